@@ -1,0 +1,21 @@
+"""The errors that a user can act on. Commands print them without a traceback."""
+
+
+class ArbiterError(Exception):
+    """The base of every error that Arbiter raises on purpose."""
+
+    exit_code = 1
+
+
+class Refused(ArbiterError):
+    """The request is understood, and the workspace's state or rules do not allow it."""
+
+
+class BadInput(ArbiterError):
+    """A file or argument cannot be read as given. Nothing was changed."""
+
+    exit_code = 2
+
+    @classmethod
+    def at(cls, file: object, row: int | None, cause: str) -> "BadInput":
+        return cls(f"{file}: {cause}" if row is None else f"{file}, row {row}: {cause}")

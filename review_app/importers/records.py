@@ -1,0 +1,79 @@
+"""What the importers hand to the rest of the program."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from scoring.item import Item
+
+CALL_SCHEMA = pa.schema(
+    [
+        ("item", pa.string()),
+        ("model", pa.string()),
+        ("reply", pa.large_string()),
+        ("model_version", pa.string()),
+        ("repeat", pa.int32()),
+        ("cost_usd", pa.float64()),
+        ("latency_s", pa.float64()),
+        ("input_tokens", pa.int64()),
+        ("output_tokens", pa.int64()),
+        ("error", pa.string()),
+        ("cut_off", pa.bool_()),
+        ("harness_score", pa.float64()),
+        ("file", pa.string()),
+        ("row", pa.int64()),
+    ]
+)
+"""A row a call. `item`, `model`, `reply`, `repeat`, `cut_off`, `file` and `row` are never null.
+
+`error` is null unless the call failed. `harness_score` is the harness's own, from 0 to 1.
+No two rows share `item`, `model` and `repeat`.
+"""
+
+
+class ReadItem(NamedTuple):
+    """An item with the place that it was read from. Its `document` is relative to that file."""
+
+    item: Item
+    file: Path
+    row: int
+
+
+@dataclass
+class FileReading:
+    """How one file was understood."""
+
+    path: Path
+    format: str
+    columns: dict[str, str] = field(default_factory=dict)
+    """Tables: the header taken for each role."""
+    headers: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    """Everything in the files given to one `add`."""
+
+    calls: pa.Table
+    items: list[ReadItem]
+    """The items that the answer files themselves describe, each id once."""
+    files: list[FileReading]
+    """Every file whose bytes were used, companions included."""
+
+
+class VerdictRow(NamedTuple):
+    """One row of a verdict file: `case` is set, or `item` and `model` are."""
+
+    row: int
+    verdict: str
+    case: str | None = None
+    item: str | None = None
+    model: str | None = None
+    field: str | None = None
+    repeat: int | None = None
+    basis: str | None = None
+    reviewer: str | None = None
+    note: str | None = None

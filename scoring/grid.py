@@ -1,0 +1,98 @@
+"""The grid: how a benchmark's fields are compared and weighted."""
+
+import re
+from decimal import Decimal
+from enum import StrEnum
+from functools import cache
+from typing import Annotated, Literal
+
+from babel import Locale, UnknownLocaleError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+
+class FieldType(StrEnum):
+    AUTO = "auto"
+    NUMBER = "number"
+    AMOUNT = "amount"
+    DATE = "date"
+    IDENTIFIER = "identifier"
+    TEXT = "text"
+    CHOICE = "choice"
+    BOOLEAN = "boolean"
+    OPEN = "open"
+
+
+@cache
+def _known_locale(name: str) -> str:
+    try:
+        return str(Locale.parse(name.strip().replace("-", "_")))
+    except (UnknownLocaleError, ValueError):
+        raise ValueError(f"{name!r} is not a locale; write it like en_US or fr_FR") from None
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    return pattern
+
+
+LocaleName = Annotated[str, AfterValidator(_known_locale)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class FieldSpec(_Section):
+    """One graded value of an item."""
+
+    type: FieldType = FieldType.AUTO
+    weight: int = Field(default=1, ge=1, le=3, strict=True)
+    critical: bool = False
+    aliases: tuple[str, ...] = ()
+    locale: LocaleName | None = None
+    tolerance: Decimal | None = Field(default=None, ge=0, description="Absolute, in the key's unit.")
+    relative_tolerance: Decimal | None = Field(default=None, ge=0, description="A share of the key.")
+
+
+class TaskSpec(_Section):
+    gate: Share | None = Field(default=None, description="The least score on this task that passes.")
+
+
+class ReviewSpec(_Section):
+    control_rate: Share = 0.1
+    control_min: int = Field(default=20, ge=0)
+    reviewers_per_case: int = Field(default=1, ge=1)
+    double_check_rate: Share = Field(default=0, description="The share of cases that get a second opinion.")
+    reading_sample: int = Field(default=10, ge=0, description="Whole replies read for each model (fidelity).")
+    overturn_warning: Share = Field(default=0.1, description="Warn when more controls are overturned.")
+    seed: int = 1
+
+
+class Grid(_Section):
+    """The contents of `benchmark.toml`."""
+
+    question: str = ""
+    kind: Literal["answers", "fidelity"] = "answers"
+    locale: LocaleName | None = None
+    reply_locale: LocaleName | None = Field(default=None, description="Fidelity: where it is not the source's.")
+    answer_marker: str = Field(default="ANSWER:", min_length=1)
+    abstentions: tuple[str, ...] = Field(default=(), description='Further ways of saying "not stated".')
+    average: Literal["items", "tasks"] = "items"
+    rank_by: Literal["score", "straight_through", "hallucination_rate"] = "score"
+    guidelines: str = ""
+    fields: dict[str, FieldSpec] = {}
+    tasks: dict[str, TaskSpec] = {}
+    style: dict[str, Annotated[str, AfterValidator(_compiles)]] = Field(
+        default={}, description="Fidelity: the owner's own style faults, a regular expression by name."
+    )
+    review: ReviewSpec = ReviewSpec()
+
+    def spec_of(self, field: str) -> FieldSpec:
+        return self.fields.get(field, _DEFAULT_FIELD)
+
+
+_DEFAULT_FIELD = FieldSpec()

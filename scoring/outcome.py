@@ -1,0 +1,54 @@
+"""What the scorer says of an answer."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    NEEDS_REVIEW = "needs-review"
+
+
+class Defect(StrEnum):
+    """Something amiss with a reply as a whole, which may be the harness's fault."""
+
+    EMPTY = "empty"
+    CUT_OFF = "cut-off"
+    UNREADABLE = "unreadable"
+
+
+class Sorted(NamedTuple):
+    """One graded field of one reply; for fidelity, one figure."""
+
+    field: str
+    identity: str
+    """The text that makes the case: equal for two replies exactly when they share it."""
+    outcome: Outcome
+    rule: str
+    explanation: str
+    answer: str
+    """As found in the reply, and empty where there is none."""
+    start: int | None
+    end: int | None
+    hallucination: bool = False
+    reworded: bool = False
+    """Sorted correct, although the answer as written is not the reference's text."""
+    value: str | None = None
+    """The answer in a plain form, equal where two models say the same thing. Never part of a case."""
+    likeness: float = 0.0
+    """How near the answer comes to the key, 0 to 1. It helps the estimate, and decides nothing."""
+    defect: Defect | None = None
+    carries: tuple[int, ...] = ()
+    """Fidelity: which of the item's figures to recall this one states."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class StyleFault(NamedTuple):
+    name: str
+    start: int
+    end: int
