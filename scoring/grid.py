@@ -78,7 +78,9 @@ class Grid(_Section):
     question: str = ""
     kind: Literal["answers", "fidelity"] = "answers"
     locale: LocaleName | None = None
-    reply_locale: LocaleName | None = Field(default=None, description="Fidelity: where it is not the source's.")
+    reply_locale: LocaleName | None = Field(
+        default=None, description="Fidelity: where it is not the source's."
+    )
     answer_marker: str = Field(default="ANSWER:", min_length=1)
     abstentions: tuple[str, ...] = Field(default=(), description='Further ways of saying "not stated".')
     average: Literal["items", "tasks"] = "items"
