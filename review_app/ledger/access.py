@@ -1,0 +1,100 @@
+"""Who may use a shared desk. Only hashes of tokens are stored."""
+
+import hashlib
+import secrets
+import time
+from enum import StrEnum
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from review_app.errors import BadInput
+from review_app.ledger.database import Database
+from review_app.ledger.events import person_name
+from review_app.ledger.schema import people, tokens
+from review_app.wording import did_you_mean
+
+LOGIN_SECONDS = 30 * 24 * 3600
+_INVITE, _LOGIN = "invite", "login"
+
+
+class Role(StrEnum):
+    REVIEWER = "reviewer"
+    OWNER = "owner"
+
+
+class Person(NamedTuple):
+    name: str
+    role: Role
+    revoked: bool = False
+
+
+class Access:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def invite(self, name: str, role: Role, hours: float) -> str:
+        """Give `name` this role, and return a token that logs them in once."""
+        name = person_name(name)
+        with self._database.writing() as connection:
+            _store(connection, Person(name, role))
+            return _issue(connection, name, _INVITE, hours * 3600)
+
+    def redeem(self, invitation: str) -> str | None:
+        """Spend an invitation on a login token."""
+        with self._database.writing() as connection:
+            spend = tokens.delete().where(_valid(invitation, _INVITE)).returning(tokens.c.name)
+            name = connection.scalar(spend)
+            return None if name is None else _issue(connection, name, _LOGIN, LOGIN_SECONDS)
+
+    def revoke(self, name: str) -> None:
+        known = {person.name: person for person in self.people()}
+        name = person_name(name)
+        if name not in known:
+            raise BadInput(f"Nobody named {name!r} has access.{did_you_mean(name, known)}")
+        with self._database.writing() as connection:
+            _store(connection, known[name]._replace(revoked=True))
+            connection.execute(tokens.delete().where(tokens.c.name == name))
+
+    def holder(self, login: str) -> Person | None:
+        query = sa.select(people).join(tokens, tokens.c.name == people.c.name).where(_valid(login, _LOGIN))
+        return next(iter(self._select(query)), None)
+
+    def admit(self, name: str) -> Person:
+        """The person whom a trusted proxy vouches for: a reviewer, unless an owner said otherwise."""
+        query = sa.select(people).where(people.c.name == name)
+        if not (found := self._select(query)):
+            with self._database.writing() as connection:
+                if connection.execute(query).first() is None:
+                    _store(connection, Person(name, Role.REVIEWER))
+            found = self._select(query)
+        return found[0]
+
+    def people(self) -> list[Person]:
+        return self._select(sa.select(people).order_by(people.c.name))
+
+    def _select(self, query: sa.Select[tuple[str, str, bool]]) -> list[Person]:
+        if not self._database.exists:
+            return []
+        with self._database.reading() as connection:
+            return [Person(name, Role(role), revoked) for name, role, revoked in connection.execute(query)]
+
+
+def _store(connection: sa.Connection, person: Person) -> None:
+    connection.execute(people.delete().where(people.c.name == person.name))
+    connection.execute(people.insert().values(name=person.name, role=str(person.role), revoked=person.revoked))
+
+
+def _issue(connection: sa.Connection, name: str, purpose: str, seconds: float) -> str:
+    token = secrets.token_urlsafe(32)
+    expires = time.time() + seconds
+    connection.execute(tokens.insert().values(digest=_digest(token), name=name, purpose=purpose, expires=expires))
+    return token
+
+
+def _valid(token: str, purpose: str) -> sa.ColumnElement[bool]:
+    return sa.and_(tokens.c.digest == _digest(token), tokens.c.purpose == purpose, tokens.c.expires > time.time())
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,101 @@
+"""The audit log as a file: writing it, and checking it with nothing else to hand."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from review_app.errors import BadInput
+from review_app.formats import FORMAT_VERSION, require_known_format
+from review_app.ledger.events import GENESIS, Event, event_hash, names_hold
+
+END = "end-of-log"
+_MOST_FAULTS = 20
+
+
+def closed_log(benchmark: str, events: Iterable[Event], filters: dict[str, Any] | None = None) -> Iterator[Event]:
+    """The events, then the line without which a log does not verify."""
+    count, head = 0, GENESIS
+    for event in events:
+        count, head = count + 1, event["hash"]
+        yield event
+    closing = {"kind": END, "format": FORMAT_VERSION, "benchmark": benchmark, "count": count}
+    yield closing | ({"partial": True, "filters": filters} if filters else {"head": head})
+
+
+@dataclass
+class ChainCheck:
+    """Follows a chain event by event, noting where it does not hold."""
+
+    expected_heads: dict[str, str] = field(default_factory=dict)
+    """Hashes that must be in the chain, each with where it is known from."""
+    count: int = 0
+    head: str = GENESIS
+    faults: list[str] = field(default_factory=list)
+
+    def follow(self, event: Event, where: str) -> None:
+        self.count += 1
+        if event_hash(event) != event.get("hash"):
+            self.fault(f"{where}: event {event.get('seq')} was altered")
+        elif not names_hold(event):
+            self.fault(f"{where}: a name in event {event.get('seq')} was altered")
+        elif event.get("previous") != self.head:
+            self.fault(f"{where}: event {event.get('seq')} is out of place: events before it were removed or moved")
+        self.head = str(event.get("hash"))
+        self.expected_heads.pop(self.head, None)
+
+    def finish(self, where: str) -> None:
+        self.expected_heads.pop(GENESIS, None)
+        for head, origin in self.expected_heads.items():
+            self.fault(f"{where}: no event has the hash {head} ({origin}): the log was cut off or rewritten")
+
+    def fault(self, message: str) -> None:
+        if len(self.faults) < _MOST_FAULTS:
+            self.faults.append(message)
+
+
+def read_log(path: Path, check: ChainCheck) -> Iterator[Event]:
+    """The events of an exported log. They can be trusted only if `check` ends with no fault."""
+    closing: Event | None = None
+    for number, event in _lines(path):
+        where = f"{path}, line {number}"
+        if closing is not None:
+            check.fault(f"{where}: there is more after the closing line")
+        elif event is None:
+            check.fault(f"{where}: this is not a whole JSON object")
+        elif event.get("kind") == END:
+            require_known_format(event.get("format"), path)
+            closing = event
+        else:
+            check.follow(event, where)
+            yield event
+    if closing is None:
+        check.fault(f"{path}: the closing line with the count and head hash is missing: the log was cut off")
+    elif closing.get("partial"):
+        check.faults[:] = [f"{path}: this export is partial (it was filtered); only a full one can be verified"]
+    elif (closing.get("count"), closing.get("head")) != (check.count, check.head):
+        check.fault(
+            f"{path}: the closing line gives {closing.get('count')} events up to {closing.get('head')}, "
+            f"and the log has {check.count} up to {check.head}"
+        )
+    check.finish(str(path))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, Event | None]]:
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    yield number, _parsed(line.removeprefix(b"\xef\xbb\xbf"))
+    except OSError as error:
+        raise BadInput.at(path, None, error.strerror or "cannot be read") from None
+
+
+def _parsed(line: bytes) -> Event | None:
+    try:
+        event = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return None
+    return event if isinstance(event, dict) else None

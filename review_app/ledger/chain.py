@@ -1,0 +1,165 @@
+"""One benchmark's chain of events: appending to it and reading it."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+import sqlalchemy as sa
+
+from review_app.clock import utc_now
+from review_app.errors import Refused
+from review_app.ledger.database import Database
+from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, name_digest
+from review_app.ledger.schema import events, salts
+
+_COLUMNS = [column.name for column in events.columns if column.name != "detail"]
+# A reader holds off SQLite's writers, so long reads go a page at a time.
+_PAGE = 5_000
+
+
+class Head(NamedTuple):
+    seq: int
+    hash: str
+
+
+class Chain:
+    def __init__(self, database: Database, benchmark: str) -> None:
+        self.database = database
+        self.benchmark = benchmark
+        self._ours = events.c.benchmark == benchmark
+        self._briefs = self._page(
+            *events.c["seq", "hash", "id", "kind", "author", "case", "basis", "verdict", "via"],
+            sa.case((events.c.verdict.is_(None), events.c.detail)),
+        )
+
+    def append(self, drafts: Sequence[Draft]) -> int:
+        """Store all the drafts or none, and say how many were new: a known id is a retry."""
+        if not drafts:
+            return 0
+        with self.database.writing() as connection:
+            seen = self._stored_ids(connection, [draft.id for draft in drafts])
+            head = self._head(connection)
+            salt_of = self._salts(connection, {n for d in drafts for n in (d.author, d.subject) if n})
+            time, rows = utc_now(), []
+            for draft in drafts:
+                if draft.id not in seen:
+                    seen.add(draft.id)
+                    event = self._sealed(draft, head, time, salt_of)
+                    head = Head(event["seq"], event["hash"])
+                    rows.append(_as_row(event))
+            if rows:
+                connection.execute(events.insert(), rows)
+        return len(rows)
+
+    def extend(self, log: Sequence[Event]) -> int:
+        """Store the events of a verified log that this chain lacks, hashes and all."""
+        with self.database.writing() as connection:
+            head = self._head(connection)
+            shared = min(head.seq, len(log))
+            stored = sa.select(events.c.hash).where(self._ours, events.c.seq == shared)
+            if shared and connection.scalar(stored) != log[shared - 1]["hash"]:
+                raise Refused(
+                    f"The ledger already holds other events for {self.benchmark!r}, and nothing is "
+                    "overwritten. Restore into an empty ledger."
+                )
+            missing = log[head.seq :]
+            if missing:
+                connection.execute(events.insert(), [_as_row(event) for event in missing])
+                named = {e[role]: e[f"{role}_salt"] for e in missing for role in PEOPLE if f"{role}_salt" in e}
+                self._salts(connection, named, proposed=named)
+        return len(missing)
+
+    def head(self) -> Head:
+        if not self.database.exists:
+            return Head(0, GENESIS)
+        with self.database.reading() as connection:
+            return self._head(connection)
+
+    def events(self, until: int | None = None) -> Iterator[Event]:
+        for row in self._rows(self._page(*events.columns), after=0):
+            if until is not None and row.seq > until:
+                return
+            yield _as_event(row)
+
+    def events_at(self, places: Sequence[int]) -> list[Event]:
+        found: dict[int, Event] = {}
+        for start in range(0, len(places), _PAGE):
+            query = sa.select(events).where(self._ours, events.c.seq.in_(places[start : start + _PAGE]))
+            with self.database.reading() as connection:
+                found.update((row.seq, _as_event(row)) for row in connection.execute(query))
+        return [found[seq] for seq in places]
+
+    def briefs(self, after: int) -> Iterator[sa.Row[Any]]:
+        """What deriving the state needs of each later event: for a verdict, all but its detail."""
+        return self._rows(self._briefs, after)
+
+    def _page(self, *columns: Any) -> sa.Select[Any]:
+        later = events.c.seq > sa.bindparam("after")
+        return sa.select(*columns).where(self._ours, later).order_by(events.c.seq).limit(_PAGE)
+
+    def _rows(self, page: sa.Select[Any], after: int) -> Iterator[sa.Row[Any]]:
+        while self.database.exists:
+            with self.database.reading() as connection:
+                rows = connection.execute(page, {"after": after}).all()
+            yield from rows
+            if len(rows) < _PAGE:
+                return
+            after = rows[-1].seq
+
+    def _head(self, connection: sa.Connection) -> Head:
+        query = sa.select(events.c.seq, events.c.hash).where(self._ours).order_by(events.c.seq.desc()).limit(1)
+        row = connection.execute(query).first()
+        return Head(*row) if row else Head(0, GENESIS)
+
+    def _stored_ids(self, connection: sa.Connection, ids: Sequence[str]) -> set[str]:
+        stored: set[str] = set()
+        for start in range(0, len(ids), _PAGE):
+            query = sa.select(events.c.id).where(self._ours, events.c.id.in_(ids[start : start + _PAGE]))
+            stored.update(connection.scalars(query))
+        return stored
+
+    def _salts(
+        self, connection: sa.Connection, names: Iterable[str], proposed: dict[str, str] | None = None
+    ) -> dict[str, str]:
+        """One salt a person, so that their pseudonym is the same throughout the log."""
+        query = sa.select(salts.c.name, salts.c.salt).where(salts.c.benchmark == self.benchmark)
+        known = {row.name: row.salt for row in connection.execute(query)}
+        for name in set(names) - known.keys():
+            known[name] = proposed[name] if proposed else secrets.token_hex(16)
+            connection.execute(salts.insert().values(benchmark=self.benchmark, name=name, salt=known[name]))
+        return known
+
+    def _sealed(self, draft: Draft, head: Head, time: str, salt_of: dict[str, str]) -> Event:
+        event: Event = {key: value for key, value in draft.fields.items() if value is not None or key not in _COLUMNS}
+        event |= {"benchmark": self.benchmark, "seq": head.seq + 1, "id": draft.id, "kind": draft.kind}
+        event |= {"time": time, "previous": head.hash}
+        for role, name in zip(PEOPLE, (draft.author, draft.subject), strict=True):
+            if name:
+                salt = salt_of[name]
+                event |= {role: name, f"{role}_salt": salt, f"{role}_digest": name_digest(name, salt)}
+        return event | {"hash": event_hash(event)}
+
+
+def _as_row(event: Event) -> dict[str, Any]:
+    detail = {key: value for key, value in event.items() if key not in _COLUMNS and key != "reviewer"}
+    return {name: event.get(name) for name in _COLUMNS} | {"detail": orjson.dumps(detail).decode()}
+
+
+def _as_event(row: sa.Row[Any]) -> Event:
+    columns = {name: value for name, value in zip(_COLUMNS, row, strict=False) if value is not None}
+    links = {name: columns.pop(name) for name in ("previous", "hash")}
+    if row.kind in JUDGEMENTS:
+        columns["reviewer"] = row.author
+    # The columns win, since the state is derived from them and `verify` must see what it sees.
+    detail = {key: value for key, value in parse_detail(row.detail).items() if key not in _COLUMNS}
+    return columns | detail | links
+
+
+def parse_detail(text: str) -> dict[str, Any]:
+    """Empty where the text was tampered with: `verify` then names the event by its hash."""
+    try:
+        detail = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return {}
+    return detail if isinstance(detail, dict) else {}

@@ -1,0 +1,133 @@
+"""The connection to the ledger's database: SQLite in the workspace, or PostgreSQL by URL."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from review_app.errors import BadInput, Refused
+from review_app.formats import FORMAT_VERSION, require_known_format
+from review_app.ledger import schema
+
+URL_VARIABLE = "ARBITER_LEDGER_URL"
+_POSTGRES_WRITE_LOCK = 0x41524254
+_BUSY_SECONDS = 60
+
+
+class LedgerUnavailable(Refused):
+    """The database could not be read or written just now. Trying again is safe."""
+
+
+class Database:
+    def __init__(self, file: Path, url: str | None = None) -> None:
+        self._file = None if url else file
+        self._engine = _postgres_engine(url) if url else _sqlite_engine(file)
+        self._writer = threading.Lock()
+        self._prepared = False
+
+    def __str__(self) -> str:
+        return str(self._file or self._engine.url.render_as_string(hide_password=True))
+
+    @property
+    def exists(self) -> bool:
+        """False until first used, for a file: merely looking at a folder should leave nothing in it."""
+        return self._file is None or self._file.exists()
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        with self._explained():
+            self._prepare()
+            with self._engine.connect() as connection:
+                yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """A transaction that no other writer, in any process, overlaps."""
+        with self._explained():
+            self._prepare()
+            with self._exclusive() as connection:
+                yield connection
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _exclusive(self) -> Iterator[sa.Connection]:
+        # Threads queue on our own lock, since SQLite's busy handler sleeps and is not fair.
+        with self._writer, self._engine.begin() as connection:
+            if self._file:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_WRITE_LOCK)))
+            yield connection
+
+    def _prepare(self) -> None:
+        if self._prepared:
+            return
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+        with self._engine.connect() as connection:
+            version = _stored_version(connection)
+        if version is None:
+            with self._exclusive() as connection:
+                version = _stored_version(connection) or _create(connection)
+        require_known_format(version, f"The ledger {self}")
+        self._prepared = True
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise LedgerUnavailable(f"The ledger {self} cannot be used: {cause}") from error
+
+
+def _stored_version(connection: sa.Connection) -> int | None:
+    if not sa.inspect(connection).has_table(schema.about.name):
+        return None
+    return connection.scalar(sa.select(schema.about.c.version))
+
+
+def _create(connection: sa.Connection) -> int:
+    schema.metadata.create_all(connection, checkfirst=False)
+    for statement in schema.APPEND_ONLY[connection.dialect.name]:
+        connection.exec_driver_sql(statement)
+    connection.execute(schema.about.insert().values(version=FORMAT_VERSION))
+    return FORMAT_VERSION
+
+
+def _sqlite_engine(file: Path) -> sa.Engine:
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(file)),
+        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def make_durable(connection: Any, _record: object) -> None:
+        # The rollback journal, not WAL: before SQLite 3.51.3 a WAL checkpoint can lose commits.
+        connection.execute("PRAGMA synchronous = EXTRA")
+
+    return engine
+
+
+def _postgres_engine(text: str) -> sa.Engine:
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise BadInput(f"{URL_VARIABLE} should look like postgresql://USER:PASSWORD@HOST/DATABASE")
+    try:
+        return sa.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            connect_args={"connect_timeout": 10},
+            pool_pre_ping=True,
+            pool_size=10,
+        )
+    except ImportError:
+        raise BadInput("PostgreSQL needs its driver: install Arbiter with the [postgres] extra.") from None

@@ -1,0 +1,138 @@
+"""What a chain of events adds up to, kept current by reading only the new ones."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from review_app.errors import Refused
+from review_app.ledger.chain import Chain, Head, parse_detail
+from review_app.ledger.events import GENESIS, Kind
+from scoring.item import FieldReference
+
+VIA_QUEUE = "queue"
+"""The verdict was given in serving order, so it is part of the random sample."""
+VIA_PICK = "pick"
+
+
+class Judgement(NamedTuple):
+    """A verdict or a ruling."""
+
+    seq: int
+    id: str
+    author: str
+    case: str
+    basis: str
+    verdict: str
+    is_ruling: bool
+    in_order: bool
+
+
+class Amendment(NamedTuple):
+    item: str
+    field: str
+    over: str
+    """The fingerprint of the key in `items.jsonl` that this lies over."""
+    reference: FieldReference
+
+
+class KeptKey(NamedTuple):
+    seq: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """The owners' decisions that change what is sorted and queued."""
+
+    withdrawn: dict[str, str] = field(default_factory=dict)
+    """The reason, by run."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """The reason, by item."""
+    amendments: dict[tuple[str, str], Amendment] = field(default_factory=dict)
+    queued_rules: frozenset[str] = frozenset()
+
+    def after(self, kind: str, detail: dict[str, Any]) -> "Decisions":
+        match kind:
+            case Kind.RUN_WITHDRAWN:
+                return replace(self, withdrawn=self.withdrawn | {detail["run"]: detail["note"]})
+            case Kind.RUN_REINSTATED:
+                return replace(self, withdrawn=_without(self.withdrawn, detail["run"]))
+            case Kind.ITEM_DROPPED:
+                return replace(self, dropped=self.dropped | {detail["item"]: detail["note"]})
+            case Kind.ITEM_REINSTATED:
+                return replace(self, dropped=_without(self.dropped, detail["item"]))
+            case Kind.KEY_AMENDED:
+                amendment = Amendment(detail["item"], detail["field"], detail["over"], detail["reference"])
+                return replace(self, amendments=self.amendments | {amendment[:2]: amendment})
+            case Kind.RULE_QUEUED:
+                return replace(self, queued_rules=self.queued_rules | {detail["rule"]})
+        return self
+
+
+def _without(reasons: dict[str, str], key: str) -> dict[str, str]:
+    return {other: reason for other, reason in reasons.items() if other != key}
+
+
+class History:
+    """Not thread-safe: its owner holds a lock."""
+
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+        self.head = Head(0, GENESIS)
+        self.decisions = Decisions()
+        self.seeds: list[int] = []
+        self.run_hashes: dict[str, str] = {}
+        self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
+        self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
+        self.undone: set[str] = set()
+        self.set_aside: dict[str, str] = {}
+        self.kept_keys: dict[tuple[str, str], KeptKey] = {}
+        """By item and basis."""
+        self.touched: list[str] = []
+        """Each case whose standing an event may have changed, in order."""
+
+    def catch_up(self) -> None:
+        for seq, digest, event_id, kind, author, case, basis, verdict, via, detail in self.chain.briefs(
+            after=self.head.seq
+        ):
+            if verdict is None:
+                try:
+                    self._apply(seq, kind, author, case, parse_detail(detail))
+                except KeyError:
+                    raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
+            else:
+                judgement = Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via == VIA_QUEUE)
+                self.by_case[case].append(judgement)
+                self.by_author[author].append(judgement)
+                self.touched.append(case)
+            self.head = Head(seq, digest)
+
+    def _apply(self, seq: int, kind: str, author: str, case: str, detail: dict[str, Any]) -> None:
+        match kind:
+            case Kind.UNDO:
+                # Only one's own verdict can be undone, and a ruling yields only to a later ruling.
+                own = (j.id for j in self.by_case.get(case, ()) if j.author == author and not j.is_ruling)
+                if detail["undoes"] in own:
+                    self.undone.add(detail["undoes"])
+                    self.touched.append(case)
+            case Kind.SEED_SET:
+                self.seeds.append(detail["seed"])
+            case Kind.RUN_ADDED:
+                self.run_hashes[detail["run"]] = detail["run_hash"]
+            case Kind.KEY_KEPT:
+                self.kept_keys[detail["item"], detail["key_basis"]] = KeptKey(seq, detail["note"])
+                self.touched.extend(detail["reopens"])
+                self.undone.update(
+                    judgement.id
+                    for reopened in detail["reopens"]
+                    for judgement in self.by_case.get(reopened, ())
+                    if judgement.verdict == "bad-key"
+                )
+            case Kind.REVIEWER_SET_ASIDE | Kind.REVIEWER_REINSTATED:
+                name = detail["subject"]
+                self.set_aside = _without(self.set_aside, name)
+                if kind == Kind.REVIEWER_SET_ASIDE:
+                    self.set_aside[name] = detail["note"]
+                self.touched.extend(judgement.case for judgement in self.by_author.get(name, ()))
+            case _:
+                self.decisions = self.decisions.after(kind, detail)

@@ -1,0 +1,1 @@
+"""The files of a workspace: benchmarks and their immutable runs."""

@@ -1,0 +1,74 @@
+"""Files and folders that appear whole or not at all."""
+
+import hashlib
+import os
+import shutil
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_UNFINISHED = ".unfinished-"
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with staged(path.parent) as folder:
+        draft = folder / path.name
+        draft.write_bytes(content)
+        _flush(draft)
+        draft.replace(path)
+    _flush(path.parent)
+
+
+@contextmanager
+def staged(parent: Path) -> Iterator[Path]:
+    """A hidden folder beside the final place, removed unless it has been moved there."""
+    folder = parent / f"{_UNFINISHED}{uuid.uuid4().hex}"
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        remove(folder)
+
+
+def seal(folder: Path, target: Path) -> None:
+    """Move a staged folder into use, on disk for certain and read-only."""
+    for path in [*folder.rglob("*"), folder]:
+        _flush(path)
+    make_read_only(folder)
+    folder.rename(target)
+    _flush(target.parent)
+
+
+def make_read_only(folder: Path) -> None:
+    # Files only: read-only folders would defeat `rm -r`, `git clean` and moving the workspace.
+    for path in folder.rglob("*"):
+        if path.is_file():
+            path.chmod(path.stat().st_mode & ~_WRITABLE)
+
+
+def sweep(parent: Path) -> None:
+    """Remove what a killed process left. Call it under the lock that writers to `parent` hold."""
+    for folder in parent.glob(f"{_UNFINISHED}*"):
+        remove(folder)
+
+
+def remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _flush(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

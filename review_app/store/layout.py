@@ -1,0 +1,78 @@
+"""Where things are in a workspace."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+from review_app.errors import BadInput
+
+_NAME = re.compile(r"\w[\w.-]{0,79}")
+
+
+def ledger_file(workspace: Path) -> Path:
+    return workspace / "verdicts" / "ledger.sqlite"
+
+
+def benchmark_names(workspace: Path) -> list[str]:
+    return [
+        folder.name
+        for folder in visible_folders(workspace / "benchmarks")
+        if _NAME.fullmatch(folder.name) and BenchmarkPaths(workspace, folder.name).exists
+    ]
+
+
+def visible_folders(parent: Path) -> list[Path]:
+    """A name that begins with a dot is still being written, or never finished."""
+    if not parent.is_dir():
+        return []
+    return sorted(path for path in parent.iterdir() if not path.name.startswith(".") and path.is_dir())
+
+
+@dataclass(frozen=True)
+class BenchmarkPaths:
+    workspace: Path
+    name: str
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise BadInput(f"{self.name!r} cannot name a benchmark: use letters, digits, '-', '_' and '.'")
+
+    @property
+    def exists(self) -> bool:
+        return self.grid.is_file() or self.items.is_file()
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace / "benchmarks" / self.name
+
+    @property
+    def grid(self) -> Path:
+        return self.folder / "benchmark.toml"
+
+    @property
+    def items(self) -> Path:
+        return self.folder / "items.jsonl"
+
+    @property
+    def runs(self) -> Path:
+        return self.workspace / "runs" / self.name
+
+    @property
+    def starting_log(self) -> Path:
+        """An audit log that an empty ledger starts from: how verdicts travel in version control."""
+        return self.workspace / "verdicts" / f"{self.name}.audit.jsonl"
+
+    @property
+    def published(self) -> Path:
+        return self.workspace / "published" / self.name
+
+    @property
+    def cache(self) -> Path:
+        return self.workspace / ".cache" / self.name
+
+    def lock(self, purpose: str) -> BaseFileLock:
+        """A lock between processes, which the system releases when its holder dies."""
+        self.cache.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.cache / f"{purpose}.lock")
