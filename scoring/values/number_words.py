@@ -1,0 +1,152 @@
+"""Spelled-out numbers. CLDR as Babel ships it has no such words, so a language is one table here."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+from scoring.values.figure import BOUNDED, EXACT, ONE, ZERO, Form, Number
+from scoring.values.locales import any_of, cldr, scale_words
+
+
+def _counted(words: str, start: int = 0, step: int = 1) -> dict[str, int]:
+    return {form: start + step * at for at, word in enumerate(words.split()) for form in word.split("|")}
+
+
+ENGLISH = {
+    **_counted("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"),
+    **_counted("fifteen sixteen seventeen eighteen nineteen", 15),
+    **_counted("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10),
+}
+ORDINALS = {
+    **_counted("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
+    **_counted("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
+}
+_LANGUAGES = {
+    "fr": {
+        **_counted("zéro un|une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze"),
+        **_counted("quinze seize", 15),
+        **_counted("vingt trente quarante cinquante soixante septante huitante nonante cent|cents", 20, 10),
+        **dict.fromkeys(["quatre-vingt", "quatre-vingts", "quatre vingt", "quatre vingts"], 80),
+    },
+    "de": {
+        **_counted("null ein|eins|eine zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn"),
+        **_counted("vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 14),
+        **_counted("zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig hundert", 20, 10),
+    },
+    "es": {
+        **_counted(
+            "cero un|uno|una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce"
+        ),
+        **_counted(
+            "quince dieciséis diecisiete dieciocho diecinueve veinte veintiuno|veintiún veintidós", 15
+        ),
+        **_counted("veintitrés veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve", 23),
+        **_counted("treinta cuarenta cincuenta sesenta setenta ochenta noventa cien|ciento", 30, 10),
+        **_counted("doscientos trescientos cuatrocientos quinientos seiscientos setecientos", 200, 100),
+        **_counted("ochocientos novecientos", 800, 100),
+    },
+}
+_JOINERS = {"fr": "et", "de": "und", "es": "y"}
+# "un" is more often an article than a number.
+_ARTICLES = frozenset(["un", "une", "una", "ein", "eine"])
+_STANDALONE_SCALES = frozenset(["mille", "mil", "tausend"])
+_PARTS = {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100, "thousandth": 1000} | {
+    word: value for word, value in ORDINALS.items() if value > 2
+}
+
+_DIGIT = "|".join([*list(ENGLISH)[:10], "oh"])
+_POINT = re.compile(rf" point((?: (?:{_DIGIT})\b){{1,30}})", re.IGNORECASE)
+_SHARE = re.compile(rf"[ -]({any_of(_PARTS)})s?\b", re.IGNORECASE)
+_AND_SHARE = re.compile(rf"[ -]and[ -](a|{_DIGIT})[ -]({any_of(_PARTS)})s?\b", re.IGNORECASE)
+_ORDINAL_TAIL = re.compile(rf"[ -]({any_of(list(ORDINALS)[:9])})\b", re.IGNORECASE)
+
+
+class NumberWords:
+    """The number words of English and of one locale's language."""
+
+    def __init__(self, locale: str | None) -> None:
+        language = cldr(locale).language
+        self._language = language
+        self._values = ENGLISH | _LANGUAGES.get(language, {})
+        self._scales = {word: power for word, power in scale_words(locale).items() if len(word) > 2}
+        word = any_of([*self._values, *self._scales])
+        # German writes its numbers as one word.
+        gap = "[ -]?" if language == "de" else "[ -]"
+        joiner = f"(?:(?:and|{_JOINERS.get(language, 'and')}){gap})?"
+        first = any_of([*self._values, *(_STANDALONE_SCALES & self._scales.keys())])
+        opening = (
+            rf"{first}|a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)|half(?= a )"
+        )
+        self.pattern = rf"(?i:\b(?:{opening})(?:{gap}{joiner}(?:{word})){{0,40}}\b)"
+        self._token = re.compile(rf"(?i:{word}|\ba\b|half)")
+
+    def read(self, text: str, start: int, end: int) -> Number | None:
+        """The number that the words from `start` begin with; it may stop short of `end`."""
+        words = text[start:end].lower()
+        if words in _ARTICLES and len(text) > end + 1:
+            return None
+        if words == "half":
+            return Number(start, end + len(" a"), Decimal("0.5"), ZERO, Form.WORDS)
+        number = self._whole(text, start, end)
+        return number and _with_fractional_words(number, text)
+
+    def _whole(self, text: str, start: int, end: int) -> Number | None:
+        total = group = scale = 0
+        read = None
+        for token in self._token.finditer(text, start, end):
+            word = token[0].lower()
+            if power := self._scales.get(word):
+                if scale and power >= scale and group:
+                    break
+                total = total * 10**power if power >= scale > 0 else total + (group or 1) * 10**power
+                group, scale = 0, power
+            elif (value := self._values.get(word, 1)) == 100 and group < 100:
+                group = (group or 1) * 100
+            elif read is None or self._continues(group, value, scale):
+                group += value
+            else:
+                break
+            shown = scale if scale and not group else 0
+            read = Number(start, token.end(), Decimal(total + group), Decimal(10**shown), Form.WORDS, shown)
+            if total > 10**30:
+                break
+        return read
+
+    def _continues(self, group: int, value: int, scale: int) -> bool:
+        """Whether "sixty" goes on with "eight". "Five six" is two numbers."""
+        tens = group % 100
+        if not group:
+            return bool(scale and value)
+        if self._language == "de" and 0 < tens < 10:
+            return 20 <= value < 100
+        if self._language == "fr" and tens in (10, 60, 80):
+            return 0 < value < 20
+        return 0 < value < (100 if tens == 0 else 10 if tens >= 20 and tens % 10 == 0 else 0)
+
+
+@cache
+def number_words(locale: str | None) -> NumberWords:
+    return NumberWords(locale)
+
+
+def _with_fractional_words(number: Number, text: str) -> Number:
+    if point := _POINT.match(text, number.end):
+        digits = "".join(str(ENGLISH.get(word, 0)) for word in point[1].lower().split())
+        value = BOUNDED.add(number.value, Decimal(f"0.{digits}"))
+        return number._replace(end=point.end(), value=value, step=EXACT.scaleb(ONE, -len(digits)))
+    if number.value >= 20 and (ordinal := _ORDINAL_TAIL.match(text, number.end)):
+        value = number.value + ORDINALS.get(ordinal[1].lower(), 0)
+        return number._replace(end=ordinal.end(), value=value, form=Form.ORDINAL)
+    if share := _SHARE.match(text, number.end):
+        value = BOUNDED.divide(number.value, _PARTS.get(share[1].lower(), 1))
+        return number._replace(end=share.end(), value=value, step=ZERO)
+    return with_added_share(number, text) or number
+
+
+def with_added_share(number: Number, text: str) -> Number | None:
+    """ "Two and a half", where the text goes on that way."""
+    share = _AND_SHARE.match(text, number.end)
+    if not share:
+        return None
+    part = BOUNDED.divide(ENGLISH.get(share[1].lower(), 1), _PARTS.get(share[2].lower(), 1))
+    return number._replace(end=share.end(), value=BOUNDED.add(number.value, part), step=ZERO)
