@@ -1,24 +1,20 @@
 """The scorer: it sorts answers into correct, wrong and needs-review, and has no authority."""
 
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
+from scoring.highlight import differences, key_mentions, source_matches
 from scoring.identity import shown_answer
 from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
 from scoring.outcome import Defect, Outcome, Sorted, Span, StyleFault
-from scoring.scorer import (
-    RULES,
-    SCORER_VERSION,
-    ItemScorer,
-    differences,
-    key_mentions,
-    key_warnings,
-    source_matches,
-)
+from scoring.rules import RULES
+from scoring.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
+from scoring.values import DateMention, Number, scan_dates, scan_numbers
 
 __all__ = [
     "NO_KEY",
     "PLAIN_FIELD",
     "RULES",
     "SCORER_VERSION",
+    "DateMention",
     "Defect",
     "FieldSpec",
     "FieldType",
@@ -26,15 +22,19 @@ __all__ = [
     "Item",
     "ItemScorer",
     "Key",
+    "Number",
     "Outcome",
     "ReviewSpec",
     "Sorted",
     "Span",
+    "Steps",
     "StyleFault",
     "TaskSpec",
     "differences",
     "key_mentions",
     "key_warnings",
+    "scan_dates",
+    "scan_numbers",
     "shown_answer",
     "source_matches",
 ]

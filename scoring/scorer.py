@@ -1,116 +1,121 @@
-"""Sorting the replies to one item."""
+"""Sorting the replies to one item: find the answer, read it, compare it."""
 
-import re
-from decimal import Decimal
-from typing import Literal
+from typing import NamedTuple
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Indel
-
+from scoring.compare.base import Judgement
+from scoring.field import FieldScorer, field_scorers
+from scoring.finding import Found, Place, Reply
+from scoring.finding.dressing import stripped
+from scoring.finding.markers import marker_pattern
 from scoring.grid import Grid
-from scoring.identity import identity_of, whole_object
-from scoring.item import NO_KEY, Item, Key
-from scoring.outcome import Defect, Outcome, Sorted, Span
+from scoring.item import Item
+from scoring.outcome import Defect, Outcome, Sorted
+from scoring.rules import Rule
 
-SCORER_VERSION = "0"
-RULES = {
-    "no-key": "The item has no reference.",
-    "empty-reply": "The reply is empty.",
-    "exact": "The answer is the key.",
-    "equal-value": "The answer has the key's value.",
-    "different-value": "The answer has another value.",
-    "abstained": "The answer abstains, as it should.",
-    "false-abstention": "The answer abstains although there is a key.",
-    "unfounded-value": "A value is given where none is stated.",
-    "unclear": "The scorer cannot tell.",
+SCORER_VERSION = "1"
+"""Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
+
+_DEFECTS = {
+    Rule.CUT_OFF: Defect.CUT_OFF,
+    Rule.BROKEN_JSON: Defect.UNREADABLE,
+    Rule.NO_ANSWER_FOUND: Defect.UNREADABLE,
 }
-_NUMBER = re.compile(r"-?\d{1,30}(?:,\d{3})*(?:\.\d+)?")
+_HALLUCINATIONS = (Rule.UNFOUNDED_VALUE, Rule.INVENTED_VALUE)
+
+
+class Steps(NamedTuple):
+    """How one field came to be sorted."""
+
+    place: str
+    """Where the answer was found."""
+    types: list[str]
+    keys: list[str]
+    """The references as they were read."""
+    locale: str | None
+    result: Sorted
 
 
 class ItemScorer:
+    """Made once for an item, and used for all the replies to it."""
+
     def __init__(self, grid: Grid, item: Item) -> None:
-        self._grid, self._keys = grid, item.keys(grid)
+        self._marker = marker_pattern(grid.answer_marker)
+        self._fields = field_scorers(grid, item)
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
-        whole, rows = whole_object(reply), []
-        for field, key in self._keys.items():
-            names = (field, *self._grid.spec_of(field).aliases)
-            marker = reply.rfind(self._grid.answer_marker)
-            start, end = (marker + len(self._grid.answer_marker) if marker >= 0 else 0), len(reply)
-            if whole:
-                start, end = next((whole.spans[n] for n in names if n in whole.spans), (0, 0))
-            answer = reply[start:end].strip(' \n"*')
-            start = reply.find(answer, start)
-            outcome, rule = _compare(answer, key) if reply.strip() else (Outcome.WRONG, "empty-reply")
-            rows.append(
-                Sorted(
-                    field,
-                    identity_of(reply, whole, names),
-                    Outcome.NEEDS_REVIEW if cut_off else outcome,
-                    rule,
-                    RULES[rule],
-                    answer,
-                    start,
-                    start + len(answer),
-                    hallucination=rule == "unfounded-value",
-                    reworded=rule == "equal-value",
-                    value=answer.casefold()[:80],
-                    defect=Defect.CUT_OFF if cut_off else None,
-                )
+        """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
+        parsed = Reply(reply, self._marker)
+        return [self._sort_field(field, parsed, cut_off)[1] for field in self._fields]
+
+    def explain(self, reply: str, cut_off: bool = False) -> list[Steps]:
+        """What `sort` gives, with the steps that led there."""
+        parsed, steps = Reply(reply, self._marker), []
+        for field in self._fields:
+            place, result = self._sort_field(field, parsed, cut_off)
+            types = [comparer.type.value for comparer in field.comparers] or [field.setting.spec.type.value]
+            keys = [key for comparer in field.comparers for key in comparer.read_keys()]
+            steps.append(Steps(place.value, types, keys, field.setting.locale, result))
+        return steps
+
+    def _sort_field(self, field: FieldScorer, reply: Reply, cut_off: bool) -> tuple[Place, Sorted]:
+        try:
+            found = self._find(field, reply, cut_off)
+            is_empty = found.place is Place.NOWHERE and not found.doubt and field.has_key
+            judgement = Judgement(Rule.EMPTY_REPLY) if is_empty else field.judge(found)
+        except Exception as error:  # A fault of the scorer must never count against a model.
+            found = Found(Place.NOWHERE)
+            judgement = Judgement(
+                Rule.SCORER_ERROR, f"The scorer failed: {type(error).__name__}: {error}"[:200]
             )
-        return rows
+        return found.place, _as_row(field, reply, found, judgement)
+
+    def _find(self, field: FieldScorer, reply: Reply, cut_off: bool) -> Found:
+        text = reply.text.strip()
+        if not text:
+            found = Found(Place.NOWHERE)
+        elif text in field.references and not reply.whole:
+            # A key may itself hold a marker, a brace or a tag.
+            found = Found(Place.PROSE, *stripped(reply.text, 0, len(reply.text)), text)
+        else:
+            found = reply.find(field.names, only_field=len(self._fields) == 1)
+        if reply.text[found.end : found.end + 1] == "." and found.text + "." in field.references:
+            found = found._replace(end=found.end + 1, text=found.text + ".")
+        # A well-formed object has nothing missing, whatever the harness says.
+        return found._replace(doubt=Rule.CUT_OFF) if cut_off and not reply.whole else found
 
 
-def _compare(answer: str, key: Key) -> tuple[Outcome, str]:
-    abstains = answer in ("", "null", "CANNOT BE DETERMINED")
-    if key is NO_KEY:
-        return Outcome.NEEDS_REVIEW, "no-key"
-    if key is None:
-        if abstains:
-            return Outcome.CORRECT, "abstained"
-        return (
-            (Outcome.WRONG, "unfounded-value")
-            if re.search(r"\d", answer)
-            else (Outcome.NEEDS_REVIEW, "unclear")
-        )
-    if answer in map(str.strip, key):
-        return Outcome.CORRECT, "exact"
-    if abstains:
-        return Outcome.WRONG, "false-abstention"
-    if _NUMBER.fullmatch(answer) and all(map(_NUMBER.fullmatch, key)):
-        same = Decimal(answer.replace(",", "")) in [Decimal(text.replace(",", "")) for text in key]
-        return (Outcome.CORRECT, "equal-value") if same else (Outcome.WRONG, "different-value")
-    if answer.casefold() in map(str.casefold, key):
-        return Outcome.CORRECT, "equal-value"
-    return Outcome.NEEDS_REVIEW, "unclear"
+def _as_row(field: FieldScorer, reply: Reply, found: Found, judgement: Judgement) -> Sorted:
+    rule, start, end = judgement.rule, found.start, found.end
+    if judgement.span:
+        start, end = stripped(reply.text, start + judgement.span.start, min(end, start + judgement.span.end))
+    answer = reply.text[start:end]
+    defect = _DEFECTS.get(found.doubt) if found.doubt else None
+    return Sorted(
+        field.name,
+        reply.identity(field.names),
+        rule.outcome,
+        rule.label,
+        judgement.detail or rule.meaning,
+        answer,
+        start if answer else None,
+        end if answer else None,
+        rule in _HALLUCINATIONS,
+        rule.outcome is Outcome.CORRECT and not field.is_verbatim(answer, found),
+        judgement.value,
+        judgement.likeness,
+        defect or (None if answer or reply.text.strip() else Defect.EMPTY),
+    )
 
 
 def key_warnings(grid: Grid, item: Item) -> list[str]:
-    return [f"{field}: the reference is blank" for field, key in item.keys(grid).items() if key == ("",)]
-
-
-def _near(needle: str, text: str) -> list[Span]:
-    found = fuzz.partial_ratio_alignment(needle[:200], text, score_cutoff=85) if needle else None
-    return [Span(found.dest_start, found.dest_end)] if found else []
-
-
-def key_mentions(grid: Grid, item: Item, field: str, reply: str) -> list[Span]:
-    key = item.keys(grid).get(field)
-    return [span for text in key for span in _near(text, reply)] if isinstance(key, tuple) else []
-
-
-def source_matches(
-    grid: Grid, item: Item, field: str, answer: str
-) -> list[tuple[Span, Literal["key", "answer"]]]:
-    found: list[tuple[Span, Literal["key", "answer"]]]
-    found = [(span, "key") for span in key_mentions(grid, item, field, item.context or "")]
-    found.extend((span, "answer") for span in _near(answer, item.context or ""))
-    return found
-
-
-def differences(answer: str, reference: str) -> tuple[list[Span], list[Span]]:
-    edits = Indel.opcodes(answer[:2000], reference[:2000])
-    return (
-        [Span(edit.src_start, edit.src_end) for edit in edits if edit.tag == "delete"],
-        [Span(edit.dest_start, edit.dest_end) for edit in edits if edit.tag == "insert"],
-    )
+    """What an owner should know about how this item's references are read."""
+    warnings = []
+    for name, key in item.keys(grid).items():
+        # Most keys are whole numbers or words, which can be read in only one way.
+        if isinstance(key, tuple) and not (len(key) == 1 and key[0].isalnum() and name not in grid.fields):
+            field = FieldScorer(grid, item, name, key, {})
+            causes = [cause for comparer in field.comparers for cause in comparer.warnings()]
+            if not field.references:
+                causes.append("is blank; write null where the model should abstain")
+            warnings += [f"{name}: the reference {cause}" for cause in causes]
+    return warnings

@@ -1,0 +1,29 @@
+"""Leaving out what a model thought before it answered."""
+
+import re
+
+from scoring.outcome import Span
+
+_NAMES = "think|thinking|thought|reasoning|scratchpad|reflection"
+_OPENS = re.compile(rf"<(?:{_NAMES})>|\[think\]|<\|channel\|>analysis", re.IGNORECASE)
+_LAST_CLOSE = re.compile(
+    rf"(?s:.*)(?:</(?:{_NAMES})>|\[/think\]|<\|channel\|>final<\|message\|>)", re.IGNORECASE
+)
+_END_OF_TURN = re.compile(r"(?:<\|\w{1,20}\|>|</s>|<end_of_turn>|<eos>)\s{0,5}\Z")
+_LONGEST_TOKEN = 30
+
+
+def spoken_part(reply: str) -> Span | None:
+    """The part of the reply outside its reasoning; None if it never leaves it."""
+    if "<" not in reply and "[" not in reply:
+        return Span(0, len(reply))
+    token = _END_OF_TURN.search(reply, max(0, len(reply) - _LONGEST_TOKEN))
+    end = token.start() if token else len(reply)
+    closed = _LAST_CLOSE.match(reply, 0, end)
+    start = closed.end() if closed else 0
+    if _OPENS.search(reply, start):
+        return None
+    if not closed or reply[start:end].strip():
+        return Span(start, end)
+    opened = _OPENS.search(reply)
+    return Span(0, opened.start()) if opened and reply[: opened.start()].strip() else None

@@ -1,0 +1,68 @@
+"""The rules by which answers are sorted. Each has one outcome.
+
+Rules are also the strata of the estimate, so situations that people judge differently have different rules.
+"""
+
+from enum import Enum
+
+from scoring.outcome import Outcome
+
+_CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
+
+
+class Rule(Enum):
+    EXACT = _CORRECT, "The answer is the reference's text."
+    EQUAL_VALUE = _CORRECT, "The answer is the key's value, written another way."
+    CONVERTED = _CORRECT, "The answer is the key's value in another unit or scale."
+    MORE_PRECISE = _CORRECT, "The answer is more precise than the key, and agrees with it."
+    WITHIN_TOLERANCE = _CORRECT, "The answer is within the field's tolerance."
+    CONCLUDED = _CORRECT, "Among several values, the one that the reply settles on is the key."
+    SAME_WORDS = _CORRECT, "The answer is the key but for case, punctuation or the like."
+    KEY_IN_SHORT_REPLY = _CORRECT, "A short answer states the key."
+    KEY_IN_LONG_REPLY = _CORRECT, "A longer answer states the key in its first sentence."
+    ABSTAINED = _CORRECT, "The answer abstains, as the key asks."
+
+    DIFFERENT_VALUE = _WRONG, "The answer is another value than the key."
+    DIFFERENT_UNIT = _WRONG, "The answer is in another currency, or measures something else."
+    DIFFERENT_TEXT = _WRONG, "The answer is clearly another name or label."
+    KEY_ABSENT = _WRONG, "The reply gives several values, and none is the key."
+    FALSE_ABSTENTION = _WRONG, "The answer says that nothing is stated, although there is a key."
+    REFUSAL = _WRONG, "The reply says that it cannot answer, and does not state the key."
+    MISSING_FIELD = _WRONG, "The reply's object lacks the field."
+    EMPTY_REPLY = _WRONG, "The reply is empty."
+    UNFOUNDED_VALUE = _WRONG, "A value is given where the key says that none is stated."
+    INVENTED_VALUE = _WRONG, "The answer is nowhere in the source, although the key is."
+
+    NO_KEY = _REVIEW, "The item has no reference."
+    UNREADABLE_KEY = _REVIEW, "The reference cannot be read as the field's type."
+    CUT_OFF = _REVIEW, "The reply ends before its answer is complete."
+    BROKEN_JSON = _REVIEW, "The value had to be recovered from damaged JSON."
+    NO_ANSWER_FOUND = _REVIEW, "No value of the field's type was found."
+    RETRACTED = _REVIEW, "The reply seems to take its answer back."
+    COMPETING_VALUES = _REVIEW, "The reply gives several values, and does not settle on the key."
+    QUALIFIED = _REVIEW, "The key is stated with a negation, a hedge or a bound."
+    EXPRESSION = _REVIEW, "The answer is a formula, which the scorer does not work out."
+    AMBIGUOUS = _REVIEW, "The answer can be read in more than one way, and the key is one of them."
+    UNCLEAR_UNIT = _REVIEW, "Whether the answer is the key depends on a unit, scale or currency."
+    ROUNDED = _REVIEW, "One of answer and key is the other rounded, and no tolerance is declared."
+    NEAR_VALUE = _REVIEW, "The answer is close to a key that is itself measured or rounded."
+    INCOMPLETE_DATE = _REVIEW, "The answer agrees with the key, but lacks its day, month or year."
+    OTHER_DATE = _REVIEW, "Another date or year answers a free question, which may have several."
+    HALF_ABSTENTION = _REVIEW, "The answer abstains only in part, or also offers a value."
+    NEAR_MISS = _REVIEW, "The answer is spelled nearly like the key."
+    LONGER_NAME = _REVIEW, "The key appears only as part of a longer name."
+    KEY_IN_PASSING = _REVIEW, "The key appears late in the reply, or is also in the question."
+    PART_OF_KEY = _REVIEW, "The answer is a part of the key."
+    ALL_WORDS_SHARED = _REVIEW, "The answer has all the key's words, in another arrangement."
+    SOME_WORDS_SHARED = _REVIEW, "The answer has some of the key's words."
+    NO_WORDS_SHARED = _REVIEW, "A short free answer has none of the key's words."
+    NO_WORDS_IN_LONG_REPLY = _REVIEW, "A longer free answer has none of the key's words."
+    SCORER_ERROR = _REVIEW, "The scorer failed on this reply."
+
+    def __init__(self, outcome: Outcome, meaning: str) -> None:
+        self.outcome = outcome
+        self.meaning = meaning
+        self.label = self.name.lower().replace("_", "-")
+
+
+RULES: dict[str, str] = {rule.label: rule.meaning for rule in Rule}

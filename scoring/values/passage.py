@@ -1,0 +1,57 @@
+"""A text that is scanned for each kind of value at most once, and only when asked."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from scoring.outcome import Span
+from scoring.values.dates import DateMention, read_dates
+from scoring.values.figure import Number
+from scoring.values.numbers import number_reader
+from scoring.values.plain import plain_text
+from scoring.values.words import Word, read_words
+
+# Not after an initial or a title: "J. Orvane", "St. Halden".
+_SENTENCE_END = re.compile(
+    r"""\n|。|[.!?](?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Jr|Mt|No|Rs|vs|Co)\.)(?<!\b(?:Mrs|Inc|Ltd)\.)["')]?\s++(?![a-z\d])"""
+)
+
+
+class Passage:
+    """All positions are in `text`, the plain form; `original` leads back to what was given."""
+
+    def __init__(self, text: str, locale: str | None, *, spaced_groups: bool = True) -> None:
+        plain = plain_text(text)
+        self.text = plain.text
+        self.original = plain.original
+        self.locale = locale
+        self._spaced_groups = spaced_groups
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return list(number_reader(self.locale, self._spaced_groups).scan(self.text))
+
+    @cached_property
+    def dates(self) -> list[DateMention]:
+        return list(read_dates(self.text, self.locale))
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return read_words(self.text)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words)
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [0, *(end.end() for end in _SENTENCE_END.finditer(self.text)), len(self.text) + 1]
+
+    def sentence_at(self, position: int) -> Span:
+        index = bisect_right(self._sentence_starts, position)
+        return Span(self._sentence_starts[index - 1], min(self._sentence_starts[index], len(self.text)))
+
+    def around(self, start: int, end: int, reach: int = 120) -> tuple[str, str]:
+        """What stands before and after a stretch, within its sentence."""
+        first, last = self.sentence_at(start).start, self.sentence_at(max(start, end - 1)).end
+        return self.text[max(first, start - reach) : start], self.text[end : min(last, end + reach)]
