@@ -1,0 +1,28 @@
+"""Arbiter, the review desk for model benchmarks. `Desk` does all that the commands do."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from review_app.errors import ArbiterError, BadInput, Refused
+
+if TYPE_CHECKING:
+    from review_app.arbitration.answers import AnswerFilter
+    from review_app.arbitration.keys import KeyChange
+    from review_app.desk import Desk
+    from review_app.reports.audit import AuditFilter
+
+__all__ = ["AnswerFilter", "ArbiterError", "AuditFilter", "BadInput", "Desk", "KeyChange", "Refused"]
+
+# Imported on first use, so that `arbiter --help` need not load DuckDB and pandas.
+_HOMES = {
+    "Desk": "desk",
+    "AnswerFilter": "arbitration.answers",
+    "KeyChange": "arbitration.keys",
+    "AuditFilter": "reports.audit",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -82,18 +82,24 @@ class Access:
 
 def _store(connection: sa.Connection, person: Person) -> None:
     connection.execute(people.delete().where(people.c.name == person.name))
-    connection.execute(people.insert().values(name=person.name, role=str(person.role), revoked=person.revoked))
+    connection.execute(
+        people.insert().values(name=person.name, role=str(person.role), revoked=person.revoked)
+    )
 
 
 def _issue(connection: sa.Connection, name: str, purpose: str, seconds: float) -> str:
     token = secrets.token_urlsafe(32)
     expires = time.time() + seconds
-    connection.execute(tokens.insert().values(digest=_digest(token), name=name, purpose=purpose, expires=expires))
+    connection.execute(
+        tokens.insert().values(digest=_digest(token), name=name, purpose=purpose, expires=expires)
+    )
     return token
 
 
 def _valid(token: str, purpose: str) -> sa.ColumnElement[bool]:
-    return sa.and_(tokens.c.digest == _digest(token), tokens.c.purpose == purpose, tokens.c.expires > time.time())
+    return sa.and_(
+        tokens.c.digest == _digest(token), tokens.c.purpose == purpose, tokens.c.expires > time.time()
+    )
 
 
 def _digest(token: str) -> str:

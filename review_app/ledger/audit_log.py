@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from review_app.errors import BadInput
+from review_app.errors import BadInput, Refused
 from review_app.formats import FORMAT_VERSION, require_known_format
 from review_app.ledger.events import GENESIS, Event, event_hash, names_hold
 
@@ -15,7 +15,9 @@ END = "end-of-log"
 _MOST_FAULTS = 20
 
 
-def closed_log(benchmark: str, events: Iterable[Event], filters: dict[str, Any] | None = None) -> Iterator[Event]:
+def closed_log(
+    benchmark: str, events: Iterable[Event], filters: dict[str, Any] | None = None
+) -> Iterator[Event]:
     """The events, then the line without which a log does not verify."""
     count, head = 0, GENESIS
     for event in events:
@@ -42,7 +44,9 @@ class ChainCheck:
         elif not names_hold(event):
             self.fault(f"{where}: a name in event {event.get('seq')} was altered")
         elif event.get("previous") != self.head:
-            self.fault(f"{where}: event {event.get('seq')} is out of place: events before it were removed or moved")
+            self.fault(
+                f"{where}: event {event.get('seq')} is out of place: events before it were removed or moved"
+            )
         self.head = str(event.get("hash"))
         self.expected_heads.pop(self.head, None)
 
@@ -74,7 +78,9 @@ def read_log(path: Path, check: ChainCheck) -> Iterator[Event]:
     if closing is None:
         check.fault(f"{path}: the closing line with the count and head hash is missing: the log was cut off")
     elif closing.get("partial"):
-        check.faults[:] = [f"{path}: this export is partial (it was filtered); only a full one can be verified"]
+        check.faults[:] = [
+            f"{path}: this export is partial (it was filtered); only a full one can be verified"
+        ]
     elif (closing.get("count"), closing.get("head")) != (check.count, check.head):
         check.fault(
             f"{path}: the closing line gives {closing.get('count')} events up to {closing.get('head')}, "
@@ -99,3 +105,19 @@ def _parsed(line: bytes) -> Event | None:
     except orjson.JSONDecodeError:
         return None
     return event if isinstance(event, dict) else None
+
+
+def verified_log(path: Path, benchmark: str | None = None) -> list[Event]:
+    """The events of a full export that verifies and still names its authors: fit to restore."""
+    check = ChainCheck()
+    events = list(read_log(path, check))
+    if check.faults:
+        raise Refused("\n".join(check.faults))
+    if any("author_salt" not in event for event in events):
+        raise Refused(f"{path} has pseudonyms in place of names. Restore from `arbiter export audit`.")
+    for number, event in enumerate(events, 1):
+        if event.get("seq") != number or not {"id", "kind", "time", "benchmark"} <= event.keys():
+            raise Refused(f"{path}, line {number}: this is not event {number} of a ledger")
+        if event["benchmark"] != (benchmark := benchmark or event["benchmark"]):
+            raise Refused(f"{path} is the log of {event['benchmark']!r}, not of {benchmark!r}.")
+    return events

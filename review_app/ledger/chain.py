@@ -16,6 +16,7 @@ from review_app.ledger.schema import events, salts
 _COLUMNS = [column.name for column in events.columns if column.name != "detail"]
 # A reader holds off SQLite's writers, so long reads go a page at a time.
 _PAGE = 5_000
+_SHORT_PAGE = 1_000
 
 
 class Head(NamedTuple):
@@ -66,7 +67,9 @@ class Chain:
             missing = log[head.seq :]
             if missing:
                 connection.execute(events.insert(), [_as_row(event) for event in missing])
-                named = {e[role]: e[f"{role}_salt"] for e in missing for role in PEOPLE if f"{role}_salt" in e}
+                named = {
+                    e[role]: e[f"{role}_salt"] for e in missing for role in PEOPLE if f"{role}_salt" in e
+                }
                 self._salts(connection, named, proposed=named)
         return len(missing)
 
@@ -81,6 +84,15 @@ class Chain:
             if until is not None and row.seq > until:
                 return
             yield _as_event(row)
+
+    def events_backwards(self) -> Iterator[Event]:
+        for newest in range(self.head().seq, 0, -_SHORT_PAGE):
+            query = sa.select(events).where(
+                self._ours, events.c.seq.between(newest - _SHORT_PAGE + 1, newest)
+            )
+            with self.database.reading() as connection:
+                rows = connection.execute(query.order_by(events.c.seq.desc())).all()
+            yield from map(_as_event, rows)
 
     def events_at(self, places: Sequence[int]) -> list[Event]:
         found: dict[int, Event] = {}
@@ -108,7 +120,9 @@ class Chain:
             after = rows[-1].seq
 
     def _head(self, connection: sa.Connection) -> Head:
-        query = sa.select(events.c.seq, events.c.hash).where(self._ours).order_by(events.c.seq.desc()).limit(1)
+        query = (
+            sa.select(events.c.seq, events.c.hash).where(self._ours).order_by(events.c.seq.desc()).limit(1)
+        )
         row = connection.execute(query).first()
         return Head(*row) if row else Head(0, GENESIS)
 
@@ -131,7 +145,9 @@ class Chain:
         return known
 
     def _sealed(self, draft: Draft, head: Head, time: str, salt_of: dict[str, str]) -> Event:
-        event: Event = {key: value for key, value in draft.fields.items() if value is not None or key not in _COLUMNS}
+        event: Event = {
+            key: value for key, value in draft.fields.items() if value is not None or key not in _COLUMNS
+        }
         event |= {"benchmark": self.benchmark, "seq": head.seq + 1, "id": draft.id, "kind": draft.kind}
         event |= {"time": time, "previous": head.hash}
         for role, name in zip(PEOPLE, (draft.author, draft.subject), strict=True):

@@ -44,6 +44,7 @@ class Kind(StrEnum):
     ITEM_DROPPED = "item-dropped"
     ITEM_REINSTATED = "item-reinstated"
     RULE_QUEUED = "rule-queued"
+    PUBLISHED = "published"
     REVIEWER_SET_ASIDE = "reviewer-set-aside"
     REVIEWER_REINSTATED = "reviewer-reinstated"
 

@@ -79,9 +79,12 @@ class History:
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         self.head = Head(0, GENESIS)
+        self.last_change = 0
+        """The latest event that could have changed the ranking."""
         self.decisions = Decisions()
         self.seeds: list[int] = []
         self.run_hashes: dict[str, str] = {}
+        self.publication_hashes: dict[str, str] = {}
         self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.undone: set[str] = set()
@@ -101,11 +104,14 @@ class History:
                 except KeyError:
                     raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
             else:
-                judgement = Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via == VIA_QUEUE)
+                judgement = Judgement(
+                    seq, event_id, author, case, basis, verdict, kind == "ruling", via == VIA_QUEUE
+                )
                 self.by_case[case].append(judgement)
                 self.by_author[author].append(judgement)
                 self.touched.append(case)
             self.head = Head(seq, digest)
+            self.last_change = self.last_change if kind == "published" else seq
 
     def _apply(self, seq: int, kind: str, author: str, case: str, detail: dict[str, Any]) -> None:
         match kind:
@@ -119,6 +125,8 @@ class History:
                 self.seeds.append(detail["seed"])
             case Kind.RUN_ADDED:
                 self.run_hashes[detail["run"]] = detail["run_hash"]
+            case Kind.PUBLISHED:
+                self.publication_hashes[detail["publication"]] = detail["publication_hash"]
             case Kind.KEY_KEPT:
                 self.kept_keys[detail["item"], detail["key_basis"]] = KeptKey(seq, detail["note"])
                 self.touched.extend(detail["reopens"])

@@ -22,7 +22,9 @@ class Reservations:
         self._owner = {"benchmark": benchmark, "reviewer": reviewer}
         self._mine = sa.and_(reservations.c.benchmark == benchmark, reservations.c.reviewer == reviewer)
         connection.execute(reservations.delete().where(reservations.c.expires <= time.time()))
-        query = sa.select(*reservations.c["reviewer", "case", "skipped"]).where(reservations.c.benchmark == benchmark)
+        query = sa.select(*reservations.c["reviewer", "case", "skipped"]).where(
+            reservations.c.benchmark == benchmark
+        )
         self.skipped: set[str] = set()
         self.held_by_others: defaultdict[str, list[str]] = defaultdict(list)
         for holder, case, skipped in connection.execute(query).all():
@@ -46,7 +48,9 @@ class Reservations:
 
     def _forget(self, cases: Collection[str]) -> None:
         if cases:
-            self._connection.execute(reservations.delete().where(self._mine, reservations.c.case.in_(list(cases))))
+            self._connection.execute(
+                reservations.delete().where(self._mine, reservations.c.case.in_(list(cases)))
+            )
 
     def _insert(self, cases: Collection[str], skipped: bool, seconds: float) -> None:
         shared = self._owner | {"skipped": skipped, "expires": time.time() + seconds}

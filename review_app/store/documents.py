@@ -30,5 +30,7 @@ def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:
 
 def documents_signature(paths: BenchmarkPaths) -> list[tuple[str, int, int]]:
     """Changes when a document does. A verdict's basis covers the document that was shown."""
-    files = (path for path in paths.folder.rglob("*") if path not in (paths.grid, paths.items) and path.is_file())
+    files = (
+        path for path in paths.folder.rglob("*") if path not in (paths.grid, paths.items) and path.is_file()
+    )
     return sorted((str(path), (facts := path.stat()).st_size, facts.st_mtime_ns) for path in files)

@@ -48,6 +48,8 @@ class Added:
     models: list[str] = field(default_factory=list)
     calls: int = 0
     failed_calls: int = 0
+    counted_calls: int = 0
+    """Less those that an earlier run stored, and those on dropped items."""
     new_items: int = 0
     sample: list[dict[str, object]] = field(default_factory=list)
     """The first few calls as they were read, each with its item's question and reference."""
@@ -76,7 +78,9 @@ def take_in(paths: BenchmarkPaths, delivery: Delivery, *, dry_run: bool, progres
 
 
 def _signature(paths: BenchmarkPaths) -> list[int | None]:
-    return [path.stat().st_mtime_ns if path.exists() else None for path in (paths.items, paths.grid, paths.runs)]
+    return [
+        path.stat().st_mtime_ns if path.exists() else None for path in (paths.items, paths.grid, paths.runs)
+    ]
 
 
 class _Intake:
@@ -87,7 +91,9 @@ class _Intake:
         self._merge = ItemMerge(paths)
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
-            self._merge.take(read_items(delivery.items, progress), binding=("reference", "question", "context"))
+            self._merge.take(
+                read_items(delivery.items, progress), binding=("reference", "question", "context")
+            )
         if delivery.files:
             self._read_answers()
         self.added.new_items = self._merge.new_count
@@ -114,7 +120,9 @@ class _Intake:
         calls = reading.calls
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
         added.failed_calls = len(calls) - calls["error"].null_count
-        identity = run_identity((f.path for f in reading.files), added.models, delivery.columns, delivery.checkers)
+        identity = run_identity(
+            (f.path for f in reading.files), added.models, delivery.columns, delivery.checkers
+        )
         twin = next((run for run in stored_runs(self._paths) if run.identity == identity), None)
         if twin:
             added.run, added.already_stored = twin.name, True
@@ -139,12 +147,16 @@ class _Intake:
         advice = did_you_mean(call["item"], known) or " Give the items with --items FILE."
         others = pc.sum(strays).as_py() - 1
         more = f" ({count(others, 'more row')} like it)" if others else ""
-        raise BadInput.at(call["file"], call["row"], f"the benchmark has no item {call['item']!r}{more}.{advice}")
+        raise BadInput.at(
+            call["file"], call["row"], f"the benchmark has no item {call['item']!r}{more}.{advice}"
+        )
 
     def _warnings(self) -> list[str]:
         warnings = list(self._merge.warnings)
         for read in self._merge.changed.values():
-            warnings += (f"{read.file}, row {read.row}: {text}" for text in key_warnings(self._grid, read.item))
+            warnings += (
+                f"{read.file}, row {read.row}: {text}" for text in key_warnings(self._grid, read.item)
+            )
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS:] = [f"... and {count(len(warnings) - _MOST_WARNINGS, 'more warning')}."]
         return warnings + grid_warnings(self._grid, self._merge)
@@ -154,7 +166,9 @@ class _Intake:
         if self._paths.grid.exists():
             if self._paths.grid.read_bytes() == content:
                 return
-            self.added.warnings.append(f"{self._paths.grid} was replaced, and every run is sorted by the new grid.")
+            self.added.warnings.append(
+                f"{self._paths.grid} was replaced, and every run is sorted by the new grid."
+            )
         atomic.write_file(self._paths.grid, content)
 
     def _store_run(self, reading: Reading, identity: str) -> Run:
@@ -178,7 +192,9 @@ def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
     tasks = {item.task for item in items if item.task}
     for what, named, present in (("field", grid.fields, fields), ("task", grid.tasks, tasks)):
         for name in named.keys() - present:
-            warnings.append(f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}")
+            warnings.append(
+                f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
+            )
     if grid.kind == "fidelity" and (bare := sum(not item.context for item in items)):
         warnings.append(f"There is no source text to check figures against in {count(bare, 'item')}.")
     return warnings

@@ -75,7 +75,9 @@ class ItemMerge:
             clash = f"item {item.id!r} has the {name} {_brief(given[name])}, but is known with {_brief(had[name])}"
             if name in binding:
                 raise BadInput.at(
-                    read.file, read.row, f"{clash}. Give it another id, or change the benchmark's items.jsonl."
+                    read.file,
+                    read.row,
+                    f"{clash}. Give it another id, or change the benchmark's items.jsonl.",
                 )
             self.warnings.append(f"{read.file}, row {read.row}: {clash}, which stays.")
         return known if given.keys() <= had.keys() else Item(**(given | had))

@@ -21,7 +21,9 @@ class DamagedManifest(BadInput):
 def write_manifest(folder: Path, facts: dict[str, Any]) -> str:
     """Record `facts` and the hash of every file in the folder. Returns the manifest's own hash."""
     manifest = {"format": FORMAT_VERSION, **facts, "files": _hashes(folder)}
-    (folder / MANIFEST).write_bytes(orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    (folder / MANIFEST).write_bytes(
+        orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    )
     return file_hash(folder / MANIFEST)
 
 

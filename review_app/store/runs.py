@@ -69,7 +69,9 @@ def name_matches_manifest(folder: Path) -> bool:
     return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:_NAME_DIGITS])
 
 
-def run_identity(sources: Iterable[Path], models: Sequence[str], columns: Mapping[str, str], checkers: bool) -> str:
+def run_identity(
+    sources: Iterable[Path], models: Sequence[str], columns: Mapping[str, str], checkers: bool
+) -> str:
     """Equal for the same bytes read in the same way, whatever the files are called."""
     parts = [sorted(map(atomic.file_hash, sources)), models, sorted(columns.items()), checkers]
     return hashlib.sha256(orjson.dumps(parts)).hexdigest()

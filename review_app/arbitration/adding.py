@@ -1,0 +1,26 @@
+"""`add`, from the file to the queue."""
+
+from review_app.arbitration.live import Live
+from review_app.progress import Progress
+from review_app.store.intake import Added, Delivery, take_in
+
+
+def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress: Progress) -> Added:
+    # A ledger that cannot be reached should stop the run before it is stored.
+    withdrawn = live.read_ledger().decisions.withdrawn if live.paths.exists else {}
+    added = take_in(live.paths, delivery, dry_run=dry_run, progress=progress)
+    if added.run in withdrawn:
+        added.warnings.append(
+            f"That run was withdrawn. Bring it back with `arbiter withdraw {added.run} --undo`."
+        )
+    if dry_run:
+        return added
+    live.record_setup(author)
+    snapshot = live.snapshot()
+    counts = snapshot.rows(
+        "SELECT machine, count(*) AS size FROM outcomes WHERE run = $run GROUP BY machine", run=added.run
+    )
+    [counted] = snapshot.rows("SELECT count(*) AS calls FROM calls WHERE run = $run", run=added.run)
+    added.outcomes = {row["machine"]: row["size"] for row in counts}
+    added.counted_calls, added.open_cases = counted["calls"], len(snapshot.open_cases)
+    return added

@@ -1,0 +1,98 @@
+"""What the estimate means for the ranking: intervals, settled places, and gaps too small to show."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from review_app.arbitration.evidence import gather
+from review_app.arbitration.snapshot import Snapshot
+from review_app.estimate.bootstrap import resampled_series
+from review_app.estimate.evidence import Floats
+from review_app.estimate.forecast import Forecast
+
+CONFIDENCE = 0.95
+_ONE_SIDED_Z = 1.645
+_TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
+_SAME = 1e-9
+_SEARCH_STEPS = 5
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def harmonic_mean(presence: Floats, recall: Floats) -> Floats:
+    return 2 * presence * recall / np.maximum(presence + recall, 1e-300)
+
+
+class Outlook:
+    def __init__(self, snapshot: Snapshot, models: list[str]) -> None:
+        self._snapshot, self._seed = snapshot, abs(snapshot.grid.review.seed)
+        self._column = {model: column for column, model in enumerate(models)}
+        self._evidence = evidence = gather(snapshot, models)
+        self._forecast = Forecast(evidence.patterns, evidence.cases, evidence.terms, self._seed)
+        expected, actual = self._forecast.draws
+        self._series = np.median(expected, axis=0)
+        self._centre, self._draws = self._scores(self._series), self._scores(actual)
+
+    def interval(self, model: str) -> Interval:
+        column = self._column[model]
+        low, high = np.quantile(self._draws[:, column], _TAILS)
+        centre = self._centre[column]
+        return Interval(*(round(float(v), 12) for v in (centre, min(low, centre), max(high, centre))))
+
+    def settled(self, order: Sequence[str]) -> dict[str, bool]:
+        """Which of these models, best first, keep their place in nearly every draw."""
+        draws = self._draws[:, [self._column[model] for model in order]]
+        holds = {}
+        for place, model in enumerate(order):
+            own = draws[:, [place]]
+            stays = (draws[:, :place] >= own - _SAME).all(axis=1) & (
+                draws[:, place + 1 :] <= own + _SAME
+            ).all(axis=1)
+            holds[model] = bool(stays.mean() >= CONFIDENCE)
+        return holds
+
+    def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int:
+        """About how far down the queue until each pair's gap, if it stays as it is, is clear of doubt."""
+        queue = self._snapshot.open_cases
+        contrasts = np.array([self._slope(ahead) - self._slope(behind) for ahead, behind in pairs])
+        gaps = np.array([self._centre[self._column[a]] - self._centre[self._column[b]] for a, b in pairs])
+        too_few, enough = 0, len(queue)
+        for _ in range(_SEARCH_STEPS if pairs else 0):
+            middle = (too_few + enough + 1) // 2
+            if (_ONE_SIDED_Z * self._forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
+                enough = middle
+            else:
+                too_few = middle
+        return int(self._snapshot.board.reviewers_needed[queue[:enough]].sum())
+
+    def cannot_tell_apart(self, model: str, other: str) -> bool:
+        """Whether the bootstrap interval of their gap holds zero."""
+        low, high = np.quantile(
+            self._resampled[:, self._column[model]] - self._resampled[:, self._column[other]], _TAILS
+        )
+        return bool(low - _SAME <= 0 <= high + _SAME)
+
+    @cached_property
+    def _resampled(self) -> Floats:
+        evidence = self._evidence
+        return self._scores(
+            resampled_series(evidence.terms, self._forecast.expected, evidence.stratum_of_item, self._seed)
+        )
+
+    def _scores(self, series: Floats) -> Floats:
+        if self._snapshot.grid.kind != "fidelity":
+            return series
+        presence, recall = np.split(series, 2, axis=-1)
+        return harmonic_mean(presence, recall)
+
+    def _slope(self, model: str) -> Floats:
+        """How the model's score moves with each series."""
+        step = 1e-6
+        nudged = self._scores(self._series + step * np.eye(len(self._series)))
+        return np.asarray(np.round((nudged - self._centre)[:, self._column[model]] / step, 4))

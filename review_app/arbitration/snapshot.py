@@ -1,0 +1,102 @@
+"""A benchmark at one moment, for the reports: it does not change while they read it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from review_app.arbitration.standing import Standing
+from review_app.arbitration.standings import Standings
+from review_app.ledger.chain import Chain, Head
+from review_app.ledger.history import Decisions, History, KeptKey
+from review_app.sorting.board import Board
+from review_app.sorting.engine import Connection
+from review_app.sorting.item_table import table_of
+from scoring import Grid
+
+_JUDGED = pa.schema(
+    {"case_no": pa.int32(), "verdict": pa.string(), "final": pa.string(), "flagged": pa.bool_()}
+    | {"has_stale": pa.bool_(), "in_order": pa.bool_()}
+)
+
+# `graded` and `graded_cases` are `outcomes` and `cases` with the verdict prevailing.
+_PREVAIL = """CREATE TEMP VIEW {view} AS
+    SELECT t.* REPLACE (coalesce(reason, if(has_stale, 'stale', NULL)) AS reason), verdict,
+        coalesce(j.final, if(machine = 'needs-review', 'undecided', machine)) AS final,
+        coalesce(flagged, hallucination) AS flagged,
+        coalesce(j.final IN ('correct', 'wrong'), false) AS decided,
+        coalesce(machine != 'needs-review' AND j.final IN ('correct', 'wrong') AND j.final != machine, false)
+            AS overturned
+    FROM {table} t LEFT JOIN judged j USING (case_no)"""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    chain: Chain
+    grid: Grid
+    board: Board
+    head: Head
+    decisions: Decisions
+    kept_keys: dict[tuple[str, str], KeptKey]
+    standings: dict[int, Standing]
+    open_cases: NDArray[np.intp]
+    """The numbers of the cases that want a verdict, in serving order."""
+    awaiting_ruling: int
+
+    @classmethod
+    def of(cls, grid: Grid, history: History, standings: Standings, decisions: Decisions) -> "Snapshot":
+        return cls(
+            history.chain,
+            grid,
+            standings.board,
+            history.head,
+            decisions,
+            dict(history.kept_keys),
+            dict(standings.of),
+            standings.open_cases(),
+            standings.awaiting_ruling(),
+        )
+
+    @property
+    def benchmark(self) -> str:
+        return self.chain.benchmark
+
+    @property
+    def unfinished(self) -> int:
+        """The cases that keep the ranking provisional."""
+        return len(self.open_cases) + self.awaiting_ruling
+
+    @cached_property
+    def judged(self) -> pa.Table:
+        rows = [
+            (n, s.verdict, s.final, s.flagged, s.has_stale, s.in_order) for n, s in self.standings.items()
+        ]
+        return table_of(rows, _JUDGED)
+
+    @contextmanager
+    def database(self) -> Iterator[Connection]:
+        """The board's tables, and `judged`, `still_open`, `graded` and `graded_cases`."""
+        with self.board.cursor() as db:
+            db.register("judged", self.judged)
+            db.register("still_open", pa.table({"case_no": self.open_cases}))
+            db.execute(_PREVAIL.format(view="graded", table="outcomes"))
+            db.execute(_PREVAIL.format(view="graded_cases", table="cases"))
+            yield db
+
+    def rows(self, query: str, **parameters: object) -> list[dict[str, Any]]:
+        with self.database() as db:
+            return list(db.execute(query, parameters).to_arrow_table().to_pylist())
+
+    def frame(self, query: str, **parameters: object) -> pd.DataFrame:
+        with self.database() as db:
+            return db.execute(query, parameters).df()
+
+    def notes(self, places: Sequence[int]) -> dict[int, str]:
+        """The note of each of these ledger events."""
+        return {event["seq"]: event.get("note") or "" for event in self.chain.events_at(places)}

@@ -1,0 +1,1 @@
+"""What a reviewer sees of a case: the evidence, and nothing of the model or the machine."""

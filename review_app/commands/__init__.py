@@ -1,0 +1,66 @@
+"""The `arbiter` command. Each subcommand opens a `Desk`, calls it, and prints."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from review_app.commands import keys, record, results, review, runs, scorer, serving, team
+from review_app.errors import ArbiterError
+
+SECTIONS = {
+    "Start": [serving.demo, runs.init, runs.add, serving.serve, runs.status],
+    "Review": [review.queue, review.judge, review.disputes],
+    "Results": [results.rank, results.health, results.queue_rule, keys.keys, keys.key, record.publish],
+    "The record": [runs.runs, runs.withdraw, record.export, record.verify, record.restore],
+    "The team": [team.invite, team.revoke, team.people, team.reviewers, team.set_aside],
+    "The scorer": [scorer.check, scorer.explain],
+}
+
+
+class _Arbiter(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{command.name:10}", command.get_short_help_str(70)) for command in commands]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ArbiterError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_code)
+        except BrokenPipeError:
+            # As with `| head`. Without this, Python complains again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"Error: {place}{error.strerror or error}", err=True)
+            ctx.exit(1)
+        return None
+
+
+@click.group(
+    "arbiter",
+    cls=_Arbiter,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="arbiter-desk")
+def arbiter() -> None:
+    """The review desk for model benchmarks: the scorer sorts, people decide."""
+
+
+for _commands in SECTIONS.values():
+    for _command in _commands:
+        arbiter.add_command(_command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Exports are UTF-8 with their own line ends, whatever the platform prefers.
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    arbiter()

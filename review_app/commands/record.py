@@ -1,0 +1,90 @@
+"""What leaves the desk, and the checks on it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from review_app.commands import shared
+from review_app.commands.shared import say, with_desk
+from review_app.errors import Refused
+from review_app.wording import count
+
+if TYPE_CHECKING:
+    from review_app.desk import Desk
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@click.argument("what", type=click.Choice(["answers", "outcomes", "audit", "cases"]))
+@shared.format_option("jsonl", "csv")
+@shared.output_option
+@click.option("--reviewer", help="Audit: only this person's events.")
+@click.option("--model", help="Audit: only events that bear on this model.")
+@click.option(
+    "--verdict",
+    type=click.Choice(["correct", "wrong", "hallucination", "bad-key", "unsure"]),
+    help="Audit: only these.",
+)
+@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="Audit: from this day, in UTC.")
+@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="Audit: up to and including this day.")
+@click.option("--overturned", is_flag=True, help="Audit: only verdicts that overturned the machine.")
+@with_desk
+def export(desk: Desk, what: str, format: str, output: Path | None, **filters: object) -> None:
+    """Print the answers, the outcomes, the audit log, or the overturned cases.
+
+    `cases` are in the form that `check` reads. A filtered audit log says that it is partial.
+    """
+    from review_app.reports.audit import AuditFilter
+
+    format = shared.format_for(output, format)
+    shared.emit(desk.export_text(what, format, AuditFilter.model_validate(filters)), output, format)
+
+
+@click.command()
+@click.argument("path", required=False, type=shared.FILE_OR_FOLDER)
+@click.option("--head", metavar="HASH", help="A head hash noted earlier, which the chain must still contain.")
+@with_desk
+def verify(desk: Desk, path: Path | None, head: str | None) -> None:
+    """Check that nothing has been altered.
+
+    PATH is an exported audit log or a published folder, checked on its own. Without it, the
+    workspace's runs, ledger and publications are checked.
+    """
+    results = desk.verify(path, head=head)
+    for result in results:
+        parts = [
+            count(n, noun) for n, noun in ((result.runs, "run"), (result.publications, "publication")) if n
+        ]
+        intact = f"{result.subject}: intact. {', '.join([*parts, count(result.events, 'event')])}, head {result.head}"
+        shared.emit(f"{shared.printable(line)}\n" for line in result.faults or [intact])
+    if not all(result.ok for result in results):
+        raise Refused("Verification failed.")
+
+
+@click.command()
+@click.argument("log", type=shared.FILE)
+@with_desk
+def restore(desk: Desk, log: Path) -> None:
+    """Rebuild a ledger from a full audit export.
+
+    With ARBITER_LEDGER_URL set, this moves the ledger to PostgreSQL.
+    """
+    say(f"Restored {count(desk.restore(log), 'event')}.")
+
+
+@click.command()
+@click.option("--provisional", is_flag=True, help="Publish although cases are open. The page says so.")
+@click.option(
+    "--pseudonyms", is_flag=True, help="Replace people's names in the audit log. It still verifies."
+)
+@shared.author_option
+@with_desk
+def publish(desk: Desk, provisional: bool, pseudonyms: bool) -> None:
+    """Write an immutable HTML ranking with its methodology and evidence."""
+    folder = desk.publish(provisional=provisional, pseudonyms=pseudonyms)
+    say("Published. Open index.html in this folder:")
+    shared.emit([f"{folder}\n"])

@@ -1,0 +1,89 @@
+"""Reviewing by file."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from review_app.commands import shared
+from review_app.commands.shared import say, with_desk
+from review_app.wording import count
+
+if TYPE_CHECKING:
+    from review_app.desk import Desk
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(min=0), help="Only the first so many.")
+@shared.format_option("table", "jsonl", "csv")
+@shared.output_option
+@with_desk
+def queue(desk: Desk, limit: int | None, format: str, output: Path | None) -> None:
+    """Print the open cases in serving order, as a reviewer sees them.
+
+    The CSV has empty verdict and note columns: filled in, it comes back through `judge`.
+    """
+    from review_app.reports.rows import QUEUE_COLUMNS, for_spreadsheet
+    from review_app.reports.writing import csv_lines, jsonl_lines
+
+    cases, format = desk.queue(limit), shared.format_for(output, format)
+    if format == "jsonl":
+        shared.emit(jsonl_lines(cases), output)
+    elif format == "csv":
+        shared.emit(
+            csv_lines(map(for_spreadsheet, cases), (*QUEUE_COLUMNS, "verdict", "note")), output, format
+        )
+    elif rows := [for_spreadsheet(case) for case in cases]:
+        cells = [
+            (r["case"], r["item"], r["field"], _joined(r.get("reference", "")), r["answer"] or r["reply"])
+            for r in rows
+        ]
+        shared.emit_table([("Case", "Item", "Field", "Reference", "Answer"), *cells], widest=40)
+    elif limit != 0:
+        say(f"The queue is empty.\nNext: arbiter rank{shared.same_place()}")
+
+
+def _joined(reference: str | list[str]) -> str:
+    return reference if isinstance(reference, str) else " | ".join(reference)
+
+
+@click.command()
+@click.argument("file", type=shared.FILE)
+@click.option(
+    "--reviewer",
+    "--as",
+    "author",
+    metavar="NAME",
+    help="Who signs rows that name nobody. [default: your login name]",
+)
+@click.option("--ruling", is_flag=True, help="These are an owner's rulings, which settle their cases.")
+@with_desk
+def judge(desk: Desk, file: Path, ruling: bool) -> None:
+    """Record a file of verdicts, all or none."""
+    judged = desk.judge(file, ruling=ruling)
+    shared.warn(judged.warnings)
+    repeated = f"; {judged.repeated:,} already stood" if judged.repeated else ""
+    say(f"Recorded {count(judged.recorded, 'ruling' if ruling else 'verdict')}{repeated}.")
+
+
+@click.command()
+@shared.format_option("table", "jsonl")
+@with_desk
+def disputes(desk: Desk, format: str) -> None:
+    """List the cases that wait for an owner's ruling.
+
+    Add a verdict to a row of the JSONL, and it comes back through `judge --ruling`.
+    """
+    from review_app.reports.writing import jsonl_lines
+
+    found = desk.disputes()
+    if format == "jsonl":
+        shared.emit(jsonl_lines(map(asdict, found)))
+    elif found:
+        rows = [(d.case, d.item, d.answer, o.reviewer, o.verdict, o.note) for d in found for o in d.opinions]
+        shared.emit_table([("Case", "Item", "Answer", "Reviewer", "Verdict", "Note"), *rows], widest=40)
+    else:
+        say("No case waits for a ruling.")

@@ -1,0 +1,95 @@
+"""Opening the desk."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from review_app.commands.shared import say, with_desk
+
+if TYPE_CHECKING:
+    from review_app.desk import Desk
+
+_port_option = click.option(
+    "--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next that is free]"
+)
+_browser_option = click.option(
+    "--browser/--no-browser", default=True, help="Open the desk in a browser. [default: yes]"
+)
+
+
+@click.command()
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Any other needs a login.",
+)
+@_port_option
+@click.option(
+    "--url",
+    "urls",
+    multiple=True,
+    help="Where people reach the desk, such as https://desk.example.org. Repeatable.",
+)
+@click.option(
+    "--trust-proxy",
+    metavar="ADDRESS",
+    help="Take the user's name from requests that come from this address alone.",
+)
+@click.option(
+    "--user-header",
+    default="X-Forwarded-User",
+    show_default=True,
+    help="The header in which that proxy gives it.",
+)
+@click.option(
+    "--as", "author", metavar="NAME", help="Your name, where there is no login. [default: your login name]"
+)
+@_browser_option
+@with_desk
+def serve(
+    desk: Desk,
+    host: str,
+    port: int | None,
+    urls: tuple[str, ...],
+    trust_proxy: str | None,
+    user_header: str,
+    browser: bool,
+) -> None:
+    """Open the desk."""
+    from review_app.web.server import run
+    from review_app.web.settings import ServerSettings
+
+    run(
+        desk,
+        ServerSettings.checked(desk, host, port, urls, trust_proxy, user_header),
+        open_browser=browser,
+        say=say,
+    )
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "-w", "--workspace", type=click.Path(file_okay=False, path_type=Path), help="The same as FOLDER."
+)
+@click.option("-b", "--benchmark", metavar="NAME", help="The benchmark to open first.")
+@_port_option
+@_browser_option
+def demo(
+    folder: Path | None, workspace: Path | None, benchmark: str | None, port: int | None, browser: bool
+) -> None:
+    """Copy the example workspace to a folder, and open the desk on it.
+
+    FOLDER is arbiter-demo by default. Run it again, and you go on where you left off.
+    """
+    from review_app.example import copy_example
+
+    target = folder or workspace or Path("arbiter-demo")
+    say(f"{'Copied the example to' if copy_example(target) else 'Going on with'} {target}.")
+    click.get_current_context().invoke(
+        serve, workspace=target, benchmark=benchmark, port=port, browser=browser
+    )

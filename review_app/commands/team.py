@@ -1,0 +1,109 @@
+"""Who may use the desk, and how the reviewers are doing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from review_app.commands import shared
+from review_app.commands.shared import say, with_desk
+from review_app.wording import count, percent
+
+if TYPE_CHECKING:
+    from review_app.desk import Desk
+
+
+@click.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(["reviewer", "owner"]), default="reviewer", show_default=True)
+@click.option(
+    "--url", default="http://127.0.0.1:8501", show_default=True, help="Where people reach the desk."
+)
+@click.option(
+    "--hours",
+    type=click.FloatRange(min=0, min_open=True),
+    default=72,
+    show_default=True,
+    help="How long the link lasts.",
+)
+@with_desk
+def invite(desk: Desk, name: str, role: str, url: str, hours: float) -> None:
+    """Print a link that logs one person in, once.
+
+    From the first invitation on, the desk asks everyone for a login.
+    """
+    token = desk.invite(name, role, hours=hours)
+    say(f"This link logs {name} in as {role}. It works once, within {hours:g} hours:")
+    shared.emit([f"{url.rstrip('/')}/invite/{token}\n"])
+    if not any(person.role == "owner" and not person.revoked for person in desk.people()):
+        say(
+            f"The desk now asks everyone for a login. For your own: arbiter invite YOUR-NAME --role owner{shared.same_place()}"
+        )
+
+
+@click.command()
+@click.argument("name")
+@with_desk
+def revoke(desk: Desk, name: str) -> None:
+    """End one person's access at once. Their verdicts stay."""
+    desk.revoke(name)
+    say(f"{name} no longer has access.")
+
+
+@click.command()
+@shared.format_option("table", "json")
+@with_desk
+def people(desk: Desk, format: str) -> None:
+    """List who has access."""
+    found = desk.people()
+    if format == "json":
+        shared.emit_json([person._asdict() for person in found])
+    elif found:
+        shared.emit_table(
+            [
+                ("Name", "Role", "Access"),
+                *((p.name, p.role, "revoked" if p.revoked else "yes") for p in found),
+            ]
+        )
+    else:
+        say("Nobody has been invited, so the desk serves this machine alone and asks for no login.")
+
+
+@click.command()
+@shared.format_option("table", "json")
+@with_desk
+def reviewers(desk: Desk, format: str) -> None:
+    """Show each reviewer's count, pace and agreement."""
+    team = desk.reviewers()
+    if format == "json":
+        shared.emit_json(team.model_dump())
+        return
+    rows = [
+        (
+            r.name,
+            r.verdicts,
+            f"{r.median_seconds:.1f}" if r.median_seconds else "–",
+            r.compared,
+            percent(r.agreement),
+            "set aside" * r.set_aside,
+        )
+        for r in team.reviewers
+    ]
+    shared.emit_table([("Reviewer", "Verdicts", "Seconds a case", "Compared", "Agreement", ""), *rows])
+    if team.alpha is not None:
+        shared.emit(
+            [f"\nKrippendorff's alpha is {team.alpha:.2f} over {count(team.shared_cases, 'shared case')}.\n"]
+        )
+
+
+@click.command("set-aside")
+@click.argument("reviewer")
+@shared.reason_option
+@click.option("--undo", is_flag=True, help="Count their verdicts again.")
+@shared.author_option
+@with_desk
+def set_aside(desk: Desk, reviewer: str, reason: str, undo: bool) -> None:
+    """Stop counting one reviewer's verdicts. Their cases return to the queue."""
+    desk.set_aside(reviewer, reason, undo=undo)
+    say(f"The verdicts of {reviewer} {'count again' if undo else 'are set aside'}.")

@@ -1,0 +1,289 @@
+"""The public API. Commands and pages call these methods, and nothing below them."""
+
+import copy
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from review_app.arbitration import adding, answers, dealing, decisions, health, judging, keys, team
+from review_app.arbitration.live import Live
+from review_app.arbitration.ranking import rank
+from review_app.arbitration.ranking_types import Ranking
+from review_app.cards import comparison, showing
+from review_app.cards.card import Card
+from review_app.errors import BadInput
+from review_app.importers import read_verdicts
+from review_app.importers.records import VerdictRow
+from review_app.ledger.access import Access, Person, Role
+from review_app.ledger.audit_log import verified_log
+from review_app.ledger.database import URL_VARIABLE
+from review_app.ledger.events import person_name
+from review_app.progress import Progress, silent
+from review_app.reports import catalogue, exporting, publication, rows, verification
+from review_app.reports.audit import AuditFilter, latest_events
+from review_app.store.intake import Added, Delivery
+from review_app.workspace import Workspace, login_name
+from scoring import Grid
+
+PathName = str | os.PathLike[str]
+
+
+class Desk:
+    """One benchmark of a workspace, as one person works on it. Safe to share between threads.
+
+    `benchmark` may be left out where there is only one. `author` signs the ledger's events, and is
+    the login name by default. Every method sees the files and the ledger as they are at the time.
+    """
+
+    def __init__(
+        self,
+        workspace: PathName = ".",
+        benchmark: str | None = None,
+        *,
+        author: str | None = None,
+        ledger_url: str | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._workspace = Workspace(Path(workspace), ledger_url or os.environ.get(URL_VARIABLE), progress)
+        self._benchmark = benchmark
+        self.author = person_name(login_name() if author is None else author)
+
+    def using(self, benchmark: str | None = None, *, author: str | None = None) -> Self:
+        """This desk on another benchmark or for another person, sharing its connections and caches."""
+        other = copy.copy(self)
+        other._benchmark = benchmark or self._benchmark
+        other.author = self.author if author is None else person_name(author)
+        return other
+
+    def close(self) -> None:
+        self._workspace.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    # The workspace
+
+    @property
+    def workspace(self) -> Path:
+        return self._workspace.root
+
+    @property
+    def benchmark(self) -> str:
+        return self._live.paths.name
+
+    @property
+    def grid(self) -> Grid:
+        with (live := self._live).current():
+            return live.grid
+
+    def benchmarks(self) -> list[str]:
+        return self._workspace.names()
+
+    def status(self) -> list[catalogue.BenchmarkStatus]:
+        """The stage of this desk's benchmark, or of every one where none was named."""
+        return [catalogue.status_of(desk._live) for desk in self._each()]
+
+    def init(self, question: str = "") -> Path:
+        """Start a benchmark with a commented grid, and return the grid's path."""
+        return self._workspace.start(self._benchmark, question)
+
+    # Runs
+
+    def add(
+        self,
+        *files: PathName,
+        items: PathName | None = None,
+        grid: PathName | None = None,
+        model: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        checkers: bool = False,
+        dry_run: bool = False,
+    ) -> Added:
+        """Store the files as one run, and sort it. Creates workspace and benchmark on first use."""
+        items_file, grid_file = (None if path is None else Path(path) for path in (items, grid))
+        delivery = Delivery([*map(Path, files)], items_file, grid_file, model, columns or {}, checkers)
+        live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
+        return adding.add(live, delivery, self.author, dry_run=dry_run, progress=self._workspace.progress)
+
+    def runs(self) -> list[decisions.RunSummary]:
+        return decisions.list_runs(self._live)
+
+    def withdraw(self, run: str, reason: str, *, undo: bool = False) -> str:
+        """Take a run out of the ranking, or put it back. It stays on disk. Returns its full name."""
+        draft = decisions.withdrawal(self._live, run, self.author, reason, undo=undo)
+        self._live.record([draft])
+        return str(draft.fields["run"])
+
+    # Review
+
+    def queue(self, limit: int | None = None) -> Iterator[dict[str, Any]]:
+        """The open cases in serving order, with only what a reviewer sees."""
+        snapshot = self._live.snapshot()
+        return rows.queue_rows(snapshot, snapshot.open_cases[:limit].tolist())
+
+    def judge(
+        self, verdicts: PathName | Iterable[Mapping[str, Any]], *, ruling: bool = False
+    ) -> judging.Judged:
+        """Record a verdict file, or rows with its columns: all or none."""
+        if isinstance(verdicts, str | os.PathLike):
+            return judging.judge_rows(
+                self._live, read_verdicts(Path(verdicts)), verdicts, self.author, ruling=ruling
+            )
+        known = VerdictRow._fields[1:]
+        given = [
+            VerdictRow(n, **{"verdict": ""} | {k: row[k] for k in known if k in row})
+            for n, row in enumerate(verdicts, 1)
+        ]
+        return judging.judge_rows(self._live, given, "verdicts", self.author, ruling=ruling)
+
+    def deal(self, request: dealing.DealRequest | None = None) -> dealing.Hand:
+        """Reserve the next few cases for the author."""
+        return dealing.deal(self._live, self.author, request or dealing.DealRequest())
+
+    def cards(self, cases: Sequence[str], *, whole: bool = False) -> list[Card]:
+        """The evidence on each of these cases that is still on the board."""
+        return showing.cards(self._live, cases, whole=whole)
+
+    def document_page(self, case: str, page: int = 0) -> tuple[bytes, str]:
+        """A page of the case's document as an image, with its media type."""
+        return showing.document_page(self._live, case, page)
+
+    def submit(self, submissions: Sequence[judging.Submission]) -> judging.Judged:
+        """Record verdicts and undoings that carry their sender's ids, so that a retry is harmless."""
+        return judging.submit(self._live, self.author, submissions)
+
+    def my_verdicts(self, limit: int = 50, offset: int = 0) -> list[team.PastVerdict]:
+        return team.past_verdicts(self._live, self.author, limit, offset)
+
+    # Results
+
+    def rank(self) -> Ranking:
+        return rank(self._live.snapshot()).model_copy(deep=True)
+
+    def answers(
+        self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0
+    ) -> answers.AnswerPage:
+        return answers.find_answers(self._live.snapshot(), only or answers.AnswerFilter(), limit, offset)
+
+    def answer_choices(self) -> dict[str, list[str]]:
+        """The models, tasks, fields, rules and reasons that `answers` can filter by."""
+        return answers.filter_choices(self._live.snapshot())
+
+    def items(self, text: str = "", *, limit: int = 500) -> list[tuple[str, str | None]]:
+        """The id and question of items that contain `text` in either."""
+        return answers.find_items(self._live.snapshot(), text, limit)
+
+    def compare(self, item: str) -> comparison.Comparison:
+        return comparison.compare(self._live.snapshot(), item)
+
+    def health(self) -> health.Health:
+        snapshot = self._live.snapshot()
+        return health.grader_health(snapshot, rank(snapshot))
+
+    def queue_rule(self, rule: str, reason: str = "") -> None:
+        """Send everything that this rule of the scorer decided to review."""
+        self._live.record([decisions.rule_queueing(self._live.snapshot(), rule, self.author, reason)])
+
+    # Keys
+
+    def suspect_keys(self) -> list[keys.SuspectKey]:
+        return keys.suspect_keys(self._live.snapshot())
+
+    def dropped_items(self) -> dict[str, str]:
+        """The reason, by item."""
+        return dict(self._live.read_ledger().decisions.dropped)
+
+    def preview_keys(self, changes: Sequence[keys.KeyChange]) -> Ranking:
+        """The ranking as it would be after `change_keys`. Records nothing."""
+        return rank(
+            self._live.snapshot_after(keys.key_drafts(self._live.snapshot(), changes, self.author, ""))
+        )
+
+    def change_keys(self, changes: Sequence[keys.KeyChange], reason: str) -> None:
+        self._live.record(
+            keys.key_drafts(self._live.snapshot(), changes, self.author, decisions.required_reason(reason))
+        )
+
+    # The team
+
+    def disputes(self) -> list[team.Dispute]:
+        """The cases that wait for a ruling: give it with `judge(..., ruling=True)`."""
+        return team.disputes(self._live.snapshot())
+
+    def reviewers(self) -> team.Team:
+        return team.team_report(self._live)
+
+    def set_aside(self, reviewer: str, reason: str, *, undo: bool = False) -> None:
+        """Stop counting all of one reviewer's verdicts, or count them again."""
+        self._live.record([decisions.setting_aside(self._live, reviewer, self.author, reason, undo=undo)])
+
+    def invite(self, name: str, role: str = Role.REVIEWER, *, hours: float = 72) -> str:
+        """A one-time token: the link is the desk's address, then `/invite/`, then this."""
+        if role not in list(Role):
+            raise BadInput(f"{role!r} is not a role: choose reviewer or owner.")
+        return self.access.invite(name, Role(role), hours)
+
+    def revoke(self, name: str) -> None:
+        self.access.revoke(name)
+
+    def people(self) -> list[Person]:
+        return self.access.people()
+
+    @cached_property
+    def access(self) -> Access:
+        """What a server needs to check logins."""
+        return Access(self._workspace.database)
+
+    # The record
+
+    def export(self, what: str, only: AuditFilter | None = None) -> Iterator[dict[str, Any]]:
+        """The rows of `answers`, `outcomes`, `audit` or `cases`."""
+        return exporting.export_rows(self._live, what, only)
+
+    def export_text(self, what: str, format: str = "jsonl", only: AuditFilter | None = None) -> Iterator[str]:
+        """The same as the lines of a `jsonl` or `csv` file."""
+        return exporting.export_lines(self._live, what, format, only)
+
+    def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[dict[str, Any]]:
+        """The latest events as readable rows, newest first."""
+        return list(islice(latest_events(self._live, only or AuditFilter()), limit))
+
+    def publish(self, *, provisional: bool = False, pseudonyms: bool = False) -> Path:
+        return publication.publish(self._live, self.author, provisional=provisional, pseudonyms=pseudonyms)
+
+    def publications(self) -> list[publication.Publication]:
+        return publication.publications(self._live.paths)
+
+    def verify(
+        self, path: PathName | None = None, *, head: str | None = None
+    ) -> list[verification.Verification]:
+        """Check an exported log or a published folder; or else the workspace, a result a benchmark."""
+        if path is not None:
+            return [verification.verify_path(Path(path), head)]
+        desks = [self] if head else self._each() or [self]
+        return [verification.verify_benchmark(desk._live, head) for desk in desks]
+
+    def restore(self, log: PathName) -> int:
+        """Rebuild a benchmark's ledger from a full export, and return how many events it lacked."""
+        events = verified_log(Path(log), self._benchmark)
+        if not events:
+            return 0
+        return self._workspace.live(
+            self._workspace.choose(events[0]["benchmark"], may_be_new=True)
+        ).chain.extend(events)
+
+    @property
+    def _live(self) -> Live:
+        return self._workspace.live(self._workspace.choose(self._benchmark))
+
+    def _each(self) -> list[Self]:
+        return [self] if self._benchmark else [self.using(name) for name in self.benchmarks()]

@@ -1,0 +1,1 @@
+"""What leaves the desk: exports, publications, and the checks on them."""

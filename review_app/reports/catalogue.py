@@ -1,0 +1,54 @@
+"""Where each benchmark of a workspace has got to."""
+
+from pydantic import BaseModel
+
+from review_app.arbitration.live import Live
+from review_app.errors import ArbiterError
+from review_app.reports.publication import inputs_fingerprint, publications
+
+STAGES = ("question asked", "test set ready", "answers in", "under review", "arbitrated", "published")
+
+_SIZES = "SELECT (SELECT count(*) FROM items) AS items, count(DISTINCT model) AS models, count(*) AS answers FROM calls"
+
+
+class BenchmarkStatus(BaseModel):
+    benchmark: str
+    question: str = ""
+    stage: str | None = None
+    """One of `STAGES`. None where the benchmark cannot be read: see `problem`."""
+    items: int = 0
+    models: int = 0
+    answers: int = 0
+    judged_cases: int = 0
+    open_cases: int = 0
+    problem: str | None = None
+
+
+def status_of(live: Live) -> BenchmarkStatus:
+    try:
+        snapshot = live.snapshot()
+    except ArbiterError as error:
+        return BenchmarkStatus(benchmark=live.paths.name, problem=str(error))
+    [sizes] = snapshot.rows(_SIZES)
+    status = BenchmarkStatus(
+        benchmark=snapshot.benchmark,
+        question=snapshot.grid.question,
+        judged_cases=len(snapshot.judged) - snapshot.judged["verdict"].null_count,
+        open_cases=snapshot.unfinished,
+        **sizes,
+    )
+    status.stage = _stage(live, status)
+    return status
+
+
+def _stage(live: Live, status: BenchmarkStatus) -> str:
+    if not status.answers:
+        return "test set ready" if status.items else "question asked"
+    if status.open_cases:
+        return "under review" if status.judged_cases else "answers in"
+    last_change, inputs = live.read_ledger().last_change, inputs_fingerprint(live.paths)
+    current = (
+        p.status == "final" and p.ledger_count >= last_change and p.inputs == inputs
+        for p in publications(live.paths)
+    )
+    return "published" if any(current) else "arbitrated"

@@ -1,0 +1,43 @@
+"""Each export, in each of its formats."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from review_app.arbitration.live import Live
+from review_app.errors import BadInput
+from review_app.ledger.audit_log import closed_log
+from review_app.reports import rows as tables
+from review_app.reports.audit import AUDIT_COLUMNS, AuditFilter, readable
+from review_app.reports.writing import csv_lines, jsonl_lines
+
+_OF_SNAPSHOT = {
+    "answers": tables.answer_rows,
+    "outcomes": tables.outcome_rows,
+    "cases": tables.regression_cases,
+}
+_COLUMNS = {"answers": tables.ANSWER_COLUMNS, "outcomes": tables.OUTCOME_COLUMNS, "audit": AUDIT_COLUMNS}
+
+
+def export_rows(live: Live, what: str, only: AuditFilter | None) -> Iterator[dict[str, Any]]:
+    only = only or AuditFilter()
+    if what == "audit":
+        live.note_setup()
+        return only.apply(live.chain.events())
+    if what not in _OF_SNAPSHOT:
+        raise BadInput(f"{what!r} cannot be exported: choose answers, outcomes, audit or cases.")
+    if only.given():
+        raise BadInput("Only the audit log can be filtered.")
+    return _OF_SNAPSHOT[what](live.snapshot())
+
+
+def export_lines(live: Live, what: str, format: str, only: AuditFilter | None) -> Iterator[str]:
+    rows = export_rows(live, what, only)
+    if format == "jsonl":
+        return jsonl_lines(
+            closed_log(live.paths.name, rows, only.given() if only else None) if what == "audit" else rows
+        )
+    if format != "csv" or what not in _COLUMNS:
+        raise BadInput(
+            f"There is no {format} form of {what}: use jsonl{' or csv' if what in _COLUMNS else ''}."
+        )
+    return csv_lines(map(readable, rows) if what == "audit" else rows, _COLUMNS[what])

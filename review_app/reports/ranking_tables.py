@@ -1,0 +1,145 @@
+"""The ranking as text: JSON, CSV, Markdown, and the cells that people read."""
+
+import re
+from collections.abc import Callable
+
+from review_app.arbitration.ranking_types import ModelRank, Ranking
+from review_app.reports.writing import csv_lines
+from review_app.wording import count, dollars, percent, percent_range
+
+_SMALL_TASK = 50
+_NOT_FLAT = {"tasks", "fields"}
+_FIDELITY_ONLY = {
+    "presence",
+    "recall",
+    "style_fault_rate",
+    "reading_sample",
+    "reading_passed",
+    "reading_failed",
+    "unusable",
+}
+_MARKDOWN_PUNCTUATION = re.compile(r"([\\`*_\[\]<>|~$&!#:@])")
+
+RANKED_BY = {
+    "score": "score",
+    "straight_through": "straight-through rate",
+    "hallucination_rate": "hallucination rate",
+}
+
+
+def ranking_json(ranking: Ranking) -> str:
+    return ranking.model_dump_json(indent=2) + "\n"
+
+
+def ranking_csv(ranking: Ranking) -> str:
+    left_out = _NOT_FLAT | (set() if ranking.kind == "fidelity" else _FIDELITY_ONLY)
+    columns = [name for name in ModelRank.model_fields if name not in left_out]
+    rows = (model.model_dump() | {"status": ranking.status} for model in ranking.models)
+    return "".join(csv_lines(rows, [*columns, "status"]))
+
+
+def ranking_markdown(ranking: Ranking) -> str:
+    header, *rows = ranking_cells(ranking)
+    lines = [header, ["---"] * len(header), *([_escaped(cell) for cell in row] for row in rows)]
+    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"{status_line(ranking)}\n\n{table}"
+
+
+def ranking_cells(ranking: Ranking) -> list[list[str]]:
+    """A header row, then a row a model. Columns that say nothing here are left out."""
+    models, fidelity = ranking.models, ranking.kind == "fidelity"
+    columns: list[tuple[str, bool, Callable[[ModelRank], str]]] = [
+        ("Rank", True, lambda m: str(m.rank)),
+        ("Model", True, lambda m: m.model),
+        (
+            "Estimate (95%)",
+            True,
+            lambda m: f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})",
+        ),
+        ("Score", True, lambda m: percent_range(m.score, m.score_max)),
+        ("Machine", True, lambda m: percent(m.machine_score)),
+        ("Harness", any(m.harness_score is not None for m in models), lambda m: percent(m.harness_score)),
+        ("Presence", fidelity, lambda m: percent(m.presence)),
+        ("Recall", fidelity, lambda m: percent(m.recall)),
+        ("Style faults", fidelity, lambda m: percent(m.style_fault_rate)),
+        ("Straight through", shows_straight_through(ranking), lambda m: percent(m.straight_through)),
+        ("Hallucinated", True, lambda m: percent(m.hallucination_rate)),
+        ("Cost", any(m.cost_usd is not None for m in models), lambda m: dollars(m.cost_usd)),
+        ("Notes", any(map(remarks, models)), lambda m: "; ".join(remarks(m))),
+    ]
+    shown = [(title, cell) for title, wanted, cell in columns if wanted]
+    return [[title for title, _ in shown], *([cell(model) for _, cell in shown] for model in models)]
+
+
+def shows_straight_through(ranking: Ranking) -> bool:
+    """With one field an item it only repeats the score."""
+    several_fields = ranking.kind == "answers" and any(len(model.fields) > 1 for model in ranking.models)
+    return several_fields or ranking.rank_by == "straight_through"
+
+
+def remarks(model: ModelRank) -> list[str]:
+    said = [
+        model.unusable
+        and f"unusable: {model.reading_failed} of {model.reading_sample} replies failed reading",
+        model.failed_gates and f"misses the gate on {', '.join(model.failed_gates)}",
+        model.failed_items and count(model.failed_items, "failed item"),
+    ]
+    return [remark for remark in said if isinstance(remark, str)]
+
+
+def status_line(ranking: Ranking) -> str:
+    if ranking.status == "final":
+        return f"Final: the queue is done. Ranked by {RANKED_BY[ranking.rank_by]}."
+    figure = "estimate" if ranking.rank_by == "score" else RANKED_BY[ranking.rank_by]
+    waiting = f", {ranking.awaiting_ruling:,} of them for a ruling" if ranking.awaiting_ruling else ""
+    return f"Provisional: {count(ranking.open_cases, 'case')} open{waiting}. Ranked by {figure}."
+
+
+def settling_line(ranking: Ranking) -> str | None:
+    """What more review can still do to the order."""
+    if ranking.status == "final" or len(ranking.models) < 2:
+        return None
+    settled = sum(model.settled for model in ranking.models)
+    if settled == len(ranking.models):
+        return "Every place is settled: more review is unlikely to change the order."
+    rest = f"About {count(ranking.verdicts_to_settle, 'more verdict')} should settle what the queue can."
+    return (
+        f"{settled or 'None'} of the {len(ranking.models)} places {'is' if settled <= 1 else 'are'} settled. "
+        + (rest if ranking.verdicts_to_settle else "The rest waits for rulings.")
+    )
+
+
+def ties_line(ranking: Ranking) -> str | None:
+    """The neighbours that another draw of items could swap."""
+    pairs = [
+        f"{ahead.model} and {behind.model}"
+        for ahead, behind in zip(ranking.models, ranking.models[1:], strict=False)
+        if behind.model in ahead.tied_with
+    ]
+    return (
+        f"{count(ranking.items, 'item')} cannot tell these apart by score: {'; '.join(pairs)}."
+        if pairs
+        else None
+    )
+
+
+def item_worth_line(ranking: Ranking) -> str | None:
+    """Where a single item moves a score by two points or more."""
+    parts = [(f" in {task.task}", task.items) for task in ranking.tasks] or [("", ranking.items)]
+    small = [f"{100 / items:.1f} points{where}" for where, items in parts if 0 < items <= _SMALL_TASK]
+    return f"One item is worth {', '.join(small)}." if small else None
+
+
+def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
+    """What a change would do to each model, under a header row."""
+    old = {model.model: model for model in before.models}
+    rows = [["Model", "Rank now", "Rank after", "Score now", "Score after"]]
+    for new in after.models:
+        was = old.get(new.model, new)
+        scores = (percent_range(model.score, model.score_max) for model in (was, new))
+        rows.append([new.model, str(was.rank), str(new.rank), *scores])
+    return rows
+
+
+def _escaped(cell: str) -> str:
+    return _MARKDOWN_PUNCTUATION.sub(r"\\\1", " ".join(cell.split()))

@@ -1,0 +1,147 @@
+"""The queue, the answers, the outcomes and the overturned cases, as rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from review_app.arbitration.answers import stored_replies
+from review_app.arbitration.snapshot import Snapshot
+from review_app.sorting.board import Case
+from review_app.sorting.identity import READING
+from scoring import NO_KEY, Grid
+
+QUEUE_COLUMNS = (
+    "case",
+    "basis",
+    "item",
+    "field",
+    "question",
+    "reference",
+    "answer",
+    "in_reply",
+    "reply",
+    "source",
+    "document",
+)
+ANSWER_COLUMNS = (
+    *(
+        "item",
+        "model",
+        "reply",
+        "model_version",
+        "repeat",
+        "cost_usd",
+        "latency_s",
+        "input_tokens",
+        "output_tokens",
+    ),
+    *("error", "cut_off", "harness_score", "run"),
+)
+OUTCOME_COLUMNS = (
+    *("item", "model", "repeat", "field", "case", "answer", "start", "end", "machine", "rule", "explanation"),
+    *("hallucination", "reason", "verdict", "final"),
+)
+NOT_STATED = "(not stated)"
+READING_QUESTION = "Could this reply go out as it is?"
+
+_BATCH = 2_000
+_AROUND = 60
+_LONGEST_CELL = 32_000
+
+
+def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str, Any]]:
+    """Only what a reviewer sees."""
+    for case in _cases(snapshot, numbers):
+        reading = snapshot.grid.kind == "fidelity" and case.field == READING
+        yield {
+            "case": case.id,
+            "basis": case.basis,
+            "item": case.item.id,
+            "field": case.field,
+            "question": READING_QUESTION if reading else case.item.question,
+            **({} if case.key is NO_KEY else {"reference": case.key and list(case.key)}),
+            "answer": case.answer,
+            "in_reply": _in_its_place(case),
+            "reply": case.reply,
+            "source": case.item.context,
+            "document": case.item.document,
+        }
+
+
+def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
+    """A queue row whose cells Excel can hold, and whose null key cannot be taken for a missing one."""
+    fitted = {
+        name: f"{value[:_LONGEST_CELL]} […]"
+        if isinstance(value, str) and len(value) > _LONGEST_CELL
+        else value
+        for name, value in row.items()
+    }
+    return fitted | ({"reference": NOT_STATED} if row.get("reference", "") is None else {})
+
+
+def answer_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    query = (
+        f"SELECT {_listed(ANSWER_COLUMNS)} FROM calls JOIN {stored_replies(snapshot)} USING (run_no, call)"
+    )
+    return _streamed(snapshot, f"{query} ORDER BY run_no, call")
+
+
+def outcome_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    order = "start" if snapshot.grid.kind == "fidelity" else "field"
+    return _streamed(
+        snapshot, f"SELECT {_listed(OUTCOME_COLUMNS)} FROM graded ORDER BY run_no, call, {order}"
+    )
+
+
+def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    """Each outcome that people overturned, in the form that `check` reads."""
+    numbers = [
+        row["case_no"]
+        for row in snapshot.rows(
+            "SELECT case_no FROM graded_cases WHERE overturned ORDER BY item_no, case_no"
+        )
+    ]
+    for case in _cases(snapshot, numbers):
+        standing = snapshot.standings[case.number]
+        row = {
+            "id": case.id,
+            "kind": case.rule,
+            "field": _field_options(snapshot.grid, case),
+            "grid": snapshot.grid.model_dump(
+                include={"answer_marker", "abstentions", "kind", "reply_locale"}, exclude_defaults=True
+            ),
+            **case.item.model_dump(include={"question", "context"}, exclude_none=True),
+            "reply": case.reply,
+            "allow": [standing.final, "needs-review"],
+            "why": f"On {case.item.id} the scorer said {case.machine}, and people said {standing.verdict}.",
+        }
+        yield row if case.key is NO_KEY else row | {"reference": case.key and list(case.key)}
+
+
+def _field_options(grid: Grid, case: Case) -> dict[str, Any]:
+    spec = grid.spec_of(case.field)
+    options = spec.model_dump(mode="json", exclude={"weight", "critical"}, exclude_defaults=True)
+    locale = spec.locale or case.item.locale or grid.locale
+    return {"name": case.field, "type": spec.type.value, **options, **({"locale": locale} if locale else {})}
+
+
+def _in_its_place(case: Case) -> str | None:
+    """Which occurrence is meant, where the answer is a small part of the reply."""
+    if case.start is None or case.end is None or len(case.reply) <= case.end - case.start + _AROUND:
+        return None
+    reply = case.reply
+    return f"{reply[max(0, case.start - _AROUND) : case.start]}«{reply[case.start : case.end]}»{reply[case.end : case.end + _AROUND]}"
+
+
+def _cases(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Case]:
+    for start in range(0, len(numbers), _BATCH):
+        yield from snapshot.board.cases(numbers[start : start + _BATCH])
+
+
+def _listed(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
+
+
+def _streamed(snapshot: Snapshot, query: str) -> Iterator[dict[str, Any]]:
+    with snapshot.database() as db:
+        for batch in db.execute(query).to_arrow_reader(_BATCH):
+            yield from batch.to_pylist()

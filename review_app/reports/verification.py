@@ -1,0 +1,110 @@
+"""`verify`: has anything been altered since it was written?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from review_app.arbitration.live import Live
+from review_app.errors import BadInput
+from review_app.ledger.audit_log import ChainCheck, read_log
+from review_app.ledger.events import Kind
+from review_app.reports.publication import AUDIT_FILE
+from review_app.store.atomic import file_hash
+from review_app.store.layout import visible_folders
+from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
+from review_app.store.runs import name_matches_manifest
+
+
+@dataclass(frozen=True)
+class Verification:
+    subject: str
+    events: int
+    head: str
+    faults: list[str] = field(default_factory=list)
+    """A sentence for each thing that was altered."""
+    runs: int = 0
+    publications: int = 0
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def verify_path(path: Path, head: str | None = None) -> Verification:
+    """Check an exported log, or a published folder, with nothing else to hand."""
+    check = ChainCheck(_expecting(head))
+    if not path.is_dir():
+        _follow_file(path, check)
+        return Verification(str(path), check.count, check.head, check.faults)
+    if not (path / MANIFEST).exists() and not (path / AUDIT_FILE).exists():
+        raise BadInput(f"{path} is not a published folder. To check a workspace, use -w {path}.")
+    faults = altered_files(path)
+    if (path / AUDIT_FILE).is_file():
+        _follow_file(path / AUDIT_FILE, check)
+        if _published_head(path) not in (None, check.head):
+            faults.append(f"{path / AUDIT_FILE} does not end at the head that the ranking was made from")
+    return Verification(str(path), check.count, check.head, faults + check.faults, publications=1)
+
+
+def verify_benchmark(live: Live, head: str | None = None) -> Verification:
+    paths, chain = live.paths, live.chain
+    live.start_from_log()
+    runs, published = visible_folders(paths.runs), visible_folders(paths.published)
+    known_heads = {
+        found: f"published in {folder}" for folder in published if (found := _published_head(folder))
+    }
+    check = ChainCheck(known_heads | _expecting(head))
+    recorded: dict[Path, str] = {}
+    for event in chain.events():
+        check.follow(event, f"The ledger {chain.database}")
+        if event["kind"] == Kind.RUN_ADDED:
+            recorded[paths.runs / str(event.get("run"))] = str(event.get("run_hash"))
+        elif event["kind"] == Kind.PUBLISHED:
+            recorded[paths.published / str(event.get("publication"))] = str(event.get("publication_hash"))
+    check.finish(f"The ledger {chain.database}")
+    faults = [
+        *check.faults,
+        *(fault for folder in runs for fault in _run_faults(folder, recorded)),
+        *(fault for folder in published for fault in _publication_faults(folder, recorded)),
+        # A publication may be moved to where it is served, but the ranking stands on its runs.
+        *(
+            f"{folder} was removed"
+            for folder in recorded
+            if folder.parent == paths.runs and folder not in runs
+        ),
+    ]
+    return Verification(paths.name, check.count, check.head, faults, len(runs), len(published))
+
+
+def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
+    yield from altered_files(folder)
+    if (folder / MANIFEST).is_file() and not (
+        name_matches_manifest(folder) and _as_recorded(folder, recorded)
+    ):
+        yield f"{folder / MANIFEST} was altered"
+
+
+def _publication_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
+    yield from altered_files(folder)
+    if (folder / MANIFEST).is_file() and not _as_recorded(folder, recorded):
+        yield f"{folder / MANIFEST} was altered"
+
+
+def _as_recorded(folder: Path, recorded: dict[Path, str]) -> bool:
+    return recorded.get(folder) in (None, file_hash(folder / MANIFEST))
+
+
+def _published_head(folder: Path) -> str | None:
+    try:
+        return read_manifest(folder).get("ledger_head")
+    except DamagedManifest:
+        return None
+
+
+def _follow_file(path: Path, check: ChainCheck) -> None:
+    for _ in read_log(path, check):
+        pass
+
+
+def _expecting(head: str | None) -> dict[str, str]:
+    return {head.strip().lower(): "given as the head"} if head else {}

@@ -1,0 +1,71 @@
+"""A workspace: its benchmarks, and the ledger that they share."""
+
+import getpass
+import threading
+from pathlib import Path
+
+from review_app.arbitration.live import Live
+from review_app.errors import BadInput, Refused
+from review_app.ledger.chain import Chain
+from review_app.ledger.database import Database
+from review_app.progress import Progress
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths, benchmark_names, ledger_file
+from review_app.store.starter_grid import starter_grid
+from review_app.wording import did_you_mean
+
+FIRST_BENCHMARK = "main"
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "owner"
+
+
+class Workspace:
+    def __init__(self, root: Path, ledger_url: str | None, progress: Progress) -> None:
+        if root.exists() and not root.is_dir():
+            raise BadInput(f"{root} is a file, and a workspace is a folder.")
+        self.root = root.resolve()
+        self.database = Database(ledger_file(self.root), ledger_url)
+        self.progress = progress
+        self._live: dict[str, Live] = {}
+        self._lock = threading.Lock()
+
+    def names(self) -> list[str]:
+        return benchmark_names(self.root)
+
+    def choose(self, name: str | None, *, may_be_new: bool = False) -> BenchmarkPaths:
+        """The benchmark of that name, or the only one."""
+        if name is not None and ((paths := BenchmarkPaths(self.root, name)).exists or may_be_new):
+            return paths
+        names = self.names()
+        if not names and not may_be_new:
+            raise BadInput(
+                f"{self.root} has no benchmark. Start one with `arbiter add FILE`, name a workspace "
+                "with -w, or try `arbiter demo`."
+            )
+        if name is not None:
+            raise BadInput(f"There is no benchmark {name!r}.{did_you_mean(name, names) or _choice(names)}")
+        if len(names) > 1:
+            raise BadInput(f"This workspace has several benchmarks.{_choice(names)}")
+        return BenchmarkPaths(self.root, names[0] if names else FIRST_BENCHMARK)
+
+    def live(self, paths: BenchmarkPaths) -> Live:
+        with self._lock:
+            if paths.name not in self._live:
+                self._live[paths.name] = Live(paths, Chain(self.database, paths.name), self.progress)
+            return self._live[paths.name]
+
+    def start(self, name: str | None, question: str) -> Path:
+        paths = BenchmarkPaths(self.root, name or FIRST_BENCHMARK)
+        if paths.exists:
+            raise Refused(f"The benchmark {paths.name!r} exists already, in {paths.folder}.")
+        atomic.write_file(paths.grid, starter_grid(question).encode())
+        return paths.grid
+
+
+def _choice(names: list[str]) -> str:
+    return f" Choose one with -b: {', '.join(names)}."
