@@ -1,0 +1,90 @@
+"""Stretches of a text whose digits claim nothing about the subject."""
+
+import re
+from collections.abc import Iterator
+
+from scoring.outcome import Span
+
+_THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|inner_monologue)"
+_OPENS_REASONING = rf"<(?:\w{{1,12}}:)?{_THOUGHT}>|\[{_THOUGHT}\](?!\()|◁think▷|<\|begin_of_thought\|>"
+_CLOSES_REASONING = rf"</(?:\w{{1,12}}:)?{_THOUGHT}>|\[/{_THOUGHT}\]|◁/think▷|<\|end_of_thought\|>"
+_CONTROL_TOKEN = r"<[|｜][\w▁]{1,30}[|｜]>"
+REASONING_TAG = re.compile(
+    f"(?P<opens>{_OPENS_REASONING})|(?P<closes>{_CLOSES_REASONING})|{_CONTROL_TOKEN}", re.IGNORECASE
+)
+
+_LINE_LEAD = r"^[ \t>#*_•-]{0,12}"
+_NUMBERED_LINE = r"(?:\d{1,2}\.(?:\d{1,2}\.)?(?=[\s*]|[^\W\d])|[(（]?\d{1,2}[)）．、](?!\d))"
+_NUMBERED_HEADING = r"^#{1,6} \d{1,2}(?:\.\d{1,2}){1,2}(?= [A-Z가-힣])"
+_NAMED_STEP = r"(?:step|point|part|section|étape|partie) \d{1,2}(?= ?[:.)])"
+_LIST_MARKER = re.compile(
+    rf"{_LINE_LEAD}(?:{_NUMBERED_LINE}|(?i:{_NAMED_STEP}))|{_NUMBERED_HEADING}", re.MULTILINE
+)
+_INLINE_MARKER = re.compile(r"(?<!\S)\(?(\d{1,2})[).](?= [^\W\d])")
+_FOOTNOTE = r"\[\^?\d{1,2}\]|(?<=[A-Za-z])\(\d\)"
+_ADDRESS = r"(?:https?://|www\.)[!-(*-~]{1,500}"
+_MARKUP = r"</?[a-z][a-z1-6]{0,9}(?: [a-z-]{1,20}=[^<>]{1,300})?>|&#\w{1,6};|\\u[0-9a-fA-F]{4}"
+_APPARATUS = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}")
+
+_COUNT = r"(?:\d{1,5}(?:[-–~]\d{1,5})?|\b(?:two|three|four|five|six|ten|deux|trois|quatre|cinq))"
+_QUALIFIER = "(?:(?:key|main|short|brief|major|concise) )?"
+_PARTS_OF_A_TEXT = (
+    "(?:words?|sentences?|paragraphs?|characters?|bullets?|lines?|takeaways?|highlights?"
+    "|(?<=key )points?|(?<=main )points?|mots|phrases|lignes|points clés|wörtern?|palabras)\\b"
+    "|(?:개 )?(?:단어|문장)|줄|가지|자(?![산본금사회동])|文字|字|語|行|つの"
+)
+_OWN_LENGTH = rf"{_COUNT}[ -]?{_QUALIFIER}(?:{_PARTS_OF_A_TEXT})"
+_ABOUT_ITSELF = re.compile(
+    r"summar|overview|here(?:['’]s| is| are)|takeaways|key points|résumé|voici|zusammenfassung|resumen"
+    r"|요약|정리|핵심|要約|まとめ|ポイント",
+    re.IGNORECASE,
+)
+_LENGTH = re.compile(_OWN_LENGTH, re.IGNORECASE)
+_LENGTH_NOTE = re.compile(
+    rf"(?:word|character) count\W{{1,5}}\d{{1,5}}|(?:글자|단어) ?수\W{{1,5}}\d{{1,5}}"
+    rf"|(?:^|[(\[（])(?:about |approx\. |exactly |약 |約)?{_OWN_LENGTH}(?:[)\]）]|\.?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CLAUSE = re.compile(r"[^.:。：\n]+")
+
+
+def apparatus(text: str) -> list[Span]:
+    """List markers, footnote marks, web addresses and markup, in a source or a reply."""
+    found = [*_LIST_MARKER.finditer(text), *_APPARATUS.finditer(text)]
+    return [*(Span(*match.span()) for match in found), *_inline_markers(text)]
+
+
+def self_talk(reply: str) -> list[Span]:
+    """Where a reply reasons aloud, or speaks of its own length."""
+    spans = [*_reasoning(reply), *(Span(*match.span()) for match in _LENGTH_NOTE.finditer(reply))]
+    for clause in _CLAUSE.finditer(reply):
+        if _ABOUT_ITSELF.search(clause[0]):
+            spans.extend(Span(*match.span()) for match in _LENGTH.finditer(reply, *clause.span()))
+    return spans
+
+
+def _reasoning(reply: str) -> Iterator[Span]:
+    """A chat template may supply the opening tag, so a lone closing tag ends reasoning too."""
+    opened: int | None = 0
+    inside = False
+    for tag in REASONING_TAG.finditer(reply):
+        if tag["opens"] and not inside:
+            opened, inside = tag.start(), True
+        elif tag["closes"] and opened is not None:
+            yield Span(opened, tag.end())
+            opened, inside = None, False
+
+
+def _inline_markers(text: str) -> Iterator[Span]:
+    """`(1) ... (2) ...` within a line. Only counting up from 1 tells these from figures."""
+    run: list[re.Match[str]] = []
+    for marker in _INLINE_MARKER.finditer(text):
+        if int(marker[1]) == 1:
+            run = [marker]
+        elif run and int(marker[1]) == len(run) + 1 and _follows(run[-1], marker):
+            run.append(marker)
+            yield from (Span(*step.span()) for step in run[-2:])
+
+
+def _follows(earlier: re.Match[str], later: re.Match[str]) -> bool:
+    return earlier[0][-1] == later[0][-1] and later.start() - earlier.end() < 300
