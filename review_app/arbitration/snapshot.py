@@ -91,11 +91,11 @@ class Snapshot:
 
     def rows(self, query: str, **parameters: object) -> list[dict[str, Any]]:
         with self.database() as db:
-            return list(db.execute(query, parameters).to_arrow_table().to_pylist())
+            return list(db.sql(query, params=parameters).to_arrow_table().to_pylist())
 
     def frame(self, query: str, **parameters: object) -> pd.DataFrame:
         with self.database() as db:
-            return db.execute(query, parameters).df()
+            return db.sql(query, params=parameters).df()
 
     def notes(self, places: Sequence[int]) -> dict[int, str]:
         """The note of each of these ledger events."""

@@ -38,7 +38,7 @@ def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[objec
         }
         with snapshot.board.cursor() as db:
             db.register("named", pa.table(columns))
-            found = db.execute(f"SELECT * FROM ({_ANSWERS}) SEMI JOIN named USING (item, model)")
+            found = db.sql(f"SELECT * FROM ({_ANSWERS}) SEMI JOIN named USING (item, model)")
             for answer in found.to_arrow_table().to_pylist():
                 answers[answer["item"], answer["model"]].append(answer)
     return answers  # type: ignore[return-value]

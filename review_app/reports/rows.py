@@ -143,5 +143,5 @@ def _listed(columns: Sequence[str]) -> str:
 
 def _streamed(snapshot: Snapshot, query: str) -> Iterator[dict[str, Any]]:
     with snapshot.database() as db:
-        for batch in db.execute(query).to_arrow_reader(_BATCH):
+        for batch in db.sql(query).to_arrow_reader(_BATCH):
             yield from batch.to_pylist()
