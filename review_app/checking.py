@@ -1,0 +1,188 @@
+"""Trying the scorer on cases of one's own, with no run and no ledger."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from review_app.errors import BadInput
+from review_app.wording import did_you_mean
+from scoring import PLAIN_FIELD, FieldSpec, Grid, Item, ItemScorer, Outcome, Sorted, Steps
+from scoring.fidelity import FigureScorer
+from scoring.grid import LocaleName
+
+NO_FIGURE = "no-figure"
+"""The rule given where a fidelity case names a place at which the scorer sees no figure."""
+
+
+class CaseField(FieldSpec):
+    name: str | None = Field(default=None, min_length=1)
+
+
+class ScorerCase(BaseModel):
+    """One row of a case file. A `reference` of None (abstain) differs from one left unset."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str = ""
+    kind: str | None = None
+    field: CaseField = CaseField()
+    grid: Grid = Grid()
+    question: str | None = None
+    context: str | None = None
+    locale: LocaleName | None = None
+    reference: str | list[str] | None = None
+    reply: str
+    cut_off: bool = False
+    allow: list[Outcome] = Field(default=list(Outcome), min_length=1)
+    hallucination: bool | None = None
+    why: str | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    case: ScorerCase
+    result: Sorted
+
+    @property
+    def miss(self) -> Literal["false credit", "false blame", "needless review", "wrong flag"] | None:
+        outcome = self.result.outcome
+        if outcome in self.case.allow:
+            return None if self.case.hallucination in (None, self.result.hallucination) else "wrong flag"
+        if outcome is Outcome.NEEDS_REVIEW:
+            return "needless review"
+        return "false credit" if outcome is Outcome.CORRECT else "false blame"
+
+    def as_row(self) -> dict[str, Any]:
+        return {
+            "id": self.case.id,
+            "outcome": self.result.outcome.value,
+            "hallucination": self.result.hallucination,
+            "ok": self.miss is None,
+            "miss": self.miss,
+            "rule": self.result.rule,
+            "answer": self.result.answer,
+            "explanation": self.result.explanation,
+        }
+
+
+def check_file(path: Path, grid: Grid | None = None) -> list[Checked]:
+    """Sort every case of a JSONL file. What `grid` sets prevails over the options in the rows."""
+    return [check_case(case, grid) for case in read_cases(path)]
+
+
+def check_case(case: ScorerCase, grid: Grid | None = None) -> Checked:
+    grid, item, field = _setting(case, grid)
+    if grid.kind == "fidelity":
+        return Checked(case, _sort_figure(grid, item, field, case.reply))
+    return Checked(case, ItemScorer(grid, item).sort(case.reply, case.cut_off)[0])
+
+
+def explain_case(case: ScorerCase, grid: Grid | None = None) -> list[Steps]:
+    """The steps for the case's field; for fidelity, for each figure of the reply."""
+    grid, item, _ = _setting(case, grid)
+    if grid.kind == "fidelity":
+        locale = grid.reply_locale or item.locale or grid.locale
+        figures = FigureScorer(grid, item).sort(case.reply)
+        return [Steps("in the text", ["figure"], [], locale, figure) for figure in figures]
+    return ItemScorer(grid, item).explain(case.reply, case.cut_off)
+
+
+def without_options(grid: Grid, case: ScorerCase) -> Grid:
+    """The grid less what the case sets itself, so that the case's options prevail."""
+    fields = {
+        name: FieldSpec(**{k: v for k, v in _chosen(spec).items() if k not in case.field.model_fields_set})
+        for name, spec in grid.fields.items()
+    }
+    return grid.model_copy(update={**_chosen(case.grid), "fields": fields})
+
+
+def parse_case(row: Mapping[str, Any]) -> ScorerCase:
+    try:
+        return ScorerCase.model_validate(row)
+    except ValidationError as error:
+        raise BadInput("; ".join(_causes(error))) from None
+
+
+def read_cases(path: Path) -> list[ScorerCase]:
+    cases = []
+    for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
+        try:
+            if text := line.decode("utf-8-sig").strip():
+                cases.append(_case_of_line(text, number))
+        except UnicodeDecodeError:
+            raise BadInput.at(path, number, "is not UTF-8 text") from None
+        except BadInput as error:
+            raise BadInput.at(path, number, str(error)) from None
+    if not cases:
+        raise BadInput.at(path, None, "holds no cases")
+    return cases
+
+
+def _case_of_line(line: str, number: int) -> ScorerCase:
+    try:
+        # Numbers stay text, so that a key of 1.10 keeps its last digit.
+        row = json.loads(line, parse_float=str, parse_int=str)
+        json.dumps(row, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise BadInput(f"is not JSON ({error.msg}, column {error.colno}); write one object a line") from None
+    except RecursionError:
+        raise BadInput("is nested too deeply") from None
+    except UnicodeEncodeError:
+        raise BadInput("holds half of a surrogate pair") from None
+    if not isinstance(row, dict):
+        raise BadInput("is not a JSON object")
+    if "allow" not in row:
+        raise BadInput('lacks `allow`, the acceptable outcomes, such as ["correct"]')
+    if isinstance(field := row.get("field"), dict):
+        field.pop("weight", None)  # It has no bearing on an outcome.
+    return parse_case({"id": f"row {number}", **row})
+
+
+def _causes(error: ValidationError) -> Iterator[str]:
+    known = {*ScorerCase.model_fields, *CaseField.model_fields, *Grid.model_fields}
+    faults = error.errors()
+    if any(fault["loc"][:1] == ("reference",) for fault in faults):
+        yield "`reference` must be a string, a list of strings or null"
+    for fault in faults:
+        place = ".".join(part for part in fault["loc"] if isinstance(part, str))
+        if fault["type"] == "missing":
+            yield f"lacks `{place}`"
+        elif fault["type"] == "extra_forbidden":
+            yield f"`{place}` is not a key of a case.{did_you_mean(str(fault['loc'][-1]), known)}"
+        elif fault["type"] == "value_error":
+            yield f"`{place}`: {fault['msg'].removeprefix('Value error, ')}"
+        elif fault["loc"][:1] != ("reference",):
+            yield f"`{place}`: {fault['msg']}, not {fault['input']!r:.60}"
+
+
+def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
+    """The grid and item under which the case is sorted, and the name of its field."""
+    grid = case.grid if given is None else case.grid.model_copy(update=_chosen(given))
+    name = case.field.name or (next(iter(grid.fields)) if len(grid.fields) == 1 else PLAIN_FIELD)
+    options = _chosen(case.grid.spec_of(name)) | _chosen(case.field)
+    options.pop("name", None)
+    spec = FieldSpec(**(options | (_chosen(given.spec_of(name)) if given else {})))
+    facts = case.model_dump(include={"question", "context", "locale", "reference"}, exclude_unset=True)
+    if grid.kind == "fidelity" and spec.locale:
+        facts["locale"] = spec.locale
+    return grid.model_copy(update={"fields": {name: spec}}), Item(id="case", **facts), name
+
+
+def _chosen(settings: BaseModel) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in settings.model_fields_set}
+
+
+def _sort_figure(grid: Grid, item: Item, field: str, reply: str) -> Sorted:
+    """The figure that the field names; where it names none, the reply's worst figure."""
+    figures = FigureScorer(grid, item).sort(reply)
+    if field.startswith("figure@"):
+        figures = [figure for figure in figures if figure.field == field]
+    if not figures:
+        nothing = "The scorer sees no figure here, so it objects to nothing."
+        return Sorted(field, reply.strip(), Outcome.CORRECT, NO_FIGURE, nothing, "", None, None)
+    worst_first = [Outcome.WRONG, Outcome.NEEDS_REVIEW, Outcome.CORRECT]
+    return min(figures, key=lambda figure: worst_first.index(figure.outcome))
