@@ -10,10 +10,10 @@ import sqlalchemy as sa
 from review_app.clock import utc_now
 from review_app.errors import Refused
 from review_app.ledger.database import Database
-from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, name_digest
+from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, salted
 from review_app.ledger.schema import events, salts
 
-_COLUMNS = [column.name for column in events.columns if column.name != "detail"]
+_COLUMNS = [str(column.name) for column in events.columns if column.name != "detail"]
 # A reader holds off SQLite's writers, so long reads go a page at a time.
 _PAGE = 5_000
 _SHORT_PAGE = 1_000
@@ -73,6 +73,11 @@ class Chain:
                 self._salts(connection, named, proposed=named)
         return len(missing)
 
+    def names(self) -> list[str]:
+        """Everyone who has signed an event, or been its subject."""
+        with self.database.reading() as connection:
+            return list(self._salts(connection, ()))
+
     def head(self) -> Head:
         if not self.database.exists:
             return Head(0, GENESIS)
@@ -102,7 +107,7 @@ class Chain:
                 found.update((row.seq, _as_event(row)) for row in connection.execute(query))
         return [found[seq] for seq in places]
 
-    def briefs(self, after: int) -> Iterator[sa.Row[Any]]:
+    def briefs(self, after: int) -> Iterator[Sequence[Any]]:
         """What deriving the state needs of each later event: for a verdict, all but its detail."""
         return self._rows(self._briefs, after)
 
@@ -152,8 +157,11 @@ class Chain:
         event |= {"time": time, "previous": head.hash}
         for role, name in zip(PEOPLE, (draft.author, draft.subject), strict=True):
             if name:
-                salt = salt_of[name]
-                event |= {role: name, f"{role}_salt": salt, f"{role}_digest": name_digest(name, salt)}
+                event |= salted(role, name, salt_of[name])
+        if event.get("note"):
+            event |= salted("note", event["note"], secrets.token_hex(16))
+        else:
+            event.pop("note", None)
         return event | {"hash": event_hash(event)}
 
 
