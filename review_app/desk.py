@@ -81,6 +81,11 @@ class Desk:
         return self._live.paths.name
 
     @property
+    def named_benchmark(self) -> str | None:
+        """The benchmark that this desk was opened on, if one was named. Refuses a name that is not there."""
+        return self._benchmark and self.benchmark
+
+    @property
     def grid(self) -> Grid:
         with (live := self._live).current():
             return live.grid
