@@ -45,6 +45,12 @@ _LENGTH_NOTE = re.compile(
     rf"|(?:^|[(\[（])(?:about |approx\. |exactly |약 |約)?{_OWN_LENGTH}(?:[)\]）]|\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_RATING_SCALE = re.compile(
+    r"(?:\d|stars?|rating|score)\)? (?:out of (?:a possible )?|sur )(?P<of>5(?:\.0)?|five|10|ten)\b(?![.,]\d)"
+    r"(?! (?!stars?|points?|étoiles|on|in|from|by|for|and|with|based|according)[a-z]{3,}(?:s|le|en)\b)"
+    r"|\d\.\d ?/ ?(?P<over>5(?:\.0)?|10)\b|scale of (?P<range>[01] ?(?:to|-) ?(?:5|10))\b"
+    r"|(?P<full>5|10|100)점? ?(?:만점|点満点)"
+)
 _CLAUSE = re.compile(r"[^.:。：\n]+")
 
 
@@ -61,6 +67,11 @@ def self_talk(reply: str) -> list[Span]:
         if _ABOUT_ITSELF.search(clause[0]):
             spans.extend(Span(*match.span()) for match in _LENGTH.finditer(reply, *clause.span()))
     return spans
+
+
+def rating_scales(reply: str) -> list[Span]:
+    """The 5 of `4.5 out of 5 stars`, which every reader knows and no source states."""
+    return [Span(*match.span(match.lastgroup or 0)) for match in _RATING_SCALE.finditer(reply)]
 
 
 def _reasoning(reply: str) -> Iterator[Span]:

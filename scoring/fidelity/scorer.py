@@ -1,69 +1,162 @@
 """Sorts the figures of a reply against one item's source."""
 
-import re
 from collections.abc import Iterator
-from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
+from scoring.fidelity.figure import Figure, Kind
+from scoring.fidelity.index import Match
+from scoring.fidelity.reading import reply_figures
+from scoring.fidelity.rules import FIDELITY_RULES, Rule
+from scoring.fidelity.sentences import Sentences, stems
+from scoring.fidelity.source import Source
+from scoring.fidelity.targets import Targets, headline_figures
 from scoring.grid import Grid
 from scoring.item import Item
 from scoring.outcome import Outcome, Sorted, Span
 
-_UNITS = {"": 1, "천": 10**3, "만": 10**4, "억": 10**8, "조": 10**12}
-_GROUP = re.compile(r"(\d{1,30}(?:,\d{3}){0,9}(?:\.\d+)?)(?: ?([천만억조]))?")
-_NUMBER = re.compile(rf"{_GROUP.pattern}(?:(?<=[천만억조]) ?{_GROUP.pattern})*")
+_EXPLANATIONS = {
+    Rule.VERBATIM: "The source has {}.",
+    Rule.SAME_VALUE: "The source has it as {}.",
+    Rule.ROUNDED: "The source's {} rounds to it.",
+    Rule.ASSEMBLED: "The source has {}, and the year elsewhere.",
+    Rule.NEAR: "It is near the source's {}, which does not round to it at the precision shown.",
+    Rule.SCALE_DROPPED: "The source has {}, but a heading changes the scale.",
+    Rule.OTHER_UNIT: "The source has {}, in another currency, unit or notation.",
+}
+# How many figures on either side count as stated together with one.
+_COMPANIONS = 4
 
 
 class Evidence(NamedTuple):
     """What the review card shows of one figure."""
 
     sentence: Span
+    """In the reply."""
     candidates: list[Span]
+    """In the source, the nearest first."""
     working: str | None
 
 
-def _numbers(text: str) -> Iterator[tuple[Span, Decimal]]:
-    for match in _NUMBER.finditer(text):
-        groups = _GROUP.findall(match[0])
-        yield (
-            Span(*match.span()),
-            sum((Decimal(d.replace(",", "")) * _UNITS[u] for d, u in groups), Decimal()),
-        )
+class _Finding(NamedTuple):
+    figure: Figure
+    rule: Rule
+    match: Match | None = None
+    operands: tuple[Figure, ...] = ()
+    working: str | None = None
+
+    @property
+    def explanation(self) -> str:
+        if self.working:
+            return f"Not stated, but {self.working}."
+        if self.match:
+            return _EXPLANATIONS[self.rule].format(self.match.figure.quoted)
+        return FIDELITY_RULES[self.rule]
 
 
 class FigureScorer:
     def __init__(self, grid: Grid, item: Item) -> None:
-        self._source = item.context or ""
-        self._places: dict[Decimal, list[Span]] = {}
-        for span, value in _numbers(self._source):
-            scaled = "in thousands" in self._source and self._source[span.start - 1] == "$"
-            self._places.setdefault(value * 1000 if scaled else value, []).append(span)
-        self._target_of = {value: index for index, value in enumerate(self._places)}
-        self.targets = len(self._places)
+        self._item = item
+        self._locale = item.locale or grid.locale
+        self._reply_locale = grid.reply_locale or self._locale
+
+    @cached_property
+    def _source(self) -> Source:
+        return Source(self._item.context or "", self._locale)
+
+    @cached_property
+    def _targets(self) -> Targets:
+        source = self._source
+        return Targets(source.figures, source.index, headline_figures(self._item, self._locale))
+
+    @cached_property
+    def targets(self) -> int:
+        """How many figures there are to recall."""
+        try:
+            return self._targets.count
+        except Exception:  # `sort` meets the same fault, and reports it.
+            return 0
 
     def sort(self, reply: str) -> list[Sorted]:
-        return [self._sort_figure(reply, span, value) for span, value in _numbers(reply)]
-
-    def _sort_figure(self, reply: str, span: Span, value: Decimal) -> Sorted:
-        field = f"figure@{span.start - (len(reply) - len(reply.lstrip()))}"
-        answer, found = reply[span.start : span.end], value in self._places
-        verbatim = answer in self._source
-        rule = "figure-absent" if not found else "figure-verbatim" if verbatim else "figure-same-value"
-        return Sorted(
-            field,
-            reply.strip(),
-            Outcome.CORRECT if found else Outcome.WRONG,
-            rule,
-            "In the source." if found else "Not in the source.",
-            answer,
-            *span,
-            hallucination=not found,
-            reworded=found and not verbatim,
-            value=str(value),
-            carries=(self._target_of[value],) if found else (),
-        )
+        """One outcome for each figure, in order."""
+        identity, margin = reply.strip(), len(reply) - len(reply.lstrip())
+        try:
+            return [self._sorted(finding, identity, margin) for finding in self._findings(reply)]
+        except Exception as error:  # A fault of ours must go to a person, and never count against a model.
+            cause = f"The scorer failed: {type(error).__name__}: {error}"[:200]
+            whole = margin, margin + len(identity)
+            return [Sorted("figure@0", identity, Outcome.NEEDS_REVIEW, Rule.ERROR.value, cause, "", *whole)]
 
     def evidence(self, reply: str, start: int, end: int) -> Evidence:
-        line = Span(reply.rfind("\n", 0, start) + 1, (reply + "\n").find("\n", end))
-        places = [span for _, value in _numbers(reply[start:end]) for span in self._places.get(value, [])]
-        return Evidence(line, places[:5], None)
+        """For the figure that `sort` found between `start` and `end`."""
+        sentence = Sentences(reply).around(Span(start, end))
+        words = frozenset(stems(reply[sentence.start : sentence.end]))
+        try:
+            finding = next((each for each in self._findings(reply) if each.figure.span == (start, end)), None)
+            candidates = self._candidates(finding, words) if finding else []
+        except Exception:  # The case can be judged without them.
+            return Evidence(sentence, [], None)
+        spans = list(dict.fromkeys(figure.span for figure in candidates))
+        return Evidence(sentence, spans, finding.working if finding else None)
+
+    def _candidates(self, finding: _Finding, words: frozenset[str]) -> list[Figure]:
+        if finding.operands:
+            return list(finding.operands)
+        if finding.match:
+            return self._source.places(finding.match.figure, words)
+        return self._source.nearest(finding.figure, words)
+
+    def _findings(self, reply: str) -> Iterator[_Finding]:
+        figures = reply_figures(reply, self._reply_locale)
+        if not self._source.text.strip():
+            yield from (_Finding(figure, Rule.NO_SOURCE) for figure in figures)
+            return
+        matches = [self._source.index.find(figure) for figure in figures]
+        sentences = Sentences(reply)
+        for place, (figure, match) in enumerate(zip(figures, matches, strict=True)):
+            if match and match.rule.outcome is Outcome.CORRECT:
+                yield _Finding(figure, match.rule, match)
+                continue
+            companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
+            stated = {each.figure.plain for each in companions if each and each is not match}
+            start, end = sentences.around(figure.span)
+            derived = self._derived(figure, stated, frozenset(stems(reply[start:end])))
+            if match and not (derived and match.rule is Rule.NEAR):
+                yield _Finding(figure, match.rule, match)
+            else:
+                might_count = self._source.might_count(figure, reply)
+                yield derived or _Finding(figure, Rule.COUNT if might_count else Rule.ABSENT)
+
+    def _derived(self, figure: Figure, stated: set[str], words: frozenset[str]) -> _Finding | None:
+        source = self._source
+        if date := source.closing_date(figure):
+            working = f"{date.quoted} is in the last month of the calendar's {figure.plain}"
+            return _Finding(figure, Rule.DERIVED, operands=(date,), working=working)
+        if figure.kind is not Kind.QUANTITY:
+            return None
+
+        def ties(operand: Figure) -> int:
+            return 2 if operand.plain in stated else int(bool(source.subject(operand) & words))
+
+        result = source.derivations.find(figure, ties)
+        if result is None:
+            return None
+        working = result.working(figure.readings[0])
+        return _Finding(figure, Rule.DERIVED, operands=(result.first, result.second), working=working)
+
+    def _sorted(self, finding: _Finding, identity: str, margin: int) -> Sorted:
+        figure, rule = finding.figure, finding.rule
+        return Sorted(
+            field=f"figure@{figure.start - margin}",
+            identity=identity,
+            outcome=rule.outcome,
+            rule=rule.value,
+            explanation=finding.explanation,
+            answer=figure.text,
+            start=figure.start,
+            end=figure.end,
+            hallucination=rule is Rule.ABSENT,
+            reworded=rule.outcome is Outcome.CORRECT and rule is not Rule.VERBATIM,
+            value=figure.plain,
+            carries=self._targets.carried(figure, finding.match),
+        )

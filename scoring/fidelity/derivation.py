@@ -1,0 +1,160 @@
+"""Figures that the source does not state, but that plainly follow from two which stand close together."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from scoring.fidelity.figure import Figure, Kind, Reading
+from scoring.values.figure import BOUNDED, distance, rounds_to
+
+_FIGURES_APART = 6
+_CHARACTERS_APART = 240
+_MOST_TRIED = 60
+_LARGEST_POWER = 30
+_YEARS = ("year", "an", "jahr", "año", "년", "年")
+# A result is taken on its digits alone when no other lies within this many of its steps.
+_CLEARANCE = 25
+
+
+class Operation(StrEnum):
+    DIFFERENCE = "difference"
+    GROWTH = "growth"
+    SUM = "sum"
+    SHARE = "share"
+
+
+class Derivation(NamedTuple):
+    value: Decimal
+    operation: Operation
+    first: Figure
+    second: Figure
+
+    def working(self, shown: Reading) -> str:
+        first, second = self.first.quoted, self.second.quoted
+        places = min(max(0, 1 - shown.step.adjusted()), 6)
+        result = f"{self.value:,.{places}f}"
+        result = (result.rstrip("0").rstrip(".") if places else result) + "%" * shown.percent
+        if self.operation is Operation.GROWTH:
+            rises = _value(self.second) > _value(self.first)
+            return f"{first} to {second} is a {'rise' if rises else 'fall'} of {result}"
+        sign = {Operation.SUM: "+", Operation.DIFFERENCE: "−", Operation.SHARE: "÷"}[self.operation]
+        return f"{first} {sign} {second} = {result}"
+
+
+class Derivations:
+    def __init__(self, figures: list[Figure]) -> None:
+        operands = [
+            figure
+            for figure in figures
+            if figure.readings and not figure.incidental and _is_workable(_value(figure))
+        ]
+        self._results: dict[bool, list[Derivation]] = {False: [], True: []}
+        for place, first in enumerate(operands):
+            for second in operands[place + 1 : place + 1 + _FIGURES_APART]:
+                if second.start - first.end <= _CHARACTERS_APART and _are_alike(first, second):
+                    for percent, result in _results(first, second):
+                        self._results[percent].append(result)
+        for results in self._results.values():
+            results.sort(key=_result)
+
+    def find(self, figure: Figure, ties: Callable[[Figure], int]) -> Derivation | None:
+        """Among many figures some pair gives any short number, so the reply must be tied to the pair.
+
+        `ties` says of an operand whether the reply states it (2) or speaks of its subject (1).
+        """
+        if figure.kind is not Kind.QUANTITY or not _is_workable(_value(figure)):
+            return None
+        shown = figure.readings[0]
+        step = _step(figure)
+        fitting = [
+            result
+            for result in self._within(shown, step)
+            if rounds_to(result.value, shown.value, step) and _suits(figure, result)
+        ]
+        if not fitting:
+            return None
+        best = max(fitting, key=lambda result: ties(result.first) + ties(result.second))
+        digits = shown.value.adjusted() - step.adjusted() + 1
+        crowd = {result.value for result in self._within(shown, BOUNDED.multiply(step, _CLEARANCE))}
+        if digits > 1 and len(crowd) <= digits - 1:
+            return best
+        needed = 2 if digits > 1 or shown.percent else 3
+        return best if ties(best.first) + ties(best.second) >= needed else None
+
+    def _within(self, shown: Reading, reach: Decimal) -> list[Derivation]:
+        results = self._results[shown.percent]
+        low = bisect_left(results, BOUNDED.subtract(shown.value, reach), key=_result)
+        high = bisect_right(results, BOUNDED.add(shown.value, reach), key=_result)
+        middle = bisect_left(results, shown.value, low, high, key=_result)
+        return results[max(low, middle - _MOST_TRIED) : min(high, middle + _MOST_TRIED)]
+
+
+def _result(derivation: Derivation) -> Decimal:
+    return derivation.value
+
+
+def _value(figure: Figure) -> Decimal:
+    return figure.readings[0].value
+
+
+def _is_workable(value: Decimal) -> bool:
+    return bool(value) and abs(value.adjusted()) < _LARGEST_POWER
+
+
+def _step(figure: Figure) -> Decimal:
+    """The zeros of `190만` or `about 1,900` may be rounding."""
+    shown = figure.readings[0]
+    if not (figure.hedge or figure.scaled) or len(shown.digits) < 2:
+        return shown.step
+    return max(shown.step, BOUNDED.scaleb(1, shown.value.adjusted() - len(shown.digits) + 1))
+
+
+def _are_alike(first: Figure, second: Figure) -> bool:
+    if (first.kind, first.is_percent) != (second.kind, second.is_percent) or _value(first) == _value(second):
+        return False
+    if first.currency and second.currency:
+        return first.currency == second.currency
+    # Tables put the currency sign on their first row only.
+    bare = second if first.currency else first
+    return not (first.currency or second.currency) or not bare.unit
+
+
+def _results(first: Figure, second: Figure) -> Iterator[tuple[bool, Derivation]]:
+    """Each with whether it is a percentage."""
+    small, large = sorted((first, second), key=_value)
+    gap = distance(_value(large), _value(small))
+    if first.kind is Kind.YEAR:
+        yield False, Derivation(gap, Operation.DIFFERENCE, large, small)
+        return
+    if _value(large) > BOUNDED.multiply(_value(small), 1000):
+        return
+    yield first.is_percent, Derivation(gap, Operation.DIFFERENCE, large, small)
+    yield (
+        first.is_percent,
+        Derivation(BOUNDED.add(_value(small), _value(large)), Operation.SUM, first, second),
+    )
+    if not first.is_percent:
+        yield True, Derivation(_percent(gap, small), Operation.GROWTH, small, large)
+        yield True, Derivation(_percent(gap, large), Operation.GROWTH, large, small)
+        yield True, Derivation(_percent(_value(small), large), Operation.SHARE, small, large)
+
+
+def _percent(part: Decimal, whole: Figure) -> Decimal:
+    return BOUNDED.scaleb(BOUNDED.divide(part, _value(whole)), 2)
+
+
+def _suits(figure: Figure, result: Derivation) -> bool:
+    """Whether the result is the sort of thing that the figure is."""
+    operands = result.first, result.second
+    if result.first.kind is Kind.YEAR:
+        return figure.unit.lower().startswith(_YEARS)
+    if figure.is_percent:
+        return True
+    # A sum that rounds to one of its own parts shows nothing.
+    if min(map(_value, operands)) < _step(figure):
+        return False
+    if figure.currency:
+        return all(operand.currency or operand.scaled or not operand.unit for operand in operands)
+    return figure.scaled or not any(operand.currency for operand in operands)

@@ -1,0 +1,88 @@
+"""A figure as a text states it: a quantity, a date, a clock time or a period."""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from scoring.outcome import Span
+from scoring.values.figure import EXACT, Currency, plain_form
+
+_LONGEST_QUOTE = 60
+
+
+class Kind(StrEnum):
+    QUANTITY = "quantity"
+    YEAR = "year"
+    """It has a value as a quantity does, and is never scaled or rounded."""
+    DATE = "date"
+    TIME = "time"
+    PERIOD = "period"
+
+
+class Hedge(StrEnum):
+    ABOUT = "about"
+    OVER = "over"
+    UNDER = "under"
+
+
+class Reading(NamedTuple):
+    """One value that a quantity may have. Words give the sign as often as a minus does, so it has none."""
+
+    value: Decimal
+    step: Decimal
+    percent: bool = False
+    unscaled: bool = False
+    """The bare digits of a cell whose heading multiplies them."""
+
+    def shifted(self, power: int) -> "Reading":
+        return self._replace(value=EXACT.scaleb(self.value, power), step=EXACT.scaleb(self.step, power))
+
+    @property
+    def digits(self) -> str:
+        """The significant digits, without trailing zeros."""
+        return "".join(map(str, self.value.as_tuple().digits)).rstrip("0")
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    readings: tuple[Reading, ...] = ()
+    """Of a quantity or year, the likeliest first."""
+    names: tuple[str, ...] = ()
+    """Of the other kinds, the likeliest first: `2025-12-31`, `17:30`, `Q4`."""
+    implies: tuple[str, ...] = ()
+    """The vaguer names that it bears out: a day gives its month."""
+    currency: Currency | None = None
+    unit: str = ""
+    hedge: Hedge | None = None
+    scaled: bool = False
+    """It has a scale word of its own."""
+    spelled: bool = False
+    incidental: bool = False
+    """It can bear out a figure of the reply, but is none to check or recall: `third`, the 19 of COVID-19."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def is_percent(self) -> bool:
+        return bool(self.readings) and self.readings[0].percent
+
+    @property
+    def plain(self) -> str:
+        """The same text for figures that say the same."""
+        if self.readings:
+            return plain_form(self.readings[0].value) + "%" * self.is_percent
+        return self.names[0] if self.names else self.text
+
+    @property
+    def quoted(self) -> str:
+        text = " ".join(self.text.split())
+        return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+
+
+def year_figure(start: int, end: int, text: str, *years: int) -> Figure:
+    return Figure(start, end, text, Kind.YEAR, tuple(Reading(Decimal(year), Decimal(1)) for year in years))

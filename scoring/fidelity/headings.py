@@ -1,0 +1,120 @@
+"""Scale headings: under "in thousands", the cell `$37,536` is 37,536,000."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from scoring.fidelity.figure import Figure, Kind
+from scoring.values.locales import any_of
+
+_POWERS = {
+    word: power
+    for power, words in {
+        3: "thousand thousands 000 000s k t milliers tausend tsd miles 천 千",
+        4: "만 万",
+        5: "lakh lakhs",
+        6: "million millions m mm mn mio millionen millones 백만 百万",
+        7: "crore crores",
+        8: "억 億 亿",
+        9: "billion billions b bn milliards milliarden mrd md mds 십억 十億",
+        12: "trillion trillions 조 兆",
+    }.items()
+    for word in words.split()
+}
+_WORDS = any_of(word for word in _POWERS if word.isascii() and word.isalpha() and len(word) > 3)
+_MONEY = r"(?:US\$|[$€£¥₩₹]|USD|EUR|GBP|CHF|JPY|KRW|INR|CAD|AUD|Rs\.?)"
+_MONEY_NAME = r"(?:[\w.]+ )?(?:dollars|euros|pounds|yen|won|francs|rupees|shares|units|(?-i:[A-Z]{3}))"
+_ANY_MONEY = f"(?:{_MONEY}|{_MONEY_NAME})"
+_MYRIAD = "백만|십억|천|만|억|조|百万|十億|千|万|億|亿|兆"
+_MYRIAD_MONEY = "(?:원|달러|円|ドル|元|美元)"
+_HEADING = re.compile(
+    "|".join(
+        [
+            rf"\bin ((?!miles){_WORDS}|mio|tsd|mrd)\b(?! of (?!{_MONEY_NAME}))",
+            rf"\ben (milliers|millions|milliards|miles|millones)\b(?! de (?!{_MONEY_NAME}|dólares))",
+            rf"(?<![\d.,]){_MONEY} ?(?:in )?['’]?({_WORDS}|000s?|mm?|mn|bn?|k)\b(?![.,]?\d)",
+            rf"(?:\(|\bin |\ben )['’]?({_WORDS}|000s|[kmt]|mds?|mio|mrd)\.? ?(?:of )?{_ANY_MONEY}",
+            rf"\(['’]?((?!miles){_WORDS}|000s?)[),]|\bin ['’]?(000s?)\b",
+            rf"(?:단위|単位|单位) ?[:：]? ?(?:人民币)?({_MYRIAD})|[(（]({_MYRIAD}) ?{_MYRIAD_MONEY}[)）]",
+        ]
+    ),
+    re.IGNORECASE,
+)
+_NEVER_SCALED = re.compile(
+    r"per[ -](?:\w+ ){0,2}share|\bEPS\b|employees|headcount|par action|je aktie|por acción|effectif"
+    r"|주당|직원|株当たり|従業員|每股",
+    re.IGNORECASE,
+)
+_REST_OF_A_ROW = re.compile(r"[^\S\n]*+(?:[|\t]|</td|(?:[\W\d](?<!\n)){0,120}?(?:\n|\Z))")
+_FULL_STOP = re.compile(r"[.。](?:\s|\Z)")
+_ROW_VALUES = re.compile(r"[^\n]{0,60}?(?<![\w.,])(?!(?:19|20)\d\d\b)\d[\d.,]*+[^\w\n]*+(?:\d|\n|\Z)")
+_LONGEST_LABEL = 80
+
+
+class _Heading(NamedTuple):
+    start: int
+    line_end: int
+    powers: tuple[int, ...]
+    for_one_row: bool
+
+
+class Headings:
+    """A heading holds until the next one, or for its own line where that is a row: `Sales ($m) 37.5`."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._line_ends = [*(match.start() for match in re.finditer("\n", text)), len(text)]
+        self._all: list[_Heading] = []
+        for match in _HEADING.finditer(text):
+            self._add(match)
+        self._lasting = [heading for heading in self._all if not heading.for_one_row]
+
+    def _add(self, match: re.Match[str]) -> None:
+        power = _POWERS.get(match[match.lastindex or 0].lower())
+        if power is None:
+            return
+        line_end = self._line_ends[bisect_right(self._line_ends, match.start())]
+        if self._all and self._all[-1].line_end == line_end:
+            earlier = self._all[-1]
+            self._all[-1] = earlier._replace(powers=tuple(dict.fromkeys((*earlier.powers, power))))
+            return
+        is_labelled = any(map(str.isalpha, self._label(match.start())))
+        is_row = is_labelled and bool(_ROW_VALUES.match(self._text, match.end()))
+        self._all.append(_Heading(match.start(), line_end, (power,), is_row))
+
+    def applied(self, figure: Figure) -> Figure:
+        """The figure with the readings that its heading gives it."""
+        if not self._all or figure.kind is not Kind.QUANTITY or figure.is_percent:
+            return figure
+        if figure.scaled or figure.spelled or figure.incidental:
+            return figure
+        heading, label = self._over(figure.start), self._label(figure.start)
+        is_cell = self._is_cell(figure)
+        if heading is None:
+            # A note under a table may give its scale.
+            heading = self._lasting[0] if is_cell and self._lasting else None
+        if heading is None or (is_cell and _NEVER_SCALED.search(label) and not _HEADING.search(label)):
+            return figure
+        plain = figure.readings
+        scaled = tuple(reading.shifted(power) for power in heading.powers for reading in plain)
+        has_cents = plain[0].step.adjusted() == -2
+        if is_cell and heading.start < figure.start and not has_cents:
+            return figure._replace(readings=(*scaled, *(each._replace(unscaled=True) for each in plain)))
+        # Tables often lose their line ends on the way from a PDF.
+        might_be_cell = is_cell or figure.currency or not figure.text.isdigit()
+        return figure._replace(readings=(*plain, *scaled)) if might_be_cell else figure
+
+    def _over(self, offset: int) -> _Heading | None:
+        latest = bisect_right(self._all, offset, key=lambda heading: heading.start)
+        if latest and offset <= self._all[latest - 1].line_end:
+            return self._all[latest - 1]
+        latest = bisect_right(self._lasting, offset, key=lambda heading: heading.start)
+        return self._lasting[latest - 1] if latest else None
+
+    def _label(self, offset: int) -> str:
+        return self._text[max(0, offset - _LONGEST_LABEL) : offset].rpartition("\n")[2]
+
+    def _is_cell(self, figure: Figure) -> bool:
+        """No word follows it on its line, and it does not end a sentence."""
+        text = self._text
+        return bool(_REST_OF_A_ROW.match(text, figure.end)) and not _FULL_STOP.match(text, figure.end)

@@ -1,0 +1,142 @@
+"""From the numbers in a text to the quantities that it states."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from scoring.fidelity.figure import Figure, Hedge, Kind, Reading
+from scoring.values import Form, Number, scan_numbers
+from scoring.values.figure import ONE
+from scoring.values.number_words import ORDINALS
+from scoring.values.units import simple_unit
+
+_HEDGE_BEFORE = re.compile(
+    r"(?:\b(?P<over>over|more than|above|at least|exceed(?:s|ed|ing)?|plus de|über|más de)"
+    r"|\b(?P<under>nearly|almost|under|less than|fewer than|close to|près de|presque|knapp|casi)"
+    r"|(?P<about>\b(?:about|around|approximately|approx\.|roughly|some|estimated|environ|rund|etwa|약|대략)"
+    r"|[~≈約约])) ?\Z",
+    re.IGNORECASE,
+)
+_HEDGE_AFTER = re.compile(
+    r"(?P<over>\+|-plus|여|余|[^\W\d]{0,3} ?(?:이상|넘|以上|超))"
+    r"|(?P<under>[^\W\d]{0,3} ?(?:가까|미만|近く|弱))|(?P<about>[^\W\d]{0,3} ?(?:가량|정도|안팎|程度|左右))"
+)
+_CENTS = re.compile(r"[ -]?(?:cents?\b|centimes?\b|pence\b|¢|센트|セント|美分)", re.IGNORECASE)
+_BASIS_POINTS = re.compile(r"[ -]?(?:basis[ -]points?|bps?|points? de base|베이시스 ?포인트)(?![a-z])")
+_RANGE = re.compile(r" ?(?:[-–—~〜]|to|and|or|à|et|bis|에서|から) ?")
+_PREFIX_WORD = re.compile(r"\b[a-z]{3,}-\Z|\b(?:Mid|Top|Under|Over|Pre|Post)-\Z")
+_YEAR = re.compile(r"(?:1[5-9]|20|21)\d\d")
+_SHORT_YEAR_AFTER = re.compile(r"(19|20)\d\d[-–/]\Z")
+_SHARE_OF = re.compile(r" (?:of|the)\b")
+_BY = re.compile(r"\b(?:by|up|down|rose|fell|grew) \Z")
+_RATING = re.compile(r"([0-5])/5|(\d|10)/10")
+_LOOK_BACK = 20
+_SHARE_STEP = Decimal(2)
+
+_IMPLIED = {
+    **ORDINALS,
+    **dict.fromkeys(["once", "single", "sole", "top"], 1),
+    **dict.fromkeys(["twice", "both", "couple", "pair", "double", "doubled", "twin", "twins"], 2),
+    **dict.fromkeys(["trio", "triple", "tripled"], 3),
+    "decade": 10,
+    "dozen": 12,
+    "century": 100,
+}
+_IMPLYING_WORD = re.compile(rf"\b(?:{'|'.join(_IMPLIED)}|half|halved)\b", re.IGNORECASE)
+
+
+def quantities(text: str, locale: str | None) -> list[Figure]:
+    """The parts of dates and clock times are among them."""
+    numbers = scan_numbers(text, locale)
+    figures = [_quantity(number, text, locale) for number in numbers]
+    for place, (low, high) in enumerate(pairwise(numbers)):
+        if _RANGE.fullmatch(text, low.end, high.start):
+            figures[place] = _as_low_end(figures[place], figures[place + 1], high.scale)
+    return figures
+
+
+def implied_numbers(text: str) -> Iterator[Figure]:
+    """Words that are no figures, but bear one out: `third` for `3rd`, `doubled` for `2배`."""
+    for word in _IMPLYING_WORD.finditer(text):
+        value = _IMPLIED.get(word[0].lower())
+        reading = Reading(Decimal(value), ONE) if value else Reading(Decimal(50), ONE, percent=True)
+        yield Figure(*word.span(), word[0], Kind.QUANTITY, (reading,), spelled=True, incidental=True)
+
+
+def _quantity(number: Number, text: str, locale: str | None) -> Figure:
+    start, end = _without_brackets(number, text)
+    readings = [Reading(each.value.copy_abs(), each.step, each.percent) for each in number.readings]
+    first, written = readings[0], text[start:end]
+    is_bare = not (number.percent or number.currency or number.scale)
+    if cents := is_bare and _CENTS.match(text, end):
+        readings, end = [first.shifted(-2), first], cents.end()
+    elif points := is_bare and _BASIS_POINTS.match(text, end):
+        readings, end = [first.shifted(-2)._replace(percent=True)], points.end()
+    elif rating := _RATING.fullmatch(written):
+        readings.insert(0, Reading(Decimal(rating[1] or rating[2]), ONE))
+    elif is_bare and 0 < first.value < 1:
+        share = first.shifted(2)
+        readings.append(share._replace(percent=True, step=share.step or _SHARE_STEP))
+    is_year = is_bare and end == start + 4 and bool(_YEAR.fullmatch(written))
+    if len(written) == 2 and written.isdecimal() and (year := _short_year(text, start, written)):
+        readings, is_year = [Reading(year, ONE), first], True
+    figure = Figure(
+        *(start, end, text[start:end], Kind.YEAR if is_year else Kind.QUANTITY),
+        tuple(dict.fromkeys(readings)),
+        currency=number.currency,
+        unit=number.unit if end <= number.end else "",
+        hedge=_hedge(text, start, end),
+        scaled=bool(number.scale),
+        spelled=not any(map(str.isdigit, written)) and number.form is not Form.FRACTION,
+    )
+    return figure._replace(incidental=True) if _is_incidental(number, figure, text, locale) else figure
+
+
+def _without_brackets(number: Number, text: str) -> tuple[int, int]:
+    bracketed = text[number.start] in "(（" and text[number.end - 1] in ")）"
+    return number.start + bracketed, number.end - bracketed
+
+
+def _short_year(text: str, start: int, digits: str) -> Decimal | None:
+    """The 15 of `2014-15`, or the 25 of `'25`."""
+    if earlier := _SHORT_YEAR_AFTER.search(text, max(0, start - 5), start):
+        return Decimal(earlier[1] + digits) if digits > earlier[0][2:4] else None
+    if text[max(0, start - 2) : start] in (" '", " ’") and text[start + 2 : start + 3] not in ("'", "’"):
+        return Decimal(("20" if digits < "50" else "19") + digits)
+    return None
+
+
+def _hedge(text: str, start: int, end: int) -> Hedge | None:
+    match = _HEDGE_BEFORE.search(text, max(0, start - _LOOK_BACK), start) or _HEDGE_AFTER.match(text, end)
+    return Hedge(match.lastgroup) if match and match.lastgroup else None
+
+
+def _is_incidental(number: Number, figure: Figure, text: str, locale: str | None) -> bool:
+    before = max(0, number.start - _LOOK_BACK), number.start
+    if number.form is Form.LABEL:
+        return not _PREFIX_WORD.search(text, *before)
+    if not figure.spelled or number.percent or number.currency or number.scale:
+        return False
+    if 0 < number.value < 1 and not number.step:
+        # "A quarter earlier" and "a third customer" are no fractions.
+        return not (figure.hedge or _SHARE_OF.match(text, number.end) or _BY.search(text, *before))
+    # "One" is mostly a pronoun or an article.
+    return number.value <= 1 and simple_unit(number.unit, locale) is None
+
+
+def _as_low_end(low: Figure, high: Figure, scale: int) -> Figure:
+    """In `5 to 7%` and `$38-40 million` the first figure borrows from the second."""
+    if low.kind is not Kind.QUANTITY or low.scaled or low.is_percent:
+        return low
+    if high.is_percent and not low.currency:
+        borrowed = low.readings[0]._replace(percent=True)
+    elif scale:
+        borrowed = low.readings[0].shifted(scale)
+    else:
+        return low
+    rises = borrowed.value < high.readings[0].value
+    readings = (borrowed, *low.readings) if rises else (*low.readings, borrowed)
+    return low._replace(
+        readings=readings, scaled=rises and bool(scale), currency=low.currency or high.currency
+    )
