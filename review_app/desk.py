@@ -9,17 +9,16 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from review_app.arbitration import adding, answers, dealing, decisions, health, judging, keys, team
+from review_app.arbitration import adding, answers, dealing, decisions, health, judging, keys, obstacles, team
 from review_app.arbitration.live import Live
 from review_app.arbitration.ranking import rank
 from review_app.arbitration.ranking_types import Ranking
+from review_app.arbitration.verdict_rows import given_rows
 from review_app.cards import comparison, showing
 from review_app.cards.card import Card
 from review_app.errors import BadInput
 from review_app.importers import read_verdicts
-from review_app.importers.records import VerdictRow
 from review_app.ledger.access import Access, Person, Role
-from review_app.ledger.audit_log import verified_log
 from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
 from review_app.progress import Progress, silent
@@ -130,10 +129,12 @@ class Desk:
 
     # Review
 
-    def queue(self, limit: int | None = None) -> Iterator[dict[str, Any]]:
-        """The open cases in serving order, with only what a reviewer sees."""
+    def queue(self, limit: int | None = None, *, reviewer: str | None = None) -> Iterator[dict[str, Any]]:
+        """The open cases in serving order, with only what a reviewer sees; less those `reviewer` judged."""
         snapshot = self._live.snapshot()
-        return rows.queue_rows(snapshot, snapshot.open_cases[:limit].tolist())
+        return rows.queue_rows(
+            snapshot, snapshot.open_for(reviewer and person_name(reviewer))[:limit].tolist()
+        )
 
     def judge(
         self, verdicts: PathName | Iterable[Mapping[str, Any]], *, ruling: bool = False
@@ -143,11 +144,7 @@ class Desk:
             return judging.judge_rows(
                 self._live, read_verdicts(Path(verdicts)), verdicts, self.author, ruling=ruling
             )
-        known = VerdictRow._fields[1:]
-        given = [
-            VerdictRow(n, **{"verdict": ""} | {k: row[k] for k in known if k in row})
-            for n, row in enumerate(verdicts, 1)
-        ]
+        given = given_rows(verdicts, "verdicts")
         return judging.judge_rows(self._live, given, "verdicts", self.author, ruling=ruling)
 
     def deal(self, request: dealing.DealRequest | None = None) -> dealing.Hand:
@@ -202,6 +199,10 @@ class Desk:
 
     def suspect_keys(self) -> list[keys.SuspectKey]:
         return keys.suspect_keys(self._live.snapshot())
+
+    def unasked_items(self) -> list[str]:
+        """The items that no ranked model has a call on."""
+        return obstacles.unasked_items(self._live.snapshot())
 
     def dropped_items(self) -> dict[str, str]:
         """The reason, by item."""
@@ -279,12 +280,7 @@ class Desk:
 
     def restore(self, log: PathName) -> int:
         """Rebuild a benchmark's ledger from a full export, and return how many events it lacked."""
-        events = verified_log(Path(log), self._benchmark)
-        if not events:
-            return 0
-        return self._workspace.live(
-            self._workspace.choose(events[0]["benchmark"], may_be_new=True)
-        ).chain.extend(events)
+        return self._workspace.restore(Path(log), self._benchmark)
 
     @property
     def _live(self) -> Live:

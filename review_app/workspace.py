@@ -6,6 +6,7 @@ from pathlib import Path
 
 from review_app.arbitration.live import Live
 from review_app.errors import BadInput, Refused
+from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import Database
 from review_app.progress import Progress
@@ -65,6 +66,14 @@ class Workspace:
             raise Refused(f"The benchmark {paths.name!r} exists already, in {paths.folder}.")
         atomic.write_file(paths.grid, starter_grid(question).encode())
         return paths.grid
+
+    def restore(self, log: Path, name: str | None) -> int:
+        events = verified_log(log, name)
+        if not events:
+            return 0
+        return Chain(self.database, BenchmarkPaths(self.root, str(events[0]["benchmark"])).name).extend(
+            events
+        )
 
 
 def _choice(names: list[str]) -> str:

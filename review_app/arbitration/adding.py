@@ -7,11 +7,11 @@ from review_app.store.intake import Added, Delivery, take_in
 
 def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress: Progress) -> Added:
     # A ledger that cannot be reached should stop the run before it is stored.
-    withdrawn = live.read_ledger().decisions.withdrawn if live.paths.exists else {}
+    withdrawn = live.read_ledger().decisions.withdrawn
     added = take_in(live.paths, delivery, dry_run=dry_run, progress=progress)
     if added.run in withdrawn:
         added.warnings.append(
-            f"That run was withdrawn. Bring it back with `arbiter withdraw {added.run} --undo`."
+            f"That run was withdrawn. Bring it back with `arbiter withdraw {added.run} --undo --reason TEXT`."
         )
     if dry_run:
         return added
@@ -23,4 +23,5 @@ def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress:
     [counted] = snapshot.rows("SELECT count(*) AS calls FROM calls WHERE run = $run", run=added.run)
     added.outcomes = {row["machine"]: row["size"] for row in counts}
     added.counted_calls, added.open_cases = counted["calls"], len(snapshot.open_cases)
+    added.awaiting_ruling = snapshot.awaiting_ruling
     return added

@@ -11,8 +11,8 @@ from review_app.sorting.engine import scan
 
 NOT_QUEUED = "not queued"
 
-_COLUMNS = """item, model, repeat, task, field, "case", answer, machine, rule, explanation, reason, verdict, final,
-    flagged, harness_score, run_no, call, case_no, item_no"""
+_COLUMNS = """item, model, repeat, task, field, "case", answer, machine, rule, explanation,
+    reason, verdict, final, flagged, harness_score, run_no, call, case_no, item_no"""
 _ITEM_HAS_TEXT = "contains(lower(concat(item, ' ', json ->> 'question')), lower($text))"
 _SWITCHES = {
     "flagged": "flagged",
@@ -61,7 +61,8 @@ def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: i
             SELECT {_COLUMNS}, start FROM graded WHERE {where}
             ORDER BY item_no, model, repeat, start, field LIMIT $limit OFFSET $offset
         ) page
-        JOIN (SELECT item_no, json FROM items) USING (item_no) JOIN (SELECT case_no, reference FROM cases) USING (case_no)
+        JOIN (SELECT item_no, json FROM items) USING (item_no)
+        JOIN (SELECT case_no, reference FROM cases) USING (case_no)
         ORDER BY item_no, model, repeat, start, field""",
         limit=limit,
         offset=offset,
@@ -81,7 +82,8 @@ def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def find_items(snapshot: Snapshot, text: str, limit: int) -> list[tuple[str, str | None]]:
-    query = f"SELECT item, json ->> 'question' AS question FROM items WHERE {_ITEM_HAS_TEXT} ORDER BY item_no LIMIT $limit"
+    query = f"""SELECT item, json ->> 'question' AS question FROM items
+        WHERE {_ITEM_HAS_TEXT} ORDER BY item_no LIMIT $limit"""
     return [(row["item"], row["question"]) for row in snapshot.rows(query, text=text, limit=limit)]
 
 
@@ -121,7 +123,10 @@ def _conditions(snapshot: Snapshot, wanted: AnswerFilter) -> tuple[str, dict[str
         "task": "coalesce(task, '(no task)') = $task",
         "text": f"""(
             item IN (SELECT item FROM items WHERE {_ITEM_HAS_TEXT})
-            OR (run_no, call) IN (SELECT (run_no, call) FROM {stored_replies(snapshot)} WHERE contains(lower(reply), lower($text)))
+            OR (run_no, call) IN (
+                SELECT (run_no, call) FROM {stored_replies(snapshot)}
+                WHERE contains(lower(reply), lower($text))
+            )
         )""",
     }
     return " AND ".join(tests.get(name, f"{name} = ${name}") for name in given) or "true", parameters

@@ -38,8 +38,15 @@ def list_runs(live: Live) -> list[RunSummary]:
     withdrawn = live.read_ledger().decisions.withdrawn
     return [
         RunSummary(
-            *(run.name, run.time, list(run.models), run.calls, run.failed_calls, list(run.sources)),
-            *(run.checkers, run.hash, withdrawn.get(run.name)),
+            run=run.name,
+            time=run.time,
+            models=list(run.models),
+            calls=run.calls,
+            failed_calls=run.failed_calls,
+            sources=list(run.sources),
+            checkers=run.checkers,
+            hash=run.hash,
+            withdrawn=withdrawn.get(run.name),
         )
         for run in stored_runs(live.paths)
     ]
@@ -47,13 +54,18 @@ def list_runs(live: Live) -> list[RunSummary]:
 
 def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -> Draft:
     """`name` is a run's name, or a part of it that no other has."""
-    matching = [run for run in list_runs(live) if name in run.run]
+    history = live.read_ledger()
+    # The ledger's runs too, so that one whose folder was lost can be withdrawn.
+    known: dict[str, list[str]] = {run: [] for run in history.run_hashes}
+    known |= {run.run: run.models for run in list_runs(live)}
+    matching = [run for run in known if name in run]
     if len(matching) != 1:
-        raise BadInput(f"{len(matching) or 'No'} runs match {name!r}. `arbiter runs` lists them.")
+        found = f"{len(matching)} runs have" if matching else "No run has"
+        raise BadInput(f"{found} {name!r} in the name. `arbiter runs` lists them.")
     [run] = matching
-    if (run.withdrawn is not None) != undo:
-        raise Refused(f"The run {run.run} is {'not' if undo else 'already'} withdrawn.")
-    fields = {"run": run.run, "models": run.models, "note": required_reason(reason)}
+    if (run in history.decisions.withdrawn) != undo:
+        raise Refused(f"The run {run} is {'not' if undo else 'already'} withdrawn.")
+    fields = {"run": run, "models": known[run], "note": required_reason(reason)}
     return Draft(Kind.RUN_REINSTATED if undo else Kind.RUN_WITHDRAWN, author, fields)
 
 

@@ -24,8 +24,10 @@ _GROUPINGS: dict[Grouping, tuple[str, str]] = {
     "model": ("model", "(SELECT *, unnest(models) AS model FROM graded_cases)"),
 }
 _OVERTURNED = """
-    SELECT {name} AS name, count(*) AS cases, count_if(decided)::BIGINT AS judged, count_if(overturned)::BIGINT AS overturned
-    FROM {table} WHERE machine != 'needs-review' AND $fidelity IS NOT NULL GROUP BY ALL ORDER BY overturned DESC, name"""
+    SELECT {name} AS name, count(*) AS cases, count_if(decided)::BIGINT AS judged,
+        count_if(overturned)::BIGINT AS overturned
+    FROM {table} WHERE machine != 'needs-review' AND $fidelity IS NOT NULL
+    GROUP BY ALL ORDER BY overturned DESC, name"""
 _DEFECTS = """
     SELECT model, count(*) AS replies, count(defect) AS defective, mode(defect) AS commonest
     FROM (SELECT model, max(defect) AS defect FROM outcomes GROUP BY model, run_no, call)
@@ -34,7 +36,8 @@ _CONTROLS = """
     SELECT rule, count(*) AS judged, count_if(overturned)::BIGINT AS overturned
     FROM graded_cases WHERE reason = 'control' AND decided GROUP BY rule ORDER BY rule"""
 _HARNESS = """
-    SELECT model, count(*) AS answers, count_if(harness_score < 0.5 AND final = 'correct')::BIGINT AS failed_right,
+    SELECT model, count(*) AS answers,
+        count_if(harness_score < 0.5 AND final = 'correct')::BIGINT AS failed_right,
         count_if(harness_score >= 0.5 AND final = 'wrong')::BIGINT AS passed_wrong,
         count_if(final = 'undecided')::BIGINT AS undecided
     FROM graded WHERE harness_score IS NOT NULL GROUP BY model ORDER BY model"""
@@ -116,8 +119,9 @@ def _overturned(snapshot: Snapshot) -> Iterator[Overturned]:
 def _defective_models(snapshot: Snapshot) -> Iterator[HealthWarning]:
     for row in snapshot.rows(_DEFECTS):
         yield HealthWarning(
-            message=f"{row['defective']:,} of the {count(row['replies'], 'reply', 'replies')} of {row['model']} are "
-            f"empty, cut off or unreadable (most often {row['commonest']}). Check its prompt and token limit.",
+            message=f"{row['defective']:,} of the {count(row['replies'], 'reply', 'replies')} of "
+            f"{row['model']} are empty, cut off or unreadable (most often {row['commonest']}). "
+            "Check its prompt and token limit.",
             answers=AnswerFilter(model=row["model"], defective=True),
         )
 
@@ -142,7 +146,8 @@ def _zero_scores(ranking: Ranking) -> Iterator[HealthWarning]:
         for model in models if top and top >= _DOING_WELL else ():
             if model.score and scores.get(model.model) == 0:
                 yield HealthWarning(
-                    message=f"{model.model} scores nothing on the task {task.task}, while the best has {percent(top)}.",
+                    message=f"{model.model} scores nothing on the task {task.task}, "
+                    f"while the best has {percent(top)}.",
                     answers=AnswerFilter(model=model.model, task=task.task),
                 )
 
@@ -156,8 +161,8 @@ def _failing_controls(snapshot: Snapshot) -> Iterator[HealthWarning]:
         ):
             queued = rule in snapshot.decisions.queued_rules
             yield HealthWarning(
-                message=f"People overturned {overturned:,} of the {count(row['judged'], 'control')} that the rule "
-                f"{rule} decided.{' All its cases are queued.' if queued else ''}",
+                message=f"People overturned {overturned:,} of the {count(row['judged'], 'control')} "
+                f"that the rule {rule} decided.{' All its cases are queued.' if queued else ''}",
                 answers=AnswerFilter(rule=rule),
                 rule_to_queue=None if queued else rule,
             )

@@ -88,12 +88,11 @@ def judge_rows(
     snapshot, result = live.snapshot(), Judged()
     numbers = case_numbers(snapshot, rows, source)
     latest: dict[tuple[str, int], VerdictRow] = {}
+    clashes = []
     for row, number in zip(rows, numbers, strict=True):
         author = _checked_author(row, source, reviewer, ruling)
         if (earlier := latest.get((author, number))) and earlier.verdict != row.verdict:
-            result.warnings.append(
-                f"{source}: rows {earlier.row} and {row.row} differ on one case; the later counts."
-            )
+            clashes.append(f"{earlier.row} and {row.row}")
         latest[author, number] = row
     cases = snapshot.board.cases([number for _, number in latest])
     with live.current():
@@ -109,13 +108,17 @@ def judge_rows(
         aside = {author for author, _ in latest if author in live.history.set_aside and not ruling}
     result.recorded = live.record(drafts) if drafts else 0
     result.repeated = len(rows) - result.recorded
+    if clashes:
+        more = f", and {count(len(clashes) - 1, 'more pair')}" if clashes[1:] else ""
+        result.warnings.append(f"{source}: rows {clashes[0]} differ on one case{more}. The later row counts.")
     result.warnings += [
         f"The verdicts of {name} are set aside, so these do not count." for name in sorted(aside)
     ]
     if result.stale:
         result.warnings.append(
-            f"{count(len(result.stale), 'verdict')} stale: the question, source or key has changed since. "
-            "Kept, not counted, and the case is in the queue again."
+            f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or key "
+            "has changed since the case was seen. A stale verdict is kept and not counted. "
+            "Take the case from the queue again."
         )
     return result
 

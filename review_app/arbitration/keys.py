@@ -1,8 +1,9 @@
 """Keys that may be wrong, and the owners' decisions on them."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from review_app.arbitration.snapshot import Snapshot
@@ -21,8 +22,8 @@ _FLAGGED = """
 _OUTVOTED = """
     WITH votes AS (
         SELECT item, field, value, count(DISTINCT model) AS models, mode(answer) AS answer
-        FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != '' GROUP BY item, field, value
-        HAVING models >= 2
+        FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != ''
+        GROUP BY item, field, value HAVING models >= 2
     ), voters AS (
         SELECT item, field, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item, field)
         GROUP BY ALL
@@ -30,7 +31,8 @@ _OUTVOTED = """
     SELECT * FROM votes JOIN voters USING (item, field) WHERE models * 2 > voters"""
 
 _UNCONFIRMED = """
-    SELECT item, field, count(DISTINCT model) AS voters, count(DISTINCT model) FILTER (machine = 'correct') AS models,
+    SELECT item, field, count(DISTINCT model) AS voters,
+        count(DISTINCT model) FILTER (machine = 'correct') AS models,
         mode(answer) FILTER (machine != 'correct' AND answer != '') AS answer
     FROM checks GROUP BY item, field HAVING models * 3 < voters * 2"""
 
@@ -46,9 +48,9 @@ class SuspectKey:
     question: str | None
     reference: list[str] | None
     """The accepted answers. None where the key says "not stated", and empty where there is no key."""
-    flagged_by: list[str] = field(default_factory=list)
+    flagged_by: list[str] = dataclasses.field(default_factory=list)
     """Reviewers who said `bad-key`."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = dataclasses.field(default_factory=list)
     other_answer: str | None = None
     models_against: int = 0
     """How many ranked models give `other_answer`, where they are a majority."""
@@ -95,7 +97,7 @@ def suspect_keys(snapshot: Snapshot) -> list[SuspectKey]:
         settled = (key["item"], key["basis"]) in snapshot.kept_keys or key["amended"] or reference is NO_KEY
         if place not in flags and (settled or place not in places):
             continue
-        suspect = SuspectKey(*place, key["question"], _listed(reference))
+        suspect = SuspectKey(*place, key["question"], accepted_answers(reference))
         suspect.flagged_by = sorted({author for _, author, _ in flags.get(place, ())})
         suspect.notes = [notes[seq] for _, _, seq in flags.get(place, ()) if notes[seq]]
         if vote := unconfirmed.get(place):
@@ -140,7 +142,7 @@ def _decision(
     if change.action == "drop":
         return Kind.ITEM_DROPPED, {"question": keys[0]["question"]}
     key = _chosen(change, keys)
-    was = _listed(parse_key(key["reference"]))
+    was = accepted_answers(parse_key(key["reference"]))
     about = {"field": key["field"], "question": key["question"]}
     if change.action == "keep":
         flagged = _flags(snapshot).get((change.item, key["field"]), ())
@@ -182,7 +184,7 @@ def _new_reference(change: KeyChange, was: list[str] | None) -> list[str] | None
     return answers
 
 
-def _listed(key: Key) -> list[str] | None:
+def accepted_answers(key: Key) -> list[str] | None:
     return [] if key is NO_KEY else None if key is None else list(key)
 
 

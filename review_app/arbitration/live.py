@@ -25,6 +25,7 @@ from scoring import Grid
 
 # Looking at every document takes long in a big benchmark, so it may use this share of the time.
 _DOCUMENT_CHECK_SHARE = 0.02
+_FEW_DOCUMENTS = 30
 
 
 class Live:
@@ -38,7 +39,7 @@ class Live:
         self.history = History(chain)
         self._lock = threading.RLock()
         self._derived_from: object = None
-        self._documents: tuple[float, object] = (0.0, None)
+        self._documents: tuple[float, Sequence[object]] = (0.0, ())
         self._snapshot: Snapshot | None = None
 
     @property
@@ -83,9 +84,10 @@ class Live:
             decisions = decisions.after(draft.kind, dict(draft.fields))
         board = self._load(grid, decisions)
         with self._lock:
-            standings = Standings(board, self.history)
+            history = self.history.reopening(c for draft in drafts for c in draft.fields.get("reopens", ()))
+            standings = Standings(board, history)
             standings.catch_up()
-            return Snapshot.of(grid, self.history, standings, decisions)
+            return Snapshot.of(grid, history, standings, decisions)
 
     def record(self, drafts: Sequence[Draft]) -> int:
         """Append to the ledger. One that is still empty first learns of the seed and the runs."""
@@ -135,7 +137,7 @@ class Live:
 
     def _documents_signature(self) -> object:
         due, signature = self._documents
-        if (started := time.monotonic()) >= due:
+        if (started := time.monotonic()) >= due or len(signature) <= _FEW_DOCUMENTS:
             signature = documents_signature(self.paths)
             self._documents = (started + (time.monotonic() - started) / _DOCUMENT_CHECK_SHARE, signature)
         return signature

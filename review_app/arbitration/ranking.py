@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
 
+from review_app.arbitration import obstacles
 from review_app.arbitration.figures import NO_TASK, chance_floor, model_figures
 from review_app.arbitration.outlook import Outlook
 from review_app.arbitration.ranking_types import ModelRank, Ranking, ReasonCount, TaskSize
 from review_app.arbitration.snapshot import Snapshot
 from review_app.sorting.run_outcomes import scorer_version
-from review_app.wording import count
 
 REASONS = ("hallucination", "needs-review", "reworded", "control", "reading", "rule-queued", "stale")
 
@@ -55,8 +55,8 @@ def _ranking(snapshot: Snapshot) -> Ranking:
         status="provisional" if snapshot.unfinished else "final",
         open_cases=snapshot.unfinished,
         awaiting_ruling=snapshot.awaiting_ruling,
-        blocked=_blocked(models, items),
-        warnings=_warnings(models),
+        blocked=list(obstacles.blockers(snapshot, models, items)),
+        warnings=list(obstacles.warnings(snapshot, models, tasks)),
         verdicts_to_settle=_mark_doubts(snapshot, outlook, models, tasks) if outlook else 0,
         items=items,
         chance_floor=chance_floor(snapshot) if grid.kind == "fidelity" else None,
@@ -139,23 +139,3 @@ def _tier_is_open(model: ModelRank, tasks: list[TaskSize]) -> bool:
     may_fail_gate = not model.failed_gates and bool(_gates_missed(model, tasks, "score"))
     may_fail_reading = not model.unusable and model.reading_passed * 2 < model.reading_sample
     return may_fail_gate or may_fail_reading
-
-
-def _blocked(models: list[ModelRank], items: int) -> list[str]:
-    if not models:
-        return ["There are no answers to rank. Add some with `arbiter add FILE`."]
-    return [
-        f"{model.model} has no successful call on {model.failed_items:,} of {count(items, 'item')} "
-        f"({count(model.failed_calls, 'failed call')}), which is more than a tenth. Retry them and add the "
-        "file again, or withdraw its run with `arbiter withdraw`."
-        for model in models
-        if model.failed_items * 10 > items
-    ]
-
-
-def _warnings(models: list[ModelRank]) -> list[str]:
-    return [
-        f"The name {model.model} covers {len(model.versions)} versions: {', '.join(model.versions)}."
-        for model in models
-        if len(model.versions) > 1
-    ]

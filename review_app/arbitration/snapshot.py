@@ -48,6 +48,8 @@ class Snapshot:
     open_cases: NDArray[np.intp]
     """The numbers of the cases that want a verdict, in serving order."""
     awaiting_ruling: int
+    missing_runs: list[str]
+    """Those that the ledger counts on, and whose folder is gone."""
 
     @classmethod
     def of(cls, grid: Grid, history: History, standings: Standings, decisions: Decisions) -> "Snapshot":
@@ -61,6 +63,11 @@ class Snapshot:
             dict(standings.of),
             standings.open_cases(),
             standings.awaiting_ruling(),
+            sorted(
+                history.run_hashes.keys()
+                - decisions.withdrawn.keys()
+                - {run.name for run in standings.board.runs}
+            ),
         )
 
     @property
@@ -71,6 +78,13 @@ class Snapshot:
     def unfinished(self) -> int:
         """The cases that keep the ranking provisional."""
         return len(self.open_cases) + self.awaiting_ruling
+
+    def open_for(self, reviewer: str | None) -> NDArray[np.intp]:
+        """The open cases less those that this reviewer has judged."""
+        if reviewer is None:
+            return self.open_cases
+        judged = [number for number, standing in self.standings.items() if standing.has_verdict_of(reviewer)]
+        return self.open_cases[~np.isin(self.open_cases, judged)]
 
     @cached_property
     def judged(self) -> pa.Table:

@@ -32,7 +32,7 @@ class Standings:
     def open_cases(self, reviewer: str | None = None) -> NDArray[np.intp]:
         """The cases that want a verdict, in serving order, less those that `reviewer` has judged."""
         wanted = self.wanted > 0
-        if reviewer in self._judged_by:
+        if reviewer is not None and reviewer in self._judged_by:
             wanted &= ~self._judged_by[reviewer]
         return self.board.serving_order[wanted[self.board.serving_order]]
 

@@ -8,6 +8,7 @@ from itertools import permutations
 
 from pydantic import BaseModel
 
+from review_app.arbitration.keys import accepted_answers
 from review_app.arbitration.live import Live
 from review_app.arbitration.snapshot import Snapshot
 from review_app.arbitration.standing import SIDE, UNDECIDED
@@ -51,6 +52,9 @@ class Dispute:
     field: str
     answer: str
     opinions: list[Opinion]
+    question: str | None
+    reference: list[str] | None
+    """The accepted answers. None where the key says "not stated", and empty where there is no key."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,8 @@ def disputes(snapshot: Snapshot) -> list[Dispute]:
             case.field,
             case.answer or case.reply,
             [Opinion(o.author, o.verdict, notes[o.seq]) for o in open_ones[case.number].opinions],
+            case.item.question,
+            accepted_answers(case.key),
         )
         for case in snapshot.board.cases(numbers)
     ]
@@ -142,7 +148,12 @@ def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[Pa
     events = live.chain.events_at([judgement.seq for judgement in shown])
     return [
         PastVerdict(
-            **{name: event.get(name) for name in ("id", "time", "case", "item", "question", "verdict")},  # type: ignore[arg-type]
+            id=event["id"],
+            time=event["time"],
+            case=event["case"],
+            item=event.get("item"),
+            question=event.get("question"),
+            verdict=event["verdict"],
             answer=event.get("answer") or event.get("reply"),
             note=event.get("note") or "",
             stale=number < 0 or board.basis_of(number) != event["basis"],

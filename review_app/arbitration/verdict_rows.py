@@ -1,7 +1,7 @@
 """Finding the case that each row of a verdict file means."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -16,6 +16,20 @@ _ANSWERS = """
     UNION ALL SELECT item, model, 'reading', repeat, case_no FROM replies"""
 
 
+def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
+    """Rows given in Python, read as a file's would be: every cell as text, other keys passed over."""
+    rows = []
+    for number, given in enumerate(verdicts, 1):
+        if not isinstance(given, Mapping):
+            raise BadInput.at(source, number, "a verdict is a mapping, with `verdict` and `case`")
+        cells = {name: str(given[name]) for name in VerdictRow._fields[1:] if given.get(name) is not None}
+        verdict, repeat = cells.pop("verdict", ""), cells.pop("repeat", "")
+        if repeat and not repeat.isdecimal():
+            raise BadInput.at(source, number, f"the repeat {repeat!r} is not a whole number")
+        rows.append(VerdictRow(number, verdict, repeat=int(repeat) if repeat else None, **cells))
+    return rows
+
+
 def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
     numbers = snapshot.board.numbers_of([row.case or "" for row in rows])
     answers = _answers_named(snapshot, [row for row in rows if not row.case])
@@ -24,14 +38,17 @@ def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object)
             if not row.case:
                 numbers[index] = _one_case(snapshot, row, answers[row.item, row.model])
             elif numbers[index] < 0:
-                raise LookupError(f"{snapshot.benchmark!r} has no case {row.case!r}")
+                raise LookupError(
+                    f"the benchmark {snapshot.benchmark!r} has no case {row.case!r}. It may be another "
+                    "benchmark's, or its run was withdrawn or its item dropped."
+                )
         except LookupError as cause:
             raise BadInput.at(source, row.row, str(cause)) from None
     return numbers
 
 
 def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[object, list[dict[str, Any]]]:
-    answers = defaultdict(list)
+    answers: dict[object, list[dict[str, Any]]] = defaultdict(list)
     if rows:
         columns = {
             name: pa.array([getattr(row, name) for row in rows], pa.string()) for name in ("item", "model")
@@ -41,7 +58,7 @@ def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[objec
             found = db.sql(f"SELECT * FROM ({_ANSWERS}) SEMI JOIN named USING (item, model)")
             for answer in found.to_arrow_table().to_pylist():
                 answers[answer["item"], answer["model"]].append(answer)
-    return answers  # type: ignore[return-value]
+    return answers
 
 
 def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]) -> int:

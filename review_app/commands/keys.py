@@ -44,6 +44,7 @@ def keys(desk: Desk, format: str) -> None:
 )
 @click.option("--not-stated", is_flag=True, help="Correct the key to say that the model should abstain.")
 @click.option("--unconfirmed", is_flag=True, help="In place of ITEMS: all whose key too few checkers match.")
+@click.option("--unasked", is_flag=True, help="In place of ITEMS: all that no ranked model has a call on.")
 @shared.reason_option
 @click.option("--yes", is_flag=True, help="Record it without asking.")
 @shared.author_option
@@ -56,6 +57,7 @@ def key(
     answers: tuple[str, ...],
     not_stated: bool,
     unconfirmed: bool,
+    unasked: bool,
     reason: str,
     yes: bool,
 ) -> None:
@@ -66,13 +68,14 @@ def key(
     from review_app.arbitration.keys import KeyChange
     from review_app.reports.ranking_tables import effect_cells
 
-    if unconfirmed == bool(items) or (unconfirmed and action != "drop"):
-        raise BadInput("Name the items, or use `drop --unconfirmed`.")
+    if bool(items) + unconfirmed + unasked != 1 or (not items and action != "drop"):
+        raise BadInput("Name the items, or use `drop --unconfirmed` or `drop --unasked`.")
     if (not_stated and answers) or (action not in ("correct", "accept") and (answers or not_stated)):
         raise BadInput("Give either --answer or --not-stated, and only to correct or accept.")
-    named = dict.fromkeys(items or (suspect.item for suspect in desk.suspect_keys() if suspect.checkers))
-    if not named:
-        raise Refused("No key fails the checkers' vote.")
+    if unconfirmed:
+        items = tuple(suspect.item for suspect in desk.suspect_keys() if suspect.checkers)
+    if not (named := dict.fromkeys(desk.unasked_items() if unasked else items)):
+        raise Refused("Every item was asked." if unasked else "No key fails the checkers' vote.")
     changes = [KeyChange(action, item, field, None if not_stated else answers) for item in named]
     shared.emit_table(effect_cells(desk.rank(), desk.preview_keys(changes)))
     if not (yes or (sys.stdin.isatty() and click.confirm("Record this?", err=True))):

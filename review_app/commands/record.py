@@ -40,8 +40,10 @@ def export(desk: Desk, what: str, format: str, output: Path | None, **filters: o
     """
     from review_app.reports.audit import AuditFilter
 
-    format = shared.format_for(output, format)
-    shared.emit(desk.export_text(what, format, AuditFilter.model_validate(filters)), output, format)
+    format, only = shared.format_for(output, format), AuditFilter.model_validate(filters)
+    shared.emit(desk.export_text(what, format, only), output, format)
+    if only.given():
+        say("This export is partial. Only a full one can be verified or restored.")
 
 
 @click.command()
@@ -59,7 +61,8 @@ def verify(desk: Desk, path: Path | None, head: str | None) -> None:
         parts = [
             count(n, noun) for n, noun in ((result.runs, "run"), (result.publications, "publication")) if n
         ]
-        intact = f"{result.subject}: intact. {', '.join([*parts, count(result.events, 'event')])}, head {result.head}"
+        parts.append(count(result.events, "event") + " under pseudonyms" * result.pseudonyms)
+        intact = f"{result.subject}: intact. {', '.join(parts)}, head {result.head}"
         shared.emit(f"{shared.printable(line)}\n" for line in result.faults or [intact])
     if not all(result.ok for result in results):
         raise Refused("Verification failed.")

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--limit", type=click.IntRange(min=0), help="Only the first so many.")
+@click.option("--reviewer", metavar="NAME", help="Leave out the cases that this person has judged.")
 @shared.format_option("table", "jsonl", "csv")
 @shared.output_option
 @with_desk
-def queue(desk: Desk, limit: int | None, format: str, output: Path | None) -> None:
+def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, output: Path | None) -> None:
     """Print the open cases in serving order, as a reviewer sees them.
 
     The CSV has empty verdict and note columns: filled in, it comes back through `judge`.
@@ -29,7 +30,7 @@ def queue(desk: Desk, limit: int | None, format: str, output: Path | None) -> No
     from review_app.reports.rows import QUEUE_COLUMNS, for_spreadsheet
     from review_app.reports.writing import csv_lines, jsonl_lines
 
-    cases, format = desk.queue(limit), shared.format_for(output, format)
+    cases, format = desk.queue(limit, reviewer=reviewer), shared.format_for(output, format)
     if format == "jsonl":
         shared.emit(jsonl_lines(cases), output)
     elif format == "csv":
@@ -43,7 +44,15 @@ def queue(desk: Desk, limit: int | None, format: str, output: Path | None) -> No
         ]
         shared.emit_table([("Case", "Item", "Field", "Reference", "Answer"), *cells], widest=40)
     elif limit != 0:
-        say(f"The queue is empty.\nNext: arbiter rank{shared.same_place()}")
+        _say_what_is_left(desk, f"Nothing is left for {reviewer}." if reviewer else "The queue is empty.")
+
+
+def _say_what_is_left(desk: Desk, opening: str) -> None:
+    if waiting := len(desk.disputes()):
+        say(f"{opening} {count(waiting, 'case waits', 'cases wait')} for a ruling.")
+    else:
+        say(opening)
+    say(f"Next: arbiter {'disputes' if waiting else 'rank'}{shared.same_place()}")
 
 
 def _joined(reference: str | list[str]) -> str:
@@ -65,7 +74,7 @@ def judge(desk: Desk, file: Path, ruling: bool) -> None:
     """Record a file of verdicts, all or none."""
     judged = desk.judge(file, ruling=ruling)
     shared.warn(judged.warnings)
-    repeated = f"; {judged.repeated:,} already stood" if judged.repeated else ""
+    repeated = f"; {judged.repeated:,} repeated, and not recorded again" if judged.repeated else ""
     say(f"Recorded {count(judged.recorded, 'ruling' if ruling else 'verdict')}{repeated}.")
 
 

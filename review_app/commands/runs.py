@@ -119,9 +119,8 @@ def _say_result(added: Added, checkers: bool) -> None:
     if added.run and not added.already_stored:
         say(f"Stored the run {added.run}.")
         if not checkers and added.counted_calls < added.calls:
-            say(
-                f"Not counted again, as an earlier run has them or their item was dropped: {added.calls - added.counted_calls:,}."
-            )
+            passed_over = count(added.calls - added.counted_calls, "answer")
+            say(f"Not counted, as already stored or on a dropped item: {passed_over}.")
     if added.outcomes:
         say(
             "Sorted: "
@@ -132,6 +131,8 @@ def _say_result(added: Added, checkers: bool) -> None:
         say(f"Next: arbiter keys{place}")
     elif added.open_cases:
         say(f"Waiting for review: {count(added.open_cases, 'case')}.\nNext: arbiter serve{place}")
+    elif added.awaiting_ruling:
+        say(f"Waiting for a ruling: {count(added.awaiting_ruling, 'case')}.\nNext: arbiter disputes{place}")
     else:
         say(f"No case waits for review.\nNext: arbiter {'rank' if added.run else 'add ANSWERS'}{place}")
 

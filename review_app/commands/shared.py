@@ -13,6 +13,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from review_app.errors import BadInput
+
 Command = Callable[..., Any]
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -63,21 +65,18 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
 def format_for(output: Path | None, format: str) -> str:
     """Without --format, an output file's ending decides."""
     context = click.get_current_context()
-    if output is None or (
-        format != "table" and context.get_parameter_source("format") != ParameterSource.DEFAULT
-    ):
+    named = context.get_parameter_source("format") != ParameterSource.DEFAULT
+    if output is None or (format != "table" and (named or not output.suffix)):
         return format
-    choices = next(
-        p.type.choices
-        for p in context.command.params
-        if isinstance(p.type, click.Choice) and p.name == "format"
+    [option] = (
+        p.type for p in context.command.params if p.name == "format" and isinstance(p.type, click.Choice)
     )
-    ending = output.suffix.lower().removeprefix(".").replace("md", "markdown")
-    if ending in choices and ending != "table":
-        return ending
-    if format == "table":
-        raise click.UsageError(f"Say what to write in {output} with --format.")
-    return format
+    choices = [str(choice) for choice in option.choices if choice != "table"]
+    ending = output.suffix.lower().removeprefix(".")
+    ending = "markdown" if ending == "md" else ending
+    if named or ending not in choices:
+        raise BadInput(f"Say what to write in {output} with --format: {' or '.join(choices)}.")
+    return ending
 
 
 def same_place() -> str:

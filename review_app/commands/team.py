@@ -8,6 +8,7 @@ import click
 
 from review_app.commands import shared
 from review_app.commands.shared import say, with_desk
+from review_app.errors import BadInput
 from review_app.wording import count, percent
 
 if TYPE_CHECKING:
@@ -33,13 +34,14 @@ def invite(desk: Desk, name: str, role: str, url: str, hours: float) -> None:
 
     From the first invitation on, the desk asks everyone for a login.
     """
+    if not desk.benchmarks():
+        raise BadInput(f"{desk.workspace} has no benchmark to invite anyone to. Name a workspace with -w.")
     token = desk.invite(name, role, hours=hours)
     say(f"This link logs {name} in as {role}. It works once, within {hours:g} hours:")
     shared.emit([f"{url.rstrip('/')}/invite/{token}\n"])
     if not any(person.role == "owner" and not person.revoked for person in desk.people()):
-        say(
-            f"The desk now asks everyone for a login. For your own: arbiter invite YOUR-NAME --role owner{shared.same_place()}"
-        )
+        say("The desk now asks everyone for a login.")
+        say(f"For your own: arbiter invite YOUR-NAME --role owner{shared.same_place()}")
 
 
 @click.command()

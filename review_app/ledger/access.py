@@ -1,6 +1,7 @@
 """Who may use a shared desk. Only hashes of tokens are stored."""
 
 import hashlib
+import math
 import secrets
 import time
 from enum import StrEnum
@@ -36,8 +37,12 @@ class Access:
     def invite(self, name: str, role: Role, hours: float) -> str:
         """Give `name` this role, and return a token that logs them in once."""
         name = person_name(name)
+        if not 0 < hours < math.inf:
+            raise BadInput(f"An invitation cannot last {hours:g} hours.")
         with self._database.writing() as connection:
             _store(connection, Person(name, role))
+            # A link that went astray must not work beside its replacement, still less in a new role.
+            connection.execute(tokens.delete().where(tokens.c.name == name, tokens.c.purpose == _INVITE))
             return _issue(connection, name, _INVITE, hours * 3600)
 
     def redeem(self, invitation: str) -> str | None:
@@ -62,6 +67,7 @@ class Access:
 
     def admit(self, name: str) -> Person:
         """The person whom a trusted proxy vouches for: a reviewer, unless an owner said otherwise."""
+        name = person_name(name)
         query = sa.select(people).where(people.c.name == name)
         if not (found := self._select(query)):
             with self._database.writing() as connection:
@@ -73,7 +79,7 @@ class Access:
     def people(self) -> list[Person]:
         return self._select(sa.select(people).order_by(people.c.name))
 
-    def _select(self, query: sa.Select[tuple[str, str, bool]]) -> list[Person]:
+    def _select(self, query: sa.Executable) -> list[Person]:
         if not self._database.exists:
             return []
         with self._database.reading() as connection:

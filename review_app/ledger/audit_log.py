@@ -9,7 +9,7 @@ import orjson
 
 from review_app.errors import BadInput, Refused
 from review_app.formats import FORMAT_VERSION, require_known_format
-from review_app.ledger.events import GENESIS, Event, event_hash, names_hold
+from review_app.ledger.events import GENESIS, Event, event_hash, is_masked, unmatched_text
 
 END = "end-of-log"
 _MOST_FAULTS = 20
@@ -35,19 +35,22 @@ class ChainCheck:
     """Hashes that must be in the chain, each with where it is known from."""
     count: int = 0
     head: str = GENESIS
+    masked: int = 0
+    """How many events have a name or note withheld."""
     faults: list[str] = field(default_factory=list)
 
     def follow(self, event: Event, where: str) -> None:
         self.count += 1
         if event_hash(event) != event.get("hash"):
             self.fault(f"{where}: event {event.get('seq')} was altered")
-        elif not names_hold(event):
-            self.fault(f"{where}: a name in event {event.get('seq')} was altered")
+        elif key := unmatched_text(event):
+            self.fault(f"{where}: the {key} of event {event.get('seq')} was altered")
         elif event.get("previous") != self.head:
             self.fault(
                 f"{where}: event {event.get('seq')} is out of place: events before it were removed or moved"
             )
         self.head = str(event.get("hash"))
+        self.masked += is_masked(event)
         self.expected_heads.pop(self.head, None)
 
     def finish(self, where: str) -> None:
@@ -62,6 +65,8 @@ class ChainCheck:
 
 def read_log(path: Path, check: ChainCheck) -> Iterator[Event]:
     """The events of an exported log. They can be trusted only if `check` ends with no fault."""
+    if path.suffix.lower() == ".csv":
+        raise BadInput.at(path, None, "the CSV export is for reading. Only the JSONL export holds the chain.")
     closing: Event | None = None
     for number, event in _lines(path):
         where = f"{path}, line {number}"
@@ -113,7 +118,7 @@ def verified_log(path: Path, benchmark: str | None = None) -> list[Event]:
     events = list(read_log(path, check))
     if check.faults:
         raise Refused("\n".join(check.faults))
-    if any("author_salt" not in event for event in events):
+    if check.masked:
         raise Refused(f"{path} has pseudonyms in place of names. Restore from `arbiter export audit`.")
     for number, event in enumerate(events, 1):
         if event.get("seq") != number or not {"id", "kind", "time", "benchmark"} <= event.keys():

@@ -89,7 +89,8 @@ class Database:
 def _stored_version(connection: sa.Connection) -> int | None:
     if not sa.inspect(connection).has_table(schema.about.name):
         return None
-    return connection.scalar(sa.select(schema.about.c.version))
+    version: int | None = connection.scalar(sa.select(schema.about.c.version))
+    return version
 
 
 def _create(connection: sa.Connection) -> int:

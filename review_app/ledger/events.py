@@ -1,8 +1,9 @@
 """Ledger events, and the hashing that chains them."""
 
 import hashlib
+import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -17,7 +18,11 @@ MAX_NAME_LENGTH = 120
 PEOPLE = ("author", "subject")
 """The keys of an event that name a person."""
 
-_UNHASHED = {"hash", "reviewer", *PEOPLE, *(f"{role}_salt" for role in PEOPLE)}
+WITHHELD = "(withheld: it names a person)"
+
+_SALTED = (*PEOPLE, "note")
+_UNHASHED = {"hash", "reviewer", *_SALTED, *(f"{key}_salt" for key in _SALTED)}
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 Event = dict[str, Any]
 """A stored event, flat, exactly as the audit log shows it."""
@@ -69,49 +74,66 @@ def derived_id(*parts: object) -> str:
 
 
 def event_hash(event: Event) -> str:
-    """Names are hashed through their salted digests, so a publication can withhold them."""
+    """Names and notes are hashed through salted digests, so a publication can withhold them."""
     sealed = {key: value for key, value in event.items() if key not in _UNHASHED}
     return hashlib.sha256(orjson.dumps(sealed, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
-def name_digest(name: str, salt: str) -> str:
-    return hashlib.sha256(f"{salt}:{name}".encode()).hexdigest()[:32]
+def salted(key: str, text: str, salt: str) -> dict[str, str]:
+    """The keys under which an event holds a text that a publication may withhold."""
+    digest = hashlib.sha256(f"{salt}:{text}".encode()).hexdigest()[:32]
+    return {key: text, f"{key}_salt": salt, f"{key}_digest": digest}
 
 
 def pseudonym(digest: str) -> str:
     return f"reviewer-{digest[:8]}"
 
 
-def with_pseudonyms(event: Event) -> Event:
+def mentions_of(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds any of these people in a note, by their whole name or by a word of it."""
+    words = {word for name in names if name != SYSTEM_AUTHOR for word in (name, *_NAME_WORD.findall(name))}
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![a-z])", re.IGNORECASE)
+
+
+def with_pseudonyms(event: Event, mentions: re.Pattern[str]) -> Event:
     """The same event, with the same hash, naming nobody."""
     masked = dict(event)
     for role in PEOPLE:
         if role in masked and masked[role] != SYSTEM_AUTHOR:
             masked[role] = pseudonym(masked[f"{role}_digest"])
-            masked.pop(f"{role}_salt", None)
+            del masked[f"{role}_salt"]
     if "reviewer" in masked:
         masked["reviewer"] = masked["author"]
+    if mentions.search(masked.get("note", "")):
+        masked["note"] = WITHHELD
+        del masked["note_salt"]
     return masked
 
 
-def names_hold(event: Event) -> bool:
-    """Whether each name in the event is the one that its digest commits to."""
-    for role in PEOPLE:
-        name, salt, digest = event.get(role), event.get(f"{role}_salt"), event.get(f"{role}_digest")
+def is_masked(event: Event) -> bool:
+    """Whether a name or the note has been withheld."""
+    return any(f"{key}_digest" in event and f"{key}_salt" not in event for key in _SALTED)
+
+
+def unmatched_text(event: Event) -> str | None:
+    """The key of a name or note that is not the one that its digest commits to."""
+    for key in _SALTED:
+        text, salt, digest = event.get(key), event.get(f"{key}_salt"), event.get(f"{key}_digest")
         if digest is None:
-            if role == "author" or name is not None:
-                return False
+            holds = key != "author" and text is None and salt is None
         elif salt is None:
-            if name != pseudonym(str(digest)):
-                return False
-        elif name_digest(str(name), str(salt)) != digest:
-            return False
-    return event.get("reviewer") == (event["author"] if event.get("kind") in JUDGEMENTS else None)
+            holds = text == (WITHHELD if key == "note" else pseudonym(str(digest)))
+        else:
+            holds = isinstance(text, str) and salted(key, text, str(salt))[f"{key}_digest"] == digest
+        if not holds:
+            return key
+    signed = event["author"] if event.get("kind") in JUDGEMENTS else None
+    return None if event.get("reviewer") == signed else "reviewer"
 
 
 def person_name(name: str) -> str:
     """A name fit to sign events with."""
     name = " ".join(name.split())
     if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise BadInput(f"a name needs 1 to {MAX_NAME_LENGTH} printable characters, and {name[:40]!r} has not")
+        raise BadInput(f"{name[:40]!r} cannot name a person: use 1 to {MAX_NAME_LENGTH} printable characters")
     return name

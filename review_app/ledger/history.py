@@ -1,6 +1,8 @@
 """What a chain of events adds up to, kept current by reading only the new ones."""
 
+import copy
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -113,6 +115,15 @@ class History:
             self.head = Head(seq, digest)
             self.last_change = self.last_change if kind == "published" else seq
 
+    def reopening(self, cases: Iterable[str]) -> "History":
+        """A view in which the key of these cases has been kept. Read it under the same lock."""
+        view = copy.copy(self)
+        view.undone = self.undone | self._bad_key_verdicts(cases)
+        return view
+
+    def _bad_key_verdicts(self, cases: Iterable[str]) -> set[str]:
+        return {j.id for case in cases for j in self.by_case.get(case, ()) if j.verdict == "bad-key"}
+
     def _apply(self, seq: int, kind: str, author: str, case: str, detail: dict[str, Any]) -> None:
         match kind:
             case Kind.UNDO:
@@ -130,12 +141,7 @@ class History:
             case Kind.KEY_KEPT:
                 self.kept_keys[detail["item"], detail["key_basis"]] = KeptKey(seq, detail["note"])
                 self.touched.extend(detail["reopens"])
-                self.undone.update(
-                    judgement.id
-                    for reopened in detail["reopens"]
-                    for judgement in self.by_case.get(reopened, ())
-                    if judgement.verdict == "bad-key"
-                )
+                self.undone |= self._bad_key_verdicts(detail["reopens"])
             case Kind.REVIEWER_SET_ASIDE | Kind.REVIEWER_REINSTATED:
                 name = detail["subject"]
                 self.set_aside = _without(self.set_aside, name)

@@ -62,16 +62,17 @@ tokens = Table(
 )
 
 _REFUSAL = "the ledger is append-only"
+_ABORT = f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
 
 APPEND_ONLY = {
     "sqlite": [
-        f"CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END",
-        f"CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END",
+        f"CREATE TRIGGER events_no_update BEFORE UPDATE ON events {_ABORT}",
+        f"CREATE TRIGGER events_no_delete BEFORE DELETE ON events {_ABORT}",
         # INSERT OR REPLACE deletes a row without firing the delete trigger.
         f"""CREATE TRIGGER events_no_replace BEFORE INSERT ON events
             WHEN EXISTS (SELECT 1 FROM events WHERE benchmark = NEW.benchmark AND seq = NEW.seq)
               OR EXISTS (SELECT 1 FROM events WHERE benchmark = NEW.benchmark AND id = NEW.id)
-            BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END""",
+            {_ABORT}""",
     ],
     "postgresql": [
         f"""CREATE FUNCTION arbiter_refuse() RETURNS trigger LANGUAGE plpgsql

@@ -1,5 +1,6 @@
 """The audit log for people: filters, and rows that read on their own."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -8,38 +9,14 @@ from pydantic import BaseModel, ConfigDict
 
 from review_app.arbitration.live import Live
 from review_app.arbitration.standing import SIDE, UNDECIDED
+from review_app.formats import FORMAT_VERSION
 from review_app.ledger.events import Event, Kind, Verdict
 from review_app.reports.rows import NOT_STATED
 
 AUDIT_COLUMNS = (
-    *(
-        "seq",
-        "time",
-        "kind",
-        "author",
-        "item",
-        "field",
-        "question",
-        "answer",
-        "reference",
-        "models",
-        "machine",
-        "rule",
-    ),
-    *(
-        "reason",
-        "verdict",
-        "overturned",
-        "stale",
-        "note",
-        "what",
-        "reviewer",
-        "reply",
-        "case",
-        "basis",
-        "id",
-        "hash",
-    ),
+    *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),
+    *("machine", "rule", "reason", "verdict", "overturned", "stale", "note", "what", "reviewer", "reply"),
+    *("case", "basis", "id", "hash", "format"),
 )
 
 _WHAT = {
@@ -99,12 +76,14 @@ def overturns_machine(event: Event) -> bool:
 
 def readable(event: Event) -> dict[str, Any]:
     """The event as a row of the CSV export and of the audit page."""
-    row = {column: event.get(column) for column in AUDIT_COLUMNS}
+    row = {column: event.get(column) for column in AUDIT_COLUMNS} | {"format": FORMAT_VERSION}
     row["reference"] = reference_text(event["reference"]) if "reference" in event else None
     if "verdict" in event:
         row["overturned"] = overturns_machine(event)
     elif template := _WHAT.get(event["kind"]):
-        row["what"] = template.format_map(event | {"was": reference_text(event.get("was"))})
+        row["what"] = template.format_map(
+            defaultdict(lambda: "?", event, was=reference_text(event.get("was")))
+        )
     return row
 
 

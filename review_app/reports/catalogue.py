@@ -8,7 +8,9 @@ from review_app.reports.publication import inputs_fingerprint, publications
 
 STAGES = ("question asked", "test set ready", "answers in", "under review", "arbitrated", "published")
 
-_SIZES = "SELECT (SELECT count(*) FROM items) AS items, count(DISTINCT model) AS models, count(*) AS answers FROM calls"
+_SIZES = """
+    SELECT (SELECT count(*) FROM items) AS items, count(DISTINCT model) AS models, count(*) AS answers
+    FROM calls"""
 
 
 class BenchmarkStatus(BaseModel):

@@ -1,5 +1,6 @@
 """Publishing: an immutable folder with the ranking, its method and its evidence."""
 
+import re
 from collections import Counter
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
@@ -16,9 +17,10 @@ from review_app.arbitration.team import team_report
 from review_app.clock import folder_stamp, utc_now
 from review_app.errors import Refused
 from review_app.ledger.audit_log import closed_log
-from review_app.ledger.events import Draft, Kind, with_pseudonyms
+from review_app.ledger.events import WITHHELD, Draft, Kind, mentions_of, with_pseudonyms
 from review_app.reports.html import render
 from review_app.reports.ranking_tables import ranking_csv, ranking_json
+from review_app.reports.verification import AUDIT_FILE, evidence_faults
 from review_app.reports.writing import BYTE_ORDER_MARK, jsonl_lines
 from review_app.sorting.identity import fingerprint
 from review_app.store import atomic
@@ -26,7 +28,6 @@ from review_app.store.layout import BenchmarkPaths, visible_folders
 from review_app.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.wording import count
 
-AUDIT_FILE = "audit.jsonl"
 RANKING_FILE = "ranking.json"
 
 
@@ -64,11 +65,18 @@ def publish(live: Live, author: str, *, provisional: bool, pseudonyms: bool) -> 
         snapshot = live.snapshot()
         ranking, time = rank(snapshot), utc_now()
         _refuse_unless_ready(ranking, provisional)
+        if faults := evidence_faults(live, snapshot.board.runs):
+            raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
         target = paths.published / folder_stamp(time)
         atomic.sweep(paths.published)
         with atomic.staged(paths.published) as folder:
-            _write_evidence(folder, live, snapshot, ranking, pseudonyms)
-            facts = _facts(live, snapshot, ranking) | {"time": time, "pseudonyms": pseudonyms}
+            mentions = mentions_of(live.chain.names()) if pseudonyms else None
+            _write_evidence(folder, live, snapshot, ranking, mentions)
+            facts = _facts(live, snapshot, ranking)
+            facts |= {"time": time, "pseudonyms": pseudonyms}
+            for run in facts["runs"]:
+                if mentions and mentions.search(run["withdrawn"] or ""):
+                    run["withdrawn"] = WITHHELD
             for page in ("index", "methodology"):
                 (folder / f"{page}.html").write_text(render(f"{page}.html", **facts), encoding="utf-8")
             about = {
@@ -98,14 +106,18 @@ def _refuse_unless_ready(ranking: Ranking, provisional: bool) -> None:
         )
 
 
-def _write_evidence(folder: Path, live: Live, snapshot: Snapshot, ranking: Ranking, pseudonyms: bool) -> None:
+def _write_evidence(
+    folder: Path, live: Live, snapshot: Snapshot, ranking: Ranking, mentions: re.Pattern[str] | None
+) -> None:
     (folder / RANKING_FILE).write_bytes(ranking_json(ranking).encode())
     (folder / "ranking.csv").write_bytes((BYTE_ORDER_MARK + ranking_csv(ranking)).encode())
     (folder / "benchmark.toml").write_bytes(
         live.paths.grid.read_bytes() if live.paths.grid.is_file() else b""
     )
     events = live.chain.events(until=snapshot.head.seq)
-    log = closed_log(snapshot.benchmark, map(with_pseudonyms, events) if pseudonyms else events)
+    if mentions:
+        events = (with_pseudonyms(event, mentions) for event in events)
+    log = closed_log(snapshot.benchmark, events)
     with (folder / AUDIT_FILE).open("w", encoding="utf-8", newline="") as file:
         file.writelines(jsonl_lines(log))
 

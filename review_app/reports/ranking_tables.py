@@ -34,8 +34,10 @@ def ranking_json(ranking: Ranking) -> str:
 def ranking_csv(ranking: Ranking) -> str:
     left_out = _NOT_FLAT | (set() if ranking.kind == "fidelity" else _FIDELITY_ONLY)
     columns = [name for name in ModelRank.model_fields if name not in left_out]
-    rows = (model.model_dump() | {"status": ranking.status} for model in ranking.models)
-    return "".join(csv_lines(rows, [*columns, "status"]))
+    rows = (
+        model.model_dump() | {"status": ranking.status, "format": ranking.format} for model in ranking.models
+    )
+    return "".join(csv_lines(rows, [*columns, "status", "format"]))
 
 
 def ranking_markdown(ranking: Ranking) -> str:

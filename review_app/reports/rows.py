@@ -5,40 +5,22 @@ from typing import Any
 
 from review_app.arbitration.answers import stored_replies
 from review_app.arbitration.snapshot import Snapshot
+from review_app.formats import FORMAT_VERSION
 from review_app.sorting.board import Case
 from review_app.sorting.identity import READING
 from scoring import NO_KEY, Grid
 
 QUEUE_COLUMNS = (
-    "case",
-    "basis",
-    "item",
-    "field",
-    "question",
-    "reference",
-    "answer",
-    "in_reply",
-    "reply",
-    "source",
-    "document",
+    *("case", "basis", "item", "field", "question", "reference"),
+    *("answer", "in_reply", "reply", "source", "document"),
 )
 ANSWER_COLUMNS = (
-    *(
-        "item",
-        "model",
-        "reply",
-        "model_version",
-        "repeat",
-        "cost_usd",
-        "latency_s",
-        "input_tokens",
-        "output_tokens",
-    ),
-    *("error", "cut_off", "harness_score", "run"),
+    *("item", "model", "reply", "model_version", "repeat", "cost_usd", "latency_s"),
+    *("input_tokens", "output_tokens", "error", "cut_off", "harness_score", "run", "format"),
 )
 OUTCOME_COLUMNS = (
     *("item", "model", "repeat", "field", "case", "answer", "start", "end", "machine", "rule", "explanation"),
-    *("hallucination", "reason", "verdict", "final"),
+    *("hallucination", "reason", "verdict", "final", "format"),
 )
 NOT_STATED = "(not stated)"
 READING_QUESTION = "Could this reply go out as it is?"
@@ -128,8 +110,8 @@ def _in_its_place(case: Case) -> str | None:
     """Which occurrence is meant, where the answer is a small part of the reply."""
     if case.start is None or case.end is None or len(case.reply) <= case.end - case.start + _AROUND:
         return None
-    reply = case.reply
-    return f"{reply[max(0, case.start - _AROUND) : case.start]}«{reply[case.start : case.end]}»{reply[case.end : case.end + _AROUND]}"
+    before = case.reply[max(0, case.start - _AROUND) : case.start]
+    return f"{before}«{case.reply[case.start : case.end]}»{case.reply[case.end : case.end + _AROUND]}"
 
 
 def _cases(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Case]:
@@ -138,7 +120,7 @@ def _cases(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Case]:
 
 
 def _listed(columns: Sequence[str]) -> str:
-    return ", ".join(f'"{column}"' for column in columns)
+    return ", ".join(f"{FORMAT_VERSION} AS format" if name == "format" else f'"{name}"' for name in columns)
 
 
 def _streamed(snapshot: Snapshot, query: str) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """`verify`: has anything been altered since it was written?"""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,11 +9,14 @@ from review_app.arbitration.live import Live
 from review_app.errors import BadInput
 from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ledger.events import Kind
-from review_app.reports.publication import AUDIT_FILE
 from review_app.store.atomic import file_hash
 from review_app.store.layout import visible_folders
 from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
-from review_app.store.runs import name_matches_manifest
+from review_app.store.runs import Run, name_matches_manifest
+from review_app.wording import count
+
+AUDIT_FILE = "audit.jsonl"
+_HASH = re.compile(r"[0-9a-f]{64}")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Verification:
     """A sentence for each thing that was altered."""
     runs: int = 0
     publications: int = 0
+    pseudonyms: bool = False
+    """The log withholds people's names."""
 
     @property
     def ok(self) -> bool:
@@ -35,21 +41,41 @@ def verify_path(path: Path, head: str | None = None) -> Verification:
     check = ChainCheck(_expecting(head))
     if not path.is_dir():
         _follow_file(path, check)
-        return Verification(str(path), check.count, check.head, check.faults)
-    if not (path / MANIFEST).exists() and not (path / AUDIT_FILE).exists():
-        raise BadInput(f"{path} is not a published folder. To check a workspace, use -w {path}.")
+        return Verification(str(path), check.count, check.head, check.faults, pseudonyms=bool(check.masked))
+    if _published_head(path) is None and not (path / AUDIT_FILE).exists():
+        raise BadInput(f"{path} is not a published folder. To check a workspace, name it with -w.")
     faults = altered_files(path)
     if (path / AUDIT_FILE).is_file():
         _follow_file(path / AUDIT_FILE, check)
         if _published_head(path) not in (None, check.head):
             faults.append(f"{path / AUDIT_FILE} does not end at the head that the ranking was made from")
-    return Verification(str(path), check.count, check.head, faults + check.faults, publications=1)
+    elif not faults:
+        faults.append(f"{path / AUDIT_FILE} was removed")
+    return Verification(
+        str(path),
+        check.count,
+        check.head,
+        faults + check.faults,
+        publications=1,
+        pseudonyms=bool(check.masked),
+    )
 
 
 def verify_benchmark(live: Live, head: str | None = None) -> Verification:
+    runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
+    return _verify(live, head, runs, published)
+
+
+def evidence_faults(live: Live, runs: Collection[Run]) -> list[str]:
+    """What was altered in the ledger, or in the runs that a ranking stands on."""
+    return _verify(live, None, [run.folder for run in runs], [], every_run=False).faults
+
+
+def _verify(
+    live: Live, head: str | None, runs: list[Path], published: list[Path], *, every_run: bool = True
+) -> Verification:
     paths, chain = live.paths, live.chain
     live.start_from_log()
-    runs, published = visible_folders(paths.runs), visible_folders(paths.published)
     known_heads = {
         found: f"published in {folder}" for folder in published if (found := _published_head(folder))
     }
@@ -62,6 +88,10 @@ def verify_benchmark(live: Live, head: str | None = None) -> Verification:
         elif event["kind"] == Kind.PUBLISHED:
             recorded[paths.published / str(event.get("publication"))] = str(event.get("publication_hash"))
     check.finish(f"The ledger {chain.database}")
+    if check.masked:
+        check.fault(
+            f"The ledger {chain.database}: a name or note was taken out of {count(check.masked, 'event')}"
+        )
     faults = [
         *check.faults,
         *(fault for folder in runs for fault in _run_faults(folder, recorded)),
@@ -70,7 +100,7 @@ def verify_benchmark(live: Live, head: str | None = None) -> Verification:
         *(
             f"{folder} was removed"
             for folder in recorded
-            if folder.parent == paths.runs and folder not in runs
+            if every_run and folder.parent == paths.runs and not folder.is_dir()
         ),
     ]
     return Verification(paths.name, check.count, check.head, faults, len(runs), len(published))
@@ -107,4 +137,8 @@ def _follow_file(path: Path, check: ChainCheck) -> None:
 
 
 def _expecting(head: str | None) -> dict[str, str]:
-    return {head.strip().lower(): "given as the head"} if head else {}
+    if head is None:
+        return {}
+    if not _HASH.fullmatch(head := head.strip().lower()):
+        raise BadInput(f"{head[:70]!r} is not a head hash: give all its 64 characters.")
+    return {head: "given as the head"}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_UNFINISHED = ".unfinished-"
+UNFINISHED = ".unfinished-"
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -25,7 +25,7 @@ def write_file(path: Path, content: bytes) -> None:
 @contextmanager
 def staged(parent: Path) -> Iterator[Path]:
     """A hidden folder beside the final place, removed unless it has been moved there."""
-    folder = parent / f"{_UNFINISHED}{uuid.uuid4().hex}"
+    folder = parent / f"{UNFINISHED}{uuid.uuid4().hex}"
     folder.mkdir(parents=True)
     try:
         yield folder
@@ -51,7 +51,7 @@ def make_read_only(folder: Path) -> None:
 
 def sweep(parent: Path) -> None:
     """Remove what a killed process left. Call it under the lock that writers to `parent` hold."""
-    for folder in parent.glob(f"{_UNFINISHED}*"):
+    for folder in parent.glob(f"{UNFINISHED}*"):
         remove(folder)
 
 

@@ -1,8 +1,10 @@
 """Items' scans and PDFs: bringing them into the benchmark's folder, and finding them there."""
 
+import os
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from review_app.store.atomic import file_hash
+from review_app.store.atomic import UNFINISHED, file_hash
 from review_app.store.layout import BenchmarkPaths
 
 _FOLDER = "documents"
@@ -30,7 +32,12 @@ def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:
 
 def documents_signature(paths: BenchmarkPaths) -> list[tuple[str, int, int]]:
     """Changes when a document does. A verdict's basis covers the document that was shown."""
-    files = (
-        path for path in paths.folder.rglob("*") if path not in (paths.grid, paths.items) and path.is_file()
-    )
-    return sorted((str(path), (facts := path.stat()).st_size, facts.st_mtime_ns) for path in files)
+    signature = []
+    for parent, folders, files in os.walk(paths.folder):
+        folders[:] = [name for name in folders if not name.startswith(UNFINISHED)]
+        for path in (Path(parent, name) for name in files):
+            # An editor's temporary file can be gone a moment after it was listed.
+            with suppress(OSError):
+                if path not in (paths.grid, paths.items):
+                    signature.append((str(path), (facts := path.stat()).st_size, facts.st_mtime_ns))
+    return sorted(signature)

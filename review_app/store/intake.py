@@ -57,6 +57,7 @@ class Added:
     outcomes: dict[str, int] = field(default_factory=dict)
     """How many of this run's graded fields were sorted each way."""
     open_cases: int = 0
+    awaiting_ruling: int = 0
 
 
 def stored_grid(paths: BenchmarkPaths) -> Grid:
@@ -100,6 +101,7 @@ class _Intake:
         self.added.warnings = self._warnings()
 
     def store(self) -> None:
+        atomic.sweep(self._paths.folder)
         self._merge.store()
         if self._delivery.grid:
             self._store_grid(grid_text(self._delivery.grid))
@@ -183,18 +185,21 @@ class _Intake:
 
 
 def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
-    """A misspelt field or task would otherwise lose its weight or gate without a word."""
     items = merge.items.values()
     if not items:
         return []
-    warnings = []
     fields = {name for item in items for name in item.keys(grid)} if grid.fields else set()
-    tasks = {item.task for item in items if item.task}
-    for what, named, present in (("field", grid.fields, fields), ("task", grid.tasks, tasks)):
-        for name in named.keys() - present:
-            warnings.append(
-                f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
-            )
+    warnings = unused_grid_names(grid, fields, {item.task for item in items if item.task})
     if grid.kind == "fidelity" and (bare := sum(not item.context for item in items)):
         warnings.append(f"There is no source text to check figures against in {count(bare, 'item')}.")
     return warnings
+
+
+def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str]:
+    """A misspelt field or task would otherwise lose its weight or gate without a word."""
+    return [
+        f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
+        for what, named, present in (("field", grid.fields, fields), ("task", grid.tasks, tasks))
+        for name in named
+        if name not in present
+    ]

@@ -72,7 +72,8 @@ class ItemMerge:
         for name in had.keys() & given.keys():
             if _comparable(had[name]) == _comparable(given[name]):
                 continue
-            clash = f"item {item.id!r} has the {name} {_brief(given[name])}, but is known with {_brief(had[name])}"
+            new, old = _brief(given[name]), _brief(had[name])
+            clash = f"item {item.id!r} has the {name} {new}, but is known with {old}"
             if name in binding:
                 raise BadInput.at(
                     read.file,

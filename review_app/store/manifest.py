@@ -45,11 +45,12 @@ def altered_files(folder: Path) -> list[str]:
     except DamagedManifest as error:
         return [str(error)]
     found = _hashes(folder)
-    return [
-        f"{folder / name} was {'removed' if name not in found else 'altered' if name in recorded else 'added'}"
-        for name in sorted(recorded.keys() | found.keys())
-        if recorded.get(name) != found.get(name)
-    ]
+    changes = (
+        dict.fromkeys(recorded.keys() - found.keys(), "removed")
+        | dict.fromkeys(found.keys() - recorded.keys(), "added")
+        | {name: "altered" for name in recorded.keys() & found.keys() if recorded[name] != found[name]}
+    )
+    return [f"{folder / name} was {change}" for name, change in sorted(changes.items())]
 
 
 def _hashes(folder: Path) -> dict[str, str]:

@@ -50,19 +50,24 @@ def stored_runs(paths: BenchmarkPaths) -> list[Run]:
 
 
 def read_run(folder: Path) -> Run:
-    manifest = read_manifest(folder)
     try:
+        manifest = read_manifest(folder)
         return Run(
             folder,
             atomic.file_hash(folder / MANIFEST),
-            *(manifest[key] for key in ("time", "identity", "checkers")),
+            time=manifest["time"],
+            identity=manifest["identity"],
+            checkers=manifest["checkers"],
             models=tuple(manifest["models"]),
             calls=manifest["calls"],
             failed_calls=manifest["failed_calls"],
             sources=tuple(manifest["sources"]),
         )
-    except (KeyError, TypeError):
-        raise DamagedManifest(f"{folder / MANIFEST} is damaged") from None
+    except (DamagedManifest, KeyError, TypeError):
+        raise DamagedManifest(
+            f"{folder} is not a whole run: its {MANIFEST} is missing or damaged. "
+            "Put back a copy, or move the folder out of runs/."
+        ) from None
 
 
 def name_matches_manifest(folder: Path) -> bool:
