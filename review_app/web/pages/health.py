@@ -1,0 +1,64 @@
+"""Grader health: suspect the scorer and the harness before the model."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from review_app.arbitration.health import Grouping, HealthWarning
+from review_app.web.components import show
+from review_app.web.pages.home import show_no_answers
+from review_app.web.visit import Visit, attempt
+
+
+def show_page(visit: Visit) -> None:
+    if not visit.desk.rank().models:
+        return show_no_answers(visit)
+    report = visit.desk.health()
+    show(
+        "heading",
+        "Grader health",
+        "A leaderboard often measures its grader. This is how far to trust this one.",
+    )
+    for warning in report.warnings:
+        _show_warning(visit, warning)
+    if not report.warnings:
+        show("notice", "Nothing suggests that a score is the harness's or the scorer's fault.", "good")
+    if report.harness:
+        show(
+            "subheading",
+            "Against the harness's own score",
+            "Answers on which the harness that made the calls graded otherwise.",
+        )
+        show("harness_gaps", report.harness, visit.answers_address)
+    show(
+        "subheading",
+        "How often people overturned the scorer",
+        "Read the interval: none in 30 still allows one in nine.",
+    )
+    by = st.segmented_control(
+        "By",
+        get_args(Grouping),
+        default="rule",
+        required=True,
+        format_func="By {}".format,
+        label_visibility="collapsed",
+    )
+    show("overturned", [row for row in report.overturned if row.by == by], by, visit.answers_address)
+    hint = "A regression case for each overturned outcome, which arbiter check runs."
+    return show("downloads", {"Overturned cases": visit.export_address("cases.jsonl")}, hint)
+
+
+def _show_warning(visit: Visit, warning: HealthWarning) -> None:
+    given = warning.answers.model_dump(exclude_defaults=True)
+    query = dict(("only", name) if value is True else (name, value) for name, value in given.items())
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show("notice", warning.message, "doubt", visit.answers_address(**query), "See the replies")
+        if rule := warning.rule_to_queue:
+            arguments = (
+                partial(visit.desk.queue_rule, rule, warning.message),
+                f"All that {rule} decided is queued.",
+            )
+            st.button(
+                "Queue all that it decided", key=visit.key("queue", rule), on_click=attempt, args=arguments
+            )

@@ -1,0 +1,81 @@
+"""The ranking, what keeps items from going straight through, and publishing."""
+
+from urllib.parse import quote
+
+import streamlit as st
+
+from review_app.arbitration.answers import AnswerFilter
+from review_app.arbitration.ranking_types import Ranking
+from review_app.reports import ranking_tables as tables
+from review_app.web.components import show
+from review_app.web.pages.answers import readable_rows
+from review_app.web.pages.home import show_no_answers
+from review_app.web.visit import Visit, attempt
+
+
+def show_page(visit: Visit) -> None:
+    ranking = visit.desk.rank()
+    if not ranking.models:
+        return show_no_answers(visit)
+    final = ranking.status == "final"
+    show("heading", ranking.question or "Ranking", chip=ranking.status, tone="good" if final else "doubt")
+    status = " ".join(filter(None, (tables.status_line(ranking), tables.settling_line(ranking))))
+    only_rulings = ranking.open_cases == ranking.awaiting_ruling
+    page, action = ("disputes", "Rule on them") if only_rulings else ("review", "Review")
+    show("notice", status, "good" if final else "", "" if final else visit.address(page), action)
+    for reason in ranking.blocked:
+        show("notice", f"Publication is blocked. {reason}", "bad")
+    for warning in ranking.warnings:
+        show("notice", warning, "doubt")
+    show("ranking_report", ranking, visit.answers_address)
+    if tables.shows_straight_through(ranking):
+        _show_drop_outs(visit, ranking)
+    return _show_publishing(visit, ranking)
+
+
+def _show_drop_outs(visit: Visit, ranking: Ranking) -> None:
+    show(
+        "subheading",
+        "What drops out",
+        "The critical fields, wrong or undecided, that keep an item from going straight through.",
+    )
+    names = [model.model for model in ranking.models]
+    model = st.selectbox("Model", names, label_visibility="collapsed", width=280)
+    found = visit.desk.answers(AnswerFilter(model=model, drops_out=True))
+    show(
+        "drop_outs",
+        readable_rows(found.rows).fillna("").to_dict("records"),
+        found.total,
+        visit.answers_address,
+    )
+
+
+def _show_publishing(visit: Visit, ranking: Ranking) -> None:
+    desk, provisional = visit.desk, ranking.status == "provisional"
+    show(
+        "subheading",
+        "Publish",
+        "Writes a folder that never changes: this ranking as a page that opens offline, its methodology, and the audit log.",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Publish as provisional" if provisional else "Publish"
+        pressed = st.button(label, type="primary", key=visit.key(label), disabled=bool(ranking.blocked))
+        pseudonyms = st.checkbox("Replace reviewers' names with pseudonyms")
+    if pressed:
+        attempt(
+            lambda: desk.publish(provisional=provisional, pseudonyms=pseudonyms),
+            "Published. It is listed under Publish.",
+        )
+        st.rerun()
+    if found := desk.publications():
+        place = f"/published/{quote(desk.benchmark)}"
+        show(
+            "publications",
+            [(p.time, p.status, f"{place}/{p.folder.name}/index.html") for p in reversed(found)],
+        )
+    files = {
+        "Ranking as CSV": "ranking.csv",
+        "Ranking as JSON": "ranking.json",
+        "Every outcome as CSV": "outcomes.csv",
+    }
+    show("downloads", {label: visit.export_address(file) for label, file in files.items()})

@@ -1,0 +1,89 @@
+"""Each reviewer's count, pace and agreement, and who has access."""
+
+import streamlit as st
+
+from review_app.arbitration.team import Team
+from review_app.web.components import show
+from review_app.web.visit import Visit, attempt
+from review_app.wording import count, percent
+
+
+def show_page(visit: Visit) -> None:
+    team = visit.desk.reviewers()
+    show(
+        "heading", "Reviewers", "Agreement is on right or wrong, over the cases that a colleague also judged."
+    )
+    if team.reviewers:
+        _show_work(team)
+        _show_setting_aside(visit, team)
+    else:
+        show(
+            "empty",
+            "No verdicts yet",
+            "Each reviewer appears here with their first.",
+            visit.address("review"),
+            "Review",
+        )
+    _show_access(visit)
+
+
+def _show_work(team: Team) -> None:
+    rows = [
+        (
+            f"{work.name} (set aside)" if work.set_aside else work.name,
+            f"{work.verdicts:,}",
+            f"{work.median_seconds:.1f} s" if work.median_seconds else "–",
+            f"{work.compared:,}",
+            percent(work.agreement),
+        )
+        for work in team.reviewers
+    ]
+    show(
+        "table",
+        [("Reviewer", "Verdicts", "Median time a case", "Compared with a colleague", "Agreement"), *rows],
+    )
+    if team.alpha is not None:
+        shared = count(team.shared_cases, "shared case")
+        show(
+            "notice",
+            f"Krippendorff's alpha is {team.alpha:.2f} over {shared}. 1 is full agreement, 0 is chance.",
+        )
+    elif team.shared_cases:
+        show("notice", "Krippendorff's alpha is undefined while every shared verdict is the same.")
+    else:
+        show(
+            "notice",
+            "No case has two opinions yet. Ask for some with double_check_rate under [review] in the grid.",
+        )
+
+
+def _show_setting_aside(visit: Visit, team: Team) -> None:
+    aside = {work.name: work.set_aside for work in team.reviewers}
+    with st.expander("Set aside one reviewer's verdicts, or count them again"):
+        name = st.selectbox("Reviewer", aside, width=280)
+        with st.form(visit.key("aside", name, aside[name]), border=False):
+            reason = st.text_input("Reason, for the audit log")
+            if st.form_submit_button("Count them again" if aside[name] else "Set them aside"):
+                attempt(lambda: visit.desk.set_aside(name, reason, undo=aside[name]), "Recorded.")
+                st.rerun()
+
+
+def _show_access(visit: Visit) -> None:
+    people = visit.desk.people()
+    how = "arbiter invite NAME --role reviewer prints a link that logs one person in."
+    show(
+        "subheading", "Access", how if people else f"Only this machine reaches the desk, with no login. {how}"
+    )
+    if not people:
+        return
+    show(
+        "table",
+        [("Name", "Role", "Access"), *((p.name, p.role, "revoked" if p.revoked else "yes") for p in people)],
+        3,
+    )
+    others = [person.name for person in people if not person.revoked and person.name != visit.visitor.name]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("End someone's access", others, None, placeholder="Choose a name", width=280)
+        if st.button("Revoke", key=visit.key("revoke", name), disabled=name is None) and name:
+            attempt(lambda: visit.desk.revoke(name), f"{name} no longer has access. Their verdicts stay.")
+            st.rerun()

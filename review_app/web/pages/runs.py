@@ -1,0 +1,42 @@
+"""The stored runs, adding one, and withdrawing one."""
+
+import streamlit as st
+
+from review_app.arbitration.decisions import RunSummary
+from review_app.web.components import show
+from review_app.web.pages.upload import show_upload
+from review_app.web.visit import Visit, attempt
+
+
+def show_page(visit: Visit) -> None:
+    runs = visit.desk.runs()[::-1] if visit.desk.benchmarks() else []
+    show("heading", "Runs", "A run is one import of raw replies. It is never rewritten.")
+    if runs:
+        rows = [
+            (
+                run.run,
+                ", ".join(run.models),
+                ", ".join(run.sources),
+                run.state,
+                f"{run.calls:,}",
+                f"{run.failed_calls:,}",
+            )
+            for run in runs
+        ]
+        show("table", [("Run", "Models", "Files", "State", "Calls", "Failed"), *rows], 4)
+        _show_withdrawal(visit, {run.run: run for run in runs})
+    show_upload(visit)
+
+
+def _show_withdrawal(visit: Visit, runs: dict[str, RunSummary]) -> None:
+    with st.expander("Withdraw a mistaken run, or put one back"):
+        name = st.selectbox("Run", runs, format_func=lambda name: f"{name}: {', '.join(runs[name].models)}")
+        undo = runs[name].withdrawn is not None
+        with st.form(visit.key("withdraw", name, undo), border=False):
+            reason = st.text_input("Reason, for the audit log")
+            if st.form_submit_button("Put it back" if undo else "Withdraw it"):
+                done = (
+                    "The run counts again." if undo else "The run is out of the ranking, and stays on disk."
+                )
+                attempt(lambda: visit.desk.withdraw(name, reason, undo=undo), done)
+                st.rerun()

@@ -1,0 +1,47 @@
+"""From a function of the visitor's desk to a route, with errors as messages."""
+
+from collections.abc import Awaitable, Callable
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from review_app.desk import Desk
+from review_app.errors import ArbiterError, BadInput
+from review_app.ledger.database import LedgerUnavailable
+from review_app.web.responses import refusal
+
+_LARGEST_BODY = 8 * 2**20
+
+Handler = Callable[[Desk, Request, bytes], Response]
+
+
+def endpoint(desk: Desk, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(request: Request) -> Response:
+        theirs = desk.using(request.path_params.get("benchmark"), author=request.scope["visitor"].name)
+        try:
+            return await run_in_threadpool(handler, theirs, request, await _body(request))
+        except ValidationError as error:
+            first = error.errors()[0]
+            return refusal(request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}")
+        except (LedgerUnavailable, OSError, ClientDisconnect) as error:
+            return refusal(request, 503, str(error))
+        except ArbiterError as error:
+            return refusal(request, 400 if isinstance(error, BadInput) else 409, str(error))
+
+    return respond
+
+
+async def _body(request: Request) -> bytes:
+    # A form on another site cannot send this type.
+    if request.method == "POST" and not request.headers.get("content-type", "").startswith(
+        "application/json"
+    ):
+        raise BadInput("Send application/json.")
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _LARGEST_BODY:
+            raise BadInput(f"A request may have up to {_LARGEST_BODY >> 20} MiB.")
+    return bytes(body)

@@ -1,0 +1,85 @@
+"""How the desk is reached, and what that demands of logins."""
+
+import ipaddress
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlsplit
+
+from review_app.desk import Desk
+from review_app.errors import BadInput, Refused
+
+Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    host: str = "127.0.0.1"
+    port: int | None = None
+    origins: tuple[str, ...] = ()
+    """The public addresses of the desk, as a browser writes them in `Origin`."""
+    proxy: Address | None = None
+    user_header: str = "x-forwarded-user"
+
+    @classmethod
+    def checked(
+        cls, desk: Desk, host: str, port: int | None, urls: Sequence[str], proxy: str | None, user_header: str
+    ) -> Self:
+        if proxy is not None and as_address(proxy) is None:
+            raise BadInput(f"--trust-proxy needs the proxy's IP address, and {proxy!r} is not one.")
+        settings = cls(host, port, tuple(map(_origin, urls)), as_address(proxy or ""), user_header.lower())
+        if settings.is_shared and settings.proxy is None and not desk.people():
+            raise Refused(
+                "Others could reach the desk there, and it has no login. First run "
+                "`arbiter invite YOUR-NAME --role owner`, or name a single-sign-on proxy with --trust-proxy."
+            )
+        return settings
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether anyone beyond this machine is meant to reach the desk."""
+        return self.proxy is not None or not all(map(_is_loopback, (self.host, *self._public_names)))
+
+    def knows_host(self, host_header: str) -> bool:
+        """A name that is not ours is how a foreign page reaches a local port (DNS rebinding)."""
+        name = _host_name(f"//{host_header}")
+        if _is_loopback(name) or name in self._public_names:
+            return True
+        if _is_loopback(self.host):
+            return False
+        return as_address(name) is not None or name in (self.host.lower(), socket.gethostname().lower())
+
+    def knows_origin(self, origin: str, host_header: str) -> bool:
+        return origin.lower() in (*self.origins, *(f"{s}://{host_header.lower()}" for s in ("http", "https")))
+
+    @property
+    def _public_names(self) -> list[str]:
+        return [_host_name(origin) for origin in self.origins]
+
+
+def as_address(text: str) -> Address | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return (address.ipv4_mapped if isinstance(address, ipaddress.IPv6Address) else None) or address
+
+
+def _is_loopback(name: str) -> bool:
+    address = as_address(name)
+    return name == "localhost" if address is None else address.is_loopback
+
+
+def _host_name(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _origin(url: str) -> str:
+    scheme, _, place = url.lower().rstrip("/").partition("://")
+    if scheme not in ("http", "https") or "/" in place or not _host_name(url):
+        raise BadInput(f"--url {url}: give an address with no path, such as https://desk.example.org")
+    return f"{scheme}://{place.removesuffix(':443' if scheme == 'https' else ':80')}"

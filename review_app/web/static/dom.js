@@ -1,0 +1,46 @@
+// Building elements. Every string becomes a text node, so nothing from a model is ever parsed.
+
+export function el(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name || "div");
+  node.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(key, value);
+    else if (value !== false && value != null) node.setAttribute(key, value);
+  }
+  fill(node, ...children);
+  return node;
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat().filter(Boolean));
+}
+
+// The server cuts a text into [text, mark] pieces.
+export function pieces(parts, showWhole) {
+  return parts.map(([text, mark]) => {
+    if (mark === "gap") return el("button.gap", { click: showWhole }, `Show ${text}`);
+    return mark ? el("mark", { class: mark }, text) : text;
+  });
+}
+
+export const plain = (parts) => parts.map(([text]) => text).join("");
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export function scrollToMark(pane, ...selectors) {
+  const mark = selectors.map((selector) => pane.querySelector(selector)).find(Boolean);
+  if (!mark) return;
+  const [inner, outer] = [mark.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner.bottom > outer.bottom - 24) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+}
+
+// Moves within the app, without loading the page again.
+export function followLinks(root, component) {
+  root.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='/']:not([download], [target])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    component.setTriggerValue("go", link.getAttribute("href"));
+  });
+}

@@ -1,0 +1,60 @@
+// A reviewer's own verdicts, newest first, each leading back to its case.
+
+import { request, reviewUrl } from "./api.js";
+import { el, fill } from "./dom.js";
+
+export class History {
+  #list = el(".rows");
+  #shown = 0;
+
+  constructor(benchmark, onChoose) {
+    Object.assign(this, { benchmark, onChoose });
+    const close = el("button.tool", { click: () => this.close() }, "Close");
+    const head = el("header", {}, el("h2", {}, "Your verdicts"), el("span.faint", {}, "Choose one to change it."), close);
+    this.node = el("aside.history", { hidden: "" }, head, this.#list);
+  }
+
+  get isOpen() {
+    return !this.node.hidden;
+  }
+
+  close() {
+    this.node.hidden = true;
+  }
+
+  async open() {
+    this.node.hidden = false;
+    await this.#load(0);
+    this.#list.querySelector(".past")?.focus();
+  }
+
+  move(step) {
+    const focused = this.#list.querySelector(":focus");
+    focused?.[step > 0 ? "nextElementSibling" : "previousElementSibling"]?.focus();
+  }
+
+  async #load(offset) {
+    try {
+      const { verdicts, more } = await request(reviewUrl(this.benchmark, `history?offset=${offset}`));
+      const earlier = offset ? [...this.#list.querySelectorAll(".past")] : [];
+      this.#shown = offset + verdicts.length;
+      const further = more && el("button.tool", { click: () => this.#load(this.#shown) }, "Show older");
+      const none = !this.#shown && el("p.faint", {}, "You have given no verdict here yet.");
+      fill(this.#list, earlier, verdicts.map((past) => this.#row(past)), further, none);
+    } catch (error) {
+      fill(this.#list, el("p.notice", {}, error.message));
+    }
+  }
+
+  #row(past) {
+    const time = new Date(past.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    return el(
+      "button.past",
+      { click: () => this.onChoose(past), "data-case": past.case },
+      el(".line", {}, el(`span.chip.${past.verdict}`, {}, past.verdict), past.stale && el("span.chip", {}, "stale"), el("span.faint", {}, time)),
+      el(".line.faint", {}, past.question ?? past.item),
+      el(".line", {}, past.answer),
+      past.note && el(".line.faint", {}, `Note: ${past.note}`),
+    );
+  }
+}

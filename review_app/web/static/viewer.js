@@ -1,0 +1,127 @@
+// An item's scan or PDF, with zoom, pan and pages.
+
+import { reviewUrl } from "./api.js";
+import { el, fill } from "./dom.js";
+
+const ZOOM_STEP = 1.3;
+const [LEAST_ZOOM, MOST_ZOOM] = [0.3, 8];
+const PAGES_KEPT = 16;
+const images = new Map();
+// Where the reviewer left each document, so that its next field opens at the same spot.
+const views = new Map();
+
+const leadingBox = ({ boxes }) => boxes.find((box) => box.mark === "answer") ?? boxes[0];
+const firstPage = (card) => leadingBox(card.document)?.page ?? views.get(card.item)?.page ?? 0;
+
+function pageImage(benchmark, card, page) {
+  const url = reviewUrl(benchmark, `documents/${card.case}/${page}?basis=${card.basis}`);
+  if (!images.has(url)) {
+    const image = el("img", { src: url, alt: `Page ${page + 1} of the document`, draggable: "false" });
+    image.decode().catch(() => image.naturalWidth || images.delete(url));
+    images.set(url, image);
+    if (images.size > PAGES_KEPT) images.delete(images.keys().next().value);
+  }
+  return images.get(url);
+}
+
+export function prefetchDocument(benchmark, card) {
+  if (card.document?.pages) pageImage(benchmark, card, firstPage(card));
+}
+
+export class Viewer {
+  constructor(benchmark, card) {
+    Object.assign(this, { benchmark, card, zoom: 1, top: 0, left: 0 }, views.get(card.item));
+    this.page = Math.min(firstPage(card), card.document.pages - 1);
+    this.sheet = el(".sheet");
+    this.pane = el(".scroller.viewer", { pointerdown: (event) => this.#pan(event) }, this.sheet);
+    this.pane.addEventListener("scroll", () => this.#remember());
+    this.pane.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
+    this.pageLabel = el("span");
+    const tool = (text, title, click) => el("button.tool", { title, "aria-label": title, click }, text);
+    this.tools = [
+      card.document.pages > 1 && [
+        tool("‹", "Previous page (←)", () => this.turn(-1)),
+        this.pageLabel,
+        tool("›", "Next page (→)", () => this.turn(1)),
+      ],
+      tool("−", "Zoom out (−)", () => this.scale(1 / ZOOM_STEP)),
+      tool("+", "Zoom in (+)", () => this.scale(ZOOM_STEP)),
+      tool("Fit", "Fit the width (0)", () => this.scale(1 / this.zoom)),
+    ].flat();
+  }
+
+  press(key) {
+    const action = {
+      "+": () => this.scale(ZOOM_STEP),
+      "=": () => this.scale(ZOOM_STEP),
+      "-": () => this.scale(1 / ZOOM_STEP),
+      0: () => this.scale(1 / this.zoom),
+      arrowleft: () => this.turn(-1),
+      arrowright: () => this.turn(1),
+    }[key];
+    action?.();
+    return Boolean(action);
+  }
+
+  show() {
+    const { pages, boxes } = this.card.document;
+    const image = pageImage(this.benchmark, this.card, this.page);
+    const here = boxes.filter((box) => box.page === this.page);
+    this.sheet.style.width = `${this.zoom * 100}%`;
+    this.pageLabel.textContent = `${this.page + 1} / ${pages}`;
+    fill(this.sheet, image, here.map(highlight));
+    image.onerror = () => fill(this.sheet, el("p.problem", {}, "This page could not be loaded. The case can still be judged."));
+    image.onload = () => this.#scrollTo(leadingBox({ boxes: here }));
+    if (image.naturalWidth) image.onload();
+  }
+
+  turn(step) {
+    const page = this.page + step;
+    if (page < 0 || page >= this.card.document.pages) return;
+    Object.assign(this, { page, top: 0, left: 0 });
+    this.show();
+  }
+
+  scale(factor) {
+    const { pane } = this;
+    const before = this.zoom;
+    const [x, y] = [pane.scrollLeft + pane.clientWidth / 2, pane.scrollTop + pane.clientHeight / 2];
+    this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, before * factor));
+    this.sheet.style.width = `${this.zoom * 100}%`;
+    const grown = this.zoom / before;
+    pane.scrollTo(x * grown - pane.clientWidth / 2, y * grown - pane.clientHeight / 2);
+    this.#remember();
+  }
+
+  #scrollTo(box) {
+    const { pane, sheet } = this;
+    if (!box) return pane.scrollTo(this.left, this.top);
+    const left = (box.left + box.width / 2) * sheet.offsetWidth - pane.clientWidth / 2;
+    pane.scrollTo(left, box.top * sheet.offsetHeight - pane.clientHeight / 2);
+  }
+
+  #pinch(event) {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    this.scale(Math.exp(-event.deltaY / 300));
+  }
+
+  #pan(start) {
+    if (start.pointerType !== "mouse" || start.target === this.pane) return;
+    const { pane } = this;
+    const [left, top] = [pane.scrollLeft + start.clientX, pane.scrollTop + start.clientY];
+    pane.setPointerCapture(start.pointerId);
+    pane.onpointermove = (event) => pane.scrollTo(left - event.clientX, top - event.clientY);
+    pane.onlostpointercapture = () => (pane.onpointermove = null);
+  }
+
+  #remember() {
+    const { zoom, page, pane } = this;
+    views.set(this.card.item, { zoom, page, top: pane.scrollTop, left: pane.scrollLeft });
+  }
+}
+
+function highlight(box) {
+  const place = ["left", "top", "width", "height"].map((side) => `${side}:${box[side] * 100}%`);
+  return el("i", { class: `box ${box.mark}`, style: place.join(";") });
+}

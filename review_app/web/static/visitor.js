@@ -1,0 +1,26 @@
+// The name in the header. It is on every page, so unsent verdicts go out wherever the reviewer is.
+
+import { request } from "./api.js";
+import { el, fill } from "./dom.js";
+import { outboxOf } from "./outbox.js";
+
+export function mount(root, { data }, signal) {
+  const outbox = outboxOf(data);
+  const unsaved = el("span.chip.bad", { hidden: "" });
+  const showUnsaved = () => {
+    unsaved.hidden = !(outbox.entries.size && outbox.problem);
+    unsaved.textContent = `${outbox.entries.size} unsaved`;
+  };
+  outbox.addEventListener("change", showUnsaved, { signal });
+  const name = data.logged_in
+    ? el("span.name", { title: `Logged in as ${data.role}` }, data.reviewer)
+    : el("button.name", { title: "Your verdicts carry this name. Click to change it.", click: () => rename(data.reviewer, outbox) }, data.reviewer);
+  fill(root, el(".visitor", {}, unsaved, name));
+}
+
+async function rename(current, outbox) {
+  if (outbox.entries.size) return alert("Some verdicts are not saved yet. Change the name once they are.");
+  const name = prompt("The name that your verdicts carry from now on", current);
+  if (name === null || name === current) return;
+  await request("/api/name", { name }).then(() => location.reload(), (error) => alert(error.message));
+}
