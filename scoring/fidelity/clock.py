@@ -16,7 +16,7 @@ _FORMS = [
     rf"{_HOUR}(?:[:.](?P<minute>\d\d?))?(?::\d\d)?{_GAP}(?P<half>{_HALF})",
     rf"{_HOUR}[:：](?P<minute>\d\d|0)(?::\d\d)?(?!\d|[.,:]\d)",
     # The 5 of "5-9 pm", unless it is the day of a date or an amount.
-    rf"(?:(?<=from )|(?<=between )|(?<=open )|(?=\d\d?[-–~]\d)){_HOUR}(?={_TO}{_HALF_DAY_TIME})",
+    rf"(?:(?<=from )|(?<=between )|(?<=open )|(?<=to )|(?=\d\d?[-–~]\d)){_HOUR}(?={_TO}{_HALF_DAY_TIME})",
     rf"{_HOUR}(?: o['’]clock|(?:\.(?P<minute>\d\d))? Uhr)\b",
     rf"{_HOUR}(?:h| h (?=\d\d\b))(?P<minute>\d\d)\b",
     rf"(?:(?<=\bà )|(?<=\bdès )|(?<=\bvers )|(?<=\bde )(?=\d\d? ?h à )){_HOUR} ?h(?:eures?)?\b",

@@ -152,6 +152,8 @@ def _suits(figure: Figure, result: Derivation) -> bool:
         return figure.unit.lower().startswith(_YEARS)
     if figure.is_percent:
         return True
+    if result.value != _value(figure) and _value(figure) < 100 and not (figure.hedge or figure.currency):
+        return False
     # A sum that rounds to one of its own parts shows nothing.
     if min(map(_value, operands)) < _step(figure):
         return False

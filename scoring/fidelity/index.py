@@ -87,9 +87,9 @@ class FigureIndex:
             if entry.reading.value != reading.value and _is_comparable(figure, reading, entry):
                 rule = _rounding_rule(figure, reading, entry)
                 if rule and entry.reading.unscaled and (figure.currency or entry.figure.currency):
-                    rule = None
+                    continue
                 if rule:
-                    yield Match(rule, entry.figure)
+                    yield Match(Rule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule, entry.figure)
 
     def nearest(self, reading: Reading) -> list[_Entry]:
         values = self._values[reading.percent]
@@ -137,8 +137,6 @@ def _equal_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | None:
 def _is_comparable(figure: Figure, reading: Reading, entry: _Entry) -> bool:
     other = entry.figure
     if reading.percent != entry.reading.percent or other.kind is not Kind.QUANTITY or other.incidental:
-        return False
-    if _currencies_differ(figure, other):
         return False
     if reading.percent or reading.value >= 1000:
         return True

@@ -31,6 +31,8 @@ _SHORT_YEAR_AFTER = re.compile(r"(19|20)\d\d[-–/]\Z")
 _SHARE_OF = re.compile(r" (?:of|the)\b")
 _BY = re.compile(r"\b(?:by|up|down|rose|fell|grew) \Z")
 _RATING = re.compile(r"([0-5])/5|(\d|10)/10")
+_DECIMAL_MARK = re.compile(r"\d([.,])\d\d?(?![.,]?\d)")
+_DOTTED_THOUSANDS = re.compile(r"\d\.\d{3}(?!\d)")
 _LOOK_BACK = 20
 _SHARE_STEP = Decimal(2)
 
@@ -48,7 +50,7 @@ _IMPLYING_WORD = re.compile(rf"\b(?:{'|'.join(_IMPLIED)}|half|halved)\b", re.IGN
 
 def quantities(text: str, locale: str | None) -> list[Figure]:
     """The parts of dates and clock times are among them."""
-    numbers = scan_numbers(text, locale)
+    numbers = scan_numbers(text, locale or _guessed_locale(text))
     figures = [_quantity(number, text, locale) for number in numbers]
     for place, (low, high) in enumerate(pairwise(numbers)):
         if _RANGE.fullmatch(text, low.end, high.start):
@@ -64,8 +66,16 @@ def implied_numbers(text: str) -> Iterator[Figure]:
         yield Figure(*word.span(), word[0], Kind.QUANTITY, (reading,), spelled=True, incidental=True)
 
 
+def _guessed_locale(text: str) -> str:
+    """Left open, `37,536` would also be 37.536, and bear out a figure a thousand times too small."""
+    marks = _DECIMAL_MARK.findall(text)
+    if marks.count(",") <= marks.count("."):
+        return "en"
+    return "de" if _DOTTED_THOUSANDS.search(text) else "fr"
+
+
 def _quantity(number: Number, text: str, locale: str | None) -> Figure:
-    start, end = _without_brackets(number, text)
+    start, end = _without_punctuation(number, text)
     readings = [Reading(each.value.copy_abs(), each.step, each.percent) for each in number.readings]
     first, written = readings[0], text[start:end]
     is_bare = not (number.percent or number.currency or number.scale)
@@ -93,9 +103,9 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
     return figure._replace(incidental=True) if _is_incidental(number, figure, text, locale) else figure
 
 
-def _without_brackets(number: Number, text: str) -> tuple[int, int]:
+def _without_punctuation(number: Number, text: str) -> tuple[int, int]:
     bracketed = text[number.start] in "(（" and text[number.end - 1] in ")）"
-    return number.start + bracketed, number.end - bracketed
+    return number.start + bracketed, number.end - (bracketed or text[number.end - 1] == ".")
 
 
 def _short_year(text: str, start: int, digits: str) -> Decimal | None:

@@ -50,7 +50,7 @@ class _Finding(NamedTuple):
         if self.working:
             return f"Not stated, but {self.working}."
         if self.match:
-            return _EXPLANATIONS[self.rule].format(self.match.figure.quoted)
+            return _EXPLANATIONS[self.rule].format(self.match.figure.quoted).replace("..", ".")
         return FIDELITY_RULES[self.rule]
 
 
@@ -117,15 +117,17 @@ class FigureScorer:
             if match and match.rule.outcome is Outcome.CORRECT:
                 yield _Finding(figure, match.rule, match)
                 continue
+            if not match and self._source.might_count(figure, reply):
+                yield _Finding(figure, Rule.COUNT)
+                continue
             companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
-            stated = {each.figure.plain for each in companions if each and each is not match}
+            stated = {self._targets.key(each.figure) for each in companions if each and each is not match}
             start, end = sentences.around(figure.span)
             derived = self._derived(figure, stated, frozenset(stems(reply[start:end])))
             if match and not (derived and match.rule is Rule.NEAR):
                 yield _Finding(figure, match.rule, match)
             else:
-                might_count = self._source.might_count(figure, reply)
-                yield derived or _Finding(figure, Rule.COUNT if might_count else Rule.ABSENT)
+                yield derived or _Finding(figure, Rule.ABSENT)
 
     def _derived(self, figure: Figure, stated: set[str], words: frozenset[str]) -> _Finding | None:
         source = self._source
@@ -136,7 +138,7 @@ class FigureScorer:
             return None
 
         def ties(operand: Figure) -> int:
-            return 2 if operand.plain in stated else int(bool(source.subject(operand) & words))
+            return 2 if self._targets.key(operand) in stated else int(bool(source.subject(operand) & words))
 
         result = source.derivations.find(figure, ties)
         if result is None:

@@ -26,15 +26,15 @@ class Targets:
             match = index.find(headline)
             # An owner may copy a headline figure from its cell, without the scale.
             if match and match.rule in (*_SAME_FIGURE, Rule.SCALE_DROPPED):
-                self._by_source[self._key(match.figure)].add(target)
+                self._by_source[self.key(match.figure)].add(target)
         if not headlines:
-            keys = dict.fromkeys(map(self._key, stated))
+            keys = dict.fromkeys(map(self.key, stated))
             self._by_source.update({key: {target} for target, key in enumerate(keys)})
         self.count = len(self._by_headline or self._by_source)
 
     def carried(self, figure: Figure, match: Match | None) -> tuple[int, ...]:
         """The targets that a figure of the reply states, given what bears it out in the source."""
-        keys = [self._key(match.figure)] if match else []
+        keys = [self.key(match.figure)] if match else []
         if match and figure.kind is Kind.DATE:
             year = year_of(figure)
             keys = [*figure.names, *figure.implies, *([year.plain] if year else []), *keys]
@@ -44,7 +44,8 @@ class Targets:
             targets.add(self._by_headline[headline.figure.plain])
         return tuple(sorted(targets))
 
-    def _key(self, figure: Figure) -> str:
+    def key(self, figure: Figure) -> str:
+        """The same for every form in which the source gives one figure."""
         return self._fullest.get(figure.plain, figure.plain)
 
 

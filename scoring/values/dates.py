@@ -87,7 +87,7 @@ def _date_pattern(locale: str | None) -> re.Pattern[str]:
     year_first = (
         rf"(?<!\d)(?P<y_year>\d{{4}})(?:[-/ ]|\. )(?P<y_month>{month})\.?[-/ ](?P<y_day>\d\d?)(?!,? ?\d)"
     )
-    day_first = rf"(?<![\d:])(?P<d_day>{day}){gap}(?P<d_month>{month})(?:{gap}(?P<d_year>{year}))?"
+    day_first = rf"(?<![\d:QH])(?P<d_day>{day}){gap}(?P<d_month>{month})(?:{gap}(?P<d_year>{year}))?"
     month_first = (
         rf"(?<![^\W\d])(?P<m_month>{month})(?:{gap}(?P<m_only>\d{{4}})(?!\d)"
         rf"|{gap}(?:the )?(?P<m_day>{day})(?![:.]\d)(?:{gap}(?P<m_year>{year}))?)"

@@ -1,0 +1,99 @@
+"""Whether the scorer's time grows linearly with the length of a reply, for replies built to be hard.
+
+    python measure/reply_length.py [--longest 1000000] [--only NAME]
+
+Each reply is sorted as every type at a tenth of the length and at the full length. Linear time
+makes the second 10 times the first, and quadratic time 100 times. Exits 1 above 25 times.
+"""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+
+from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
+
+MOST_GROWTH = 25
+_TOO_QUICK_TO_TELL = 0.005
+
+KEYS = {
+    FieldType.NUMBER: "42",
+    FieldType.DATE: "2020-03-04",
+    FieldType.IDENTIFIER: "KT-204",
+    FieldType.CHOICE: "B",
+    FieldType.BOOLEAN: "yes",
+    FieldType.OPEN: "Tarn Hollow",
+    FieldType.TEXT: None,
+}
+
+
+def repeated(piece: str, before: str = "", after: str = "") -> Callable[[int], str]:
+    return lambda length: before + piece * (length // len(piece)) + after
+
+
+REPLIES: dict[str, Callable[[int], str]] = {
+    "prose": repeated("The van left Tarn Hollow on 4 March 2020 with 42 crates, so B is likely. "),
+    "prose, then a marker": repeated("The van left with 41 crates.\n", after="ANSWER: 42"),
+    "a marker, then prose": repeated("The van left with 41 crates.\n", before="ANSWER: 42\n"),
+    "one digit run": repeated("7", before="ANSWER: "),
+    "one decimal": repeated("7", before="ANSWER: 42."),
+    "digit groups": repeated(",777", before="ANSWER: 7"),
+    "spaced groups": repeated(" 777", before="ANSWER: 7"),
+    "distinct numbers": lambda length: " ".join(map(str, range(10**6, 10**6 + length // 8))),
+    "huge exponents": repeated("1e999999 1e-999999 km "),
+    "one long exponent": repeated("9", before="ANSWER: 1e"),
+    "number words": repeated("nine hundred thousand "),
+    "myriads": repeated("9억9천9백만"),
+    "one word": repeated("a"),
+    "spaces": repeated(" ", before="ANSWER: 4", after="2"),
+    "line breaks": repeated("\n", before="ANSWER: 4", after="2"),
+    "markers": repeated("ANSWER: "),
+    "emphasis": repeated("*", before="ANSWER: "),
+    "dollars": repeated("$a"),
+    "brackets": repeated("(", after="42"),
+    "nested objects": lambda length: '{"a":' * (length // 6) + "1" + "}" * (length // 6),
+    "nested lists": lambda length: '{"answer":' + "[" * (length // 2) + "]" * (length // 2) + "}",
+    "repeated keys": repeated('"answer": 41, ', before="{", after='"answer": 42}'),
+    "open strings": repeated("{'a:\""),
+    "nested boxes": lambda length: "\\boxed{" * (length // 8) + "42" + "}" * (length // 8),
+    "many boxes": repeated("\\boxed{41} "),
+    "open tags": repeated("<think><answer>"),
+    "combining marks": repeated("\u0301", before="e"),
+}
+
+
+def seconds(scorer: ItemScorer, reply: str) -> float:
+    started = time.process_time()
+    (row,) = scorer.sort(reply)
+    if row.rule == "scorer-error":
+        sys.exit(row.explanation)
+    return time.process_time() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--longest", type=int, default=1_000_000, help="characters")
+    parser.add_argument("--only", choices=REPLIES, metavar="NAME", help="one of the replies")
+    options = parser.parse_args()
+    scorers = {
+        kind: ItemScorer(
+            Grid(fields={"answer": FieldSpec(type=kind)}),
+            Item(id="long", question="Which?", context="KT-204 took 42 on 2020-03-04.", reference=key),
+        )
+        for kind, key in KEYS.items()
+    }
+    worst = 0.0
+    for name in [options.only] if options.only else REPLIES:
+        short, long = REPLIES[name](options.longest // 10), REPLIES[name](options.longest)
+        times = {kind: (seconds(scorer, short), seconds(scorer, long)) for kind, scorer in scorers.items()}
+        growth = max(after / max(before, _TOO_QUICK_TO_TELL) for before, after in times.values())
+        slowest = max(times, key=lambda kind: times[kind][1])
+        print(f"{name:22} grows x{growth:<5.1f} slowest as {slowest}: {times[slowest][1]:.2f} s", flush=True)
+        worst = max(worst, growth)
+    sys.exit(worst > MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    main()
