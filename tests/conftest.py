@@ -1,0 +1,30 @@
+import os
+
+import pytest
+
+from review_app import Desk
+from tests import postgres
+from tests.support import Bench
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_ledger():
+    """A developer's own PostgreSQL ledger must never receive a test's events."""
+    os.environ.pop("ARBITER_LEDGER_URL", None)
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with Desk(tmp_path / "workspace", author="owner") as desk:
+        yield Bench(desk, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with postgres.server() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    return postgres.new_database(postgres_server)

@@ -1,0 +1,81 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from review_app import Desk, KeyChange, Refused
+from tests.support import NO_CONTROLS, files_in, overwrite
+
+
+def text_of(page):
+    return " ".join(re.sub(r"<style.*?</style>|<[^>]+>", " ", page.read_text(), flags=re.DOTALL).split())
+
+
+def test_open_cases_need_provisional_and_the_page_says_how_far_arbitration_got(bench):
+    bench.add_doubtful(2)
+    with pytest.raises(Refused, match="--provisional"):
+        bench.desk.publish()
+    assert bench.desk.publications() == []
+    assert "has not been played" in text_of(bench.desk.publish(provisional=True) / "index.html")
+    bench.judge("q1", "ash", "correct")
+    assert "incomplete" in text_of(bench.desk.publish(provisional=True) / "index.html")
+    bench.judge("q2", "ash", "wrong")
+    assert "incomplete" not in text_of(bench.desk.publish() / "index.html")
+    assert [p.status for p in bench.desk.publications()] == ["provisional", "provisional", "final"]
+
+
+def test_failed_calls_block_even_a_provisional_publication(bench):
+    bench.add({"ash": ["1", {"reply": "", "error": "timeout"}]}, ["1", "2"])
+    with pytest.raises(Refused, match=r"ash has no successful call on 1 of 2.*Retry"):
+        bench.desk.publish(provisional=True)
+
+
+def test_a_publication_holds_its_evidence_and_its_method(bench):
+    run = bench.add({"ash": ["1", "2", "3"]}, ["1", "9", "3"], NO_CONTROLS + "seed = 4711").run
+    bench.desk.change_keys([KeyChange("correct", "q2", answers=["2"]), KeyChange("drop", "q3")], "checked")
+    ranking, folder = bench.desk.rank(), bench.desk.publish()
+    assert set(files_in(folder)) == {
+        *("index.html", "methodology.html", "ranking.json", "ranking.csv"),
+        *("benchmark.toml", "audit.jsonl", "manifest.json"),
+    }
+    assert json.loads((folder / "ranking.json").read_text())["models"][0]["score"] == 1
+    method = text_of(folder / "methodology.html")
+    for fact in (run, bench.desk.runs()[0].hash, ranking.ledger_head, ranking.scorer_version, "4711"):
+        assert fact in method
+    assert re.search(r"amended\D*1\b", method, re.IGNORECASE) and re.search(r"dropped\D*1\b", method, re.I)
+
+
+def test_the_pages_fetch_nothing_and_names_stay_text(bench):
+    bench.add({"<script>alert(1)</script>": ["1"]}, ["1"], 'question = "<img src=x>"\n' + NO_CONTROLS)
+    for page in bench.desk.publish().glob("*.html"):
+        assert not re.search(r"<script|<img|(?:src|href)=\"(?:https?:)?//|@import", page.read_text())
+        assert "&lt;script&gt;" in page.read_text()
+
+
+def test_a_published_folder_verifies_anywhere_and_names_what_was_altered(bench):
+    bench.add({"ash": ["2"]}, ["1"], NO_CONTROLS)
+    copy = shutil.copytree(bench.desk.publish(), bench.scratch / "sent")
+    with Desk(bench.scratch / "nowhere") as outsider:
+        assert outsider.verify(copy)[0].ok
+        overwrite(copy / "ranking.csv", b"ash,100%")
+        assert outsider.verify(copy)[0].faults == [f"{copy / 'ranking.csv'} was altered"]
+
+
+def test_pseudonyms_name_nobody_and_still_verify(bench):
+    bench.add_doubtful(2)
+    bench.judge("q1", "ash", "correct", "night-shift", note="as dayshift said")
+    bench.judge("q2", "ash", "wrong", "dayshift", note="another harbour")
+    folder = bench.desk.publish(pseudonyms=True)
+    everything = b"".join(files_in(folder).values())
+    assert b"night-shift" not in everything and b"dayshift" not in everything
+    assert b"another harbour" in everything
+    [result] = bench.desk.verify(folder)
+    assert result.ok and result.pseudonyms
+
+
+def test_an_altered_run_blocks_publication(bench):
+    run = bench.root / "runs" / "main" / bench.add({"ash": ["1"]}, ["1"], NO_CONTROLS).run
+    overwrite(run / "items.jsonl", b"{}\n")
+    with pytest.raises(Refused, match=r"items\.jsonl was altered"):
+        bench.desk.publish()
