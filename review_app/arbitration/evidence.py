@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from review_app.arbitration.snapshot import Snapshot
-from review_app.estimate.evidence import Cases, Codes, Patterns, Terms
+from review_app.estimate.evidence import Cases, Codes, Patterns, Stakes, Terms
 from review_app.estimate.sample import dense_prefix
 from review_app.sorting.board import Board
 
@@ -35,6 +35,7 @@ class _Fixed:
     question_of_case: Codes
     task_of_item: Codes
     score_terms: tuple[Codes, Codes, Codes, np.ndarray]
+    score_stakes: Stakes
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Evidence:
     patterns: Patterns
     cases: Cases
     terms: Terms
+    stakes: Stakes
     stratum_of_item: Codes
 
 
@@ -54,7 +56,7 @@ def gather(snapshot: Snapshot, models: list[str]) -> Evidence:
     if board not in _fixed_by_board:
         _fixed_by_board[board] = _fixed(snapshot, models)
     fixed = _fixed_by_board[board]
-    terms = Terms(*fixed.score_terms, count=len(models))
+    terms, stakes = Terms(*fixed.score_terms, count=len(models)), fixed.score_stakes
     if snapshot.grid.kind == "fidelity":
         series, *rest = _terms(snapshot, f"({RECALLED})", models)
         joined = (
@@ -62,8 +64,9 @@ def gather(snapshot: Snapshot, models: list[str]) -> Evidence:
             for pair in zip(fixed.score_terms, (series + len(models), *rest), strict=True)
         )
         terms = Terms(*joined, count=2 * len(models))  # type: ignore[misc]
+        stakes = Stakes.of(terms, len(board))
     strata = fixed.task_of_item * (snapshot.grid.average == "tasks")
-    return Evidence(fixed.patterns, _cases(snapshot, fixed), terms, strata)
+    return Evidence(fixed.patterns, _cases(snapshot, fixed), terms, stakes, strata)
 
 
 def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
@@ -95,7 +98,8 @@ def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:
         kinds["side"].to_numpy(int),
         *(pd.factorize(kinds[name], use_na_sentinel=False)[0] for name in ("rule", "field", "task")),
         authors=authors,
-        measures=kinds[["likeness", "peers_correct", "sharing"]].to_numpy(float),
+        likeness=kinds["likeness"].to_numpy(float),
+        measures=kinds[["peers_correct", "sharing"]].to_numpy(float),
     )
     with snapshot.board.cursor() as db:
         cases = db.sql("SELECT pattern, question FROM cases").fetchnumpy()
@@ -103,9 +107,9 @@ def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:
     task_of_item = np.zeros(int(items["item_no"].max()) + 1, int)
     task_of_item[items["item_no"]] = items["task"]
     pattern_of_case, question_of_case = (np.asarray(cases[name], int) for name in ("pattern", "question"))
-    return _Fixed(
-        patterns, pattern_of_case, question_of_case, task_of_item, _terms(snapshot, "outcomes", models)
-    )
+    terms = _terms(snapshot, "outcomes", models)
+    stakes = Stakes.of(Terms(*terms, count=len(models)), len(snapshot.board))
+    return _Fixed(patterns, pattern_of_case, question_of_case, task_of_item, terms, stakes)
 
 
 def _terms(snapshot: Snapshot, table: str, models: list[str]) -> tuple[Codes, Codes, Codes, np.ndarray]:

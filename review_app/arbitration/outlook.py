@@ -34,10 +34,9 @@ class Outlook:
         self._snapshot, self._seed = snapshot, abs(snapshot.grid.review.seed)
         self._column = {model: column for column, model in enumerate(models)}
         self._evidence = evidence = gather(snapshot, models)
-        self._forecast = Forecast(evidence.patterns, evidence.cases, evidence.terms, self._seed)
-        expected, actual = self._forecast.draws
-        self._series = np.median(expected, axis=0)
-        self._centre, self._draws = self._scores(self._series), self._scores(actual)
+        self._forecast = Forecast(evidence.patterns, evidence.cases, evidence.stakes, self._seed)
+        self._series = self._forecast.mean
+        self._centre, self._draws = self._scores(self._series), self._scores(self._forecast.draws)
 
     def interval(self, model: str) -> Interval:
         column = self._column[model]
@@ -82,7 +81,7 @@ class Outlook:
     def _resampled(self) -> Floats:
         evidence = self._evidence
         return self._scores(
-            resampled_series(evidence.terms, self._forecast.expected, evidence.stratum_of_item, self._seed)
+            resampled_series(evidence.terms, self._forecast.credit, evidence.stratum_of_item, self._seed)
         )
 
     def _scores(self, series: Floats) -> Floats:

@@ -32,8 +32,10 @@ class Patterns:
     task: Codes
     authors: Floats
     """A column a model, each row adding up to 1; or to 0, where many models gave the answer."""
+    likeness: Floats
+    """To the key, from 0 to 2."""
     measures: Floats
-    """A column for each numeric hint, such as likeness to the key."""
+    """A column for each numeric hint whose direction is not known beforehand."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +63,29 @@ class Terms:
     share: Floats
     count: int
     """How many series there are."""
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What each case adds to each series when it is correct. Cases with the same stakes share a row."""
+
+    of_case: Codes
+    rows: Floats
+    """A column a series."""
+
+    @classmethod
+    def of(cls, terms: Terms, case_count: int) -> "Stakes":
+        earnable = terms.case >= 0
+        series, case, share = terms.series[earnable], terms.case[earnable], terms.share[earnable]
+        # Rows are told apart by a random projection, in whole numbers so that a sum's order cannot matter.
+        salt = np.random.default_rng(0).integers(1 << 63, size=terms.count, dtype=np.uint64)
+        digest = np.zeros(case_count, np.uint64)
+        np.add.at(digest, case, (np.rint(share * 2**52).astype(np.uint64) | 1) * salt[series])
+        distinct = np.unique(digest)
+        of_case = np.searchsorted(distinct, digest)
+        example = np.empty(len(distinct), int)
+        example[of_case] = np.arange(case_count)
+        row = of_case[case]
+        own = example[row] == case
+        sums = np.bincount(row[own] * terms.count + series[own], share[own], len(distinct) * terms.count)
+        return cls(of_case, np.asarray(sums, float).reshape(-1, terms.count))

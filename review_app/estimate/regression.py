@@ -1,4 +1,4 @@
-"""Bayesian logistic regression, by Laplace's approximation."""
+"""Bayesian logistic regression, by the Gaussian variational approximation."""
 
 from dataclasses import dataclass
 
@@ -7,50 +7,65 @@ import numpy as np
 from review_app.estimate.evidence import Floats
 
 # Student-t priors: most effects are small, and one model's harness fault can be huge.
-_PRIOR_DEGREES = 3
-_MOST_STEPS = 60
-_LONGEST_STEP = 2.0
+_PRIOR_DEGREES = 4
+_MOST_STEPS = 80
+_LONGEST_STEP = 1.5
+_CONVERGED = 2e-3
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(12)
 
 
 @dataclass(frozen=True)
 class Posterior:
-    mode: Floats
+    mean: Floats
     precision: Floats
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
-        """A row a draw. Mirrored pairs keep the draws centred on the mode."""
-        half = np.linalg.solve(
-            np.linalg.cholesky(self.precision).T, rng.standard_normal((len(self.mode), count // 2))
-        )
-        return np.asarray(self.mode + np.hstack([half, -half]).T)
+        """A row a draw. Mirrored pairs keep the draws centred on the mean."""
+        noise = rng.standard_normal((len(self.mean), count // 2))
+        half = np.linalg.solve(np.linalg.cholesky(self.precision).T, noise)
+        return np.asarray(self.mean + np.hstack([half, -half]).T)
+
+    def moments(self, design: Floats) -> tuple[Floats, Floats]:
+        """For each row, the expected chance of acceptance `p`, and the expected `p * (1 - p)`."""
+        return _moments(design, self.mean, np.linalg.inv(self.precision))
 
 
 def chance(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
-def information(design: Floats, trials: Floats, accepted: Floats) -> Floats:
-    """Fisher's, from `trials` verdicts in cells where the chance of acceptance is `accepted`."""
-    used = trials > 0
-    return np.asarray((design[used].T * (trials * accepted * (1 - accepted))[used]) @ design[used])
+def information(design: Floats, weights: Floats) -> Floats:
+    """Fisher's, where `weights` is each row's number of verdicts times the variance of one."""
+    used = design[weights > 0]
+    return np.asarray((used.T * weights[weights > 0]) @ used)
 
 
 def fit(
     design: Floats, trials: Floats, successes: Floats, prior_mean: Floats, prior_spread: Floats
 ) -> Posterior:
     design, successes, trials = design[trials > 0], successes[trials > 0], trials[trials > 0]
-    mode, prior_variance = prior_mean.copy(), prior_spread**2
+    mean, prior_variance = prior_mean.copy(), prior_spread**2
+    covariance, weights = np.zeros((len(mean), len(mean))), None
     for _ in range(_MOST_STEPS):
-        accepted = chance(design @ mode)
-        precision = information(design, trials, accepted) + np.diag(1 / prior_variance)
+        accepted, variance = _moments(design, mean, covariance)
+        # Averaged with the last round's: mean and covariance would otherwise chase each other.
+        weights = trials * variance if weights is None else (weights + trials * variance) / 2
+        precision = information(design, weights) + np.diag(1 / prior_variance)
         covariance = np.linalg.inv(precision)
         step = covariance @ (
-            design.T @ (successes - trials * accepted) - (mode - prior_mean) / prior_variance
+            design.T @ (successes - trials * accepted) - (mean - prior_mean) / prior_variance
         )
         longest = np.abs(design @ step).max(initial=0)
-        mode += step / max(1, longest / _LONGEST_STEP)
-        spread_seen = (mode - prior_mean) ** 2 + np.diag(covariance)
+        mean += step / max(1, longest / _LONGEST_STEP)
+        spread_seen = (mean - prior_mean) ** 2 + np.diag(covariance)
         prior_variance = (_PRIOR_DEGREES * prior_spread**2 + spread_seen) / (_PRIOR_DEGREES + 1)
-        if longest < 1e-3:
+        if longest < _CONVERGED:
             break
-    return Posterior(mode, precision)
+    return Posterior(mean, precision)
+
+
+def _moments(design: Floats, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+    spread = np.sqrt(np.einsum("ij,ij->i", design @ covariance, design).clip(min=0))
+    chances = chance((design @ mean)[:, None] + spread[:, None] * _NODES)
+    weights = _WEIGHTS / _WEIGHTS.sum()
+    return chances @ weights, (chances * (1 - chances)) @ weights
