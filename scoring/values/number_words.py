@@ -57,7 +57,9 @@ _PARTS = {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100, "thousandth": 1
 _DIGIT = "|".join([*list(ENGLISH)[:10], "oh"])
 _POINT = re.compile(rf" point((?: (?:{_DIGIT})\b){{1,30}})", re.IGNORECASE)
 _SHARE = re.compile(rf"[ -]({any_of(_PARTS)})s?\b", re.IGNORECASE)
-_AND_SHARE = re.compile(rf"[ -]and[ -](a|{_DIGIT})[ -]({any_of(_PARTS)})s?\b", re.IGNORECASE)
+_AND_SHARE = re.compile(
+    rf"[ -]and[ -](?:(a|{_DIGIT})[ -]|(?=half (?!of\b|the\b)))({any_of(_PARTS)})s?\b", re.IGNORECASE
+)
 _ORDINAL_TAIL = re.compile(rf"[ -]({any_of(list(ORDINALS)[:9])})\b", re.IGNORECASE)
 
 
@@ -148,5 +150,5 @@ def with_added_share(number: Number, text: str) -> Number | None:
     share = _AND_SHARE.match(text, number.end)
     if not share:
         return None
-    part = BOUNDED.divide(ENGLISH.get(share[1].lower(), 1), _PARTS.get(share[2].lower(), 1))
+    part = BOUNDED.divide(ENGLISH.get((share[1] or "").lower(), 1), _PARTS.get(share[2].lower(), 1))
     return number._replace(end=share.end(), value=BOUNDED.add(number.value, part), step=ZERO)
