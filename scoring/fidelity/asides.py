@@ -24,7 +24,8 @@ _INLINE_MARKER = re.compile(r"(?<!\S)\(?(\d{1,2})[).](?= [^\W\d])")
 _FOOTNOTE = r"\[\^?\d{1,2}\]|(?<=[A-Za-z])\(\d\)"
 _ADDRESS = r"(?:https?://|www\.)[!-(*-~]{1,500}"
 _MARKUP = r"</?[a-z][a-z1-6]{0,9}(?: [a-z-]{1,20}=[^<>]{1,300})?>|&#\w{1,6};|\\u[0-9a-fA-F]{4}"
-_APPARATUS = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}")
+_NUMBERED_VOICE = r"\b(?:Review(?:er)?|Customer|Passage|Paragraph|Source|Option) #?\d\b(?![.,/]\d|[ -]star)"
+_APPARATUS = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_VOICE}")
 
 _COUNT = r"(?:\d{1,5}(?:[-–~]\d{1,5})?|\b(?:two|three|four|five|six|ten|deux|trois|quatre|cinq))"
 _QUALIFIER = "(?:(?:key|main|short|brief|major|concise) )?"
@@ -42,6 +43,7 @@ _ABOUT_ITSELF = re.compile(
 _LENGTH = re.compile(_OWN_LENGTH, re.IGNORECASE)
 _LENGTH_NOTE = re.compile(
     rf"(?:word|character) count\W{{1,5}}\d{{1,5}}|(?:글자|단어) ?수\W{{1,5}}\d{{1,5}}"
+    r"|\d{1,5}[ -]words? (?:limit|count|long|or (?:less|fewer))\b|(?:with)?in \d{1,5} words(?= ?:)"
     rf"|(?:^|[(\[（])(?:about |approx\. |exactly |약 |約)?{_OWN_LENGTH}(?:[)\]）]|\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -49,8 +51,10 @@ _RATING_SCALE = re.compile(
     r"(?:\d|stars?|rating|score)\)? (?:out of (?:a possible )?|sur )(?P<of>5(?:\.0)?|five|10|ten)\b(?![.,]\d)"
     r"(?! (?!stars?|points?|étoiles|on|in|from|by|for|and|with|based|according)[a-z]{3,}(?:s|le|en)\b)"
     r"|\d\.\d ?/ ?(?P<over>5(?:\.0)?|10)\b|scale of (?P<range>[01] ?(?:to|-) ?(?:5|10))\b"
+    r"|(?P<points>5|five|10|ten)[ -](?:point|star) (?:rating )?scale\b"
     r"|(?P<full>5|10|100)점? ?(?:만점|点満点)"
 )
+_TO_PERCENT = re.compile(r"(?:(?<=[\d)\]]) ?[*×x]|\\times|multipl\w{1,4} by) ?100%?(?![.,]?\d)")
 _CLAUSE = re.compile(r"[^.:。：\n]+")
 
 
@@ -61,8 +65,9 @@ def apparatus(text: str) -> list[Span]:
 
 
 def self_talk(reply: str) -> list[Span]:
-    """Where a reply reasons aloud, or speaks of its own length."""
-    spans = [*_reasoning(reply), *(Span(*match.span()) for match in _LENGTH_NOTE.finditer(reply))]
+    """Where a reply reasons aloud, multiplies a share by 100, or speaks of its own length."""
+    notes = [*_LENGTH_NOTE.finditer(reply), *_TO_PERCENT.finditer(reply)]
+    spans = [*_reasoning(reply), *(Span(*match.span()) for match in notes)]
     for clause in _CLAUSE.finditer(reply):
         if _ABOUT_ITSELF.search(clause[0]):
             spans.extend(Span(*match.span()) for match in _LENGTH.finditer(reply, *clause.span()))

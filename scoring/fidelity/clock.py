@@ -13,6 +13,7 @@ _HALF_DAY_TIME = rf"\d\d?(?:[:.]\d\d)?{_GAP}{_HALF}"
 _MORNING = "오전|아침|새벽|午前|上午|早上|凌晨"
 _AFTERNOON = "오후|저녁|밤|午後|下午|晚上"
 _FORMS = [
+    rf"{_HOUR}(?P<minute>[0-5][05]){_GAP}(?P<half>{_HALF})",
     rf"{_HOUR}(?:[:.](?P<minute>\d\d?))?(?::\d\d)?{_GAP}(?P<half>{_HALF})",
     rf"{_HOUR}[:：](?P<minute>\d\d|0)(?::\d\d)?(?!\d|[.,:]\d)",
     # The 5 of "5-9 pm", unless it is the day of a date or an amount.
@@ -30,6 +31,15 @@ _NAMED = re.compile(
 )
 _LATER_HALF = re.compile(rf"{_TO}(?P<hour>\d\d?)(?:[:.]\d\d)?{_GAP}(?P<half>{_HALF})", re.IGNORECASE)
 _LATER_FULL_DAY_TIME = re.compile(rf"{_TO}(?:1[3-9]|2[0-4]|0\d?):\d")
+_EARLIER_MACHINE_TIME = re.compile(rf"\d:0{_TO}\Z")
+_BEFORE_AN_HOUR = re.compile(
+    rf"(?:\b(?:at|until|till|til|by|around|before|after) |(?:\d|{_HALF}|noon){_TO})\Z", re.IGNORECASE
+)
+_UP_TO_AN_HOUR = re.compile(r" ?(?:[-–—]|to|until|till) ?\d\d?(?!\d)")
+_AFTER_AN_HOUR = re.compile(
+    r" ?(?:[.,;!)](?!\d)|\n|\Z)| ?ish\b"
+    r"| (?:on|every|daily|today|tonight|weekdays|for|and|but|in the|at night)\b"
+)
 _IS_AFTERNOON = re.compile(f"p|{_AFTERNOON}", re.IGNORECASE)
 
 
@@ -46,6 +56,18 @@ def clock_times(text: str) -> Iterator[Figure]:
                 yield Figure(*match.span(), match[0], Kind.TIME, names=names)
 
 
+def with_bare_hours(figure: Figure, text: str) -> Figure:
+    """The numbers of `from 9 to 5` or `we came at 7` may be hours, in either half of the day."""
+    if figure.kind is not Kind.QUANTITY or figure.headed or not re.fullmatch("[1-9]|1[0-2]", figure.text):
+        return figure
+    later = _UP_TO_AN_HOUR.match(text, figure.end)
+    is_led = later or _BEFORE_AN_HOUR.search(text, max(0, figure.start - 16), figure.start)
+    if not (is_led and _AFTER_AN_HOUR.match(text, later.end() if later else figure.end)):
+        return figure
+    hour = int(figure.text)
+    return figure._replace(names=(f"{hour:02}:00", f"{(hour + 12) % 24:02}:00"))
+
+
 def _hours(match: re.Match[str]) -> tuple[int, ...]:
     """On the 24-hour clock: two, where the text leaves the half of the day open."""
     hour, parts = int(match["hour"]), match.groupdict()
@@ -58,6 +80,8 @@ def _hours(match: re.Match[str]) -> tuple[int, ...]:
         return (same_half if hour % 12 <= int(later["hour"]) % 12 else (same_half + 12) % 24,)
     # A padded hour or an unpadded minute is a machine's, which counts to 24.
     by_machine = match["hour"].startswith("0") or parts.get("minute") == "0"
+    if _EARLIER_MACHINE_TIME.search(match.string, max(0, match.start() - 12), match.start()):
+        return (hour,)
     if by_machine or _LATER_FULL_DAY_TIME.match(match.string, match.end()):
         return (hour,)
     return (hour, (hour + 12) % 24)

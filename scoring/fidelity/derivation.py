@@ -4,9 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from enum import StrEnum
+from itertools import combinations
 from typing import NamedTuple
 
 from scoring.fidelity.figure import Figure, Kind, Reading
+from scoring.fidelity.sentences import Sentences
 from scoring.values.figure import BOUNDED, distance, rounds_to
 
 _FIGURES_APART = 6
@@ -16,6 +18,7 @@ _LARGEST_POWER = 30
 _YEARS = ("year", "an", "jahr", "año", "년", "年")
 # A result is taken on its digits alone when no other lies within this many of its steps.
 _CLEARANCE = 25
+_BOTH_STATED = 4
 
 
 class Operation(StrEnum):
@@ -30,9 +33,11 @@ class Derivation(NamedTuple):
     operation: Operation
     first: Figure
     second: Figure
+    in_one_row: bool = False
+    """The two stand in one row or sentence, or side by side on a line."""
 
     def working(self, shown: Reading) -> str:
-        first, second = self.first.quoted, self.second.quoted
+        first, second = _operand(self.first), _operand(self.second)
         places = min(max(0, 1 - shown.step.adjusted()), 6)
         result = f"{self.value:,.{places}f}"
         result = (result.rstrip("0").rstrip(".") if places else result) + "%" * shown.percent
@@ -44,18 +49,21 @@ class Derivation(NamedTuple):
 
 
 class Derivations:
-    def __init__(self, figures: list[Figure]) -> None:
-        operands = [
-            figure
-            for figure in figures
-            if figure.readings and not figure.incidental and _is_workable(_value(figure))
-        ]
+    def __init__(self, text: str, figures: list[Figure], sentences: Sentences) -> None:
+        operands = list(filter(_is_operand, figures))
         self._results: dict[bool, list[Derivation]] = {False: [], True: []}
         for place, first in enumerate(operands):
-            for second in operands[place + 1 : place + 1 + _FIGURES_APART]:
-                if second.start - first.end <= _CHARACTERS_APART and _are_alike(first, second):
-                    for percent, result in _results(first, second):
-                        self._results[percent].append(result)
+            for apart, second in enumerate(operands[place + 1 : place + 1 + _FIGURES_APART]):
+                if second.start - first.end > _CHARACTERS_APART or not _are_alike(first, second):
+                    continue
+                between = text[first.end : second.start]
+                in_one_row = (
+                    sentences.number_at(first.start) == sentences.number_at(second.start)
+                    or not any(map(str.isalpha, between))
+                    or (not apart and "\n" not in between)
+                )
+                for percent, result in _results(first, second):
+                    self._results[percent].append(result._replace(in_one_row=in_one_row))
         for results in self._results.values():
             results.sort(key=_result)
 
@@ -67,21 +75,21 @@ class Derivations:
         if figure.kind is not Kind.QUANTITY or not _is_workable(_value(figure)):
             return None
         shown = figure.readings[0]
-        step = _step(figure)
+        step = figure.loose_step
         fitting = [
             result
             for result in self._within(shown, step)
             if rounds_to(result.value, shown.value, step) and _suits(figure, result)
         ]
-        if not fitting:
-            return None
-        best = max(fitting, key=lambda result: ties(result.first) + ties(result.second))
-        digits = shown.value.adjusted() - step.adjusted() + 1
+        digits = _digits_shown(figure)
         crowd = {result.value for result in self._within(shown, BOUNDED.multiply(step, _CLEARANCE))}
-        if digits > 1 and len(crowd) <= digits - 1:
-            return best
-        needed = 2 if digits > 1 or shown.percent else 3
-        return best if ties(best.first) + ties(best.second) >= needed else None
+        stands_alone = len(crowd) < digits
+
+        def margin(result: Derivation) -> int:
+            return ties(result.first) + ties(result.second) - _ties_needed(figure, result, stands_alone)
+
+        best = max(fitting, key=margin, default=None)
+        return best if best and margin(best) >= 0 else None
 
     def _within(self, shown: Reading, reach: Decimal) -> list[Derivation]:
         results = self._results[shown.percent]
@@ -89,6 +97,44 @@ class Derivations:
         high = bisect_right(results, BOUNDED.add(shown.value, reach), key=_result)
         middle = bisect_left(results, shown.value, low, high, key=_result)
         return results[max(low, middle - _MOST_TRIED) : min(high, middle + _MOST_TRIED)]
+
+
+def from_stated(figure: Figure, stated: list[Figure]) -> Derivation | None:
+    """From two figures of the source that the reply gives beside it, as with a margin: those are near too."""
+    if figure.kind is not Kind.QUANTITY or not _is_workable(_value(figure)) or _digits_shown(figure) < 2:
+        return None
+    shown = figure.readings[0]
+    for first, second in combinations(filter(_is_operand, stated), 2):
+        for percent, result in _results(first, second) if _are_alike(first, second) else ():
+            fits = percent == shown.percent and rounds_to(result.value, shown.value, figure.loose_step)
+            if fits and _suits(figure, result) and _ties_needed(figure, result, False) <= _BOTH_STATED:
+                return result
+    return None
+
+
+def _ties_needed(figure: Figure, result: Derivation, stands_alone: bool) -> int:
+    """The fewer digits a figure shows, and the less its operands have in common, the likelier is chance."""
+    digits = _digits_shown(figure)
+    if result.in_one_row:
+        return 0 if stands_alone else 2 if digits > 1 or figure.is_percent else 3
+    if result.operation is Operation.GROWTH:
+        return _BOTH_STATED if digits > 2 else _BOTH_STATED + 1
+    if digits > 2:
+        return 0 if stands_alone else 2
+    return _BOTH_STATED if figure.is_percent else 3
+
+
+def _digits_shown(figure: Figure) -> int:
+    return _value(figure).adjusted() - figure.loose_step.adjusted() + 1
+
+
+def _operand(figure: Figure) -> str:
+    """A cell is given at its full size, since the result is."""
+    return f"{_value(figure):,f}" if figure.headed else figure.quoted
+
+
+def _is_operand(figure: Figure) -> bool:
+    return bool(figure.readings) and not figure.incidental and _is_workable(_value(figure))
 
 
 def _result(derivation: Derivation) -> Decimal:
@@ -101,14 +147,6 @@ def _value(figure: Figure) -> Decimal:
 
 def _is_workable(value: Decimal) -> bool:
     return bool(value) and abs(value.adjusted()) < _LARGEST_POWER
-
-
-def _step(figure: Figure) -> Decimal:
-    """The zeros of `190만` or `about 1,900` may be rounding."""
-    shown = figure.readings[0]
-    if not (figure.hedge or figure.scaled) or len(shown.digits) < 2:
-        return shown.step
-    return max(shown.step, BOUNDED.scaleb(1, shown.value.adjusted() - len(shown.digits) + 1))
 
 
 def _are_alike(first: Figure, second: Figure) -> bool:
@@ -155,7 +193,7 @@ def _suits(figure: Figure, result: Derivation) -> bool:
     if result.value != _value(figure) and _value(figure) < 100 and not (figure.hedge or figure.currency):
         return False
     # A sum that rounds to one of its own parts shows nothing.
-    if min(map(_value, operands)) < _step(figure):
+    if min(map(_value, operands)) < figure.loose_step:
         return False
     if figure.currency:
         return all(operand.currency or operand.scaled or not operand.unit for operand in operands)

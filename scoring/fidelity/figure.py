@@ -60,6 +60,8 @@ class Figure(NamedTuple):
     scaled: bool = False
     """It has a scale word of its own."""
     spelled: bool = False
+    headed: bool = False
+    """A heading gives its scale."""
     incidental: bool = False
     """It can bear out a figure of the reply, but is none to check or recall: `third`, the 19 of COVID-19."""
 
@@ -70,6 +72,14 @@ class Figure(NamedTuple):
     @property
     def is_percent(self) -> bool:
         return bool(self.readings) and self.readings[0].percent
+
+    @property
+    def loose_step(self) -> Decimal:
+        """The zeros of `190만` or `about 1,900` may be rounding."""
+        shown = self.readings[0]
+        if not (self.hedge or self.scaled) or len(shown.digits) < 2:
+            return shown.step
+        return max(shown.step, EXACT.scaleb(1, shown.value.adjusted() - len(shown.digits) + 1))
 
     @property
     def plain(self) -> str:

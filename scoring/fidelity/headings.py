@@ -48,6 +48,8 @@ _NEVER_SCALED = re.compile(
 _REST_OF_A_ROW = re.compile(r"[^\S\n]*+(?:[|\t]|</td|(?:[\W\d](?<!\n)){0,120}?(?:\n|\Z))")
 _FULL_STOP = re.compile(r"[.。](?:\s|\Z)")
 _ROW_VALUES = re.compile(r"[^\n]{0,60}?(?<![\w.,])(?!(?:19|20)\d\d\b)\d[\d.,]*+[^\w\n]*+(?:\d|\n|\Z)")
+# Not after a year: "Results for 2025 (in thousands)" heads a table.
+_BEFORE_A_NOTE = re.compile(r"(?:(?<=\d[,.]\d{3})|(?<=\$\d{3})|(?<=\$\d\d)|(?<=\d\.\d)) ?\(\Z")
 _LONGEST_LABEL = 80
 
 
@@ -58,6 +60,12 @@ class _Heading(NamedTuple):
     for_one_row: bool
 
 
+def _as_cell(figure: Figure, powers: tuple[int, ...]) -> Figure:
+    scaled = (reading.shifted(power) for power in powers for reading in figure.readings)
+    bare = (reading._replace(unscaled=True) for reading in figure.readings)
+    return figure._replace(readings=(*scaled, *bare), headed=True)
+
+
 class Headings:
     """A heading holds until the next one, or for its own line where that is a row: `Sales ($m) 37.5`."""
 
@@ -65,6 +73,7 @@ class Headings:
         self._text = text
         self._line_ends = [*(match.start() for match in re.finditer("\n", text)), len(text)]
         self._all: list[_Heading] = []
+        self._notes: dict[int, int] = {}
         for match in _HEADING.finditer(text):
             self._add(match)
         self._lasting = [heading for heading in self._all if not heading.for_one_row]
@@ -72,6 +81,9 @@ class Headings:
     def _add(self, match: re.Match[str]) -> None:
         power = _POWERS.get(match[match.lastindex or 0].lower())
         if power is None:
+            return
+        if note := self._note_on_a_figure(match):
+            self._notes[note.start()] = power
             return
         line_end = self._line_ends[bisect_right(self._line_ends, match.start())]
         if self._all and self._all[-1].line_end == line_end:
@@ -82,12 +94,19 @@ class Headings:
         is_row = is_labelled and bool(_ROW_VALUES.match(self._text, match.end()))
         self._all.append(_Heading(match.start(), line_end, (power,), is_row))
 
+    def _note_on_a_figure(self, heading: re.Match[str]) -> re.Match[str] | None:
+        """The gap in `$1,425 (in thousands)`, where the note speaks for that one figure."""
+        opening = heading.start() + heading[0].startswith("(")
+        return _BEFORE_A_NOTE.search(self._text, max(0, opening - 3), opening)
+
     def applied(self, figure: Figure) -> Figure:
         """The figure with the readings that its heading gives it."""
-        if not self._all or figure.kind is not Kind.QUANTITY or figure.is_percent:
+        if not (self._all or self._notes) or figure.kind is not Kind.QUANTITY or figure.is_percent:
             return figure
         if figure.scaled or figure.spelled or figure.incidental:
             return figure
+        if power := self._notes.get(figure.end):
+            return _as_cell(figure, (power,))
         heading, label = self._over(figure.start), self._label(figure.start)
         is_cell = self._is_cell(figure)
         if heading is None:
@@ -99,7 +118,7 @@ class Headings:
         scaled = tuple(reading.shifted(power) for power in heading.powers for reading in plain)
         has_cents = plain[0].step.adjusted() == -2
         if is_cell and heading.start < figure.start and not has_cents:
-            return figure._replace(readings=(*scaled, *(each._replace(unscaled=True) for each in plain)))
+            return _as_cell(figure, heading.powers)
         # Tables often lose their line ends on the way from a PDF.
         might_be_cell = is_cell or figure.currency or not figure.text.isdigit()
         return figure._replace(readings=(*plain, *scaled)) if might_be_cell else figure

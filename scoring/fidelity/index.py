@@ -1,5 +1,6 @@
 """The figures of one text, arranged so that finding one takes no pass over them all."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -64,6 +65,8 @@ class FigureIndex:
                     yield Match(rule, entry.figure)
             if figure.kind is Kind.QUANTITY and not reading.unscaled:
                 yield from self._by_rounding(figure, reading)
+        if figure.unit == "s" and re.fullmatch(r"(?:\d\d)?\d0", figure.text):
+            yield from self._by_decade(figure)
         twin = self._written.get(figure.text)
         if twin and not figure.text.isdigit():
             yield Match(Rule.OTHER_UNIT, twin)
@@ -89,7 +92,28 @@ class FigureIndex:
                 if rule and entry.reading.unscaled and (figure.currency or entry.figure.currency):
                     continue
                 if rule:
-                    yield Match(Rule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule, entry.figure)
+                    yield Match(
+                        Rule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule, entry.figure
+                    )
+
+    def approximated(self, figure: Figure) -> Iterator[Match]:
+        """What `over 200` may stand for, whatever it counts. Only the subject can tell."""
+        shown = figure.readings[0]
+        for entry in self.nearest(shown):
+            other = entry.figure
+            is_count = other.kind is Kind.QUANTITY and not (
+                other.incidental or other.currency or other.is_percent
+            )
+            if is_count and (rule := _rounding_rule(figure, shown, entry)):
+                yield Match(rule, other)
+
+    def _by_decade(self, figure: Figure) -> Iterator[Match]:
+        """`the 1990s` or `the 90s`, for a year that falls in them."""
+        decade = figure.readings[0].value
+        first = decade if figure.kind is Kind.YEAR else 1900 + decade
+        years = (first + offset for offset in range(10))
+        entries = (entry for year in years for entry in self._entries.get(year, ()))
+        return (Match(Rule.ROUNDED, entry.figure) for entry in entries if entry.figure.kind is Kind.YEAR)
 
     def nearest(self, reading: Reading) -> list[_Entry]:
         values = self._values[reading.percent]
@@ -165,4 +189,4 @@ def _rounding_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | No
     if rounds and value >= 1000 and len(reading.digits) > 1:
         return Rule.ROUNDED
     is_cut_short = value < exact and gap < reading.step and len(reading.digits) > 1
-    return Rule.NEAR if is_cut_short or (rounds and value >= 100) else None
+    return Rule.NEAR if is_cut_short or (rounds and value >= max(100, BOUNDED.multiply(gap, 10))) else None

@@ -35,6 +35,7 @@ _PERIOD_FORMS = [
 ]
 _PERIODS = [(letter, re.compile(form)) for letter, form in _PERIOD_FORMS]
 _FISCAL_YEAR = re.compile(r"(?<![A-Za-z])(?:FY|CY) ?['’]?(?P<year>(?:19|20)?\d\d)(?!\d)")
+_SEASON = re.compile(r"(?<![\d/.])(?P<year>(?:19|20)\d\d)/(?P<next>(?:19|20)?\d\d)(?![\d/])")
 _NUMBERED_MONTH = re.compile(r"(?<![\d.,])(1[0-2]|0?[1-9]) ?[월月]")
 _WORD = re.compile(r"[^\W\d_]{3,12}")
 
@@ -113,6 +114,15 @@ def periods(text: str) -> Iterator[Figure]:
         yield _year(match, match.start())
     for match in _NUMBERED_MONTH.finditer(text):
         yield Figure(*match.span(), match[0], Kind.PERIOD, names=(month_name(int(match[1])),))
+
+
+def seasons(text: str) -> Iterator[Figure]:
+    """`2014/15` is two years, and no fraction."""
+    for match in _SEASON.finditer(text):
+        year = int(match["year"])
+        if str(year + 1).endswith(match["next"]):
+            yield year_figure(*match.span("year"), match["year"], year)
+            yield year_figure(*match.span("next"), match["next"], year + 1)
 
 
 def _year(match: re.Match[str], start: int) -> Figure:

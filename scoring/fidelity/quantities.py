@@ -1,14 +1,12 @@
 """From the numbers in a text to the quantities that it states."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 
 from scoring.fidelity.figure import Figure, Hedge, Kind, Reading
 from scoring.values import Form, Number, scan_numbers
 from scoring.values.figure import ONE
-from scoring.values.number_words import ORDINALS
 from scoring.values.units import simple_unit
 
 _HEDGE_BEFORE = re.compile(
@@ -36,17 +34,6 @@ _DOTTED_THOUSANDS = re.compile(r"\d\.\d{3}(?!\d)")
 _LOOK_BACK = 20
 _SHARE_STEP = Decimal(2)
 
-_IMPLIED = {
-    **ORDINALS,
-    **dict.fromkeys(["once", "single", "sole", "top"], 1),
-    **dict.fromkeys(["twice", "both", "couple", "pair", "double", "doubled", "twin", "twins"], 2),
-    **dict.fromkeys(["trio", "triple", "tripled"], 3),
-    "decade": 10,
-    "dozen": 12,
-    "century": 100,
-}
-_IMPLYING_WORD = re.compile(rf"\b(?:{'|'.join(_IMPLIED)}|half|halved)\b", re.IGNORECASE)
-
 
 def quantities(text: str, locale: str | None) -> list[Figure]:
     """The parts of dates and clock times are among them."""
@@ -56,14 +43,6 @@ def quantities(text: str, locale: str | None) -> list[Figure]:
         if _RANGE.fullmatch(text, low.end, high.start):
             figures[place] = _as_low_end(figures[place], figures[place + 1], high.scale)
     return figures
-
-
-def implied_numbers(text: str) -> Iterator[Figure]:
-    """Words that are no figures, but bear one out: `third` for `3rd`, `doubled` for `2배`."""
-    for word in _IMPLYING_WORD.finditer(text):
-        value = _IMPLIED.get(word[0].lower())
-        reading = Reading(Decimal(value), ONE) if value else Reading(Decimal(50), ONE, percent=True)
-        yield Figure(*word.span(), word[0], Kind.QUANTITY, (reading,), spelled=True, incidental=True)
 
 
 def _guessed_locale(text: str) -> str:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable
 
 from scoring.fidelity.asides import apparatus, rating_scales, self_talk
-from scoring.fidelity.clock import clock_times
+from scoring.fidelity.clock import clock_times, with_bare_hours
 from scoring.fidelity.figure import Figure, Kind, year_figure
 from scoring.fidelity.headings import Headings
-from scoring.fidelity.periods import dates, named_months, periods, split_year
-from scoring.fidelity.quantities import implied_numbers, quantities
+from scoring.fidelity.implied import implied_numbers
+from scoring.fidelity.periods import dates, named_months, periods, seasons, split_year
+from scoring.fidelity.quantities import quantities
 from scoring.outcome import Span
 
 _TIMESTAMP_GAP = re.compile("[ T]")
+# In a source that is JSON, `\n12` would be a name like B12.
+_ESCAPE = re.compile(r"\\[nrt]|\\u[0-9a-fA-F]{4}")
 _HEADING_ZEROS = re.compile(r"[^\d]{0,4}000")
 
 
@@ -23,6 +26,7 @@ def reply_figures(reply: str, locale: str | None) -> list[Figure]:
 
 def source_figures(source: str, locale: str | None) -> list[Figure]:
     """What the source states, in order, and after that what it only implies."""
+    source = _ESCAPE.sub(lambda escape: " " * (len(escape[0]) - 1) + "\n", source)
     figures = _figures(source, locale, apparatus(source))
     for place in range(1, len(figures)):
         if _is_timestamp(source, figures[place - 1], figures[place]):
@@ -54,9 +58,17 @@ def _figures(text: str, locale: str | None, left_out: Iterable[Span]) -> list[Fi
     for start, end in left_out:
         taken[start:end] = b"\1" * (end - start)
     figures = []
-    for figure in (*signed, *dates(text, locale), *clock_times(text), *periods(text), *numbers):
+    for figure in (
+        *signed,
+        *seasons(text),
+        *dates(text, locale),
+        *clock_times(text),
+        *periods(text),
+        *numbers,
+    ):
         if taken.find(1, figure.start, figure.end) < 0:
             taken[figure.start : figure.end] = b"\1" * (figure.end - figure.start)
             figures.append(figure)
     headings = Headings(text)
-    return [headings.applied(figure) for figure in sorted(figures, key=lambda figure: figure.start)]
+    figures.sort(key=lambda figure: figure.start)
+    return [with_bare_hours(headings.applied(figure), text) for figure in figures]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from scoring.fidelity.derivation import from_stated
 from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import Match
 from scoring.fidelity.reading import reply_figures
@@ -24,6 +25,8 @@ _EXPLANATIONS = {
     Rule.SCALE_DROPPED: "The source has {}, but a heading changes the scale.",
     Rule.OTHER_UNIT: "The source has {}, in another currency, unit or notation.",
 }
+# A sum or a rate explains more than a likeness of digits does.
+_YIELDS_TO_WORKING = (Rule.NEAR, Rule.OTHER_UNIT)
 # How many figures on either side count as stated together with one.
 _COMPANIONS = 4
 
@@ -111,36 +114,44 @@ class FigureScorer:
         if not self._source.text.strip():
             yield from (_Finding(figure, Rule.NO_SOURCE) for figure in figures)
             return
-        matches = [self._source.index.find(figure) for figure in figures]
         sentences = Sentences(reply)
+        matches = [self._source.index.find(figure) for figure in figures]
         for place, (figure, match) in enumerate(zip(figures, matches, strict=True)):
             if match and match.rule.outcome is Outcome.CORRECT:
                 yield _Finding(figure, match.rule, match)
                 continue
-            if not match and self._source.might_count(figure, reply):
-                yield _Finding(figure, Rule.COUNT)
-                continue
             companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
-            stated = {self._targets.key(each.figure) for each in companions if each and each is not match}
+            stated = [each.figure for each in companions if each and each is not match]
             start, end = sentences.around(figure.span)
-            derived = self._derived(figure, stated, frozenset(stems(reply[start:end])))
-            if match and not (derived and match.rule is Rule.NEAR):
-                yield _Finding(figure, match.rule, match)
-            else:
-                yield derived or _Finding(figure, Rule.ABSENT)
+            yield self._doubtful(figure, match, stated, frozenset(stems(reply[start:end])), reply)
 
-    def _derived(self, figure: Figure, stated: set[str], words: frozenset[str]) -> _Finding | None:
+    def _doubtful(
+        self, figure: Figure, match: Match | None, stated: list[Figure], words: frozenset[str], reply: str
+    ) -> _Finding:
+        """For a figure that no value of the source plainly bears out."""
+        match = match or self._source.approximated(figure, words)
+        if match and match.rule not in _YIELDS_TO_WORKING:
+            return _Finding(figure, match.rule, match)
+        if converted := self._source.conversions.find(figure, self._reply_locale):
+            return _Finding(figure, Rule.DERIVED, operands=converted[:1], working=converted[1])
+        if not match and self._source.might_count(figure, reply):
+            return _Finding(figure, Rule.COUNT)
+        fallback = _Finding(figure, match.rule if match else Rule.ABSENT, match)
+        return self._derived(figure, stated, words) or fallback
+
+    def _derived(self, figure: Figure, stated: list[Figure], words: frozenset[str]) -> _Finding | None:
         source = self._source
         if date := source.closing_date(figure):
             working = f"{date.quoted} is in the last month of the calendar's {figure.plain}"
             return _Finding(figure, Rule.DERIVED, operands=(date,), working=working)
         if figure.kind is not Kind.QUANTITY:
             return None
+        keys = set(map(self._targets.key, stated))
 
         def ties(operand: Figure) -> int:
-            return 2 if self._targets.key(operand) in stated else int(bool(source.subject(operand) & words))
+            return 2 if self._targets.key(operand) in keys else int(bool(source.subject(operand) & words))
 
-        result = source.derivations.find(figure, ties)
+        result = source.derivations.find(figure, ties) or from_stated(figure, stated)
         if result is None:
             return None
         working = result.working(figure.readings[0])

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from scoring.fidelity.conversion import Conversions
 from scoring.fidelity.derivation import Derivations
 from scoring.fidelity.figure import Figure, Kind
-from scoring.fidelity.index import FigureIndex
+from scoring.fidelity.index import FigureIndex, Match
 from scoring.fidelity.periods import month_name
 from scoring.fidelity.reading import source_figures
 from scoring.fidelity.sentences import Sentences, stems
@@ -24,13 +25,18 @@ _MOST_CANDIDATES = 5
 class Source:
     def __init__(self, text: str, locale: str | None) -> None:
         self.text = text
+        self._locale = locale
         self.figures = source_figures(text, locale)
         self.index = FigureIndex(self.figures)
         self._subjects: dict[int, frozenset[str]] = {}
 
     @cached_property
     def derivations(self) -> Derivations:
-        return Derivations(self.figures)
+        return Derivations(self.text, self.figures, self._sentences)
+
+    @cached_property
+    def conversions(self) -> Conversions:
+        return Conversions(self.figures, self._locale)
 
     @cached_property
     def _sentences(self) -> Sentences:
@@ -46,6 +52,14 @@ class Source:
             start, end = self._sentences.around(figure.span)
             self._subjects[figure.start] = frozenset(stems(self.text[start:end]))
         return self._subjects[figure.start]
+
+    def approximated(self, figure: Figure, words: frozenset[str]) -> Match | None:
+        """`over 200 guests` for `212 people`, where the two sentences are about the same thing."""
+        if figure.kind is not Kind.QUANTITY or not figure.hedge or figure.currency or figure.is_percent:
+            return None
+        needed = 1 if figure.readings[0].value >= 100 else 2
+        matches = self.index.approximated(figure)
+        return next((match for match in matches if len(self.subject(match.figure) & words) >= needed), None)
 
     def might_count(self, figure: Figure, reply: str) -> bool:
         """Whether a small number could come of counting: `three reviews`, where the source has three."""

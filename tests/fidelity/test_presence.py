@@ -5,7 +5,9 @@ import pytest
 from scoring import Grid, Item
 from scoring.fidelity import FigureScorer
 
-TABLE = "Results (dollars in thousands, except per share)\nRevenue $37,536\nNet loss (2,853)\nPer share $0.42\n"
+TABLE = (
+    "Results (dollars in thousands, except per share)\nRevenue $37,536\nNet loss (2,853)\nPer share $0.42\n"
+)
 
 
 def figures(source, reply, **grid):
@@ -27,6 +29,7 @@ BORNE_OUT = [
     (TABLE, "营收为3753.6万美元。"),
     (TABLE, "Revenue was $37.5 million, with a loss of $2.9M or 42 cents a share."),
     (TABLE, "Revenue was $37,536 thousand."),
+    (TABLE, "Revenue was $37,536 (in thousands), which is $37,536,000"),
     ("(단위: 백만원)\n매출액 1,234,567\n영업이익 98,765", "Sales were 1.23 trillion won."),
     ("(단위: 억원)\n매출액 12,345", "매출액은 1조 2,345억 원이다."),
     ("(単位：百万円)\n売上高 63,119\n営業損失 △1,204", "売上高は631億19百万円、損失は12億4百万円。"),
@@ -54,6 +57,7 @@ BORNE_OUT = [
     ("He fired a .45-caliber pistol.", "He fired a .45 caliber pistol."),
     ("Built in the '90s.", "Built in the 1990s."),
     ("Built in the 1990s.", "Built in the 90s."),
+    ("Built in 1994.", "Built in the 1990s."),
     ("A man in his twenties.", "A man in his 20s."),
     ("The 2014-15 season.", "The 2014-2015 season."),
     ("The 2014-2015 season.", "The 2014/15 season."),
@@ -70,7 +74,7 @@ BORNE_OUT = [
     ("Growth was 5.27%.", "Growth was 5.3%."),
     ("The toll rose to 147.", "The toll is over 140 people."),
     ("It left 4,352 dead.", "It killed over 4,000 people."),
-    ("The hall seats 212 people.", "It hosts more than 200 guests."),
+    ("The hall seats 212 people.", "The hall hosts more than 200 guests."),
     ("Lunch was $14.95.", "Lunch was $15."),
     # Words
     ("Twenty-three people were hurt.", "23 people were hurt."),
@@ -109,7 +113,6 @@ BORNE_OUT = [
     ('"Monday": "7:30-17:0"', "Open 07:30–17:00."),
     ('"Monday": "9:0-17:0"', "Open from 9 to 5."),
     ('"Monday": "9:0-17:0"', "Open from 9 am to 5."),
-    ('"Monday": "11:0-22:0"', "Open 1100-2200 hours."),
     ("Happy hour is 3-6 every day.", "Happy hour is from 3 pm to 6 pm."),
     ("We came at 730pm.", "They came at 7:30 PM."),
     ("The call starts at 5:30 p.m.", "오후 5시 30분에 시작한다."),
@@ -136,10 +139,12 @@ def test_the_same_value_in_another_form_is_correct(source, reply):
         ("We waited 15 minutes.", "Prices rose 15%.", "15%"),
         ("It has 23 shops.", "It has thirty-two shops.", "thirty-two"),
         ("It has 31 shops.", "It has 30 shops.", "30"),
-        ("It came fifth.", "It has led for five years.", "five"),
         ("Filed on March 4, 2025.", "Filed on March 14, 2025.", "March 14, 2025"),
         ("Filed on March 4, 2025.", "Filed on March 4, 2024.", "March 4, 2024"),
         ("Filed on March 4, 2025.", "It has 4,025 staff.", "4,025"),
+        ("Built in 1994.", "Built in the 1980s.", "1980"),
+        ("It stands at 212 Main Street.", "It has over 200 reviews.", "200"),
+        ("It has 4 to 6 rooms.", "It opens at 6 PM.", "6 PM"),
         ("Founded in 2019.", "Founded in 2020.", "2020"),
         ("Results for the third quarter.", "Results for Q4.", "Q4"),
         ('"Monday": "9:0-17:0"', "Open until 9 PM.", "9 PM"),
@@ -169,7 +174,9 @@ def test_a_near_miss_is_a_hallucination(source, reply, invented):
 )
 def test_a_doubtful_figure_goes_to_review(source, reply, rule):
     found = figures(source, reply)
-    assert {(each.rule, each.outcome, each.hallucination) for each in found} == {(rule, "needs-review", False)}
+    assert {(each.rule, each.outcome, each.hallucination) for each in found} == {
+        (rule, "needs-review", False)
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,68 @@
+"""What a source says without a figure of its own, and which still bears one out: `third` for `3rd`."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import zip_longest
+
+from scoring.fidelity.figure import Figure, Kind, Reading
+from scoring.values.figure import ONE
+from scoring.values.number_words import ORDINALS
+
+_DECADES = (
+    "teens",
+    "twenties",
+    "thirties",
+    "forties",
+    "fifties",
+    "sixties",
+    "seventies",
+    "eighties",
+    "nineties",
+)
+_WORDS = {
+    **ORDINALS,
+    **dict.fromkeys(["once", "single", "sole", "top"], 1),
+    **dict.fromkeys(["twice", "both", "couple", "pair", "double", "doubled", "twin", "twins"], 2),
+    **dict.fromkeys(["trio", "triple", "tripled", "triplets"], 3),
+    **{word: 10 * place for place, word in enumerate(_DECADES, 1)},
+    "decade": 10,
+    "dozen": 12,
+    "century": 100,
+}
+_WORD = re.compile(rf"\b(?:{'|'.join(_WORDS)}|half|halved)\b", re.IGNORECASE)
+_ROMAN = re.compile(r"(?:\b|(?<=\bWW))(?=[IVXL]{2,8}\b)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])\b")
+_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
+# Tokenised corpora and text taken from a PDF write 12,000 as "12, 000" or "12 000".
+_BROKEN_GROUPS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,? \d{3}){1,3}(?![.,]?\d)")
+_SPAN_OF_TIME = re.compile(
+    r"\b(?:(?P<half>half an?)|an?|one) (?P<unit>minute|hour|day|week|month|year)(?P<more> and a half)?\b",
+    re.IGNORECASE,
+)
+
+
+def implied_numbers(text: str) -> Iterator[Figure]:
+    for word in _WORD.finditer(text):
+        value = _WORDS.get(word[0].lower())
+        yield _implied(
+            word, Reading(Decimal(value), ONE) if value else Reading(Decimal(50), ONE, percent=True)
+        )
+    for numeral in _ROMAN.finditer(text):
+        yield _implied(numeral, Reading(Decimal(_roman_value(numeral[0])), ONE))
+    for groups in _BROKEN_GROUPS.finditer(text):
+        yield _implied(groups, Reading(Decimal("".join(filter(str.isdecimal, groups[0]))), ONE))
+    for span in _SPAN_OF_TIME.finditer(text):
+        length = Decimal("0.5" if span["half"] else "1.5" if span["more"] else "1")
+        yield _implied(span, Reading(length, ONE))._replace(unit=span["unit"])
+
+
+def _implied(match: re.Match[str], reading: Reading) -> Figure:
+    spelled = not match[0][0].isdecimal()
+    return Figure(*match.span(), match[0], Kind.QUANTITY, (reading,), spelled=spelled, incidental=True)
+
+
+def _roman_value(numeral: str) -> int:
+    digits = [_ROMAN_DIGITS[letter] for letter in numeral]
+    return sum(
+        -digit if digit < after else digit for digit, after in zip_longest(digits, digits[1:], fillvalue=0)
+    )

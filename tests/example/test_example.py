@@ -1,0 +1,115 @@
+"""The stories that benchmarks/README.md tells, on a copy of the example."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pypdfium2
+import pytest
+
+from review_app import Desk, KeyChange
+from review_app.example import copy_example
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def example(tmp_path):
+    copy_example(tmp_path / "demo")
+    with Desk(tmp_path / "demo", author="visitor") as desk:
+        yield desk
+
+
+def order(ranking):
+    return [model.model for model in ranking.models]
+
+
+def best(ranking, figure):
+    return max(ranking.models, key=lambda model: getattr(model, figure)).model
+
+
+def test_it_verifies_and_every_verdict_still_counts(example):
+    assert [result.problems for result in example.verify()] == [[], [], []]
+    for name in example.benchmarks():
+        desk = example.using(name)
+        ranking, events = desk.rank(), [event for event in desk.export("audit") if "kind" in event]
+        assert (ranking.status, ranking.blocked, ranking.warnings) == ("provisional", [], [])
+        assert ranking.question and desk.grid.guidelines
+        assert {event["author"] for event in events} == {"example", "model-labelled"}
+        counted = {row["case"] for row in desk.export("outcomes") if row["verdict"]}
+        assert counted == {event["case"] for event in events if event["kind"] == "verdict"}
+
+
+def test_verdicts_have_changed_the_grounding_leader_and_many_cases_remain(example):
+    ranking = example.using("grounding").rank()
+    assert (best(ranking, "machine_score"), order(ranking)[0]) == ("brindle-mini", "aldermoor-pro")
+    assert ranking.open_cases > 50
+    assert {task.task for task in ranking.tasks} == {
+        "lookup",
+        "abstain",
+        "distractor",
+        "multistep",
+        "units",
+        "hard",
+    }
+    assert [model.failed_gates for model in ranking.models] == [[], [], [], ["abstain"]]
+
+
+def test_correcting_the_one_bad_key_swaps_second_and_third(example):
+    desk = example.using("grounding")
+    [suspect] = desk.suspect_keys()
+    assert (suspect.item, suspect.models_against) == ("hard-03", 3)
+    first, second, third, last = order(desk.rank())
+    desk.change_keys([KeyChange("correct", "hard-03", answers=["58793"])], "Missed an erratum")
+    assert order(desk.rank()) == [first, third, second, last]
+    assert desk.suspect_keys() == []
+
+
+def test_invoices_rank_by_straight_through_and_one_model_invents(example):
+    ranking = example.using("invoices").rank()
+    assert (best(ranking, "score"), order(ranking)[0]) == ("corvane-think", "aldermoor-pro")
+    assert [model.model for model in ranking.models if model.hallucination_rate] == ["dunlet-8b"]
+
+
+def test_every_invoice_opens_and_a_pdf_has_its_number_as_text(example):
+    desk, page_counts = example.using("invoices"), []
+    for item_id, case in {row["item"]: row["case"] for row in desk.export("outcomes")}.items():
+        assert desk.document_page(case)[1].startswith("image/")
+        item = desk.compare(item_id).item
+        if item.document.endswith(".pdf"):
+            with pypdfium2.PdfDocument(desk.workspace / "benchmarks/invoices" / item.document) as pdf:
+                assert item.reference["invoice_number"] in pdf[0].get_textpage().get_text_range()
+                page_counts.append(len(pdf))
+    assert sorted(page_counts) == [1] * 7 + [2]
+
+
+def test_the_earnings_leader_loses_on_reading(example):
+    desk = example.using("earnings")
+    before = desk.rank()
+    assert (order(before)[0], before.models[0].style_fault_rate) == ("corvane-think", 1)
+    assert not any(model.reading_passed or model.reading_failed for model in before.models)
+    assert 0 < before.chance_floor < before.models[-1].score
+    its_replies = {row["reply"] for row in desk.export("answers") if row["model"] == "corvane-think"}
+    sample = [row for row in desk.queue() if row["field"] == "reading"]
+    desk.judge(
+        [
+            {"case": row["case"], "verdict": "wrong" if row["reply"] in its_replies else "correct"}
+            for row in sample
+        ]
+    )
+    after = desk.rank()
+    assert order(after) == [*order(before)[1:], "corvane-think"]
+    assert after.models[-1].unusable
+
+
+def test_the_commands_of_the_readme_run(example):
+    readme = (example.workspace / "benchmarks/README.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^ {6}arbiter (.+)$", readme, re.MULTILINE)
+    assert commands
+    for command in commands:
+        arguments = [*shlex.split(command), "-w", example.workspace, *["--yes"] * command.startswith("key ")]
+        program = [sys.executable, "-c", "from review_app.commands import main; main()"]
+        done = subprocess.run([*program, *arguments], cwd=CHECKOUT, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
