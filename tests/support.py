@@ -91,7 +91,9 @@ class Bench:
 
     def edit_item(self, item, **changes):
         rows = parse_jsonl((self.folder / "items.jsonl").read_text(encoding="utf-8"))
-        write_jsonl(self.folder / "items.jsonl", (row | changes if row["id"] == item else row for row in rows))
+        write_jsonl(
+            self.folder / "items.jsonl", (row | changes if row["id"] == item else row for row in rows)
+        )
 
     def model(self, name):
         return next(model for model in self.desk.rank().models if model.model == name)
@@ -116,4 +118,6 @@ class Item(dict):
 
 def word(number):
     """A distinct made-up name with no digit in it."""
-    return "".join("bdfgklmnrt"[int(digit)] + "aeiou"[place % 5] for place, digit in enumerate(f"{number:04}"))
+    return "".join(
+        "bdfgklmnrt"[int(digit)] + "aeiou"[place % 5] for place, digit in enumerate(f"{number:04}")
+    )

@@ -1,6 +1,7 @@
 """The review card."""
 
-from dataclasses import dataclass, field, replace
+import dataclasses
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -27,12 +28,12 @@ class Card:
     question: str | None
     asks: Literal["answer", "figure", "reading"] = "answer"
     key: Literal["given", "not-stated", "none"] = "none"
-    references: list[list[Piece]] = field(default_factory=list)
+    references: list[list[Piece]] = dataclasses.field(default_factory=list)
     """The one nearest to the answer comes first."""
-    answer: list[Piece] = field(default_factory=list)
+    answer: list[Piece] = dataclasses.field(default_factory=list)
     """Empty where the reply has to be read for it."""
-    reply: list[Piece] = field(default_factory=list)
-    source: list[Piece] = field(default_factory=list)
+    reply: list[Piece] = dataclasses.field(default_factory=list)
+    source: list[Piece] = dataclasses.field(default_factory=list)
     working: str | None = None
     document: Document | None = None
     notice: str | None = None

@@ -16,7 +16,7 @@ _MOST_MARKS = 300
 
 
 def marked(text: str, marks: Iterable[tuple[Span, str]] = (), *, whole: bool = True) -> list[Piece]:
-    """Where marks overlap the earlier one wins. Unless `whole`, a long text keeps only the marks' surroundings."""
+    """Of overlapping marks the earlier wins. Unless `whole`, a long text keeps only their surroundings."""
     inside = [(span, name) for span, name in marks if 0 <= span.start < span.end <= len(text)][:_MOST_MARKS]
     windows = [Span(0, len(text))] if whole or len(text) <= _LONGEST_WHOLE else _windows(len(text), inside)
     pieces: list[Piece] = []

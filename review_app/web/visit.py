@@ -40,7 +40,7 @@ class Visit:
         return address(f"api/export/{quote(self.desk.benchmark)}/{file}", **query)
 
     def key(self, *parts: object) -> str:
-        """A widget's key. It binds the widget to what is shown, so a late click cannot land on the next thing."""
+        """Binds a widget to what is shown, so that a late click cannot land on the next thing."""
         return "/".join(map(str, (self.desk.benchmark, *parts))).replace("__", "_\u200b_")
 
 

@@ -43,8 +43,10 @@ def show_evidence(visit: Visit, case: str) -> str:
 
 def show_case(visit: Visit, case: str, *, ruling: bool | None = None) -> None:
     """A case's evidence and the buttons to judge it. With `ruling` unset, the owner chooses."""
+    # Above the evidence, whose height varies, so that the buttons are always in view.
+    buttons = st.container(horizontal=True, vertical_alignment="center")
     basis = show_evidence(visit, case)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with buttons:
         st.text_input("Note", key=visit.key("note", case), placeholder="Note", label_visibility="collapsed")
         if ruling is None:
             ruling = st.toggle("As a ruling", help="A ruling settles the case, whatever reviewers have said.")

@@ -26,7 +26,10 @@ def test_a_flat_csv_needs_no_items_file_and_every_cell_is_text(bench):
     table = bench.scratch / "flat.csv"
     table.write_text("item,model,question,reference,reply\n007,ash,Code?,NA,NA\n1.10,ash,Price?,1.10,1.10\n")
     bench.desk.add(table)
-    assert [(r["item"], r["reply"]) for r in bench.desk.export("answers")] == [("007", "NA"), ("1.10", "1.10")]
+    assert [(r["item"], r["reply"]) for r in bench.desk.export("answers")] == [
+        ("007", "NA"),
+        ("1.10", "1.10"),
+    ]
 
 
 def test_the_same_file_again_changes_nothing(bench):

@@ -25,7 +25,11 @@ def test_a_model_whose_replies_are_mostly_empty_leads_to_those_replies(bench):
 
 
 def test_a_model_or_task_at_zero_while_others_do_well(bench):
-    keys = [Item(reference="1", task="sums"), Item(reference="2", task="sums"), Item(reference="3", task="odd")]
+    keys = [
+        Item(reference="1", task="sums"),
+        Item(reference="2", task="sums"),
+        Item(reference="3", task="odd"),
+    ]
     bench.add({"ash": ["1", "2", "9"], "elm": ["7", "8", "9"]}, keys, NO_CONTROLS)
     assert warning_about(bench, "elm scores nothing").answers.model == "elm"
     assert warning_about(bench, "Every model").answers.task == "odd"

@@ -22,7 +22,9 @@ def test_a_correction_is_previewed_then_rescores_every_model_and_edits_no_file(b
     preview = {model.model: model.score for model in bench.desk.preview_keys(change).models}
     assert (bench.model("ash").score, bench.events("key-amended")) == (1, [])
     bench.desk.change_keys(change, "digits swapped")
-    assert {m.model: m.score for m in bench.desk.rank().models} == preview == {"ash": 0.5, "elm": 1, "oak": 0.5}
+    assert (
+        {m.model: m.score for m in bench.desk.rank().models} == preview == {"ash": 0.5, "elm": 1, "oak": 0.5}
+    )
     assert bench.events("key-amended")[0]["note"] == "digits swapped"
     assert (bench.desk.suspect_keys(), files_in(bench.folder)) == ([], files)
 

@@ -70,8 +70,8 @@ def test_the_mean_is_over_items_or_tasks(bench, average, score):
 
 
 def test_a_gate_fails_only_when_even_the_best_case_misses_it(bench):
-    keys = [Item(reference="1", task="gated"), "2", "3"]
-    replies = {"ash": ["9", "2", "3"], "elm": ["Either 1 or 4", "8", "8"]}
+    keys = [Item(reference="71", task="gated"), "2", "3"]
+    replies = {"ash": ["9", "2", "3"], "elm": ["Either 71 or 4", "8", "8"]}
     bench.add(replies, keys, "[tasks.gated]\ngate = 1.0\n" + NO_CONTROLS)
     assert [(m.model, m.failed_gates) for m in bench.desk.rank().models] == [("elm", []), ("ash", ["gated"])]
     bench.judge("q1", "elm", "wrong")

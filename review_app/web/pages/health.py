@@ -1,6 +1,5 @@
 """Grader health: suspect the scorer and the harness before the model."""
 
-from functools import partial
 from typing import get_args
 
 import streamlit as st
@@ -55,10 +54,9 @@ def _show_warning(visit: Visit, warning: HealthWarning) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show("notice", warning.message, "doubt", visit.answers_address(**query), "See the replies")
         if rule := warning.rule_to_queue:
-            arguments = (
-                partial(visit.desk.queue_rule, rule, warning.message),
-                f"All that {rule} decided is queued.",
-            )
-            st.button(
-                "Queue all that it decided", key=visit.key("queue", rule), on_click=attempt, args=arguments
-            )
+            arguments = visit, rule, warning.message
+            st.button("Queue all that it decided", key=visit.key(rule), on_click=_queue, args=arguments)
+
+
+def _queue(visit: Visit, rule: str, reason: str) -> None:
+    attempt(lambda: visit.desk.queue_rule(rule, reason), f"All that {rule} decided is queued.")

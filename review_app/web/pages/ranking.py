@@ -55,7 +55,8 @@ def _show_publishing(visit: Visit, ranking: Ranking) -> None:
     show(
         "subheading",
         "Publish",
-        "Writes a folder that never changes: this ranking as a page that opens offline, its methodology, and the audit log.",
+        "Writes a folder that never changes: this ranking as a page that opens offline, "
+        "its methodology, and the audit log.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Publish as provisional" if provisional else "Publish"

@@ -26,7 +26,8 @@ def show_upload(visit: Visit) -> None:
     show(
         "subheading",
         "Add answers",
-        "A table (CSV, TSV, xlsx, JSON, JSONL) or another harness's log. Nothing is stored until you have seen how it is read.",
+        "A table (CSV, TSV, xlsx, JSON, JSONL) or another harness's log. "
+        "Nothing is stored until you have seen how it is read.",
     )
     turn = st.session_state.setdefault(_ROUND, 0)
     with st.container(horizontal=True):

@@ -1,0 +1,97 @@
+"""A real server, and a browser tab on it."""
+
+import http.client
+import json
+import socket
+import subprocess
+import time
+
+from playwright.sync_api import expect
+
+from tests.support import ARBITER
+
+# The page ignores a key that comes sooner than anyone could have read the case.
+GLANCE_MS = 220
+
+
+class Server:
+    def __init__(self, workspace, log, options=()):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url, self.log = f"http://127.0.0.1:{self.port}", log
+        self.command = [ARBITER, "serve", "-w", workspace, "--as", "solo", *options]
+        self.directory = None
+
+    def start(self):
+        with self.log.open("a") as log:
+            command = [*self.command, "--port", str(self.port), "--no-browser"]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.directory)
+        while self.process.poll() is None:
+            try:
+                self.request("/_stcore/health")
+                return self
+            except OSError:
+                time.sleep(0.1)
+        raise AssertionError(self.log.read_text())
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def request(self, path, body=None, headers=None, method=None, source="127.0.0.1"):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, 60, (source, 0))
+        sent = {"content-type": "application/json"} | (headers or {})
+        try:
+            connection.request(method or ("POST" if body else "GET"), path, body and json.dumps(body), sent)
+            response = connection.getresponse()
+            response.content = response.read()
+            return response
+        finally:
+            connection.close()
+
+    def log_in(self, invitation):
+        cookie = self.request(f"/invite/{invitation}", method="POST").headers["set-cookie"]
+        return {"cookie": cookie.partition(";")[0]}
+
+
+class Tab:
+    def __init__(self, context, server):
+        self.page, self.server, self.faults = context.new_page(), server, []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", self._check_destination)
+        self.card = self.page.locator(".card")
+
+    def _check_destination(self, request):
+        if not request.url.startswith((self.server.url, "blob:", "data:")):
+            self.faults.append(f"fetched {request.url}")
+
+    def open(self, path):
+        self.page.goto(self.server.url + path)
+        return self.settled()
+
+    def settled(self):
+        self.page.locator(".visitor").wait_for()
+        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+        return self
+
+    def case(self):
+        return self.card.get_attribute("data-case")
+
+    def press(self, key):
+        """Look at the case and press a key. Returns the case that was on screen."""
+        case = self.case()
+        self.page.wait_for_timeout(GLANCE_MS)
+        self.page.keyboard.press(key)
+        return case
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).click()
+
+    def saved(self):
+        expect(self.page.locator(".saving")).to_have_text("All saved")
+
+    def ranked(self):
+        return self.page.locator(".board .name")

@@ -1,0 +1,65 @@
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from review_app import ArbiterError
+from tests.support import NO_CONTROLS, Item
+
+
+@pytest.fixture
+def scanned(bench):
+    pages = [Image.new("RGB", (600, 900), colour) for colour in ("white", "ivory")]
+    pages[0].save(bench.scratch / "scan.tiff", save_all=True, append_images=pages[1:])
+    item = Item(reference={"vendor": "Oru Tools"}, document="scan.tiff")
+    bench.add({"ash": ['{"vendor": "Oru Tool"}']}, [item], NO_CONTROLS)
+    return bench
+
+
+def test_a_field_is_judged_beside_its_scan(scanned, serve, new_tab):
+    tab = new_tab(serve(scanned.root)).open("/review")
+    scan = tab.page.locator(".viewer img")
+    expect(scan).to_have_js_property("naturalWidth", 600)
+    expect(tab.page.locator("h2.field")).to_have_text("vendor")
+    fitted = scan.bounding_box()
+    assert fitted["x"] > tab.page.locator(".given").bounding_box()["x"] + 300
+    for key in "++":
+        tab.press(key)
+    zoomed = scan.bounding_box()
+    assert zoomed["width"] > fitted["width"] * 1.5
+    tab.page.mouse.move(1000, 500)
+    tab.page.mouse.down()
+    tab.page.mouse.move(1000, 400)
+    tab.page.mouse.up()
+    assert scan.bounding_box()["y"] == pytest.approx(zoomed["y"] - 100, abs=2)
+    tab.press("ArrowRight")
+    expect(scan).to_have_attribute("alt", "Page 2 of the document")
+    tab.press("1")
+    tab.saved()
+    assert scanned.model("ash").straight_through == 1
+
+
+def test_an_unreadable_document_is_said_and_the_case_can_still_be_judged(scanned, serve, new_tab):
+    (scanned.folder / "documents" / "scan.tiff").write_bytes(b"not a picture")
+    tab = new_tab(serve(scanned.root)).open("/review")
+    tab.sees("cannot be read")
+    tab.press("1")
+    tab.saved()
+    assert scanned.model("ash").score == 1
+
+
+@pytest.mark.parametrize("way_out", ["../../../scan.tiff", "link.tiff", "absolute"])
+def test_only_files_inside_the_benchmarks_folder_are_served(scanned, way_out):
+    outside = scanned.scratch / "scan.tiff"
+    (scanned.folder / "link.tiff").symlink_to(outside)
+    scanned.edit_item("q1", document=str(outside) if way_out == "absolute" else way_out)
+    [row] = scanned.desk.queue()
+    with pytest.raises(ArbiterError, match="missing from the benchmark's folder"):
+        scanned.desk.document_page(row["case"])
+
+
+def test_in_a_pdf_with_text_the_value_is_highlighted(example):
+    invoices = example.using("invoices")
+    cards = invoices.cards([row["case"] for row in invoices.queue() if row["document"].endswith(".pdf")])
+    boxes = [box for card in cards for box in card.document.boxes]
+    assert len({box.top for box in boxes if box.mark == "key"}) > 3
+    assert all(0 < box.left < box.left + box.width < 1 and 0 < box.height < 0.05 for box in boxes)

@@ -1,0 +1,129 @@
+import json
+import uuid
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from review_app import Desk
+from tests.support import Bench
+from tests.web.driving import Server
+
+FOR_REVIEWERS = {
+    "/": None,
+    "/review": None,
+    "/desk/review.js": None,
+    "/api/review/main/deal": {"size": 0},
+    "/api/review/main/verdicts": {"submissions": []},
+    "/api/review/main/history": None,
+    "/api/review/main/cards/{case}": None,
+    "/api/review/main/documents/{case}/0": None,
+}
+FOR_OWNERS = {
+    "/ranking": None,
+    "/api/export/main/audit.jsonl": None,
+    "/api/export/main/outcomes.csv": None,
+    "/api/export/main/ranking.json": None,
+    "/published/main/{publication}/index.html": None,
+    "/media/any.png": None,
+    "/_stcore/metrics": None,
+    "/_stcore/upload_file/a/b": None,
+    "/api/name": {"name": "someone"},
+    "/desk/../api/export/main/audit.jsonl": None,
+}
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    """A desk with logins, which also trusts a proxy at 127.0.0.2."""
+    scratch = tmp_path_factory.mktemp("team")
+    with Desk(scratch / "workspace") as desk:
+        team = Bench(desk, scratch)
+        team.add_doubtful(3)
+        team.row = next(desk.queue())
+        team.names = {"case": team.row["case"], "publication": desk.publish(provisional=True).name}
+        team.server = Server(team.root, scratch / "log", ["--trust-proxy", "127.0.0.2"]).start()
+        team.reviewer, team.revoked, team.owner = (
+            team.server.log_in(desk.invite(name, role))
+            for name, role in (("reviewer-a", "reviewer"), ("former", "owner"), ("the-owner", "owner"))
+        )
+        desk.revoke("former")
+        yield team
+        team.server.kill()
+
+
+def stream(server, headers, **options):
+    url = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    return connect(url, additional_headers=headers, subprotocols=["streamlit"], proxy=None, **options)
+
+
+@pytest.mark.parametrize("path", FOR_REVIEWERS | FOR_OWNERS)
+def test_each_route_is_refused_with_no_cookie_a_revoked_one_and_the_wrong_role(team, path):
+    def status(headers):
+        body = (FOR_REVIEWERS | FOR_OWNERS)[path]
+        return team.server.request(path.format(**team.names), body, headers).status
+
+    assert (status({}), status(team.revoked)) == (401, 401)
+    assert status({"x-arbiter-name": "the-owner", "x-arbiter-role": "owner"}) == 401
+    assert status(team.owner) not in (401, 403, 500)
+    assert status(team.reviewer) == (403 if path in FOR_OWNERS else status(team.owner))
+
+
+def test_the_websocket_needs_a_login_and_ends_with_it(team):
+    for headers in ({}, team.revoked, team.owner | {"origin": "http://elsewhere.example"}):
+        with pytest.raises(InvalidStatus, match="403"):
+            stream(team.server, headers)
+    with stream(team.server, team.server.log_in(team.desk.invite("leaving"))) as socket:
+        team.desk.revoke("leaving")
+        socket.send(b"")
+        with pytest.raises(ConnectionClosed, match="1008"):
+            socket.recv(timeout=30)
+
+
+@pytest.mark.parametrize(
+    "foreign",
+    [{"host": "elsewhere.example"}, {"origin": "http://elsewhere.example"}, {"sec-fetch-site": "cross-site"}],
+)
+def test_a_foreign_host_or_origin_is_refused(team, foreign):
+    assert team.server.request("/api/review/main/history", None, team.owner | foreign).status == 403
+
+
+def test_the_server_decides_the_author(team):
+    verdict = {
+        "id": uuid.uuid4().hex,
+        "case": team.row["case"],
+        "basis": team.row["basis"],
+        "verdict": "wrong",
+    }
+
+    def send(**claims):
+        body = {"submissions": [verdict], **claims}
+        return team.server.request("/api/review/main/verdicts", body, team.reviewer).status
+
+    assert (send(reviewer="the-owner"), send(author="the-owner"), send()) == (409, 422, 200)
+    assert [event["author"] for event in team.events("verdict")] == ["reviewer-a"]
+    history = team.server.request("/api/review/main/history", None, team.reviewer).content
+    assert json.loads(history)["verdicts"][0]["id"] == verdict["id"]
+    assert b"ash" not in history and b"needs-review" not in history
+
+
+def test_the_user_header_is_trusted_from_the_proxys_address_alone(team):
+    def status(name, source, path="/api/review/main/history"):
+        headers = {"x-forwarded-user": name, "x-forwarded-for": "127.0.0.2"}
+        return team.server.request(path, None, headers, source=source).status
+
+    assert (status("newcomer", "127.0.0.1"), status("newcomer", "127.0.0.2")) == (401, 200)
+    assert status("former", "127.0.0.2") == 401
+    export = "/api/export/main/audit.jsonl"
+    assert (status("newcomer", "127.0.0.2", export), status("the-owner", "127.0.0.2", export)) == (403, 200)
+
+
+def test_a_link_preview_does_not_spend_an_invitation(team):
+    link = f"/invite/{team.desk.invite('previewed')}"
+    assert [team.server.request(link, method=m).status for m in ("GET", "POST", "POST")] == [200, 303, 403]
+
+
+@pytest.mark.parametrize("options", [["--host", "0.0.0.0"], ["--url", "https://desk.example"]])
+def test_a_desk_that_others_could_reach_does_not_start_without_a_login(bench, options):
+    bench.add_doubtful(1)
+    assert "arbiter invite" in bench.command("serve", *options, code=1).stderr

@@ -1,0 +1,119 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import NO_CONTROLS, Item, parse_jsonl
+from tests.web.driving import GLANCE_MS
+
+VERDICTS = {"1": "correct", "2": "wrong", "3": "hallucination", "4": "bad-key", "5": "unsure"}
+
+
+def standing(bench):
+    return {row["case"]: row["verdict"] for row in bench.desk.export("outcomes") if row["verdict"]}
+
+
+def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serve, new_tab):
+    bench.add_doubtful(40)
+    server = serve(bench.root)
+    tab = new_tab(server).open("/review")
+    keyboard, typed = tab.page.keyboard, []
+
+    def judge(key):
+        typed.append((tab.press(key), VERDICTS[key]))
+
+    for key in "123451212121":  # A burst, longer than the cases fetched ahead.
+        judge(key)
+
+    typed.append((tab.case(), "correct"))  # A held key.
+    for _ in range(6):
+        tab.page.wait_for_timeout(GLANCE_MS)
+        keyboard.down("1")
+    keyboard.up("1")
+
+    typed.append((tab.case(), "wrong"))  # A double tap, timed as a finger does it.
+    tab.page.evaluate("for (const _ of [1, 2]) dispatchEvent(new KeyboardEvent('keydown', {key: '2'}))")
+    tab.sees("was not counted")
+
+    judge("1")  # Undo, and another verdict.
+    keyboard.press("u")
+    expect(tab.card).to_have_attribute("data-case", typed[-1][0])
+    judge("3")
+
+    tab.page.route("**/verdicts", lambda route: route.abort())  # A reload with a verdict unsent.
+    judge("1")
+    tab.sees("1 not saved yet, kept in this browser")
+    tab.page.reload()
+    tab.card.wait_for()
+    tab.page.unroute("**/verdicts")
+    tab.saved()
+
+    server.kill()  # A restart.
+    judge("1")
+    judge("2")
+    tab.sees("2 not saved yet")
+    server.start()
+    tab.saved()
+    judge("1")
+    tab.saved()
+
+    events = parse_jsonl(bench.command("export", "audit").stdout)
+    assert [(e["case"], e["verdict"]) for e in events if e["kind"] == "verdict"] == typed
+    assert {e["author"] for e in events if e["kind"] in ("verdict", "undo")} == {"solo"}
+    assert standing(bench) == dict(typed)
+    score = list(dict(typed).values()).count("correct") / 40
+    assert bench.model("ash").score == pytest.approx(score)
+    expect(tab.open("/ranking").page.locator(".board")).to_contain_text(f"{score * 100:.1f}")
+
+
+def test_a_note_a_skip_a_changed_mind_and_the_empty_queue(bench, serve, new_tab):
+    bench.add_doubtful(2)
+    tab = new_tab(serve(bench.root)).open("/review")
+    skipped = tab.press("s")
+    tab.press("n")
+    tab.page.keyboard.type("see 1 and 2, su")
+    tab.page.keyboard.press("Enter")
+    noted = tab.press("2")
+    tab.click("Go through the 1 skipped case")
+    assert tab.press("1") == skipped
+    tab.sees("The queue is empty")
+    assert [event.get("note") for event in bench.events("verdict")] == ["see 1 and 2, su", None]
+
+    tab.page.keyboard.press("h")
+    tab.page.locator(f".past[data-case={noted}]").click()
+    assert tab.press("1") == noted
+    tab.saved()
+    assert standing(bench) == {skipped: "correct", noted: "correct"}
+
+    bench.add({"elm": ["A run added meanwhile"]})
+    tab.sees("A run added meanwhile")
+    tab.press("2")
+    tab.click("See the ranking", "link")
+    expect(tab.ranked()).to_have_text(["ash", "elm"])
+
+
+def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(bench, serve, new_tab):
+    filler = "Nothing of note happened on this line.\n" * 150
+    item = Item(reference="1250", context=f"{filler}The depot shipped 1,250 crates.\n{filler}")
+    bench.add({"ash": [f"{filler}**ANSWER: 1,205**"]}, [item], 'guidelines = "Mind the digits."')
+    server, papers = serve(bench.root), set()
+    for scheme in ("light", "dark"):
+        page = new_tab(server, color_scheme=scheme).open("/review").page
+        for part in (".source mark.key", ".reply mark.answer", ".given mark.differs", ".guidelines", ".keys"):
+            expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+        expect(page.locator(".source mark.key")).to_have_text("1,250")
+        papers.add(page.locator(".note").evaluate("note => getComputedStyle(note).backgroundColor"))
+    assert len(papers) == 2
+
+
+def test_model_text_and_notes_stay_text_on_every_page(bench, serve, new_tab):
+    text = "<img src=/planted onerror=alert(1)> ![x](/planted) **bold** $x^2$ :red[x]"
+    item = Item(reference=text + " key", question=text, context=text, task=text)
+    bench.add({text: [text], "elm": ["1"]}, [item], NO_CONTROLS)
+    tab, fetched = new_tab(serve(bench.root)), []
+    tab.page.on("request", lambda request: fetched.append(request.url))
+    tab.open("/review").sees(text)
+    bench.judge("q1", text, "bad-key", text, note=text)
+    for page in ("ranking", "answers", "compare", "keys", "disputes", "reviewers", "runs"):
+        tab.open(f"/{page}").sees(text)
+    for page in ("health", "audit"):
+        tab.open(f"/{page}")
+    assert not [url for url in fetched if url.endswith("/planted")]
