@@ -1,5 +1,7 @@
 """How well the figures flagged as hallucinations agree with the spans that a data set's annotators marked.
 
+Comparing digit strings with the source is measured beside it.
+
     python measure/fidelity.py DATA [SET...] [--rules] [--show RULE]
 
 A set is a folder of DATA with a benchmark.toml of kind "fidelity", items.jsonl, answers.jsonl and
@@ -8,29 +10,40 @@ human.jsonl (item, model, start and end of each unsupported span that holds a nu
 
 import argparse
 import json
+import re
 import tomllib
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
-from statistics import fmean
+from random import Random
+from statistics import fmean, quantiles
 from typing import Any, NamedTuple
 
 from scoring import Grid, Item, Outcome, Sorted, Span
 from scoring.fidelity import FigureScorer, style_faults
 
+DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+RESAMPLES = 2000
+
 
 class Reply(NamedTuple):
     item: str
+    source: str
     text: str
     figures: list[Sorted]
     marked: list[Span]
     faults: set[str]
 
     def is_marked(self, figure: Sorted) -> bool:
-        return any(overlap(figure, span) for span in self.marked)
+        return overlaps(span_of(figure), self.marked)
 
 
-def overlap(figure: Sorted, span: Span) -> bool:
-    return (figure.start or 0) < span.end and span.start < (figure.end or 0)
+def span_of(figure: Sorted) -> Span:
+    return Span(figure.start or 0, figure.end or 0)
+
+
+def overlaps(span: Span, others: list[Span]) -> bool:
+    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
@@ -43,13 +56,15 @@ def sort_set(folder: Path) -> list[Reply]:
     grid = Grid.model_validate(tomllib.loads((folder / "benchmark.toml").read_text(encoding="utf-8")))
     if grid.kind != "fidelity":
         return []
-    scorers = {row["id"]: FigureScorer(grid, Item(**row)) for row in read_rows(folder / "items.jsonl")}
+    items = {row["id"]: Item(**row) for row in read_rows(folder / "items.jsonl")}
+    scorers = {name: FigureScorer(grid, item) for name, item in items.items()}
     marked = defaultdict(list)
     for row in read_rows(folder / "human.jsonl"):
         marked[row["item"], row["model"]].append(Span(row["start"], row["end"]))
     return [
         Reply(
             call["item"],
+            items[call["item"]].context or "",
             call["reply"],
             scorers[call["item"]].sort(call["reply"]),
             marked[call["item"], call["model"]],
@@ -59,27 +74,49 @@ def sort_set(folder: Path) -> list[Reply]:
     ]
 
 
+def absent_digit_strings(reply: Reply) -> list[Span]:
+    """The usual check: a run of digits, less its commas, that the source does not have."""
+    known = {digits.replace(",", "") for digits in DIGITS.findall(reply.source)}
+    return [Span(*run.span()) for run in DIGITS.finditer(reply.text) if run[0].replace(",", "") not in known]
+
+
+def flagged(reply: Reply) -> list[Span]:
+    return [span_of(figure) for figure in reply.figures if figure.hallucination]
+
+
+def doubted(reply: Reply) -> list[Span]:
+    return [span_of(figure) for figure in reply.figures if figure.outcome is not Outcome.CORRECT]
+
+
 def share(hits: list[bool]) -> str:
     return f"{fmean(hits):.0%} ({sum(hits)} of {len(hits)})" if hits else "none"
 
 
+def with_interval(hits_by_item: dict[str, list[bool]]) -> str:
+    """The 95% interval resamples sources, since the replies to one source err together."""
+    groups, draw = list(hits_by_item.values()), Random(1)
+    samples = (list(chain(*draw.choices(groups, k=len(groups)))) for _ in range(RESAMPLES))
+    means = [fmean(sample) for sample in samples if sample]
+    if len(means) < 2:
+        return "none"
+    low, *_, high = quantiles(means, n=40)
+    return f"{share(list(chain(*groups)))}, {low:.0%} to {high:.0%}"
+
+
 def print_summary(name: str, replies: list[Reply]) -> None:
-    figures = [(reply, figure) for reply in replies for figure in reply.figures]
-    spans = [
-        [each for each in reply.figures if overlap(each, span)] for reply in replies for span in reply.marked
-    ]
-    measures = {
-        "flags in a marked span": [reply.is_marked(each) for reply, each in figures if each.hallucination],
-        "marked spans flagged": [any(each.hallucination for each in inside) for inside in spans],
-        "marked spans not sorted correct": [
-            any(each.outcome is not Outcome.CORRECT for each in inside) for inside in spans
-        ],
-        "figures sent to review": [each.outcome is Outcome.NEEDS_REVIEW for _, each in figures],
-        "replies with a style fault": [bool(reply.faults) for reply in replies],
-    }
-    print(name)
-    for measure, hits in measures.items():
-        print(f"  {measure:33}{share(hits)}")
+    print(f"{name:28}{'precision':32}recall")
+    checks = {"digit strings": absent_digit_strings, "flagged": flagged, "flagged or sent to review": doubted}
+    for label, check in checks.items():
+        precision: dict[str, list[bool]] = defaultdict(list)
+        recall: dict[str, list[bool]] = defaultdict(list)
+        for reply in replies:
+            flags = check(reply)
+            precision[reply.item] += [overlaps(flag, reply.marked) for flag in flags]
+            recall[reply.item] += [overlaps(span, flags) for span in reply.marked]
+        print(f"  {label:26}{with_interval(precision):32}{with_interval(recall)}")
+    outcomes = [figure.outcome for reply in replies for figure in reply.figures]
+    print(f"  {'figures sent to review':26}{share([each is Outcome.NEEDS_REVIEW for each in outcomes])}")
+    print(f"  {'replies with style faults':26}{share([bool(reply.faults) for reply in replies])}")
 
 
 def print_rules(replies: list[Reply]) -> None:
@@ -97,7 +134,7 @@ def print_examples(replies: list[Reply], rule: str) -> None:
             print(f"  {reply.item} {reply.text[-100:]!r}")
         for figure in reply.figures:
             if figure.rule == rule:
-                start, end = figure.start or 0, figure.end or 0
+                start, end = span_of(figure)
                 shown = (
                     f"{reply.text[max(0, start - 45) : start]}«{figure.answer}»{reply.text[end : end + 30]}"
                 )

@@ -31,7 +31,7 @@ def best(ranking, figure):
 
 
 def test_it_verifies_and_every_verdict_still_counts(example):
-    assert [result.problems for result in example.verify()] == [[], [], []]
+    assert [result.faults for result in example.verify()] == [[], [], []]
     for name in example.benchmarks():
         desk = example.using(name)
         ranking, events = desk.rank(), [event for event in desk.export("audit") if "kind" in event]

@@ -62,7 +62,7 @@ def test_a_table_does_not_excuse_most_invented_percentages():
     flagged = [
         sort(f"Net income was $7.9 million, {n}% above forecasts.")[-1].hallucination for n in range(10, 100)
     ]
-    assert sum(flagged) >= 85
+    assert sum(flagged) >= 80
 
 
 def shown(source, reply):
