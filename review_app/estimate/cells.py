@@ -18,15 +18,14 @@ class _Prior(NamedTuple):
 
 
 _PRIORS = {
-    Side.VERBATIM: _Prior(4.6, 1.5, 0.35),
+    Side.VERBATIM: _Prior(4.0, 1.5, 0.35),
     Side.REWORDED: _Prior(4.2, 1.3, 0.35),
-    Side.UNDECIDED: _Prior(0.0, 1.4, 0.4, likeness_slope=2.0),
+    Side.UNDECIDED: _Prior(0.0, 1.4, 0.5, likeness_slope=2.0),
     Side.WRONG: _Prior(-3.8, 1.5, 0.35),
     Side.INVENTED: _Prior(-2.5, 1.5, 0.35),
     Side.DISPUTED: _Prior(0.0, 1.5, 0.35),
 }
 _RULE_SPREAD, _FIELD_SPREAD, _TASK_SPREAD, _SLOPE_SPREAD = 0.7, 0.6, 0.4, 0.8
-_NEIGHBOUR_SLOPE = 1.0
 _MOST_LEVELS = 40
 _NEIGHBOUR_STEPS = np.linspace(-1, 1, 5)
 
@@ -63,7 +62,7 @@ def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbour
         (patterns.authors[pattern], 0, prior.model_spread),
         (centred(patterns.likeness[pattern]), prior.likeness_slope, _SLOPE_SPREAD),
         (centred(patterns.measures[pattern]), 0, _SLOPE_SPREAD),
-        (centred(_NEIGHBOUR_STEPS[step]), _NEIGHBOUR_SLOPE, _SLOPE_SPREAD),
+        (centred(_NEIGHBOUR_STEPS[step]), 0, _SLOPE_SPREAD),
     ):
         used = block[:, (np.abs(block) > 1e-9).any(axis=0)]
         columns.append(used)

@@ -11,6 +11,8 @@ _PRIOR_DEGREES = 4
 _MOST_STEPS = 80
 _LONGEST_STEP = 1.5
 _CONVERGED = 2e-3
+# The approximation is known to understate the spread, and the regression is never the whole truth.
+_WIDENING = 1.07
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(12)
 
 
@@ -21,7 +23,7 @@ class Posterior:
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         """A row a draw. Mirrored pairs keep the draws centred on the mean."""
-        noise = rng.standard_normal((len(self.mean), count // 2))
+        noise = _WIDENING * rng.standard_normal((len(self.mean), count // 2))
         half = np.linalg.solve(np.linalg.cholesky(self.precision).T, noise)
         return np.asarray(self.mean + np.hstack([half, -half]).T)
 

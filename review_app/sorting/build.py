@@ -25,7 +25,7 @@ from scoring import Grid
 PACES = {
     "hallucination": 6.0,
     "needs-review": 1.0,
-    "reworded": 0.25,
+    "reworded": 0.2,
     "control": 0.35,
     "reading": 2.0,
     "rule-queued": 0.5,
