@@ -1,10 +1,13 @@
 """Judging what was found for one field against that field's key."""
 
+import re
+
 from scoring.compare import comparers_for
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best
 from scoring.compare.question import Question
 from scoring.compare.unstated import judge_unstated
 from scoring.finding import Found, Place
+from scoring.finding.aftermath import trails_off
 from scoring.grid import FieldType, Grid
 from scoring.item import NO_KEY, Item, Key
 from scoring.outcome import Outcome
@@ -15,6 +18,9 @@ from scoring.values.abstention import STANDARD_PHRASE, abstentions
 _KEY_NOT_STATED = frozenset(
     [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
 )
+_IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
+# These do not depend on how the reply would have gone on.
+_SETTLED_EARLY = (Rule.EXACT, Rule.SAME_WORDS, Rule.KEY_IN_LONG_REPLY, Rule.KEY_IN_LATER_SENTENCE)
 
 
 class FieldScorer:
@@ -50,8 +56,15 @@ class FieldScorer:
     def judge(self, found: Found) -> Judgement:
         if not self.has_key:
             return Judgement(Rule.NO_KEY)
+        if found.doubt is Rule.CUT_OFF_LATER and found.place in _IN_JSON:
+            # No ending could have put a finished value right.
+            finished = self.judge(found._replace(doubt=None))
+            if finished.rule.outcome is Outcome.WRONG:
+                return finished
         if found.doubt:
             return self._doubted(found, found.doubt)
+        if found.place is Place.JSON_NULL and self.key is not None:
+            return Judgement(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
         if found.place is Place.ABSENT:
             return (
                 Judgement(Rule.ABSTAINED, likeness=1.0) if self.key is None else Judgement(Rule.MISSING_FIELD)
@@ -61,6 +74,8 @@ class FieldScorer:
         for rival in found.rivals:
             if self._judge_answer(answer._replace(text=rival)).rule.outcome is not judgement.rule.outcome:
                 return Judgement(Rule.COMPETING_VALUES, likeness=0.2 + 0.6 * judgement.likeness)
+        if judgement.rule not in _SETTLED_EARLY and found.place not in _IN_JSON and trails_off(found.text):
+            return Judgement(Rule.CUT_OFF, likeness=0.9 * judgement.likeness)
         if judgement.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, judgement):
             return judgement._replace(rule=Rule.INVENTED_VALUE, detail="")
         return judgement
@@ -107,23 +122,27 @@ class FieldScorer:
         phrases = self._abstentions
         if phrases.is_whole(answer.text):
             # "None" may well mean zero, or no.
-            may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and any(
-                key in ("0", "no") or key.startswith("0 ")
-                for comparer in self.comparers
-                for key in comparer.read_keys()
-            )
+            may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and self._key_is_nothing()
             if may_be_key or any(map(phrases.occurs_in, self.references)):
                 return Judgement(Rule.AMBIGUOUS, likeness=0.7)
             return Judgement(Rule.FALSE_ABSTENTION)
-        if judgement.rule not in _KEY_NOT_STATED:
+        if judgement.rule not in _KEY_NOT_STATED and not _is_empty_formula(judgement, answer):
             return None
         if judgement.rule is Rule.NO_ANSWER_FOUND and phrases.is_stump(answer.text):
             return Judgement(Rule.HALF_ABSTENTION)
         if phrases.occurs_in(answer.text) and not any(map(phrases.occurs_in, self.references)):
             if self.comparers[0].type is FieldType.BOOLEAN:
                 return None
-            return Judgement(Rule.REFUSAL)
+            # "No returns were reported" may be how the reply says zero.
+            says_none = self._key_is_nothing() and re.match(
+                r"(?:There \w+ )?[Nn]o (?!information|data)", answer.text
+            )
+            return Judgement(Rule.AMBIGUOUS, likeness=0.7) if says_none else Judgement(Rule.REFUSAL)
         return None
+
+    def _key_is_nothing(self) -> bool:
+        keys = (key for comparer in self.comparers for key in comparer.read_keys())
+        return any(key in ("0", "no") or key.startswith("0 ") for key in keys)
 
     def _is_invented(self, answer: Answer, judgement: Judgement) -> bool:
         source = self.setting.question.source
@@ -138,6 +157,11 @@ class FieldScorer:
         return bool(self._key_in_source) and not any(
             each.is_in_source(answer, source) for each in self._key_in_source
         )
+
+
+def _is_empty_formula(judgement: Judgement, answer: Answer) -> bool:
+    """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
+    return judgement.rule is Rule.EXPRESSION and not answer.marked and judgement.likeness < 0.5
 
 
 def field_scorers(grid: Grid, item: Item) -> list[FieldScorer]:

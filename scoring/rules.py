@@ -20,6 +20,10 @@ class Rule(Enum):
     SAME_WORDS = _CORRECT, "The answer is the key but for case, punctuation or the like."
     KEY_IN_SHORT_REPLY = _CORRECT, "A short answer states the key."
     KEY_IN_LONG_REPLY = _CORRECT, "A longer answer states the key in its first sentence."
+    KEY_IN_LATER_SENTENCE = (
+        _CORRECT,
+        "A free answer states the key after a first sentence that gives no other.",
+    )
     ABSTAINED = _CORRECT, "The answer abstains, as the key asks."
 
     DIFFERENT_VALUE = _WRONG, "The answer is another value than the key."
@@ -36,6 +40,7 @@ class Rule(Enum):
     NO_KEY = _REVIEW, "The item has no reference."
     UNREADABLE_KEY = _REVIEW, "The reference cannot be read as the field's type."
     CUT_OFF = _REVIEW, "The reply ends before its answer is complete."
+    CUT_OFF_LATER = _REVIEW, "This answer is complete, but the reply is cut off after it."
     BROKEN_JSON = _REVIEW, "The value had to be recovered from damaged JSON."
     NO_ANSWER_FOUND = _REVIEW, "No value of the field's type was found."
     RETRACTED = _REVIEW, "The reply seems to take its answer back."
@@ -51,7 +56,7 @@ class Rule(Enum):
     HALF_ABSTENTION = _REVIEW, "The answer abstains only in part, or also offers a value."
     NEAR_MISS = _REVIEW, "The answer is spelled nearly like the key."
     LONGER_NAME = _REVIEW, "The key appears only as part of a longer name."
-    KEY_IN_PASSING = _REVIEW, "The key appears late in the reply, or is also in the question."
+    KEY_IN_PASSING = _REVIEW, "The key appears after another answer, or is also in the question."
     PART_OF_KEY = _REVIEW, "The answer is a part of the key."
     ALL_WORDS_SHARED = _REVIEW, "The answer has all the key's words, in another arrangement."
     SOME_WORDS_SHARED = _REVIEW, "The answer has some of the key's words."

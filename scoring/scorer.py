@@ -17,6 +17,7 @@ SCORER_VERSION = "1"
 
 _DEFECTS = {
     Rule.CUT_OFF: Defect.CUT_OFF,
+    Rule.CUT_OFF_LATER: Defect.CUT_OFF,
     Rule.BROKEN_JSON: Defect.UNREADABLE,
     Rule.NO_ANSWER_FOUND: Defect.UNREADABLE,
 }
@@ -81,7 +82,10 @@ class ItemScorer:
         if reply.text[found.end : found.end + 1] == "." and found.text + "." in field.references:
             found = found._replace(end=found.end + 1, text=found.text + ".")
         # A well-formed object has nothing missing, whatever the harness says.
-        return found._replace(doubt=Rule.CUT_OFF) if cut_off and not reply.whole else found
+        if not cut_off or reply.whole or found.doubt is Rule.CUT_OFF_LATER:
+            return found
+        is_complete = found.text and not found.doubt and "\n" in reply.text[found.end :].rstrip()
+        return found._replace(doubt=Rule.CUT_OFF_LATER if is_complete else Rule.CUT_OFF)
 
 
 def _as_row(field: FieldScorer, reply: Reply, found: Found, judgement: Judgement) -> Sorted:
@@ -89,7 +93,7 @@ def _as_row(field: FieldScorer, reply: Reply, found: Found, judgement: Judgement
     if judgement.span:
         start, end = stripped(reply.text, start + judgement.span.start, min(end, start + judgement.span.end))
     answer = reply.text[start:end]
-    defect = _DEFECTS.get(found.doubt) if found.doubt else None
+    defect = _DEFECTS.get(found.doubt) if found.doubt else Defect.CUT_OFF if rule is Rule.CUT_OFF else None
     return Sorted(
         field.name,
         reply.identity(field.names),

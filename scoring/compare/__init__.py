@@ -8,7 +8,8 @@ from scoring.compare.choices import ChoiceComparer
 from scoring.compare.dates import DateComparer
 from scoring.compare.identifiers import IdentifierComparer
 from scoring.compare.numbers import AmountComparer, NumberComparer
-from scoring.compare.texts import OpenComparer, TextComparer
+from scoring.compare.open_answers import OpenComparer
+from scoring.compare.texts import TextComparer
 from scoring.grid import FieldType
 
 # `auto` takes the first that recognises the reference.

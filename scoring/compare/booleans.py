@@ -19,7 +19,8 @@ _ALONE = dict.fromkeys(["y", "t", "1", "correct", "si", "yep", "affirmative"], T
 )
 # Standing free, so that "no one" and "true north" are not answers.
 _STATED = re.compile(
-    rf"(?<![\w'-])(?:{any_of(_YES | _NO)})(?=[\"')]? ?(?:[,.;:!?(—/、。\n]|- |\Z)| (?:or|and|because)\b)",
+    rf"(?<![\w'-])(?:{any_of(_YES | _NO)})(?!\. ?\d)(?=[\"')]? ?(?:[,.;:!?(—/、。\n]|- |\Z)"
+    r"| (?:or|and|because|it|he|she|they|we|there)\b)",
     re.IGNORECASE,
 )
 _SECOND_THOUGHT = re.compile(r"\b(?:but|however|although|unless|depends)\b", re.IGNORECASE)
@@ -61,7 +62,7 @@ class BooleanComparer(Comparer):
         start, end = stated[0].span()
         truth = bool(_truth(stated[0][0]))
         second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
-        if second_thought or is_denied(passage, start, end) or has_alternative(passage, end):
+        if second_thought or is_denied(passage, start, end) or has_alternative(passage, start, end):
             return Judgement(Rule.QUALIFIED, likeness=0.6 if truth in self._keys else 0.3)
         return self._judge(truth)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from scoring.compare.compounds import joined, without_restatements
 from scoring.compare.question import Question
 from scoring.values.figure import ONE, Form, Number
 from scoring.values.numbers import unit_end
@@ -26,32 +27,86 @@ _CONCLUSION = re.compile(
     re.IGNORECASE,
 )
 _OPERATOR_BEFORE = re.compile(
-    r"(?:[√^π∞]|\d ?[-+×·÷*/x]|\) ?[-+×·÷*/]|[+×·÷*/] )[ ({]*\Z|(?:sqrt|log|ln|exp|sin|cos|tan) ?[({]?\Z"
+    r"(?:[√^π∞]|\d ?[-+×·÷*/x]|\) ?[-+×·÷*/]|[+×·÷*/] |(?<![\w'])[a-z] ?[-+])[ ({]*\Z"
+    r"|(?:sqrt|log|ln|exp|sin|cos|tan) ?[({]?\Z"
 )
 _OPERATOR_AFTER = re.compile(
     r" ?[√π^²³]| ?[×·÷*+/] ?[\d(√πa-z](?![a-z]{2})| ?[-x] ?\d|\)[/^]| ?(?:pi|sqrt|squared|cubed|factorial)\b"
-    r"|[xyzi]\b|\(\d|!(?=\s*[=/])| ?\\[a-z]"
+    r"|[xyzin]\b|\(\d|!(?=\s*[=/])| ?\\[a-z]| - [a-z]\Z"
 )
+_POINTER = re.compile(
+    r"\b(page|section|chapter|table|figure|step|line|row|note|item|paragraph|clause|form|season|exhibit) \Z",
+    re.IGNORECASE,
+)
+_DESCRIBES = re.compile(r"-[A-Za-z]")
+_PRONOUN_BEFORE = re.compile(
+    r"\b(?:the|this|that|no|which|each|any|every|(?:a|an|the) \w+) \Z", re.IGNORECASE
+)
+_PRONOUN_AFTER = re.compile(r" (?:of|moment|another|can|could|might|would|must|should|thing|way)\b")
+_GLOSS = re.compile(
+    r"\s*(?:This|That|It) (?:means|indicates|implies|suggests|is (?:calculated|shown|found|based))"
+)
+_WORKED_OUT = re.compile(
+    r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait|correct\w*)\b",
+    re.IGNORECASE,
+)
+_ECHO = 0.4
+"""The share of the question's words that makes a sentence a direct answer to it."""
 
 
 def candidates(passage: Passage, key: Number, question: Question) -> list[Number]:
     """The numbers that could be meant as the answer. Labels, years and the like count only for want of others."""
-    numbers = passage.numbers
+    text = passage.text
+    numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
     if len(numbers) < 2:
         return numbers
-    list_markers = {marker.start(1) for marker in _LIST_MARKER.finditer(passage.text)}
+    numbers = without_restatements(passage, numbers, key)
+    list_markers = {marker.start(1) for marker in _LIST_MARKER.finditer(text)}
     in_dates = {at for date in passage.dates for at in range(date.start, date.end)}
     wants_year = is_year(key)
     filters: list[Callable[[Number], bool]] = [
         lambda number: number.form is not Form.LABEL and number.start not in list_markers,
-        lambda number: not _ABOUT_PRECISION.match(passage.text, number.end),
+        lambda number: not _ABOUT_PRECISION.match(text, number.end),
+        lambda number: text[max(0, number.start - 1)] + text[number.end : number.end + 1] != "[]",
         lambda number: is_year(number) if wants_year else number.start not in in_dates,
         lambda number: number.form is not Form.ORDINAL or key.form is Form.ORDINAL,
         lambda number: not is_year(number) or number.value not in question.values,
+        lambda number: not _is_pointer(passage, number, question),
+        lambda number: wants_year or not is_year(number) or not _tells_when(text, number),
+        lambda number: not _DESCRIBES.match(text, number.end) or _is_same_kind(number, key),
     ]
     for keep in filters:
         numbers = [number for number in numbers if keep(number)] or numbers
     return numbers
+
+
+def _is_pronoun(text: str, number: Number) -> bool:
+    """ "A hard one", "one of the pages"."""
+    return text[number.start : number.end].lower() == "one" and bool(
+        _PRONOUN_AFTER.match(text, number.end)
+        or _PRONOUN_BEFORE.search(text, max(0, number.start - 20), number.start)
+        and not number.unit
+    )
+
+
+def _tells_when(text: str, number: Number) -> bool:
+    before = text[max(0, number.start - 8) : number.start].lower()
+    return before.endswith(("in ", "the ", "year ", "since ", "until ", "from ", "for ", "fiscal ", "to "))
+
+
+def _is_pointer(passage: Passage, number: Number, question: Question) -> bool:
+    """ "Page 15", unless the question asks which page."""
+    pointer = _POINTER.search(passage.text, max(0, number.start - 12), number.start)
+    return pointer is not None and (
+        pointer[1].lower() not in question.passage.stems or number.value in question.values
+    )
+
+
+def is_incidental(passage: Passage, number: Number, question: Question) -> bool:
+    """Whether the number names a place in a document or a day, and so is no quantity."""
+    if number.form is Form.LABEL or _is_pointer(passage, number, question):
+        return True
+    return number.value <= 31 and any(date.start <= number.start < date.end for date in passage.dates)
 
 
 def is_year(number: Number) -> bool:
@@ -70,6 +125,11 @@ def settled_on(
         end = unit_end(first, text)
         if _ASIDE.match(text, end) and not _REOPENS.search(text, end):
             return first
+    if not marked and (stated := _stated_directly(passage, numbers, key, question)):
+        return stated
+    if gloss := _last_gloss(passage, numbers):
+        numbers = [number for number in numbers if number.start < gloss]
+        last = numbers[-1]
     before, after = passage.around(last.start, last.end)
     if _RESULT.search(before) and not _REOPENS.search(after) and not re.search(r"\bor\b", before):
         return last
@@ -79,6 +139,33 @@ def settled_on(
             return None
         numbers = [number for number in numbers if number.start >= start]
     return _singled_out(passage, numbers, key, question)
+
+
+def _last_gloss(passage: Passage, numbers: Sequence[Number]) -> int | None:
+    """Where a closing sentence such as "This means that…" starts, if numbers come before it."""
+    start = passage.sentence_at(numbers[-1].start).start
+    is_gloss = start > numbers[0].start and _GLOSS.match(passage.text, start)
+    return start if is_gloss and not _REOPENS.search(passage.text, start) else None
+
+
+def _stated_directly(
+    passage: Passage, numbers: Sequence[Number], key: Number, question: Question
+) -> Number | None:
+    """The number of the first or last sentence with any, where that one answers in the question's words."""
+    first, last = (passage.sentence_at(number.start) for number in (numbers[0], numbers[-1]))
+    if first == last or not question.text:
+        return None
+    first_echo, last_echo = (question.echo(passage.words_in(sentence)) for sentence in (first, last))
+    worked_out = _WORKED_OUT.search(passage.text, first.start)
+    if worked_out and last_echo >= _ECHO and "=" not in passage.text[last.start : last.end]:
+        sentence = last
+    elif not worked_out and first_echo >= _ECHO and first_echo > last_echo:
+        sentence = first
+    else:
+        return None
+    inside = [number for number in numbers if sentence.start <= number.start < sentence.end]
+    stated = _singled_out(passage, inside, key, question)
+    return stated if stated and stated.value not in question.values else None
 
 
 def _only(numbers: Sequence[Number]) -> Number | None:

@@ -17,6 +17,7 @@ _ONE = r"[(\[\"']?[A-Za-z][)\]\"']?"
 _ONLY_LETTERS = re.compile(
     rf"(?i:(?:options?|choices?|letter) )?(?P<letters>{_ONE}(?:(?:, ?|,? and | ?& ?| ){_ONE}){{0,25}})[.:!]?"
 )
+_RUN_OF_LETTERS = re.compile(r"A?B?C?D?E?F?G?H?I?J?(?<=\w\w)")
 _LEADING = re.compile(
     r"(?i:option |choice )?(?:\((?P<bracketed>[A-Za-z])\)|(?P<letter>[A-Z])(?:[).:]|(?= [-—(])|(?=,? (?:because|since)\b)|(?=\n)))(?=\s)"
 )
@@ -24,10 +25,13 @@ _LETTER = re.compile(r"(?<![\w'°/-])(?<!\w\.)(?:[A-Z]|(?<=\()[a-z](?=\))|(?<=pt
 # The article and the pronoun.
 _ORDINARY_WORD = re.compile(r"[AI] (?!(?:is|and|or|because|since|was|fails|fits|seems)\b)[a-z\d]|I was\b")
 _CHOOSING = re.compile(
-    r"(?:\b(?:is|be|with|choose|pick|select|option|choice|answer|say|so|therefore|definitely|clearly)|:)[ ,(\"']*\Z",
+    r"(?:\b(?:is|be|with|choose|pick|select|answer|say|so|therefore|thus|hence|definitely|clearly)|it's|:)"
+    r"[ ,(\"']*(?:(?:option|choice) [(\"']?)?\Z",
     re.IGNORECASE,
 )
-_AFFIRMED = re.compile(r"\)? is (?:the )?(?:correct|right|best|answer)")
+_AFFIRMED = re.compile(
+    r"\)? is (?:the (?:correct|right|best) (?:answer|option|choice|one)|the answer|correct|right|best\b)"
+)
 _REOPENS = re.compile(
     r"\b(?:or|and|but|however|maybe|perhaps|also|so|actually|wait|answer|correct)\b", re.IGNORECASE
 )
@@ -70,6 +74,8 @@ class ChoiceComparer(Comparer):
         text = passage.text.strip()
         if letters := _only_letters(text):
             return self._judge(letters)
+        if _RUN_OF_LETTERS.fullmatch(text) and any(len(key) > 1 for key in self._keys):
+            return self._judge(frozenset(text))
         if letter := self._options.get(_option_text(text)):
             return self._judge(frozenset(letter))
         if leading := _LEADING.match(text):
@@ -84,7 +90,8 @@ class ChoiceComparer(Comparer):
             if (
                 not others
                 and not is_denied(passage, 0, leading.end())
-                and not has_alternative(passage, leading.end())
+                and not is_denied(passage, 0, 1)
+                and not has_alternative(passage, 0, leading.end())
             ):
                 return self._judge(frozenset(letter))
         return self._compare_prose(passage)
@@ -97,10 +104,10 @@ class ChoiceComparer(Comparer):
         if len(letters) > 1:
             return Judgement(Rule.COMPETING_VALUES, likeness=0.5 * any(letters & key for key in self._keys))
         start, end = found[-1].span()
-        chosen = _CHOOSING.search(passage.text, max(0, start - 20), start) or _AFFIRMED.match(
+        chosen = _CHOOSING.search(passage.text, max(0, start - 30), start) or _AFFIRMED.match(
             passage.text, end
         )
-        if not chosen or is_denied(passage, start, end) or has_alternative(passage, end):
+        if not chosen or is_denied(passage, start, end) or has_alternative(passage, start, end):
             return Judgement(
                 Rule.QUALIFIED,
                 "A letter is named, but not plainly chosen.",

@@ -15,6 +15,7 @@ from scoring.values.passage import Passage
 _DIGITS = re.compile(r"\d\d")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _RANGE_BEFORE = re.compile(r"(?<![\d:])\d\d?(?:st|nd|rd|th)? ?(?:-|to|or|and|/) ?\Z")
+_RANGE_OR_ORDER_AFTER = re.compile(r"(?: ?- ?| to )\d\d?, \d{4}| \((?:dd|mm)[-/.]", re.IGNORECASE)
 _LONGEST_KEY = 60
 
 
@@ -93,8 +94,9 @@ class DateComparer(Comparer):
         if judgement.rule.outcome is Outcome.CORRECT and (
             is_denied(passage, *span)
             or is_bounded(passage, *span)
-            or has_alternative(passage, date.end)
+            or has_alternative(passage, *span)
             or _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
+            or _RANGE_OR_ORDER_AFTER.match(passage.text, date.end)
         ):
             return Judgement(Rule.QUALIFIED, value=judgement.value, likeness=0.6)
         return judgement

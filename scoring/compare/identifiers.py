@@ -21,6 +21,7 @@ _LOOK_ALIKES = str.maketrans("oil", "011")
 _GROUP = r"[A-Z\d]++(?![a-z])"
 _CODE = re.compile(rf"(?<![^\W_])(?:{_GROUP}(?:[-/_. ]{_GROUP})*+(?![-/_]\w)|[^\W_]++(?:[-/_.][^\W_]++)*+)")
 _LABELS = re.compile(r"\A(?:(?:IBAN|ID|VAT|NO|REF|SKU|ISBN|I|A)\.? )+")
+_VARIANT = re.compile(r",? \(?(?:rev(?:ision)?|version|variant|suffix)\b", re.IGNORECASE)
 _LONGEST = 200
 
 
@@ -65,9 +66,9 @@ class IdentifierComparer(Comparer):
 
     def _judge_mention(self, passage: Passage, codes: dict[str, Span]) -> Judgement:
         stated = next((code for code in codes if code in self._keys), None)
-        if stated is None:
+        if stated is None or _VARIANT.match(passage.text, codes[stated].end):
             return Judgement(Rule.LONGER_NAME, likeness=0.5)
-        if is_denied(passage, *codes[stated]) or has_alternative(passage, codes[stated].end):
+        if is_denied(passage, *codes[stated]) or has_alternative(passage, *codes[stated]):
             return Judgement(Rule.QUALIFIED, likeness=0.4)
         asked = _codes(self.setting.question.passage)
         if any(code != stated and code not in asked for code in codes):

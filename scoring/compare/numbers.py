@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best, undecided_among
-from scoring.compare.candidates import candidates, is_operand, is_year, settled_on
-from scoring.compare.qualifiers import has_alternative, is_bounded, is_denied
+from scoring.compare.candidates import candidates, is_incidental, is_operand, is_year, settled_on
+from scoring.compare.compounds import is_restated, joined
+from scoring.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
 from scoring.compare.quantities import Quantity, describe
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
@@ -51,9 +52,10 @@ def read_key(reference: str, locale: str | None) -> Number | None:
     if _MACHINE_FORM.fullmatch(reference):
         return _machine_number(reference)
     passage = Passage(reference, locale)
-    if len(passage.numbers) != 1:
+    numbers = joined(passage)
+    if len(numbers) != 1:
         return None
-    number, text = passage.numbers[0], passage.text
+    number, text = numbers[0], passage.text
     if number.form is Form.LABEL or is_operand(passage, number):
         return None
     if text[: number.start].strip(" +~≈") or text[unit_end(number, text) :].strip(" .)"):
@@ -154,30 +156,41 @@ class NumberComparer(Comparer):
         if chosen is None:
             if marked and any(is_operand(passage, number) for number in numbers):
                 return Judgement(Rule.EXPRESSION, likeness=0.4)
-            return undecided_among(self._judge_distinct(passage, numbers))
+            undecided = undecided_among(self._judge_distinct(passage, numbers))
+            if undecided.rule is Rule.KEY_ABSENT and is_operand(passage, numbers[-1]):
+                return Judgement(Rule.EXPRESSION, likeness=0.3)
+            return undecided
         judgement = self._judge_in_place(passage, chosen)
         if any(number.value != chosen.value for number in numbers):
-            judgement = self._among_others(judgement, passage, numbers, marked)
+            since = passage.sentence_at(chosen.start).start
+            judgement = self._among_others(judgement, passage, numbers, marked, since)
         if not marked:
             sentence = passage.sentence_at(chosen.start)
             return judgement._replace(span=passage.original(sentence.start, max(sentence.end, chosen.end)))
         return judgement
 
     def _among_others(
-        self, chosen: Judgement, passage: Passage, numbers: list[Number], marked: bool
+        self, chosen: Judgement, passage: Passage, numbers: list[Number], marked: bool, since: int
     ) -> Judgement:
+        """A reply is not called wrong while the key stands beside or after the value it settles on."""
         if chosen.rule.outcome is Outcome.CORRECT:
             return chosen._replace(rule=Rule.CONCLUDED, detail="")
         if chosen.rule.outcome is Outcome.WRONG and not marked:
-            last = passage.sentence_at(numbers[-1].start).start
-            beside = self._judge_distinct(passage, [number for number in numbers if number.start >= last])
+            beside = self._judge_distinct(passage, [number for number in numbers if number.start >= since])
             if best(beside).rule.outcome is Outcome.CORRECT:
                 return undecided_among(beside)
         return chosen
 
     def _judge_distinct(self, passage: Passage, numbers: list[Number]) -> list[Judgement]:
         distinct = {passage.text[number.start : number.end] + number.unit: number for number in numbers}
-        return [self._judge_in_place(passage, number) for number in distinct.values()]
+        return [self._judge_among(passage, number) for number in distinct.values()]
+
+    def _judge_among(self, passage: Passage, number: Number) -> Judgement:
+        """One of many numbers matters only if it has the key's size."""
+        judgement = self._judge(number)
+        if judgement.rule.outcome is self._judge(number.negated()).rule.outcome is Outcome.WRONG:
+            return judgement
+        return self._judge_in_place(passage, number)
 
     def _judge_in_place(self, passage: Passage, number: Number) -> Judgement:
         """The number's judgement, in the light of the words around it."""
@@ -187,17 +200,12 @@ class NumberComparer(Comparer):
             return judgement
         rule = None
         if is_operand(passage, number):
-            rule = Rule.EXPRESSION
-        elif _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
+            likeness = 0.3 if judgement.rule.outcome is Outcome.WRONG else 0.5
+            return Judgement(Rule.EXPRESSION, value=judgement.value, likeness=likeness)
+        if _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
             rule = self._if_negative(number, judgement)
         if rule is None and judgement.rule.outcome is Outcome.CORRECT:
-            qualified = is_denied(passage, start, end) or is_bounded(passage, start, number.end)
-            if (
-                qualified
-                or (has_alternative(passage, end) and text[end:].lstrip()[:1] != "/")
-                or number.form is Form.LABEL
-            ):
-                rule = Rule.QUALIFIED
+            rule = Rule.QUALIFIED if self._is_qualified(passage, number, end) else None
         elif (
             rule is None
             and _APPROXIMATE.search(text, max(0, start - 20), start)
@@ -205,6 +213,21 @@ class NumberComparer(Comparer):
         ):
             rule = Rule.ROUNDED
         return Judgement(rule, value=judgement.value, likeness=0.5) if rule else judgement
+
+    def _is_qualified(self, passage: Passage, number: Number, end: int) -> bool:
+        question, start = self.setting.question, number.start
+        offers_another = (
+            has_alternative(passage, start, end)
+            and not passage.text.startswith(("/", " /"), end)
+            and not is_restated(passage, number)
+        )
+        return (
+            offers_another
+            or is_denied(passage, start, end, question.text)
+            or is_bounded(passage, start, number.end)
+            or is_overruled(passage, end)
+            or is_incidental(passage, number, question)
+        )
 
     def _if_negative(self, number: Number, judgement: Judgement) -> Rule | None:
         """ "A loss of 630" may be -630, unless the question asks how large the loss was."""
@@ -231,6 +254,8 @@ class NumberComparer(Comparer):
     def is_in_source(self, answer: Answer, source: Passage) -> bool:
         alone = self._read_alone(answer)
         numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
+        asked = self.setting.question.values
+        numbers = [number for number in numbers if number.value not in asked] or numbers
         given = {size for number in numbers for size in _sizes(number)}
         if any(given & _sizes(number) for number in source.numbers):
             return True

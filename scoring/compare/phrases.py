@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from scoring.outcome import Span
+from scoring.values.locales import word_set
 from scoring.values.passage import Passage
 from scoring.values.words import ARTICLES, FUNCTION_WORDS, Word
 
@@ -16,6 +17,13 @@ _NEAR_WORD = 80
 _SHORTEST_FUZZY = 4
 _LONGEST_FUZZY = 200
 """Characters of a key that near matching looks at, which keeps its time linear in the reply."""
+_LINKS = word_set("the and of in at s")
+_MOST_SKIPPED = 2
+_TRIMMINGS = re.compile(
+    r"\A(?:in|on|at|from|during|by|within|to) (?=\w{3})|(?<=[^\W\d]{3}) \([^()]{3,60}\)(?= |\Z)"
+)
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
+_SURE_FORMULA = re.compile(r"[=^\\√×·<>]| [-+*/] \d|\A-[^\d ]")
 _FORMULA = re.compile(
     r"[=^\\√*×·<>_]|[\w)] ?\+ ?[\w(]|(?<![A-Za-z])[a-z\d)] ?[-/] ?[a-z(](?![A-Za-z])|\A-[^\d ]|[\d)] ?/ ?[\d(]|\A[(\[].*,.*[)\]]\Z"
 )
@@ -28,7 +36,8 @@ class Phrase:
         self.text = passage.text
         self.words = passage.words
         self.terms = terms(self.words, loose)
-        self.is_formula = bool(_FORMULA.search(self.text[: 10 * _LONGEST_FUZZY]))
+        self.skeleton = tuple(term for term in self.terms if term not in _LINKS)
+        self.is_formula = _is_formula(self.text[: 10 * _LONGEST_FUZZY])
 
     @cached_property
     def content(self) -> frozenset[str]:
@@ -38,6 +47,18 @@ class Phrase:
     @cached_property
     def spelling(self) -> str:
         return spelling(self.words)[:_LONGEST_FUZZY]
+
+
+def _is_formula(text: str) -> bool:
+    """The slash in "12 Mill Lane 7/4, Halden" divides nothing."""
+    if not _FORMULA.search(text):
+        return False
+    return len(_LONG_WORD.findall(text)) < 2 or bool(_SURE_FORMULA.search(text))
+
+
+def core_of(reference: str) -> str:
+    """A free answer without its opening preposition and its remarks in brackets."""
+    return _TRIMMINGS.sub("", reference)
 
 
 def terms(words: Sequence[Word], loose: bool) -> tuple[str, ...]:
@@ -67,12 +88,31 @@ def mentions_of(phrases: Sequence[Phrase], words: Sequence[Word], loose: bool) -
     given = tuple(word.stem if loose else word.folded for word in words)
     at = 0
     while at < len(given):
-        phrase = next(
-            (p for p in by_first_term.get(given[at], ()) if given[at : at + len(p.terms)] == p.terms), None
-        )
-        if phrase:
-            yield Mention(phrase, at, at + len(phrase.terms))
-        at += len(phrase.terms) if phrase else 1
+        ends = ((phrase, _end_of(phrase, given, at, loose)) for phrase in by_first_term.get(given[at], ()))
+        mention = next((Mention(phrase, at, end) for phrase, end in ends if end), None)
+        if mention:
+            yield mention
+        at = mention.last if mention else at + 1
+
+
+def _end_of(phrase: Phrase, given: tuple[str, ...], at: int, loose: bool) -> int | None:
+    """Where the phrase ends, if it starts at `at`. `loose` lets linking words and initials come and go."""
+    if given[at : at + len(phrase.terms)] == phrase.terms:
+        return at + len(phrase.terms)
+    if not loose or len(phrase.skeleton) < 2:
+        return None
+    for term in phrase.skeleton:
+        skipped = 0
+        while at < len(given) and given[at] != term and skipped < _MOST_SKIPPED and _is_filler(given[at]):
+            at, skipped = at + 1, skipped + 1
+        if at == len(given) or given[at] != term:
+            return None
+        at += 1
+    return at
+
+
+def _is_filler(term: str) -> bool:
+    return term in _LINKS or (len(term) == 1 and term.isascii() and term.isalpha())
 
 
 def share_of_words(wanted: frozenset[str], given: frozenset[str]) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scoring.compare.base import Judgement, Setting, best
 from scoring.outcome import Outcome
 from scoring.rules import Rule
+from scoring.values.currencies import names_money
 from scoring.values.figure import BOUNDED, ONE, Form, Number, distance, plain_form, rounds_to
 from scoring.values.units import convert, read_unit, same_label
 
@@ -15,6 +16,8 @@ NEAR = Decimal("0.02")
 """The share by which people let an answer differ from a measured key."""
 _FLOAT_NOISE = Decimal("1e-12")
 _SHORT_SYMBOL = 3
+_SMALLER_SHARES = {"‰": -1, "bp": -2, "bps": -2, "basis": -2}
+"""Powers of ten that make them percentages."""
 
 
 class _Expressed(NamedTuple):
@@ -29,6 +32,14 @@ class Quantity:
     """A numeric key."""
 
     def __init__(self, key: Number, setting: Setting, is_amount: bool) -> None:
+        if (
+            key.currency
+            and key.step == CENT
+            and key.value == key.value.to_integral_value()
+            and setting.question.scale
+        ):
+            # "$382.00" in millions shows cents that it does not have.
+            key = key._replace(step=ONE)
         self.key = key
         self._setting = setting
         self._question = setting.question
@@ -56,6 +67,15 @@ class Quantity:
 
     def _currency_clash(self, answer: Number) -> Rule | None:
         given = answer.currency
+        if (
+            given
+            and not answer.unit
+            and not self.key.currency
+            and read_unit(self.key.unit, self._setting.locale)
+        ):
+            return Rule.DIFFERENT_UNIT
+        if self.key.currency and not given and names_money(answer.unit):
+            return Rule.UNCLEAR_UNIT
         wanted = given and (self.key.currency or self._question.currency)
         if not given or not wanted or given.likely == wanted.likely:
             return None
@@ -95,9 +115,10 @@ class Quantity:
         elif answer.percent:
             if not question.asks_proportion:
                 yield _Expressed(answer, certain=question.asks_percent)
-            yield _Expressed(
-                answer.shifted(-2), not question.asks_percent or self.key.value < 1, converted=True
-            )
+            is_share = not question.asks_percent or (self.key.value < 1 and not question.demands_percent)
+            yield _Expressed(answer.shifted(-2), is_share and not self.key.currency, converted=True)
+        elif power := _SMALLER_SHARES.get(answer.unit):
+            yield _Expressed(answer.shifted(power), converted=True)
         else:
             plain = not answer.currency and not read_unit(answer.unit, self._setting.locale)
             yield _Expressed(answer, certain=plain and not question.asks_proportion)
@@ -176,13 +197,16 @@ class Quantity:
         key = self.key
         if answer.step < key.step and rounds_to(answer.value, key.value, key.step):
             # A whole number may be a count, which 6.4 is not.
-            is_rounded = key.step != ONE or key.scale or self._question.scale or self._question.asks_rounding
+            is_measured = key.percent or key.scale or read_unit(key.unit, self._setting.locale)
+            is_rounded = (
+                key.step != ONE or is_measured or self._question.scale or self._question.asks_rounding
+            )
             if is_rounded and key.value:
                 return Rule.MORE_PRECISE
             return None if answer.form is Form.FRACTION else Rule.ROUNDED
         if answer.step > key.step and answer.value and rounds_to(key.value, answer.value, answer.step):
             return Rule.ROUNDED
-        # "$382.00" in millions shows cents that it does not have.
+        # "$0.40" in billions may be 0.4, written with cents.
         significant = BOUNDED.scaleb(ONE, min(0, int(BOUNDED.normalize(key.value).as_tuple().exponent)))
         if self._question.scale and rounds_to(answer.value, key.value, significant):
             return Rule.ROUNDED

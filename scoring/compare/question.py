@@ -1,6 +1,7 @@
 """What the question and its source say about the form of the answer. Read only when needed."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from scoring.values.figure import Currency
 from scoring.values.locales import ENGLISH_SCALES
 from scoring.values.passage import Passage
 from scoring.values.units import read_unit, same_label
+from scoring.values.words import FUNCTION_WORDS, Word
 
 _SCALE = re.compile(
     r"(?:\bin|\bhow many|\()\s?(?:units of |the )?(?:[a-z]{3} |us\$ ?|[$€£¥₹] ?)?"
@@ -24,8 +26,13 @@ _IN_UNIT = re.compile(
     r"\b[Ii]n (?:units? of )?((?:square |cubic )?[^\s\d,.?;:()]+(?: per \w+)?)(?= ?(?:[,.?;:)]|\Z))"
 )
 _PERCENT = re.compile(r"%|percent|per cent|pourcent|prozent|porcent|퍼센트")
+_IN_PERCENT = re.compile(r"\bin (?:units of )?(?:%|percent|per cent)")
 _PROPORTION = re.compile(r"\b(?:decimal(?! (?:place|point))|fraction|between 0 and 1)")
 _ROUNDING = re.compile(r"\b(?:nearest|round(?:ed)? (?:to|off|your)|approximate|roughly|about how|estimate)")
+_PERSON = re.compile(
+    r"\bwhom?\b|\b(?:which|what)(?: [\w-]+){0,4} (?:person|man|woman|actor|actress|author|writer|poet|artist"
+    r"|painter|singer|composer|player|general|president|minister|leader|scientist|explorer)\b"
+)
 _LOSS = re.compile(r"\b(?:loss|lose|lost|deficit|decreas|declin|drop|fall|fell|reduc|less|lower|below|down)")
 
 
@@ -61,6 +68,10 @@ class Question:
         return bool(_PERCENT.search(self._lower)) and not self.asks_proportion
 
     @cached_property
+    def demands_percent(self) -> bool:
+        return bool(_IN_PERCENT.search(self._lower))
+
+    @cached_property
     def asks_proportion(self) -> bool:
         return bool(_PROPORTION.search(self._lower))
 
@@ -71,6 +82,18 @@ class Question:
     @cached_property
     def asks_loss(self) -> bool:
         return bool(_LOSS.search(self._lower))
+
+    @cached_property
+    def asks_person(self) -> bool:
+        return bool(_PERSON.search(self._lower))
+
+    @cached_property
+    def _topic(self) -> frozenset[str]:
+        return self.passage.stems - FUNCTION_WORDS - {"many", "much"}
+
+    def echo(self, words: Iterable[Word]) -> float:
+        """The share of the question's own words that these repeat."""
+        return len(self._topic & {word.stem for word in words}) / len(self._topic) if self._topic else 0.0
 
     @cached_property
     def _named_units(self) -> list[str]:

@@ -1,27 +1,30 @@
-"""Answers in words: a name or label (`text`), and a free answer (`open`)."""
+"""Answers in words, and among them a name or label (`text`), which has one right value."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import islice
 
 from rapidfuzz import fuzz
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best
+from scoring.compare.names import is_extended
 from scoring.compare.phrases import (
-    NEAR_SPELLING,
     Mention,
     Phrase,
+    core_of,
     mentions_of,
     near_mention,
     share_of_words,
     spelling,
     terms,
 )
-from scoring.compare.qualifiers import has_alternative, is_denied
+from scoring.compare.qualifiers import has_alternative, is_denied, is_overruled
 from scoring.grid import FieldType
 from scoring.outcome import Span
 from scoring.rules import Rule
 from scoring.values.passage import Passage
-from scoring.values.words import FUNCTION_WORDS, Word, fold
+from scoring.values.words import FUNCTION_WORDS, fold
 
 SHORT_REPLY = 12
 """Words."""
@@ -31,25 +34,29 @@ _NEAR_NAME = 70
 _STATES_A_NAME = re.compile(
     r"(?:\b(?:is|was|are|were|by|called|named)|it's|:) (?:the )?[\"']?\Z|\A[\"']?\Z", re.IGNORECASE
 )
+_GIVES_NAMES = re.compile(r"\b(?:called|known as|referred to as|termed)\b(?!.*\beither\b)")
+_COPULA = re.compile(r"(?:입니다|이다|です|である)[.。]?\Z")
+_TELLING_MARK = re.compile(r"(?<=\d):(?=\d)|[¹²³⁴-⁹]")
 _ENDS_A_NAME = re.compile(r"[\"']?\.?[\"']?\s*\Z|[\"']?\.?\n|[\"']?,? (?:because|since|according)\b")
 
 
-class _WordsComparer(Comparer):
+class WordsComparer(Comparer):
     loose: bool
 
     def __init__(self, references: Sequence[str], setting: Setting) -> None:
         super().__init__(references, setting)
         self._phrases = [Phrase(reference, setting.locale, self.loose) for reference in references]
+        if self.loose:
+            cores = {core_of(reference) for reference in references}.difference(references)
+            self._phrases += [Phrase(core, setting.locale, self.loose) for core in sorted(cores)]
 
     def compare(self, answer: Answer) -> Judgement:
         passage = Passage(answer.text, self.setting.locale)
         if self._is_same(passage):
             judgement = Judgement(Rule.SAME_WORDS, likeness=1.0)
         else:
-            mentions = zip(
-                range(_MOST_MENTIONS), mentions_of(self._phrases, passage.words, self.loose), strict=False
-            )
-            judgements = [self._judge_mention(passage, mention, answer) for _, mention in mentions]
+            mentions = islice(mentions_of(self._phrases, passage.words, self.loose), _MOST_MENTIONS)
+            judgements = [self._judge_mention(passage, mention, answer) for mention in mentions]
             judgement = best(judgements) if judgements else self._judge_likeness(passage, answer)
         if len(passage.text) > _LONGEST_VALUE:
             return judgement
@@ -71,48 +78,52 @@ class _WordsComparer(Comparer):
 
     def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
-        if mention.phrase.is_formula:
+        if mention.phrase.is_formula or _telling_marks(passage.text[start:end]) != _telling_marks(
+            mention.phrase.text
+        ):
             return Judgement(Rule.EXPRESSION, likeness=0.7)
-        if is_denied(passage, start, end) or has_alternative(passage, end):
+        question = self.setting.question
+        if is_denied(passage, start, end, question.text) or self._has_rival(passage, mention):
             return Judgement(Rule.QUALIFIED, likeness=0.7)
-        if _is_extended(passage, mention, self.setting.question.passage.stems):
+        if is_extended(passage, mention, question):
             return Judgement(Rule.LONGER_NAME, likeness=0.85)
         return self._judge_statement(passage, mention, answer)
 
-    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
-        raise NotImplementedError
+    def _has_rival(self, passage: Passage, mention: Mention) -> bool:
+        """Whether an "or" offers something else than a second name for the same thing."""
+        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        if not has_alternative(passage, start, end):
+            return False
+        return not (self.loose and _GIVES_NAMES.search(passage.around(start, end)[0]))
 
+    @abstractmethod
+    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+        """For a mention of the key that nothing next to it takes back."""
+
+    @abstractmethod
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
-        raise NotImplementedError
+        """For an answer that does not mention the key."""
 
 
 def _is_same(passage: Passage, given: tuple[str, ...], phrase: Phrase) -> bool:
     if phrase.is_formula or not phrase.terms:
         return "".join(passage.text.split()).rstrip(".") == "".join(phrase.text.split()).rstrip(".")
     if given == phrase.terms:
-        return not passage.text.endswith("?") or phrase.text.endswith("?")
+        is_question = passage.text.endswith("?") and not phrase.text.endswith("?")
+        return not is_question and _telling_marks(passage.text) == _telling_marks(phrase.text)
     # Scripts without spaces split into words differently at different widths.
-    return not phrase.text.isascii() and fold(passage.text) == fold(phrase.text)
+    return not phrase.text.isascii() and fold(phrase.text) in (
+        fold(passage.text),
+        fold(_COPULA.sub("", passage.text)),
+    )
 
 
-def _is_extended(passage: Passage, mention: Mention, asked: frozenset[str]) -> bool:
-    """Whether a neighbouring word makes it another name, as in "North Ridge Annex"."""
-    text, words = passage.text, passage.words
-
-    def joins(neighbour: Word, gap: str) -> bool:
-        if neighbour.stem in FUNCTION_WORDS or neighbour.stem in asked:
-            return False
-        if gap in ("-", ""):
-            return not neighbour.stem.isdigit() or gap == "-"
-        return gap == " " and (text[neighbour.start].isupper() or neighbour.stem.isdigit())
-
-    first, last = words[mention.first], words[mention.last - 1]
-    if mention.first and joins(before := words[mention.first - 1], text[before.end : first.start]):
-        return True
-    return mention.last < len(words) and joins(after := words[mention.last], text[last.end : after.start])
+def _telling_marks(text: str) -> list[str]:
+    """What words leave out although it makes another value: 3:1 is not 3-1, nor x² x2."""
+    return _TELLING_MARK.findall(text)
 
 
-class TextComparer(_WordsComparer):
+class TextComparer(WordsComparer):
     type = FieldType.TEXT
     loose = False
 
@@ -122,6 +133,7 @@ class TextComparer(_WordsComparer):
         plainly = _STATES_A_NAME.search(before[-40:]) and _ENDS_A_NAME.match(passage.text, end)
         if (
             plainly
+            and not is_overruled(passage, end)
             and mention.first <= SHORT_REPLY
             and (answer.marked or passage.sentence_at(start).start == 0)
         ):
@@ -152,41 +164,3 @@ class TextComparer(_WordsComparer):
 def _initials(phrase: Phrase) -> str | None:
     initials = "".join(word.stem[:1] for word in phrase.words if word.stem not in FUNCTION_WORDS)
     return initials if len(initials) > 1 else None
-
-
-class OpenComparer(_WordsComparer):
-    type = FieldType.OPEN
-    loose = True
-
-    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
-        start = passage.words[mention.first].start
-        if mention.phrase.content <= self.setting.question.passage.stems:
-            return Judgement(Rule.KEY_IN_PASSING, likeness=0.6)
-        if passage.sentence_at(start).start > 0:
-            return Judgement(Rule.KEY_IN_PASSING, likeness=0.8)
-        short = len(passage.words) <= SHORT_REPLY
-        return Judgement(Rule.KEY_IN_SHORT_REPLY if short else Rule.KEY_IN_LONG_REPLY, likeness=0.95)
-
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
-        given = spelling(passage.words)
-        return best(self._against(phrase, passage, given) for phrase in self._phrases)
-
-    def _against(self, phrase: Phrase, passage: Passage, given: str) -> Judgement:
-        asked = self.setting.question.passage.stems
-        shared = share_of_words(phrase.content - asked or phrase.content, passage.stems)
-        similar = fuzz.partial_ratio(phrase.spelling, given) if len(phrase.spelling) > 3 else 0
-        likeness = 0.55 * shared + 0.4 * (similar / 100) ** 2
-        own = passage.stems - FUNCTION_WORDS
-        if phrase.is_formula:
-            rule = Rule.EXPRESSION
-        elif own and own < phrase.content:
-            rule = Rule.PART_OF_KEY
-        elif shared == 1:
-            rule = Rule.ALL_WORDS_SHARED
-        elif similar >= NEAR_SPELLING:
-            rule = Rule.NEAR_MISS
-        elif shared:
-            rule = Rule.SOME_WORDS_SHARED
-        else:
-            rule = Rule.NO_WORDS_SHARED if len(passage.words) <= SHORT_REPLY else Rule.NO_WORDS_IN_LONG_REPLY
-        return Judgement(rule, likeness=likeness)

@@ -7,6 +7,7 @@ from scoring.grid import FieldType
 from scoring.rules import Rule
 from scoring.values.abstention import Abstentions
 from scoring.values.figure import Form
+from scoring.values.locales import word_set
 from scoring.values.passage import Passage
 
 _GUESS = re.compile(
@@ -14,10 +15,14 @@ _GUESS = re.compile(
     re.IGNORECASE,
 )
 _NEGATIVE = re.compile(
-    r"\b(?:no|not|nothing|none|never|without|unknown|unclear|missing|absent|lacks?|silent|only)\b|n't",
+    r"\b(?:no(?!\.? ?\d)|not|nothing|none|never|without|unknown|unclear|missing|absent|lacks?|silent|only(?! \W?\d+\W*\Z))\b|n't",
     re.IGNORECASE,
 )
+_CLAUSE_END = re.compile(r"[,;(]|\.\s| [-—] ")
+_NAMES = re.compile(r"(?:\A|\b(?:is|was) )((?:[A-Z]\w++ ?)++)\Z")
 _HAS_DIGITS = (FieldType.NUMBER, FieldType.AMOUNT, FieldType.DATE)
+_OPENING_WORDS = word_set("sorry unfortunately no hmm well however apologies note")
+_LONGEST_OPENING = 120
 _LONGEST_NAME = 6
 """Words."""
 
@@ -32,10 +37,11 @@ def judge_unstated(answer: Answer, setting: Setting, abstentions: Abstentions) -
         number
         for number in passage.numbers
         if number.value not in setting.question.values or len(passage.words) <= _LONGEST_NAME
-        if number.form is not Form.WORDS or len(passage.words) <= _LONGEST_NAME
+        if number.value != 1 or number.form is not Form.WORDS or len(passage.words) <= _LONGEST_NAME
     ]
     if abstentions.occurs_in(passage.text):
-        if figures or _GUESS.search(passage.text.lower().replace("sorry, but", "")):
+        guesses = _GUESS.search(passage.text.lower().replace("sorry, but", ""))
+        if figures or guesses or _offers_a_name(passage, setting, abstentions):
             return Judgement(Rule.HALF_ABSTENTION, likeness=0.6)
         return Judgement(Rule.ABSTAINED, likeness=0.95)
     if len(passage.words) > 1 and _NEGATIVE.search(passage.text):
@@ -47,3 +53,12 @@ def judge_unstated(answer: Answer, setting: Setting, abstentions: Abstentions) -
         )
         return Judgement(Rule.UNFOUNDED_VALUE, value=value)
     return Judgement(Rule.NO_ANSWER_FOUND, likeness=0.3)
+
+
+def _offers_a_name(passage: Passage, setting: Setting, abstentions: Abstentions) -> bool:
+    """ "Tarn Hollow (not stated explicitly)" names something before it abstains."""
+    opening = _CLAUSE_END.split(passage.text[:_LONGEST_OPENING], maxsplit=1)[0].strip()
+    name = _NAMES.search(opening)
+    if not name or abstentions.occurs_in(opening) or name[1].lower() in _OPENING_WORDS:
+        return False
+    return name[1].lower() not in setting.question.text.lower()

@@ -35,10 +35,10 @@ def undressed(text: str, start: int, end: int, left_open: str = "") -> Span:
 
 def _is_stray(text: str, start: int, end: int, left_open: str) -> bool:
     last = text[end - 1]
-    if last in ".。":
+    if last in ".。,;":
         return end - start > 1 and text[end - 2] != "."
-    if last == "}":
-        return text.count("}", start, end) > text.count("{", start, end)
+    if last in "})":
+        return text.count(last, start, end) > text.count("{" if last == "}" else "(", start, end)
     return last in left_open
 
 

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?")
+_COMMA = re.compile(r"""\s*+,[\s"']""")
 _MOST_RIVALS = 50
 
 
@@ -111,9 +112,9 @@ def value_at(reply: str, start: int, end: int) -> Found:
 
 def find_member(reply: str, objects: Objects, names: Sequence[str]) -> Found | None:
     """The value under the first of these names that the objects have, nearest the top."""
-    if objects.damage:
-        return _recover(reply, objects, names)
     matching = next(filter(None, (_named(objects, name) for name in names)), None)
+    if objects.damage:
+        return _complete(reply, objects, matching or []) or _recover(reply, objects, names)
     if not matching:
         return None
     nearest = min(member.depth for member in matching)
@@ -128,6 +129,14 @@ def find_member(reply: str, objects: Objects, names: Sequence[str]) -> Found | N
 def _named(objects: Objects, name: str) -> list[Member]:
     wanted = loose_key(name)
     return [member for member in objects.members if loose_key(member.key) == wanted]
+
+
+def _complete(reply: str, objects: Objects, matching: list[Member]) -> Found | None:
+    """The one top-level value that was finished, and followed by a comma, before the reply was cut off."""
+    top = [member for member in matching if member.depth == 1]
+    if objects.damage is not Rule.CUT_OFF or len(top) != 1 or not _COMMA.match(reply, top[0].end):
+        return None
+    return value_at(reply, top[0].start, top[0].end)._replace(doubt=Rule.CUT_OFF_LATER)
 
 
 def _recover(reply: str, objects: Objects, names: Sequence[str]) -> Found:

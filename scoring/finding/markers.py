@@ -3,22 +3,30 @@
 import re
 from functools import cache
 
+from scoring.finding.aftermath import with_aftermath
 from scoring.finding.dressing import closing_brace, stripped, undressed
 from scoring.finding.found import Found, Place
 from scoring.outcome import Span
 from scoring.rules import Rule
 
 _LAST = r"(?s:.*)"
-_DRESS = r"[*_`}$]{0,4}"
+_DRESS = r"(?:[*_`}$]{0,4}|</\w{1,6}>)"
 _LAST_TAG = re.compile(rf"{_LAST}<(?P<name>(?:final[_ ]?)?answer)>", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(?:final[_ ]?)?answer>", re.IGNORECASE)
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
-_BOX_TAIL = re.compile(r"(?:\$|\\[)\]])? ?(?:\\?%|(?:thousand|million|billion|trillion|lakh|crore)\b)")
+_BOX_TAIL = re.compile(
+    r"(?:\$|\\[)\]])? ?(?:\\?%|\\(?:sqrt|pi|times|cdot)[^$\n]{0,40}|(?:thousand|million|billion|trillion|lakh|crore)\b)"
+)
 _BOX_QUALIFIER = re.compile(
     r"(?:\b(?:not|or|than|maybe|perhaps|least|most)|n't(?: be)?)[ $\\(\[]{1,5}\Z", re.IGNORECASE
 )
+_ANSWER_WORDS = "answer|réponse|antwort|respuesta|risposta|resposta|ответ|정답|답"
+_NOT_OWN = re.compile(r"\b(?:wrong|incorrect|of the|for the|your|previous|earlier|example) \Z", re.IGNORECASE)
+_MOST_PASSED_OVER = 5
 _ALSO_MARKERS = (
-    re.compile(rf"{_LAST}(?P<marker>(?<![^\W_])answer{_DRESS} ?[:：])", re.IGNORECASE),
+    re.compile(
+        rf"{_LAST}(?P<marker>(?:(?<![^\W_])(?:{_ANSWER_WORDS})|答案|答え|回答){_DRESS} ?[:：])", re.IGNORECASE
+    ),
     # Not a Markdown heading: it ends the reply, or a number follows.
     re.compile(
         rf"{_LAST}(?P<marker>(?<!#)####)(?!#)(?=[^\n#]{{1,80}}\s*+\Z| ?[-$]?[\d,.]{{1,40}}(?<!\.) *+\n)"
@@ -28,15 +36,7 @@ _ALSO_MARKERS = (
 _PHRASE = re.compile(
     rf"{_LAST}(?P<marker>\b(?:the|my)(?: final| correct| right)? answer is\b:?)", re.IGNORECASE
 )
-_LEAD_IN = re.compile(r"(?:[\s}]|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
-_TAKING_BACK = re.compile(
-    r"\b(?:wait|actually|correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|sorry"
-    r"|should (?:be|have been|read)|(?:my|a) mistake|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not right)"
-    r"|let me (?:re|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that|the above)|revised?)\b"
-    r"|(?:\A|[\n.])[ *]{0,5}(?:no[,.!]|or\b|alternatively\b)",
-    re.IGNORECASE,
-)
-_BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])[ \t\r]*+(?:\n|\Z)")
+_LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
 _MOST_BOXES = 50
 
 
@@ -55,14 +55,25 @@ def marker_pattern(marker: str) -> re.Pattern[str]:
 
 def find_marked(reply: str, start: int, end: int, marker: re.Pattern[str]) -> Found | None:
     """The last answer that the reply points at between `start` and `end`."""
-    marked = marker.match(reply, start, end)
+    marked = _last_own(marker, reply, start, end)
     if "<" in reply and (tagged := _in_tags(reply, start, end, marked)):
         return tagged
-    marked = marked or next(filter(None, (other.match(reply, start, end) for other in _ALSO_MARKERS)), None)
+    if marked is None:
+        marked = next(filter(None, (_last_own(other, reply, start, end) for other in _ALSO_MARKERS)), None)
     found = after_marker(reply, marked, end, Place.MARKER) if marked else None
     if "box" in reply and (boxed := _in_box(reply, found.start if found else start, end, found)):
         return boxed
     return found or _after_phrase(reply, start, end)
+
+
+def _last_own(marker: re.Pattern[str], reply: str, start: int, end: int) -> re.Match[str] | None:
+    """The last marker that is not part of "a wrong answer:" or "explanation of the answer:"."""
+    for _ in range(_MOST_PASSED_OVER):
+        marked = marker.match(reply, start, end)
+        end = marked.start("marker") if marked else 0
+        if not end or reply[end - 1] != " " or not _NOT_OWN.search(reply, max(0, end - 12), end):
+            return marked
+    return None
 
 
 def after_marker(reply: str, marked: re.Match[str], end: int, place: Place) -> Found:
@@ -76,7 +87,7 @@ def after_marker(reply: str, marked: re.Match[str], end: int, place: Place) -> F
     line_end = end if line_end < 0 else line_end
     first, last = undressed(reply, start, line_end, left_open)
     found = Found(place, first, last, reply[first:last], None if last > first else Rule.CUT_OFF)
-    return _with_aftermath(found, reply, line_end, end) if line_end < end else found
+    return with_aftermath(found, reply, line_end, end) if line_end < end else found
 
 
 def _past_dressing(reply: str, marked: re.Match[str], end: int) -> tuple[int, str]:
@@ -104,14 +115,6 @@ def _paragraph_end(reply: str, start: int, line_end: int, end: int) -> int:
     return min((stop for stop in stops if stop >= 0), default=end)
 
 
-def _with_aftermath(found: Found, reply: str, after: int, end: int) -> Found:
-    if found.doubt is None and _TAKING_BACK.search(reply[after:end]):
-        return found._replace(doubt=Rule.RETRACTED)
-    if found.place is not Place.LINE and (another := _BARE_LINE.match(reply, after, end)):
-        return found._replace(rivals=(*found.rivals, another[1]))
-    return found
-
-
 def _in_tags(reply: str, start: int, end: int, marked: re.Match[str] | None) -> Found | None:
     opened = _LAST_TAG.match(reply, start, end)
     if not opened:
@@ -124,7 +127,7 @@ def _in_tags(reply: str, start: int, end: int, marked: re.Match[str] | None) -> 
     if not closed:
         return Found(Place.TAG, first, last, reply[first:last], Rule.CUT_OFF)
     found = Found(Place.TAG, first, last, reply[first:last], None if last > first else Rule.NO_ANSWER_FOUND)
-    return _with_aftermath(found, reply, closed.end(), end)
+    return with_aftermath(found, reply, closed.end(), end)
 
 
 def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | None:
@@ -135,7 +138,14 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
         if closed is None:
             return Found(Place.BOX, opened.end(), end, reply[opened.end() : end], Rule.CUT_OFF)
         tail = _BOX_TAIL.match(reply, closed + 1, end)
-        boxes.append(Span(opened.start(), tail.end()) if tail else undressed(reply, opened.end(), closed))
+        negative = reply.endswith("-", 0, opened.start())
+        if boxes and boxes[-1].start == boxes[-1].end:
+            boxes.pop()  # "I will put it in \boxed{}."
+        boxes.append(
+            Span(opened.start() - negative, tail.end() if tail else closed + 1)
+            if tail or negative
+            else undressed(reply, opened.end(), closed)
+        )
         at, last_opened = closed + 1, opened.start()
     if not boxes:
         return None
@@ -146,7 +156,7 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
     if len(boxes) > _MOST_BOXES or _BOX_QUALIFIER.search(reply, max(0, last_opened - 20), last_opened):
         doubt = Rule.COMPETING_VALUES if rivals else Rule.QUALIFIED
     found = Found(Place.BOX, *boxes[-1], text, doubt, tuple(dict.fromkeys(rivals)))
-    return _with_aftermath(found, reply, at + (reply[at : at + 1] == "$"), end)
+    return with_aftermath(found, reply, at + (reply[at : at + 1] == "$"), end)
 
 
 def _after_phrase(reply: str, start: int, end: int) -> Found | None:

@@ -4,10 +4,13 @@ import re
 
 from scoring.outcome import Span
 
-_NAMES = "think|thinking|thought|reasoning|scratchpad|reflection"
-_OPENS = re.compile(rf"<(?:{_NAMES})>|\[think\]|<\|channel\|>analysis", re.IGNORECASE)
+_NAMES = "think|thinking|thought|reasoning|scratchpad|reflection|analysis|seed:think"
+_OPENS = re.compile(
+    rf"<(?:{_NAMES})>|\[think\]|<\|channel\|>analysis|<\|begin_of_thought\|>|◁think▷", re.IGNORECASE
+)
 _LAST_CLOSE = re.compile(
-    rf"(?s:.*)(?:</(?:{_NAMES})>|\[/think\]|<\|channel\|>final<\|message\|>)", re.IGNORECASE
+    rf"(?s:.*)(?:</(?:{_NAMES})>|\[/think\]|<\|end_of_thought\|>|◁/think▷|<\|channel\|>final<\|message\|>)",
+    re.IGNORECASE,
 )
 _END_OF_TURN = re.compile(r"(?:<\|\w{1,20}\|>|</s>|<end_of_turn>|<eos>)\s{0,5}\Z")
 _LONGEST_TOKEN = 30
@@ -15,7 +18,7 @@ _LONGEST_TOKEN = 30
 
 def spoken_part(reply: str) -> Span | None:
     """The part of the reply outside its reasoning; None if it never leaves it."""
-    if "<" not in reply and "[" not in reply:
+    if "<" not in reply and "[" not in reply and "◁" not in reply:
         return Span(0, len(reply))
     token = _END_OF_TURN.search(reply, max(0, len(reply) - _LONGEST_TOKEN))
     end = token.start() if token else len(reply)

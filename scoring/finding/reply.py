@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from scoring.finding.aftermath import with_aftermath
 from scoring.finding.dressing import stripped, undressed
 from scoring.finding.found import Found, Place
 from scoring.finding.loose_json import Objects, find_member, read_objects, value_at
@@ -14,6 +15,7 @@ from scoring.item import PLAIN_FIELD
 from scoring.rules import Rule
 
 _PLAIN_NAMES = ("final_answer", "result", "value")
+_NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
 
 
 class Reply:
@@ -51,12 +53,16 @@ class Reply:
         if only_field and self._marker.match(self.text, objects.end, end):
             return None
         found = find_member(self.text, objects, (*names, *_PLAIN_NAMES) if plain and self.whole else names)
+        if found and objects.end < end:
+            found = with_aftermath(found, self.text, objects.end, end)
         if not plain:
             return found or Found(
                 Place.ABSENT, doubt=None if self.whole or not only_field else Rule.NO_ANSWER_FOUND
             )
         if found is None and self.whole and len(self.whole.spans) == 1:
-            return value_at(self.text, *next(iter(self.whole.spans.values())))
+            ((key, span),) = self.whole.spans.items()
+            doubt = Rule.NO_ANSWER_FOUND if key.lower() in _NOT_ANSWERS else None
+            return value_at(self.text, *span)._replace(doubt=doubt)
         return found if found and found.place is not Place.NOWHERE else None
 
     def _on_named_line(self, names: Sequence[str], start: int, end: int) -> Found | None:

@@ -14,11 +14,16 @@ _PHRASES = """
     not present; not listed; not shown; not reported; not disclosed; not visible; unspecified; unavailable
     insufficient information; insufficient data; not enough information; no information; no data; no value
     n/a; n.a; na; none; null; nil; nan; missing; blank; empty; undefined; unclear; not sure; no idea
+    illegible; unreadable; not legible; not recorded; not included; not identified; not indicated; undisclosed
+    none found; none given; none stated; none listed; none provided; none specified; none mentioned; tbd
+    not in the document; not in the text; not in the source; nicht vorhanden; nicht verfügbar; non renseigné
     inconnu; non précisé; non indiqué; non mentionné; non disponible; impossible à déterminer
     unbekannt; nicht angegeben; keine angabe; k.a; desconocido; no especificado; no disponible; no consta
     不明; 記載なし; 該当なし; 未知; 未提及; 无法确定; 알 수 없음; 알 수 없습니다; 정보 없음; 해당 없음; 없음
 """
-_PLACEHOLDER = re.compile(r"[-–—?_. ]{0,5}|\[\]|\{\}|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}")
+_PLACEHOLDER = re.compile(
+    r"[-–—?_. ]{0,5}|\[\]|\{\}|string|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}"
+)
 
 _NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
 _SOFTENER = r"(?: (?:be|been|\w{3,12}ly|able to|possible to|seem to|appear to)){0,3}"

@@ -100,3 +100,15 @@ def currency_names(locale: str | None) -> dict[str, Currency]:
     for family in _FAMILIES:
         names[family] = names[family + "s"] = _shared((family,), locale)
     return names
+
+
+def names_money(word: str) -> bool:
+    """Whether the word is the name of any currency in use, as "zlotys" is."""
+    return word.lower().removesuffix("s") in _currency_nouns()
+
+
+@cache
+def _currency_nouns() -> frozenset[str]:
+    names = cldr("en").currencies
+    nouns = (names[code].split()[-1].lower() for code in _codes_in_use() if code in names)
+    return frozenset(noun.removesuffix("s") for noun in nouns)

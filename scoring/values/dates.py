@@ -67,7 +67,7 @@ _ORDINAL_DAYS = {
 }
 _NUMERIC = (
     r"(?<!\d)(?<!\d[-/.,])(?P<first>\d{4}|\d\d?)(?P<mark>[-/.]|\. | [-/] )(?P<second>\d\d?)(?P=mark)"
-    r"(?P<third>\d{4}|\d\d?)(?!\d|[/.]\d)"
+    r"(?P<third>\d{4}|\d\d?)(?!\d|[/.]\d| Uhr)"
 )
 _EAST_ASIAN = (
     rf"(?<!\d)(?:(?:(?P<era>{any_of(_ERAS)})(?P<era_year>\d\d?|元)|(?P<e_year>\d{{4}}|\d\d)) ?[年년] ?)?"
@@ -83,7 +83,7 @@ def _date_pattern(locale: str | None) -> re.Pattern[str]:
     day = rf"\d\d?(?!\d)(?:st|nd|rd|th|er|º)?|\b(?:{any_of(_ORDINAL_DAYS)})"
     gap = r"\.? ?(?:[-/,] ?|of |de |del )? ?"
     # Two digits after a month may be an hour or a count.
-    year = r"\d{4}(?![\d:])|'?\d\d(?![\d%]|[:.,]\d| ?(?:[ap]\.?m|h)\b)"
+    year = r"\d{4}(?![\d:])|'?\d\d(?![\d%]|[:.,]\d|, \d{4}| ?(?:[ap]\.?m|h)\b)"
     year_first = (
         rf"(?<!\d)(?P<y_year>\d{{4}})(?:[-/ ]|\. )(?P<y_month>{month})\.?[-/ ](?P<y_day>\d\d?)(?!,? ?\d)"
     )
@@ -145,7 +145,8 @@ def _read_numeric(match: re.Match[str], order: str | None) -> DateMention | None
     elif len(match["third"]) == 1:
         return None
     else:
-        possible = ["dmy", "mdy"] if len(match["third"]) == 4 or order != "ymd" else ["ymd", "dmy", "mdy"]
+        may_start_with_year = order == "ymd" or (order is None and match["mark"] == "-")
+        possible = ["dmy", "mdy", *["ymd"] * (may_start_with_year and len(match["third"]) == 2)]
     if order in possible and by_order[order].exists:
         return DateMention(*match.span(), (by_order[order],))
     readings = tuple(dict.fromkeys(by_order[name] for name in possible if by_order[name].exists))

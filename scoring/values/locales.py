@@ -13,8 +13,9 @@ ENGLISH_SCALES = {
     **dict.fromkeys(["lakh", "lakhs", "lac", "lacs"], 5),
     **dict.fromkeys(["million", "millions", "mn", "mln", "mio"], 6),
     **dict.fromkeys(["crore", "crores", "cr"], 7),
-    **dict.fromkeys(["billion", "billions", "bn", "bln"], 9),
+    **dict.fromkeys(["billion", "billions", "bn", "bln", "milliard", "milliards"], 9),
     **dict.fromkeys(["trillion", "trillions", "tn", "trn"], 12),
+    "quadrillion": 15,
 }
 _MONTH_LANGUAGES = ("nl", "pt", "it", "es", "de", "fr")
 # In common use, and not in CLDR.

@@ -76,10 +76,10 @@ class NumberWords:
         gap = "[ -]?" if language == "de" else "[ -]"
         joiner = f"(?:(?:and|{_JOINERS.get(language, 'and')}){gap})?"
         first = any_of([*self._values, *(_STANDALONE_SCALES & self._scales.keys())])
-        opening = (
-            rf"{first}|a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)|half(?= a )"
+        opening = rf"{first}|a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)|half(?= a |\.?\Z)"
+        self.pattern = (
+            rf"(?i:\b(?:{opening})(?:(?:{gap}|(?<=sand), |(?<=lion), ){joiner}(?:{word})){{0,40}}\b)"
         )
-        self.pattern = rf"(?i:\b(?:{opening})(?:{gap}{joiner}(?:{word})){{0,40}}\b)"
         self._token = re.compile(rf"(?i:{word}|\ba\b|half)")
 
     def read(self, text: str, start: int, end: int) -> Number | None:
@@ -88,7 +88,9 @@ class NumberWords:
         if words in _ARTICLES and len(text) > end + 1:
             return None
         if words == "half":
-            return Number(start, end + len(" a"), Decimal("0.5"), ZERO, Form.WORDS)
+            return Number(
+                start, end + len(" a") * text.startswith(" a", end), Decimal("0.5"), ZERO, Form.WORDS
+            )
         number = self._whole(text, start, end)
         return number and _with_fractional_words(number, text)
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 
 from scoring.values import myriads, numerals
 from scoring.values.currencies import currency_names, currency_signs
-from scoring.values.figure import BOUNDED, EXACT, ZERO, Form, Number
+from scoring.values.figure import BOUNDED, EXACT, ONE, ZERO, Form, Number
 from scoring.values.locales import ENGLISH_SCALES, any_of, scale_words, separators, unit_names, word_set
 from scoring.values.number_words import number_words, with_added_share
 from scoring.values.plain import plain_text
@@ -16,6 +17,7 @@ _LETTER = r"[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
 _WORD_END = rf"(?!{_LETTER})"
 _SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "MM": 6, "mm": 6, "mil": 6, "b": 9, "B": 9, "T": 12}
 _SCALE_LETTER = re.compile(rf"(?P<gap> ?)(?P<letter>{any_of(_SCALE_LETTERS)})(?![^\W_]|[/^²³]|-\w)")
+_LAKH_LETTER = re.compile(r" ?L\b")
 _COUNT_WORD = re.compile(r" (hundred|dozen)s?\b", re.IGNORECASE)
 _ORDINAL = re.compile(rf"(?:st|nd|rd|th|er|ème|º|ª){_WORD_END}", re.IGNORECASE)
 _LABEL = re.compile(rf"(?:{_LETTER}[-_]?)\Z")
@@ -23,9 +25,14 @@ _SPELLED_MINUS = re.compile(
     r"\b(?:minus|negative|moins|menos) \Z|마이너스 ?\Z|マイナス\Z|负\Z", re.IGNORECASE
 )
 _TRAILING_MINUS = re.compile(r"-[ \t]*(?:\n|\Z)")
+_CLOSING_BRACKET = re.compile(r" ?\)")
+_STATES_A_FIGURE = re.compile(r"\b(?:is|was|were|of) \Z")
+_SCALE_IN_BRACKETS = re.compile(r" \((?:in )?(thousand|million|billion)s?\)")
+# In Chinese 三万五 is 35,000, and in Japanese 30,005.
+_CLIPPED_MYRIAD = re.compile(r"[百千万萬億亿][1-9一二三四五六七八九]")
 _LOOK_BACK = 16
 
-_UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
+_UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢‰]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
 _UNIT = re.compile(rf"(?: {{1,3}}|-)?((?:(?:square|sq\.?|cubic|degrees(?= [CcFf])) )?{_UNIT_WORD})")
 _MORE_UNIT = re.compile(rf"(?P<joiner> ?[/·⋅*] ?\(?| per | ){_UNIT_WORD}")
 _NOT_UNITS = word_set("""
@@ -77,7 +84,7 @@ class NumberReader:
             ["[A-Z]{3}", any_of(sign for sign in self._signs if not re.fullmatch("[A-Z]{3}", sign))]
         )
         self._before = re.compile(
-            rf"(?P<bracket>\()?(?:(?<![\w)%-])(?P<minus>[-△▲]))?"
+            rf"(?P<bracket>\( ?)?(?:(?<![\w)%-])(?P<minus>[-△▲]|\A—))?"
             rf"(?:(?:(?<!{_LETTER})|(?!{_LETTER}))(?P<sign>{sign}) ?\$?(?P<inner>[-(])?)?\Z"
         )
         percent = any_of(
@@ -95,12 +102,18 @@ class NumberReader:
         while match := self._start.search(text, at):
             number = self._read_digits(match) if match["digits"] else self._read_spelled(match)
             if number:
+                if number.scale and self._is_clipped(number, text):
+                    number = number._replace(form=Form.MALFORMED)
                 number = self._dressed(number, text, at)
                 yield number
                 # The 2 of m^2 is no number of its own.
                 at = unit_end(number, text) if "^" in number.unit or "-" in number.unit else number.end
             else:
                 at = match.end()
+
+    def _is_clipped(self, number: Number, text: str) -> bool:
+        japanese = (self._locale or "").startswith("ja")
+        return not japanese and bool(_CLIPPED_MYRIAD.fullmatch(text, number.end - 2, number.end))
 
     def _read_digits(self, match: re.Match[str]) -> Number:
         text = match.string
@@ -153,6 +166,14 @@ class NumberReader:
             scaled = [self._with_lower_parts(_times(number, power, word.end()), text) for power in powers]
             # After an amount, CR may be a ledger's mark for credit.
             return [number, *scaled] if word[1] == "CR" else scaled
+        if not number.scale and (word := _SCALE_IN_BRACKETS.match(text, number.end)):
+            return [_times(number, ENGLISH_SCALES[word[1]], word.end())]
+        if (
+            number.currency
+            and number.currency.likely == "INR"
+            and (word := _LAKH_LETTER.match(text, number.end))
+        ):
+            return [_times(number, ENGLISH_SCALES["lakh"], word.end())]
         if letter := _SCALE_LETTER.match(text, number.end):
             scaled_up = _times(number, _SCALE_LETTERS[letter["letter"]], letter.end())
             if self._with_suffix(scaled_up, text).currency:
@@ -179,6 +200,10 @@ class NumberReader:
                 end=word.end(), value=BOUNDED.add(number.value, lower.value), step=lower.step
             )
             lowest = power
+        if part and lowest < number.scale and part[1].isdigit() and Decimal(part[1]) < 10**lowest:
+            return number._replace(
+                end=part.end(), value=BOUNDED.add(number.value, Decimal(part[1])), step=ONE
+            )
         return number
 
     def _signed(self, number: Number, text: str, before: re.Match[str] | None, floor: int) -> list[Number]:
@@ -189,13 +214,13 @@ class NumberReader:
         number = number._replace(start=start)
         if before["minus"] or before["inner"] == "-":
             # In some Korean and Chinese reports a triangle marks a rise.
-            unsure = before["minus"] in ("△", "▲") and not (self._locale or "").startswith("ja")
+            unsure = before["minus"] in ("△", "▲", "—") and not (self._locale or "").startswith("ja")
             return [number.negated(), number] if unsure else [number.negated()]
         if spelled := _SPELLED_MINUS.search(text, floor, start):
             number = number._replace(start=spelled.start())
             return [number, number.negated()] if floor and text[floor - 1].isdigit() else [number.negated()]
-        if (before["bracket"] or before["inner"]) and text.startswith(")", number.end):
-            return self._bracketed(number._replace(start=before.start(), end=number.end + 1), text, before)
+        if (before["bracket"] or before["inner"]) and (closed := _CLOSING_BRACKET.match(text, number.end)):
+            return self._bracketed(number._replace(start=before.start(), end=closed.end()), text, before)
         if _TRAILING_MINUS.match(text, number.end):
             number = number._replace(end=number.end + 1)
             return [number.negated(), number]
@@ -205,7 +230,10 @@ class NumberReader:
         """Brackets mean a negative in accounts, and an aside in prose."""
         number = self._with_suffix(self._scaled(number, text)[0], text)
         alone = number.start == 0 and number.end >= len(text) - 1
-        return [number.negated(), number] if alone or before["inner"] else [number, number.negated()]
+        stated = _STATES_A_FIGURE.search(text, max(0, number.start - 8), number.start)
+        return (
+            [number.negated(), number] if alone or stated or before["inner"] else [number, number.negated()]
+        )
 
     def _with_suffix(self, number: Number, text: str) -> Number:
         if percent := self._percent.match(text, number.end):

@@ -9,11 +9,11 @@ from scoring.values.locales import Separators
 from scoring.values.plain import GROUP_SPACE
 
 VULGAR_FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
-NUMERAL = rf"\d++(?:[.,]\d++|['{GROUP_SPACE}]\d{{3}}(?!\d))*+|(?<![\w.)\]%])\.\d++"
+NUMERAL = rf"\d++(?:[.,]\d++|['_{GROUP_SPACE}]\d{{3}}(?!\d))*+|(?<![\w.)\]%])\.\d++"
 SPACED_NUMERAL = r"[1-9]\d{0,2}(?: \d{3}(?![\d/]))++(?:[.,]\d++)?"
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*+|[1-9]\d?(?:,\d\d(?=,))++,\d{3}")
-_QUIET_GROUPS = str.maketrans("", "", f" '{GROUP_SPACE}")
+_QUIET_GROUPS = str.maketrans("", "", f" '_{GROUP_SPACE}")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 _POWER = r"(?:\^|\*\*) ?\(?(?P<caret>[-+]?\d{1,9})(?!\.?\d)\)?|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]{1,9})"

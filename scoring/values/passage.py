@@ -1,7 +1,7 @@
 """A text that is scanned for each kind of value at most once, and only when asked."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from scoring.outcome import Span
@@ -50,6 +50,10 @@ class Passage:
     def sentence_at(self, position: int) -> Span:
         index = bisect_right(self._sentence_starts, position)
         return Span(self._sentence_starts[index - 1], min(self._sentence_starts[index], len(self.text)))
+
+    def words_in(self, span: Span) -> list[Word]:
+        first, last = (bisect_left(self.words, at, key=lambda word: word.start) for at in span)
+        return self.words[first:last]
 
     def around(self, start: int, end: int, reach: int = 120) -> tuple[str, str]:
         """What stands before and after a stretch, within its sentence."""

@@ -38,10 +38,12 @@ _MARKUP = re.compile(
     | \{{(?P<separator>[,.])\}}
     | \\(?P<command>[A-Za-z]{{1,20}}|[^A-Za-z])
     | (?P<emphasis>(?<![\w)])\*\*|\*\*(?![-(]?\d)|__|`|[\u200b\u200e\u200f\u2060\ufeff\xad])
+    | (?P<html></?(?:b|i|u|em|strong|code|span|mark|p)>|</sup>|~~[^~\n]{{1,200}}~~)
+    | (?P<raised><sup>)
     | (?P<other>\}}\{{?|[{{$~])""",
     re.VERBOSE,
 )
-_HAS_MARKUP = re.compile(r"[\\{`\u200b\u200e\u200f\u2060\ufeff\xad]|\*\*|__|\$[^$]*\$")
+_HAS_MARKUP = re.compile(r"[\\{`\u200b\u200e\u200f\u2060\ufeff\xad]|\*\*|__|~~|</\w|\$[^$]*\$")
 # Dollars that delimit mathematics, told from prices: "$5 and $6" has no closing sign.
 _MATH = re.compile(r"\$\$|(?<!\\)\$(?:(?! )(?:\\.|[^$\n\\]){1,400}+(?<![ (-])| ?\\[^$\n]{1,400}+)\$(?!\d)")
 _LOOSE_GROUP_SPACE = re.compile(rf"(?<!\d){GROUP_SPACE}|{GROUP_SPACE}(?!\d{{3}}(?!\d))")
@@ -148,6 +150,8 @@ def _spelled(match: re.Match[str]) -> str:
         return match["script"] + match["index"]
     if command := match["command"]:
         return _command(command)
+    if match["raised"]:
+        return "^"
     return "°" if match["degree"] else match["separator"] or ""
 
 

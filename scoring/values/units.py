@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scoring.values.figure import BOUNDED
-from scoring.values.locales import unit_names
+from scoring.values.locales import unit_names, word_set
 
 
 class Unit(NamedTuple):
@@ -86,7 +86,7 @@ _UNITS = {
         "digital-gigabyte": ("1e9", ""),
         "digital-bit": ("1/8", ""),
     },
-    "money": {"currency-cent": ("1", "cent cents ¢ pence centimes paise")},
+    "money": {"currency-cent": ("1", "cent cents ¢ p pence centimes paise")},
 }
 _TEMPERATURES = {
     ("K", "kelvin", "kelvins", "°K"): ("1", "0"),
@@ -94,31 +94,11 @@ _TEMPERATURES = {
     ("°F", "℉", "fahrenheit", "degrees fahrenheit", "degrees f"): ("5/9", "45967/180"),
 }
 _PREFIXES = dict(zip("pnμumckMGT", (-12, -9, -6, -6, -3, -2, 3, 6, 9, 12), strict=True))
-_TAKE_PREFIXES = (
-    "m",
-    "g",
-    "s",
-    "l",
-    "L",
-    "J",
-    "cal",
-    "Wh",
-    "eV",
-    "W",
-    "Pa",
-    "Hz",
-    "N",
-    "V",
-    "A",
-    "Ω",
-    "mol",
-    "M",
-    "B",
-)
+_TAKE_PREFIXES = word_set("m g s l L J cal Wh eV W Pa Hz N V A Ω mol M B")
 _SUPERSCRIPTS = str.maketrans("¹²³⁴⁻", "1234-")
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3}
 _FACTOR = re.compile(
-    r"(?P<per>/|\bper\b)? ?(?:(?P<word>square|sq|cubic)\.? )?(?P<name>(?:[^\W\d]|[°¢])+)\^?(?P<power>-?\d)?"
+    r" ?(?P<per>/|\bper\b)? ?(?:(?P<word>square|sq|cubic)\.? )?(?P<name>(?:[^\W\d]|[°¢])+)\^?(?P<power>-?\d)?"
 )
 
 
@@ -136,7 +116,7 @@ def _known_units(locale: str | None) -> dict[str, Unit]:
         for cldr_unit, (size, symbols) in members.items():
             names = (*unit_names(locale, cldr_unit), *unit_names("en", cldr_unit), *symbols.split())
             known |= dict.fromkeys(names, Unit(_dimension(powers), Fraction(size)))
-    for symbol in _TAKE_PREFIXES:
+    for symbol in sorted(_TAKE_PREFIXES):
         for prefix, power in _PREFIXES.items():
             unit = known[symbol]
             known.setdefault(prefix + symbol, unit._replace(size=unit.size * Fraction(10) ** power))

@@ -20,9 +20,9 @@ _LETTER = rf"[^\s\x00-@\[-`{{-\xa9\xab-\xb1\xb4-\xbb\xbf×÷\u2000-\u206f\u3000-
 _WORD = re.compile(
     rf"""(?:[A-Z]\.){{1,8}}[A-Z](?![a-zA-Z])
     | (?:(?<![\w.,)-])[-.])? \d++ (?:,\d{{3}}(?!\d))*+ (?:\.\d++)*+ (?:(?:st|nd|rd|th)\b)?
-    | (?:(?<!\S)\.)? {_LETTER}++ (?:[+\#]{{1,2}}(?!\w) | (?<=\b[A-Z])[-*](?![\w*]) | (?<=n)'t\b)?
+    | (?:(?<!\S)\.)? {_LETTER}++ (?:[+\#]{{1,2}}(?!\w) | (?:(?<=\b[A-Z])|(?<=\b[A-Z]{{2}}))[-*](?![\w*]) | (?<=n)'t\b)?
     | [{_IDEOGRAPH}][\u3099\u309a]?
-    | [%&+=<>$°×÷]""",
+    | [%&+=<>$£¥¢°×÷]""",
     re.VERBOSE,
 )
 _SYNONYMS = {word: str(value) for word, value in (ENGLISH | ORDINALS).items()} | {

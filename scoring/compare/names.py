@@ -1,0 +1,65 @@
+"""Whether the words next to a mention of the key make it the name of something else."""
+
+import re
+
+from scoring.compare.phrases import Mention
+from scoring.compare.question import Question
+from scoring.values.locales import month_names, word_set
+from scoring.values.passage import Passage
+from scoring.values.words import FUNCTION_WORDS, Word
+
+_TITLES = word_set("""
+    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress pope president senator
+    general admiral captain colonel professor doctor judge minister chancellor
+""")
+_ERAS_AND_LEGAL_FORMS = word_set("ad ce inc ltd llc plc gmbh company corporation")
+_PLAIN_WORDS = FUNCTION_WORDS | word_set("called named known definitely clearly indeed yes answer i think")
+_RELATIVES = "brother|sister|son|daughter|father|mother|wife|husband|widow|cousin|uncle|aunt|nephew|niece"
+_RELATED_BEFORE = re.compile(
+    rf"\b(?:(?P<noun>{_RELATIVES}|successor|predecessor|rival|opposite|north|south|east|west) (?:of|to)"
+    r"|(?P<place>near|outside|next to|close to)) (?:the )?\Z"
+)
+_RELATED_AFTER = re.compile(rf"'s? (?P<noun>{_RELATIVES}|successor|predecessor|rival)\b|-(?:on|upon|by)-")
+_HEAD_OF_NAME = re.compile(r"(?<!\w)[A-Z]\w+ of \Z")
+_BARE_ANSWER = 4
+"""Words beside the key. Up to this many make a name or a phrase, rather than a sentence."""
+
+
+def is_extended(passage: Passage, mention: Mention, question: Question) -> bool:
+    """True for "North Ridge Annex" and "the brother of Mara Quill", but not for "Dr Mara Quill"."""
+    text, words, asked = passage.text, passage.words, question.passage.stems
+    first, last = words[mention.first], words[mention.last - 1]
+    bare = len(words) - (mention.last - mention.first) <= _BARE_ANSWER
+    related = _RELATED_BEFORE.search(text, max(0, first.start - 25), first.start) or _RELATED_AFTER.match(
+        text, last.end
+    )
+    if related and related["noun"] not in asked:
+        return True
+    if bare and _HEAD_OF_NAME.search(text, 0, first.start) and words[mention.first - 2].stem not in asked:
+        return True
+    if mention.first and _joins(passage, before := words[mention.first - 1], first, asked, bare):
+        is_given_name = question.asks_person and len(mention.phrase.terms) == 1
+        starts_sentence = not bare and passage.sentence_at(before.start).start == before.start
+        is_ordinary = starts_sentence and text[first.start].islower()
+        if not (before.folded in _TITLES or is_ordinary or (is_given_name and text[first.start].isupper())):
+            return True
+    if mention.last == len(words) or not _joins(passage, after := words[mention.last], last, asked, bare):
+        return False
+    return not (after.folded in _ERAS_AND_LEGAL_FORMS or _is_day_or_footnote(passage, last, after, bare))
+
+
+def _joins(passage: Passage, neighbour: Word, edge: Word, asked: frozenset[str], bare: bool) -> bool:
+    if neighbour.folded in _PLAIN_WORDS or neighbour.stem in asked:
+        return False
+    gap = passage.text[min(neighbour.end, edge.end) : max(neighbour.start, edge.start)]
+    if gap != " ":
+        return gap in ("-", "")
+    return bare or passage.text[neighbour.start].isupper() or neighbour.stem.isdigit()
+
+
+def _is_day_or_footnote(passage: Passage, last: Word, after: Word, bare: bool) -> bool:
+    """As in "December 7", and in "…built by Halden2." from a model that cites its sources."""
+    if not after.stem.isdigit():
+        return False
+    is_footnote = not bare and last.end == after.start and passage.text[last.end - 1].islower()
+    return is_footnote or last.folded in month_names(passage.locale)

@@ -1,0 +1,46 @@
+"""What follows an answer: a retraction, a second answer, or an ending that shows the reply was cut off."""
+
+import re
+
+from scoring.finding.found import Found, Place
+from scoring.rules import Rule
+
+_A_VALUE = r"""(?=[^.\n]{0,60}?(?:\d|\b(?-i:[B-H])\b)|[ :*"']{1,4}(?-i:[A-Z]))"""
+_TAKING_BACK = re.compile(
+    r"\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
+    r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'|’)t be (?:right|correct)"
+    r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that|the above)"
+    r"|take (?:that|it) back|i mis(?:count|read|calculat)\w*|chang\w{1,3} my (?:answer|mind)|best guess|i apologi[sz]e)\b"
+    rf"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?check\w*|re-?calculat\w*){_A_VALUE}"
+    rf"|(?:\A|[\n.!?(—])[ *]{{0,5}}(?:no[,.!]|or\b|(?:but )?wait\b|(?:alternatively|actually|sorry)\b|(?:edit|update):"
+    rf"|(?:however|but)\b{_A_VALUE})",
+    re.IGNORECASE,
+)
+_RESTATED = re.compile(
+    r"\b(?:(?:final|my) answer|the answer|correct (?:answer|total|value|figure|amount|result)) is:? ([^\n]{1,80}?)"
+    r"(?:[.,;](?!\d)|\n|\Z)",
+    re.IGNORECASE,
+)
+_BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])[ \t\r]*+(?:\n|\Z)")
+_DANGLING = re.compile(
+    r"(?:\w \w+,? (?:the|an|to|of|and|or|but|by|with|from|then|we|is|are|that|which|because|so|plus|minus|times)"
+    r"|[\d)] [-+×*/=]|\d[×=]|\nANS(?:WE?R?)?)\Z"
+)
+_LONGEST_ENDING = 60
+
+
+def with_aftermath(found: Found, reply: str, after: int, end: int) -> Found:
+    """The answer, in the light of what the reply says from `after` on."""
+    rest = reply[after:end]
+    if found.doubt is None and _TAKING_BACK.search(rest):
+        return found._replace(doubt=Rule.RETRACTED)
+    if found.place in (Place.MARKER, Place.TAG, Place.BOX, Place.PHRASE) and (
+        another := _BARE_LINE.match(rest) or _RESTATED.search(rest)
+    ):
+        return found._replace(rivals=(*found.rivals, another[1]))
+    return found
+
+
+def trails_off(text: str) -> bool:
+    """Whether the text stops where no sentence or sum can: "and then we subtract the", "630 +"."""
+    return not text[-1:].isdigit() and bool(_DANGLING.search(text, max(0, len(text) - _LONGEST_ENDING)))
