@@ -1,7 +1,8 @@
-"""Time to sort a reply as its source grows. Time a kilobyte stays level where the work is linear.
+"""Time to sort a reply as its source grows, and to find a card's evidence.
 
     python measure/source_size.py [KILOBYTES...]
 
+Time a kilobyte stays level where the work is linear.
 The invented source has five figures a kilobyte (a dense table has far more), and the reply states as many:
 a quarter each as written, rounded, derived and invented.
 """

@@ -189,4 +189,5 @@ def _rounding_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | No
     if rounds and value >= 1000 and len(reading.digits) > 1:
         return Rule.ROUNDED
     is_cut_short = value < exact and gap < reading.step and len(reading.digits) > 1
-    return Rule.NEAR if is_cut_short or (rounds and value >= max(100, BOUNDED.multiply(gap, 10))) else None
+    is_round_figure = rounds and value >= 100 and BOUNDED.multiply(gap, 10) <= value
+    return Rule.NEAR if is_cut_short or is_round_figure else None

@@ -62,6 +62,7 @@ class FigureScorer:
         self._item = item
         self._locale = item.locale or grid.locale
         self._reply_locale = grid.reply_locale or self._locale
+        self._last_shown: tuple[str, dict[Span, _Finding]] = "", {}
 
     @cached_property
     def _source(self) -> Source:
@@ -95,12 +96,20 @@ class FigureScorer:
         sentence = Sentences(reply).around(Span(start, end))
         words = frozenset(stems(reply[sentence.start : sentence.end]))
         try:
-            finding = next((each for each in self._findings(reply) if each.figure.span == (start, end)), None)
+            finding = self._by_place(reply).get(Span(start, end))
             candidates = self._candidates(finding, words) if finding else []
         except Exception:  # The case can be judged without them.
             return Evidence(sentence, [], None)
         spans = list(dict.fromkeys(figure.span for figure in candidates))
         return Evidence(sentence, spans, finding.working if finding else None)
+
+    def _by_place(self, reply: str) -> dict[Span, _Finding]:
+        """Kept for the last reply, since a long one gives many cards."""
+        shown, findings = self._last_shown
+        if shown != reply:
+            findings = {finding.figure.span: finding for finding in self._findings(reply)}
+            self._last_shown = reply, findings
+        return findings
 
     def _candidates(self, finding: _Finding, words: frozenset[str]) -> list[Figure]:
         if finding.operands:
