@@ -1,4 +1,4 @@
-"""Time to sort a reply as its source grows, and to find a card's evidence.
+"""Time to sort a reply as its source grows, and to find the evidence for each card after its first.
 
     python measure/source_size.py [KILOBYTES...]
 
