@@ -63,7 +63,7 @@ class FieldScorer:
                 return finished
         if found.doubt:
             return self._doubted(found, found.doubt)
-        if found.place is Place.JSON_NULL and self.key is not None:
+        if found.place is Place.JSON_NULL and self.key is not None and not found.rivals:
             return Judgement(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
         if found.place is Place.ABSENT:
             return (
@@ -126,6 +126,8 @@ class FieldScorer:
             if may_be_key or any(map(phrases.occurs_in, self.references)):
                 return Judgement(Rule.AMBIGUOUS, likeness=0.7)
             return Judgement(Rule.FALSE_ABSTENTION)
+        if judgement.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
+            return Judgement(Rule.REFUSAL)
         if judgement.rule not in _KEY_NOT_STATED and not _is_empty_formula(judgement, answer):
             return None
         if judgement.rule is Rule.NO_ANSWER_FOUND and phrases.is_stump(answer.text):

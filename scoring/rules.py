@@ -18,6 +18,7 @@ class Rule(Enum):
     WITHIN_TOLERANCE = _CORRECT, "The answer is within the field's tolerance."
     CONCLUDED = _CORRECT, "Among several values, the one that the reply settles on is the key."
     SAME_WORDS = _CORRECT, "The answer is the key but for case, punctuation or the like."
+    SAME_ENTRIES = _CORRECT, "The answer lists the key's entries in another order."
     KEY_IN_SHORT_REPLY = _CORRECT, "A short answer states the key."
     KEY_IN_LONG_REPLY = _CORRECT, "A longer answer states the key in its first sentence."
     KEY_IN_LATER_SENTENCE = (

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from scoring.compare.compounds import joined, without_restatements
 from scoring.compare.question import Question
+from scoring.outcome import Span
 from scoring.values.figure import ONE, Form, Number
 from scoring.values.numbers import unit_end
 from scoring.values.passage import Passage
@@ -50,6 +51,7 @@ _WORKED_OUT = re.compile(
     r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait|correct\w*)\b",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(r",? ?(?:-|or|to|and|plus|minus|times|,) ?\W?\d")
 _ECHO = 0.4
 """The share of the question's words that makes a sentence a direct answer to it."""
 
@@ -73,6 +75,7 @@ def candidates(passage: Passage, key: Number, question: Question) -> list[Number
         lambda number: not is_year(number) or number.value not in question.values,
         lambda number: not _is_pointer(passage, number, question),
         lambda number: wants_year or not is_year(number) or not _tells_when(text, number),
+        lambda number: not (is_year(number) and number.unit == "s"),
         lambda number: not _DESCRIBES.match(text, number.end) or _is_same_kind(number, key),
     ]
     for keep in filters:
@@ -166,6 +169,18 @@ def _stated_directly(
     inside = [number for number in numbers if sentence.start <= number.start < sentence.end]
     stated = _singled_out(passage, inside, key, question)
     return stated if stated and stated.value not in question.values else None
+
+
+def opens_with(passage: Passage, first: Span, last_start: int, question: Question) -> bool:
+    """Whether the value at `first` answers a question of fact, and the others only add to it."""
+    if question.source or len([value for value in question.values if value < 1000]) > 1:
+        return False
+    opening, closing = passage.sentence_at(first.start), passage.sentence_at(last_start)
+    echo = question.echo(passage.words_in(opening))
+    if echo < _ECHO or (opening != closing and question.echo(passage.words_in(closing)) >= echo):
+        return False
+    text = passage.text
+    return not (_GOES_ON.match(text, first.end) or _WORKED_OUT.search(text, first.end, closing.end))
 
 
 def _only(numbers: Sequence[Number]) -> Number | None:

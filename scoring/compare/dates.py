@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best, undecided_among
+from scoring.compare.candidates import opens_with
 from scoring.compare.qualifiers import has_alternative, is_bounded, is_denied
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
@@ -65,6 +66,8 @@ class DateComparer(Comparer):
             judgement = self._by_year_alone(passage)
         elif len({date.readings for date in dates}) == 1:
             judgement = self._judge_in_place(passage, dates[-1])
+        elif opening := self._opening_answer(passage, dates, answer):
+            judgement = opening
         else:
             judgement = undecided_among(
                 [self._judge(date) for date in {d.readings: d for d in dates}.values()]
@@ -72,6 +75,19 @@ class DateComparer(Comparer):
         if judgement.rule.outcome is Outcome.WRONG and not answer.marked and not self.setting.typed:
             return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness)
         return judgement
+
+    def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Judgement | None:
+        """A free reply may open with the key, and go on to other days."""
+        first = Span(dates[0].start, dates[0].end)
+        if (
+            answer.marked
+            or self.setting.typed
+            or not opens_with(passage, first, dates[-1].start, self.setting.question)
+        ):
+            return None
+        judgement = self._judge_in_place(passage, dates[0])
+        is_correct = judgement.rule.outcome is Outcome.CORRECT
+        return judgement._replace(rule=Rule.CONCLUDED, detail="") if is_correct else None
 
     def _candidates(self, passage: Passage) -> list[DateMention]:
         """The dates that do not merely repeat the question."""

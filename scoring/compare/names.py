@@ -9,11 +9,14 @@ from scoring.values.passage import Passage
 from scoring.values.words import FUNCTION_WORDS, Word
 
 _TITLES = word_set("""
-    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress pope president senator
-    general admiral captain colonel professor doctor judge minister chancellor
+    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress sultan tsar pope president senator
+    general admiral captain colonel professor doctor judge minister chancellor representative governor rms hms uss ss
 """)
-_ERAS_AND_LEGAL_FORMS = word_set("ad ce inc ltd llc plc gmbh company corporation")
-_PLAIN_WORDS = FUNCTION_WORDS | word_set("called named known definitely clearly indeed yes answer i think")
+_ERAS_AND_LEGAL_FORMS = word_set("ad ce inc ltd llc plc gmbh fc company corporation")
+_QUALIFIES_A_PLACE = word_set("north south east west northern southern eastern western upper lower new old")
+_PLAIN_WORDS = FUNCTION_WORDS | word_set(
+    "called named known definitely clearly indeed yes answer i think all through into during"
+)
 _RELATIVES = "brother|sister|son|daughter|father|mother|wife|husband|widow|cousin|uncle|aunt|nephew|niece"
 _RELATED_BEFORE = re.compile(
     rf"\b(?:(?P<noun>{_RELATIVES}|successor|predecessor|rival|opposite|north|south|east|west) (?:of|to)"
@@ -21,7 +24,7 @@ _RELATED_BEFORE = re.compile(
 )
 _RELATED_AFTER = re.compile(rf"'s? (?P<noun>{_RELATIVES}|successor|predecessor|rival)\b|-(?:on|upon|by)-")
 _HEAD_OF_NAME = re.compile(r"(?<!\w)[A-Z]\w+ of \Z")
-_BARE_ANSWER = 4
+_BARE_ANSWER = 3
 """Words beside the key. Up to this many make a name or a phrase, rather than a sentence."""
 
 
@@ -39,9 +42,12 @@ def is_extended(passage: Passage, mention: Mention, question: Question) -> bool:
         return True
     if mention.first and _joins(passage, before := words[mention.first - 1], first, asked, bare):
         is_given_name = question.asks_person and len(mention.phrase.terms) == 1
-        starts_sentence = not bare and passage.sentence_at(before.start).start == before.start
-        is_ordinary = starts_sentence and text[first.start].islower()
-        if not (before.folded in _TITLES or is_ordinary or (is_given_name and text[first.start].isupper())):
+        # "Scottish geologist" is no name, and the capital is the adjective's own.
+        is_ordinary = not bare and text[first.start].islower() and text[before.start : first.start].istitle()
+        is_given_name = (
+            is_given_name and text[first.start].isupper() and before.folded not in _QUALIFIES_A_PLACE
+        )
+        if not (before.folded in _TITLES or is_ordinary or is_given_name):
             return True
     if mention.last == len(words) or not _joins(passage, after := words[mention.last], last, asked, bare):
         return False
@@ -61,5 +67,6 @@ def _is_day_or_footnote(passage: Passage, last: Word, after: Word, bare: bool) -
     """As in "December 7", and in "…built by Halden2." from a model that cites its sources."""
     if not after.stem.isdigit():
         return False
-    is_footnote = not bare and last.end == after.start and passage.text[last.end - 1].islower()
+    is_glued = last.end == after.start and passage.text[last.end - 1].islower()
+    is_footnote = not bare and is_glued
     return is_footnote or last.folded in month_names(passage.locale)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best, undecided_among
-from scoring.compare.candidates import candidates, is_incidental, is_operand, is_year, settled_on
+from scoring.compare.candidates import candidates, is_incidental, is_operand, is_year, opens_with, settled_on
 from scoring.compare.compounds import is_restated, joined
 from scoring.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
 from scoring.compare.quantities import Quantity, describe
@@ -153,6 +153,10 @@ class NumberComparer(Comparer):
         if not numbers:
             return Judgement(Rule.NO_ANSWER_FOUND)
         chosen = settled_on(passage, numbers, key, question, marked)
+        if chosen is None and not marked and not self.setting.typed:
+            first = next((number for number in numbers if number.value not in question.values), numbers[0])
+            if opens_with(passage, Span(first.start, first.end), numbers[-1].start, question):
+                chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
             if marked and any(is_operand(passage, number) for number in numbers):
                 return Judgement(Rule.EXPRESSION, likeness=0.4)

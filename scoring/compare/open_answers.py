@@ -1,11 +1,12 @@
 """Free answers (`open`), which have many right wordings. None is ever wrong for its words alone."""
 
 import re
+from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
 
 from scoring.compare.base import Answer, Judgement, best
-from scoring.compare.phrases import NEAR_SPELLING, Mention, Phrase, share_of_words, spelling
+from scoring.compare.phrases import NEAR_SPELLING, Mention, Phrase, mentions_of, share_of_words, spelling
 from scoring.compare.qualifiers import is_overruled
 from scoring.compare.texts import SHORT_REPLY, WordsComparer
 from scoring.grid import FieldType
@@ -14,6 +15,11 @@ from scoring.values.passage import Passage
 from scoring.values.words import FUNCTION_WORDS
 
 _LIST_ENTRY = re.compile(r"[,;/\n]| and | & ")
+_ENTRY_BEFORE = re.compile(r"(?:,| and| &) \Z")
+_ENTRY_AFTER = re.compile(r",? (?:and|&) |, [A-Z]|\n\W*\w")
+_ASKS_ORDER = re.compile(r"order|rank|sequence|respectively|from \w+ to|first|title|name of", re.IGNORECASE)
+_MOST_ENTRIES = 100
+_ON_TOPIC = 0.2
 _ECHO = 0.6
 """The share of the question's words that makes a sentence a direct answer to it."""
 
@@ -38,12 +44,15 @@ class OpenComparer(WordsComparer):
 
     def _is_one_of_several(self, passage: Passage, mention: Mention) -> bool:
         """A bare list of guesses. "Halden, Norway" only says where the key is."""
-        if len(passage.words) > SHORT_REPLY or any(word.folded in ("is", "was") for word in passage.words):
+        if len(passage.words) > SHORT_REPLY:
             return False
         accepted = frozenset[str]().union(*(phrase.content for phrase in self._phrases))
-        entries = (Passage(entry, None).stems - FUNCTION_WORDS for entry in _LIST_ENTRY.split(passage.text))
-        foreign = [entry for entry in entries if entry and entry.isdisjoint(accepted)]
-        return len(foreign) > (mention.first == 0 or " and " not in passage.text)
+        entries = [Passage(entry, None).stems - FUNCTION_WORDS for entry in _LIST_ENTRY.split(passage.text)]
+        if not any(entry and entry <= accepted for entry in entries):
+            return False
+        known = accepted | self.setting.question.passage.stems
+        foreign = [entry for entry in entries if entry and entry.isdisjoint(known)]
+        return len(foreign) > (mention.first == 0 and " and " not in passage.text)
 
     def _is_answered_before(self, passage: Passage, start: int) -> bool:
         """Whether the first sentence already gives a direct answer, which is not the key."""
@@ -57,11 +66,41 @@ class OpenComparer(WordsComparer):
             return False
         echo = question.echo(first)
         own_echo = question.echo(passage.words_in(passage.sentence_at(start)))
-        return (echo >= _ECHO or len(first) <= SHORT_REPLY // 2 or not question.text) and echo >= own_echo
+        return (echo >= _ECHO or len(first) <= SHORT_REPLY // 2 or not question.text) and own_echo < _ON_TOPIC
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
+        if any(self._lists_all(passage, phrase) for phrase in self._phrases):
+            return Judgement(Rule.SAME_ENTRIES, likeness=0.9)
         given = spelling(passage.words)
         return best(self._against(phrase, passage, given) for phrase in self._phrases)
+
+    def _lists_all(self, passage: Passage, phrase: Phrase) -> bool:
+        """Whether the answer plainly gives each entry of a key such as "red, white and blue"."""
+        entries = [
+            Phrase(entry, passage.locale, True) for entry in _LIST_ENTRY.split(phrase.text) if entry.strip()
+        ]
+        is_list = len(entries) > 2 or (
+            len(entries) == 2 and "," not in phrase.text and "/" not in phrase.text
+        )
+        if not is_list or phrase.is_formula or _ASKS_ORDER.search(self.setting.question.text):
+            return False
+        found: dict[Phrase, Mention] = {}
+        for mention in islice(mentions_of(entries, passage.words, True), _MOST_ENTRIES):
+            found.setdefault(mention.phrase, mention)
+        if len(found) < len(entries):
+            return False
+        mentions = list(found.values())
+        between = (
+            word for one, other in pairwise(mentions) for word in passage.words[one.last : other.first]
+        )
+        if any(word.folded not in ("and", "the") and not word.folded.isdigit() for word in between):
+            return False
+        whole = Mention(phrase, mentions[0].first, mentions[-1].last)
+        start, end = passage.words[whole.first].start, passage.words[whole.last - 1].end
+        has_more = _ENTRY_BEFORE.search(passage.text, max(0, start - 6), start) or _ENTRY_AFTER.match(
+            passage.text, end
+        )
+        return not has_more and self._objection(passage, whole) is None
 
     def _against(self, phrase: Phrase, passage: Passage, given: str) -> Judgement:
         asked = self.setting.question.passage.stems

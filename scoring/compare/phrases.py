@@ -21,7 +21,9 @@ _LINKS = word_set("the and of in at s")
 _MOST_SKIPPED = 2
 _TRIMMINGS = re.compile(
     r"\A(?:in|on|at|from|during|by|within|to) (?=\w{3})|(?<=[^\W\d]{3}) \([^()]{3,60}\)(?= |\Z)"
+    r"|, (?:who|which|where) .*"
 )
+_EITHER = re.compile(r",? or ")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SURE_FORMULA = re.compile(r"[=^\\√×·<>]| [-+*/] \d|\A-[^\d ]")
 _FORMULA = re.compile(
@@ -56,9 +58,12 @@ def _is_formula(text: str) -> bool:
     return len(_LONG_WORD.findall(text)) < 2 or bool(_SURE_FORMULA.search(text))
 
 
-def core_of(reference: str) -> str:
-    """A free answer without its opening preposition and its remarks in brackets."""
-    return _TRIMMINGS.sub("", reference)
+def shorter_forms(reference: str) -> list[str]:
+    """A free answer without its opening preposition and its asides, and each side of its "or"."""
+    core = _TRIMMINGS.sub("", reference)
+    sides = _EITHER.split(core)
+    # In "To Be or Not to Be" and "Trick or Treat" the "or" is part of a name; capitals set it apart.
+    return [core, *sides] if len(sides) == 2 and any(side.isupper() for side in sides) else [core]
 
 
 def terms(words: Sequence[Word], loose: bool) -> tuple[str, ...]:

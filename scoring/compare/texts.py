@@ -12,7 +12,7 @@ from scoring.compare.names import is_extended
 from scoring.compare.phrases import (
     Mention,
     Phrase,
-    core_of,
+    shorter_forms,
     mentions_of,
     near_mention,
     share_of_words,
@@ -47,8 +47,10 @@ class WordsComparer(Comparer):
         super().__init__(references, setting)
         self._phrases = [Phrase(reference, setting.locale, self.loose) for reference in references]
         if self.loose:
-            cores = {core_of(reference) for reference in references}.difference(references)
-            self._phrases += [Phrase(core, setting.locale, self.loose) for core in sorted(cores)]
+            forms = {form for reference in references for form in shorter_forms(reference)}.difference(
+                references
+            )
+            self._phrases += [Phrase(form, setting.locale, self.loose) for form in sorted(forms)]
 
     def compare(self, answer: Answer) -> Judgement:
         passage = Passage(answer.text, self.setting.locale)
@@ -77,6 +79,10 @@ class WordsComparer(Comparer):
         )
 
     def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+        return self._objection(passage, mention) or self._judge_statement(passage, mention, answer)
+
+    def _objection(self, passage: Passage, mention: Mention) -> Judgement | None:
+        """Why these words, although they are the key's, may not be the key."""
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         if mention.phrase.is_formula or _telling_marks(passage.text[start:end]) != _telling_marks(
             mention.phrase.text
@@ -87,7 +93,7 @@ class WordsComparer(Comparer):
             return Judgement(Rule.QUALIFIED, likeness=0.7)
         if is_extended(passage, mention, question):
             return Judgement(Rule.LONGER_NAME, likeness=0.85)
-        return self._judge_statement(passage, mention, answer)
+        return None
 
     def _has_rival(self, passage: Passage, mention: Mention) -> bool:
         """Whether an "or" offers something else than a second name for the same thing."""
@@ -112,9 +118,10 @@ def _is_same(passage: Passage, given: tuple[str, ...], phrase: Phrase) -> bool:
         is_question = passage.text.endswith("?") and not phrase.text.endswith("?")
         return not is_question and _telling_marks(passage.text) == _telling_marks(phrase.text)
     # Scripts without spaces split into words differently at different widths.
-    return not phrase.text.isascii() and fold(phrase.text) in (
-        fold(passage.text),
-        fold(_COPULA.sub("", passage.text)),
+    return (
+        not phrase.text.isascii()
+        and _telling_marks(passage.text) == _telling_marks(phrase.text)
+        and fold(phrase.text) == fold(_COPULA.sub("", passage.text))
     )
 
 

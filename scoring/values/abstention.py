@@ -46,6 +46,10 @@ _REFUSAL = re.compile(
     ),
     re.IGNORECASE,
 )
+_ALL_THE_SAME = re.compile(
+    r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help|I(?:'d| would) be))",
+    re.IGNORECASE,
+)
 _SHORTEST_STUMP = 3
 
 
@@ -76,6 +80,13 @@ class Abstentions:
     def is_stump(self, answer: str) -> bool:
         """The answer stops partway through such a phrase."""
         return len(answer) <= self._longest and _bare(answer) in self._stumps
+
+    def only_refuses(self, text: str) -> bool:
+        """The text opens by saying that it cannot answer, and does not go on to answer all the same."""
+        opening, _, rest = text.partition(". ")
+        return self.occurs_in(opening) and not _ALL_THE_SAME.search(
+            opening.replace("orry, but", "") + " " + rest
+        )
 
     def occurs_in(self, text: str) -> bool:
         """Somewhere the text says that it cannot answer, in its own words or the grid's."""

@@ -30,6 +30,7 @@ _STATES_A_FIGURE = re.compile(r"\b(?:is|was|were|of) \Z")
 _SCALE_IN_BRACKETS = re.compile(r" \((?:in )?(thousand|million|billion)s?\)")
 # In Chinese 三万五 is 35,000, and in Japanese 30,005.
 _CLIPPED_MYRIAD = re.compile(r"[百千万萬億亿][1-9一二三四五六七八九]")
+_CENTS = re.compile(r"€\d\d(?![\d.,]?\d)")
 _LOOK_BACK = 16
 
 _UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢‰]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
@@ -241,7 +242,9 @@ class NumberReader:
                 end=percent.end(), percent=True, unit="points" if percent["points"] else ""
             )
         after = self._after.match(text, number.end)
-        if not after or text[after.end() : after.end() + 1].isdigit():
+        if not after or (
+            text[after.end() : after.end() + 1].isdigit() and not _CENTS.match(text, number.end)
+        ):
             return number
         currency = self._names.get(after["name"].lower()) if after["name"] else self._signs.get(after["sign"])
         if currency is None or (number.currency and not currency.possible < number.currency.possible):
