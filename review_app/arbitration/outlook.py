@@ -1,5 +1,6 @@
 """What the estimate means for the ranking: intervals, settled places, and gaps too small to show."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -8,15 +9,16 @@ import numpy as np
 
 from review_app.arbitration.evidence import gather
 from review_app.arbitration.snapshot import Snapshot
-from review_app.estimate.bootstrap import resampled_series
+from review_app.estimate.bootstrap import resampling_errors
 from review_app.estimate.evidence import Floats
 from review_app.estimate.forecast import Forecast
 
 CONFIDENCE = 0.95
-_ONE_SIDED_Z = 1.645
+# A place has a neighbour on either side, so each gap gets half of the doubt that is allowed.
+_CLEAR_GAP = 1.96
 _TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 _SAME = 1e-9
-_SEARCH_STEPS = 5
+_SEARCH_RATIO = 1.2
 
 
 class Interval(NamedTuple):
@@ -26,6 +28,7 @@ class Interval(NamedTuple):
 
 
 def harmonic_mean(presence: Floats, recall: Floats) -> Floats:
+    presence, recall = presence.clip(min=0), recall.clip(min=0)
     return 2 * presence * recall / np.maximum(presence + recall, 1e-300)
 
 
@@ -62,9 +65,9 @@ class Outlook:
         contrasts = np.array([self._slope(ahead) - self._slope(behind) for ahead, behind in pairs])
         gaps = np.array([self._centre[self._column[a]] - self._centre[self._column[b]] for a, b in pairs])
         too_few, enough = 0, len(queue)
-        for _ in range(_SEARCH_STEPS if pairs else 0):
-            middle = (too_few + enough + 1) // 2
-            if (_ONE_SIDED_Z * self._forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
+        while pairs and enough > _SEARCH_RATIO * too_few + 1:
+            middle = max(too_few + 1, math.isqrt(too_few * enough))
+            if (_CLEAR_GAP * self._forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
                 enough = middle
             else:
                 too_few = middle
@@ -72,17 +75,16 @@ class Outlook:
 
     def cannot_tell_apart(self, model: str, other: str) -> bool:
         """Whether the bootstrap interval of their gap holds zero."""
-        low, high = np.quantile(
-            self._resampled[:, self._column[model]] - self._resampled[:, self._column[other]], _TAILS
-        )
-        return bool(low - _SAME <= 0 <= high + _SAME)
+        one, another = self._column[model], self._column[other]
+        return bool(min(self._no_worse[one, another], self._no_worse[another, one]) > _TAILS[0])
 
     @cached_property
-    def _resampled(self) -> Floats:
-        evidence = self._evidence
-        return self._scores(
-            resampled_series(evidence.terms, self._forecast.credit, evidence.stratum_of_item, self._seed)
-        )
+    def _no_worse(self) -> Floats:
+        """The share of resamples in which one model (a row) scores at least as much as another."""
+        evidence, verdicts = self._evidence, self._forecast.plausible_verdicts()
+        errors = resampling_errors(evidence.terms, verdicts, evidence.stratum_of_item, self._seed)
+        scores = self._scores(self._series + errors)
+        return np.array([(own[:, None] >= scores - _SAME).mean(axis=0) for own in scores.T])
 
     def _scores(self, series: Floats) -> Floats:
         if self._snapshot.grid.kind != "fidelity":

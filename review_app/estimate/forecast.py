@@ -14,33 +14,35 @@ _CELL_DRAWS = 2_000_000
 
 class Forecast:
     def __init__(self, patterns: Patterns, cases: Cases, stakes: Stakes, seed: int) -> None:
-        self._truth, self._seed = cases.truth, seed
+        self._truth, self._seed, self._series_count = cases.truth, seed, stakes.rows.shape[1]
+        # A whole reply that is read for style moves no score, and says nothing of the cases that do.
+        counts = stakes.rows.any(axis=1)[stakes.of_case]
         side_of_case = np.where(cases.disputed, Side.DISPUTED, patterns.side[cases.pattern])
         self._sides = [
             SideForecast(side, members, patterns, cases, stakes)
             for side in Side
-            if len(members := np.flatnonzero(side_of_case == side))
+            if len(members := np.flatnonzero(counts & (side_of_case == side)))
         ]
 
     @cached_property
     def mean(self) -> Floats:
         """Of each series."""
-        return np.asarray(sum(side.mean for side in self._sides))
+        return sum((side.mean for side in self._sides), np.zeros(self._series_count))
 
     @cached_property
     def draws(self) -> Floats:
         """A row a draw, a column a series."""
         rng, cells = np.random.default_rng(self._seed), sum(len(side.cells) for side in self._sides)
-        count = int(np.clip(_CELL_DRAWS // cells, _FEWEST_DRAWS, _MOST_DRAWS)) // 2 * 2
-        return np.asarray(sum(side.draw(rng, count) for side in self._sides))
+        count = int(np.clip(_CELL_DRAWS // max(cells, 1), _FEWEST_DRAWS, _MOST_DRAWS)) // 2 * 2
+        return sum((side.draw(rng, count) for side in self._sides), np.zeros((count, self._series_count)))
 
-    @property
-    def credit(self) -> Floats:
-        """For each case, people's verdict or else the chance that they would accept it."""
-        chances = np.empty(len(self._truth))
+    def plausible_verdicts(self) -> Floats:
+        """For each case, 1 or 0: people's verdict, or else one drawn with the chance that they accept it."""
+        chances = np.zeros(len(self._truth))
         for side in self._sides:
             chances[side.members] = side.chances[side.cells.of_case]
-        return np.where(np.isnan(self._truth), chances, self._truth)
+        drawn = np.random.default_rng(self._seed).random(len(chances)) < chances
+        return np.where(np.isnan(self._truth), drawn, self._truth)
 
     def doubt_after(self, upcoming: Codes, contrasts: Floats) -> Floats:
         """The standard deviation that each contrast of series should have once `upcoming` are judged."""
