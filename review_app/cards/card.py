@@ -1,6 +1,7 @@
 """The review card."""
 
 import dataclasses
+import logging
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz, utils
 
+from review_app.cards.likeness import shared_words
 from review_app.cards.marked_text import Piece, marked
 from review_app.cards.pages import Document, describe
 from review_app.sorting.board import Case
@@ -17,6 +19,9 @@ from scoring.fidelity import FigureScorer
 
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200
+_LOG = logging.getLogger(__name__)
+
+KeyKind = Literal["given", "not-stated", "none"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Card:
     field: str
     question: str | None
     asks: Literal["answer", "figure", "reading"] = "answer"
-    key: Literal["given", "not-stated", "none"] = "none"
+    key: KeyKind = "none"
     references: list[list[Piece]] = dataclasses.field(default_factory=list)
     """The one nearest to the answer comes first."""
     answer: list[Piece] = dataclasses.field(default_factory=list)
@@ -41,8 +46,34 @@ class Card:
 
 def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None = None, whole: bool = False) -> Card:
     """With `whole`, a long reply or source is not cut down to what surrounds its marks."""
+    card = Card(case.id, case.basis, case.item.id, case.field, case.item.question, notice=notice)
+    try:
+        return _with_marks(card, case, grid, folder, whole)
+    except Exception:
+        # Marks are an aid. A text that trips them must not stop the queue for everyone.
+        _LOG.exception("The case %s is shown without marks", case.id)
+        return _without_marks(card, case, folder)
+
+
+def _without_marks(card: Card, case: Case, folder: Path) -> Card:
     item = case.item
-    card = Card(case.id, case.basis, item.id, case.field, item.question, notice=notice)
+    return replace(
+        card,
+        key=_kind_of_key(case),
+        references=[marked(text) for text in _nearest_first(case)],
+        answer=marked(case.answer),
+        reply=marked(case.reply),
+        source=marked(item.context or ""),
+        document=describe(folder, item.document, lambda _: []) if item.document else None,
+    )
+
+
+def _kind_of_key(case: Case) -> KeyKind:
+    return "none" if case.key is NO_KEY else "not-stated" if case.key is None else "given"
+
+
+def _with_marks(card: Card, case: Case, grid: Grid, folder: Path, whole: bool) -> Card:
+    item = case.item
     if grid.kind == "answers":
         card = _answer_card(card, case, grid, whole)
     elif case.field == READING:
@@ -61,7 +92,7 @@ def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None = None, 
 
 
 def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
-    mentions = [(span, "key") for span in key_mentions(grid, case.item, case.field, case.reply)]
+    mentions = _key_marks(case, grid, case.reply)
     found = [] if case.start is None or case.end is None else [(Span(case.start, case.end), "answer")]
     answer = case.answer if len(case.answer) <= _LONGEST_ANSWER else ""
     is_all_of_reply = case.answer.strip() == case.reply.strip()
@@ -72,18 +103,26 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
             [(span, "differs") for span in spans] for spans in differences(answer, nearest)
         )
     else:
-        in_answer, in_reference = (
-            [(span, "key") for span in key_mentions(grid, case.item, case.field, answer)],
-            [],
-        )
+        in_answer, in_reference = _key_marks(case, grid, answer), []
     return replace(
         card,
-        key="none" if case.key is NO_KEY else "not-stated" if case.key is None else "given",
+        key=_kind_of_key(case),
         references=[marked(text, () if place else in_reference) for place, text in enumerate(references)],
         answer=marked(answer, in_answer),
         reply=marked(case.reply, mentions if is_all_of_reply and mentions else found + mentions, whole=whole),
         source=marked(case.item.context or "", _source_marks(case, grid, case.item), whole=whole),
     )
+
+
+def _key_marks(case: Case, grid: Grid, text: str) -> list[tuple[Span, str]]:
+    return [(span, "key") for span in key_mentions(grid, case.item, case.field, text)] or _near_marks(
+        case, text
+    )
+
+
+def _near_marks(case: Case, text: str) -> list[tuple[Span, str]]:
+    keys = () if case.key is NO_KEY else case.key or ()
+    return [(span, "near") for span in shared_words(text, keys, case.item.question)]
 
 
 def _nearest_first(case: Case) -> list[str]:
@@ -103,7 +142,8 @@ def _nearest_first(case: Case) -> list[str]:
 def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:
     if grid.kind != "answers" or not item.context:
         return []
-    return list(source_matches(grid, item, case.field, case.answer))
+    marks: list[tuple[Span, str]] = list(source_matches(grid, item, case.field, case.answer))
+    return marks if any(name == "key" for _, name in marks) else marks + _near_marks(case, item.context)
 
 
 def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:

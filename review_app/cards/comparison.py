@@ -17,7 +17,7 @@ class ComparedReply:
     repeat: int
     error: str | None
     reply: list[Piece]
-    """Marked `correct`, `wrong`, `invented`, `undecided` and `style`, or one of the first four with `style`."""
+    """Marked `correct`, `wrong`, `invented` or `undecided`; or `style`; or one of the four with `style`."""
     finals: list[tuple[str, str]]
     """Each graded field with its mark."""
     style_faults: list[str]

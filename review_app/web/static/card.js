@@ -93,13 +93,13 @@ export class CardView {
 
   #source() {
     const { source, asks } = this.card;
-    const names = asks === "figure" ? { key: "nearest", near: "near" } : { key: "reference", answer: "answer" };
+    const names = asks === "figure" ? { key: "nearest", near: "near" } : { key: "reference", near: "its words", answer: "answer" };
     return panel("source", "Source", prose(pieces(source, () => this.#showWhole())), legend(source.map(([, mark]) => mark), names));
   }
 
   #document() {
     if (!this.viewer) return null;
-    const marks = legend(this.card.document.boxes.map((box) => box.mark), { key: "reference", answer: "answer" });
+    const marks = legend(this.card.document.boxes.map((box) => box.mark), { key: "reference", near: "its words", answer: "answer" });
     return panel("document", "Document", this.viewer.pane, el(".tools", {}, marks, this.viewer.tools));
   }
 

@@ -1,0 +1,49 @@
+"""Where a text shares words with a key that it does not state whole."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from scoring import Span
+
+_WORD = re.compile(r"\w{3,}")
+_STEM = 6
+_MOST_REPEATS = 6
+_COMMON = {
+    "the",
+    "and",
+    "for",
+    "was",
+    "were",
+    "with",
+    "from",
+    "that",
+    "this",
+    "are",
+    "his",
+    "her",
+    "its",
+    "has",
+}
+
+
+def shared_words(text: str, keys: Sequence[str], question: str | None) -> list[Span]:
+    """Words of the question, and those that are all over the text, would only distract."""
+    wanted = _stems(" ".join(keys)) - _stems(question or "") - _COMMON
+    found = [(stem, word.span()) for word in _WORD.finditer(text) if (stem := _stem(word[0])) in wanted]
+    repeats = Counter(stem for stem, _ in found)
+    spans: list[Span] = []
+    for start, end in (span for stem, span in found if repeats[stem] <= _MOST_REPEATS):
+        if spans and text[spans[-1].end : start] == " ":
+            start = spans.pop().start
+        spans.append(Span(start, end))
+    return spans
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(_stem, _WORD.findall(text)))
+
+
+def _stem(word: str) -> str:
+    """Rough, and enough for the eye: plurals and most endings fall away."""
+    return word.casefold()[:_STEM] if word.isalpha() else word.casefold()
