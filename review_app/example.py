@@ -9,7 +9,8 @@ from review_app.store.layout import benchmark_names
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
 _CHECKOUT = Path(__file__).parent.parent
-_BENCHMARKS = ("grounding", "invoices", "earnings")
+OPENED_FIRST = "grounding"
+_BENCHMARKS = (OPENED_FIRST, "invoices", "earnings")
 
 
 def copy_example(target: Path) -> bool:

@@ -1,5 +1,6 @@
 """The order of the models, and what may be said of it."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 from itertools import groupby, pairwise
@@ -10,7 +11,9 @@ from review_app.arbitration.figures import NO_TASK, chance_floor, model_figures
 from review_app.arbitration.outlook import Outlook
 from review_app.arbitration.ranking_types import ModelRank, Ranking, ReasonCount, TaskSize
 from review_app.arbitration.snapshot import Snapshot
+from review_app.sorting.board import Board
 from review_app.sorting.run_outcomes import scorer_version
+from scoring import Grid
 
 REASONS = ("hallucination", "needs-review", "reworded", "control", "reading", "rule-queued", "stale")
 
@@ -24,6 +27,7 @@ _TASKS = (
 
 
 _rankings: WeakKeyDictionary[Snapshot, Ranking] = WeakKeyDictionary()
+_machine_orders: WeakKeyDictionary[Board, dict[str, tuple[float, ...]]] = WeakKeyDictionary()
 
 
 def rank(snapshot: Snapshot) -> Ranking:
@@ -45,8 +49,9 @@ def _ranking(snapshot: Snapshot) -> Ranking:
     for model in scored if outlook else ():
         assert outlook
         model.estimate, model.estimate_low, model.estimate_high = outlook.interval(model.model)
-    _number(models, "machine_rank", lambda model: (_descending(model.machine_score),))
-    _number(models, "rank", lambda model: _order(snapshot, model))
+    by_machine = _machine_order(snapshot, models, tasks)
+    _number(models, "machine_rank", lambda model: by_machine[model.model])
+    _number(models, "rank", lambda model: _order(snapshot.grid, model, bool(snapshot.unfinished)))
     return Ranking(
         benchmark=snapshot.benchmark,
         question=grid.question,
@@ -84,12 +89,25 @@ def _tier(model: ModelRank) -> tuple[bool, ...]:
     return model.score is None, model.unusable, bool(model.failed_gates)
 
 
-def _order(snapshot: Snapshot, model: ModelRank) -> tuple[float, ...]:
+def _machine_order(
+    snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]
+) -> dict[str, tuple[float, ...]]:
+    """The same order with no verdict counted, so that a change of place is arbitration's doing."""
+    if snapshot.board not in _machine_orders:
+        if snapshot.standings:
+            models = model_figures(dataclasses.replace(snapshot, standings={}))
+        for model in models:
+            model.failed_gates = _gates_missed(model, tasks, "score_max")
+        _machine_orders[snapshot.board] = {m.model: _order(snapshot.grid, m, False) for m in models}
+    return _machine_orders[snapshot.board]
+
+
+def _order(grid: Grid, model: ModelRank, provisional: bool) -> tuple[float, ...]:
     leading = {
-        "score": _descending(model.estimate if snapshot.unfinished else model.score),
+        "score": _descending(model.estimate if provisional else model.score),
         "straight_through": _descending(model.straight_through),
         "hallucination_rate": _ascending(model.hallucination_rate),
-    }[snapshot.grid.rank_by]
+    }[grid.rank_by]
     return *_tier(model), leading, _ascending(model.hallucination_rate), _ascending(model.cost_per_item)
 
 

@@ -86,10 +86,10 @@ def demo(
 
     FOLDER is arbiter-demo by default. Run it again, and you go on where you left off.
     """
-    from review_app.example import copy_example
+    from review_app.example import OPENED_FIRST, copy_example
 
     target = folder or workspace or Path("arbiter-demo")
     say(f"{'Copied the example to' if copy_example(target) else 'Going on with'} {target}.")
     click.get_current_context().invoke(
-        serve, workspace=target, benchmark=benchmark, port=port, browser=browser
+        serve, workspace=target, benchmark=benchmark or OPENED_FIRST, port=port, browser=browser
     )

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from review_app.arbitration.ranking_types import ModelRank, Ranking
 
-_LABEL_HEIGHT, _LABEL_WIDTH = 7.5, 30
+# In percentages of the cost chart.
+_LINE_HEIGHT, _LETTER_WIDTH, _DOT = 8, 1.45, 1.2
+_LONGEST_LABEL = 24
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,22 @@ class Point(NamedTuple):
     model: ModelRank
     x: float
     y: float
+    label_x: float
     label_y: float
     on_frontier: bool
+
+
+class _Area(NamedTuple):
+    """One line high."""
+
+    left: float
+    right: float
+    y: float
+
+    def overlaps(self, other: "_Area") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and abs(self.y - other.y) < 0.9 * _LINE_HEIGHT
+        )
 
 
 def score_axis(ranking: Ranking) -> Axis:
@@ -70,15 +86,26 @@ def cost_axis(ranking: Ranking) -> Axis:
 
 
 def cost_points(ranking: Ranking) -> list[Point]:
-    """Cheapest first. A label that would cover another moves down."""
-    costs, scores = cost_axis(ranking), score_axis(ranking)
-    best = {model.model for model in frontier(ranking)}
-    points: list[Point] = []
-    for model in sorted(priced(ranking), key=lambda model: -shown_score(ranking, model)):
-        x, y = costs.at(model.cost_per_item or 0), scores.at(shown_score(ranking, model))
-        below = [point.label_y - _LABEL_HEIGHT for point in points if abs(point.x - x) < _LABEL_WIDTH]
-        points.append(Point(model, x, y, min([y, *below]), model.model in best))
-    return sorted(points, key=lambda point: point.x)
+    costs, scores, best = cost_axis(ranking), score_axis(ranking), frontier(ranking)
+    models = priced(ranking)
+    places = [(costs.at(m.cost_per_item or 0), scores.at(shown_score(ranking, m))) for m in models]
+    taken = [_Area(x - _DOT, x + _DOT, y) for x, y in places]
+    points = []
+    for model, (x, y) in zip(models, places, strict=True):
+        label = _free_area(x, y, min(len(model.model), _LONGEST_LABEL) * _LETTER_WIDTH, taken)
+        taken.append(label)
+        points.append(Point(model, x, y, (label.left + label.right) / 2, label.y, model in best))
+    return points
+
+
+def _free_area(x: float, y: float, width: float, taken: list[_Area]) -> _Area:
+    """The nearest place for a point's label that covers no other point or label."""
+    right, centre, left = x + 1.5 * _DOT, x - width / 2, x - 1.5 * _DOT - width
+    spots = [(centre, 1), (centre, -1), (right, 0), (left, 0)]
+    spots += [(start, lines) for lines in (1, -1, 2, -2, 3, -3) for start in (right, left)]
+    areas = [_Area(start, start + width, y + lines * _LINE_HEIGHT) for start, lines in spots]
+    inside = [area for area in areas if area.left >= 0 and area.right <= 105 and 0 <= area.y <= 104]
+    return min(inside or areas, key=lambda area: sum(map(area.overlaps, taken)))
 
 
 def heat_columns(ranking: Ranking, by: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The ranking as text: JSON, CSV, Markdown, and the cells that people read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
 from review_app.arbitration.ranking_types import ModelRank, Ranking
@@ -127,9 +128,15 @@ def ties_line(ranking: Ranking) -> str | None:
 
 def item_worth_line(ranking: Ranking) -> str | None:
     """Where a single item moves a score by two points or more."""
-    parts = [(f" in {task.task}", task.items) for task in ranking.tasks] or [("", ranking.items)]
-    small = [f"{100 / items:.1f} points{where}" for where, items in parts if 0 < items <= _SMALL_TASK]
-    return f"One item is worth {', '.join(small)}." if small else None
+    where: defaultdict[int, list[str]] = defaultdict(list)
+    for task in ranking.tasks:
+        where[task.items].append(task.task)
+    if len(where) > 1:
+        parts = {items: f" in {', '.join(tasks)}" for items, tasks in where.items()}
+    else:
+        parts = dict.fromkeys(where, " in each task") or {ranking.items: ""}
+    small = [f"{100 / items:.1f} points{text}" for items, text in parts.items() if 0 < items <= _SMALL_TASK]
+    return f"One item is worth {'; '.join(small)}." if small else None
 
 
 def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:

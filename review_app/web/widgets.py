@@ -12,13 +12,15 @@ from review_app.web.components import mount
 from review_app.web.visit import Visit, attempt
 
 _ROW_HEIGHT = 32
+# Streamlit wraps the text of rows that are more than 4 rem high.
+_WRAPPED_HEIGHT = 66
 _VERDICTS = {"correct": "Correct", "wrong": "Wrong", "hallucination": "Hallucination"}
 _DOUBTS = {"bad-key": "Bad key", "unsure": "Unsure"}
 
 
-def show_grid(frame: pd.DataFrame, columns: Mapping[str, Any], *, rows: int = 8) -> None:
+def show_grid(frame: pd.DataFrame, columns: Mapping[str, Any], *, rows: int = 8, wrap: bool = False) -> None:
     """Cells of `st.dataframe` are literal, which those of `st.table` are not."""
-    st.dataframe(frame, **_grid_options(frame, columns, rows))
+    st.dataframe(frame, **_grid_options(frame, columns, rows, _WRAPPED_HEIGHT if wrap else _ROW_HEIGHT))
 
 
 def chosen_row(frame: pd.DataFrame, columns: Mapping[str, Any], key: str, *, rows: int = 6) -> int:
@@ -65,12 +67,14 @@ def _judge(visit: Visit, row: dict[str, str], note_key: str, ruling: bool) -> No
     attempt(record, f"Recorded: {row['verdict']}{', as a ruling' if ruling else ''}.")
 
 
-def _grid_options(frame: pd.DataFrame, columns: Mapping[str, Any], rows: int) -> dict[str, Any]:
+def _grid_options(
+    frame: pd.DataFrame, columns: Mapping[str, Any], rows: int, height: int = _ROW_HEIGHT
+) -> dict[str, Any]:
     return {
         "column_order": list(columns),
         "column_config": dict(columns),
         "hide_index": True,
         "placeholder": "",
-        "row_height": _ROW_HEIGHT,
-        "height": _ROW_HEIGHT * min(len(frame), rows) + 36,
+        "row_height": height,
+        "height": height * min(len(frame), rows) + 36,
     }

@@ -119,3 +119,11 @@ def test_answers_are_found_by_outcome_task_and_text_which_stays_text(bench):
 
     assert found(task="sums", final="wrong") == [["q1", "elm"]]
     assert found(text="'; drop table") == found(text="%") == [["q2", "ash"]]
+
+
+def test_with_no_verdict_no_model_has_changed_place(bench):
+    keys = [Item(reference="71", task="gated"), "52", "63"]
+    bench.add({"ash": ["9", "52", "63"], "elm": ["71", "8", "8"]}, keys, "[tasks.gated]\ngate = 1.0")
+    assert [(m.model, m.machine_rank) for m in bench.desk.rank().models] == [("elm", 1), ("ash", 2)]
+    bench.judge("q1", "ash", "correct")
+    assert [(m.model, m.machine_rank) for m in bench.desk.rank().models] == [("ash", 2), ("elm", 1)]

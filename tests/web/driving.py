@@ -20,12 +20,11 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url, self.log = f"http://127.0.0.1:{self.port}", log
         self.command = [ARBITER, "serve", "-w", workspace, "--as", "solo", *options]
-        self.directory = None
 
     def start(self):
         with self.log.open("a") as log:
             command = [*self.command, "--port", str(self.port), "--no-browser"]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.directory)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
         while self.process.poll() is None:
             try:
                 self.request("/_stcore/health")

@@ -97,7 +97,13 @@ def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(be
     server, papers = serve(bench.root), set()
     for scheme in ("light", "dark"):
         page = new_tab(server, color_scheme=scheme).open("/review").page
-        for part in (".source .literal mark.key", ".reply mark.answer", ".given mark.differs", ".guidelines", ".keys"):
+        for part in (
+            ".source .literal mark.key",
+            ".reply mark.answer",
+            ".given mark.differs",
+            ".guidelines",
+            ".keys",
+        ):
             expect(page.locator(part).first).to_be_in_viewport(ratio=1)
         expect(page.locator(".source .literal mark.key")).to_have_text("1,250")
         papers.add(page.locator(".note").evaluate("note => getComputedStyle(note).backgroundColor"))

@@ -16,11 +16,11 @@ _COLUMNS = {
     "time": DatetimeColumn("When (UTC)", format="YYYY-MM-DD HH:mm", width=125),
     "author": TextColumn("Who", width=110),
     "item": TextColumn("Item", width=110),
-    "answer": TextColumn("Answer, or event", width=220),
+    "answer": TextColumn("Answer, or event", width=250),
     "reference": TextColumn("Reference", width=140),
     "models": TextColumn("Models", width=150),
     "machine": TextColumn("Machine", width=100),
-    "verdict": TextColumn("Verdict", width=150),
+    "verdict": TextColumn("Verdict", width=110),
     "note": TextColumn("Note", width=190),
 }
 
@@ -33,7 +33,7 @@ def show_page(visit: Visit) -> None:
     )
     only = _filter(visit)
     if events := visit.desk.audit(only, limit=_SHOWN):
-        show_grid(pd.DataFrame(map(_row, events)), _COLUMNS, rows=12)
+        show_grid(pd.DataFrame(map(_row, events)), _COLUMNS, rows=6, wrap=True)
     else:
         show(
             "empty",

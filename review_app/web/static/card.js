@@ -6,6 +6,8 @@ import { Viewer } from "./viewer.js";
 
 const LONG_TEXT = 90;
 const SCROLL_STEP = 120;
+// A table laid out with spaces keeps its columns only in a fixed-width font.
+const COLUMN_GAP = /\S {3,}[-($€£]?\d/g;
 
 const panel = (name, title, body, tools = []) =>
   el(`section.panel.${name}`, {}, el("header", {}, el("span.label", {}, title), tools), body);
@@ -94,7 +96,9 @@ export class CardView {
   #source() {
     const { source, asks } = this.card;
     const names = asks === "figure" ? { key: "nearest", near: "near" } : { key: "reference", near: "its words", answer: "answer" };
-    return panel("source", "Source", prose(pieces(source, () => this.#showWhole())), legend(source.map(([, mark]) => mark), names));
+    const text = prose(pieces(source, () => this.#showWhole()));
+    text.classList.toggle("aligned", plain(source).match(COLUMN_GAP)?.length >= 3);
+    return panel("source", "Source", text, legend(source.map(([, mark]) => mark), names));
   }
 
   #document() {

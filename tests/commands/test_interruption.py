@@ -1,0 +1,39 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import NO_CONTROLS
+
+# Dies as it is about to make its Nth file or folder durable, with no chance to clean up.
+KILLED_AT = """
+import itertools, os, signal, sys
+from review_app.commands import main
+flushes, last = itertools.count(1), int(sys.argv.pop(1))
+os.fsync = lambda _: next(flushes) == last and os.kill(os.getpid(), signal.SIGKILL)
+main()
+"""
+
+
+def kill_midway(bench, moment, *arguments):
+    command = [sys.executable, "-c", KILLED_AT, str(moment), *arguments, "-w", bench.root]
+    assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("moment", [1, 4])
+def test_a_killed_add_leaves_no_half_made_run_and_can_be_repeated(bench, moment):
+    bench.add({"ash": ["1"]}, ["1"], NO_CONTROLS)
+    answers = bench.file([{"item": "q1", "model": "elm", "reply": "2"}])
+    kill_midway(bench, moment, "add", answers)
+    assert (bench.order(), bench.desk.verify()[0].faults) == (["ash"], [])
+    bench.desk.add(answers)
+    assert (bench.order(), len(list((bench.root / "runs" / "main").iterdir()))) == (["ash", "elm"], 2)
+
+
+@pytest.mark.parametrize("moment", [1, 8])
+def test_a_killed_publish_leaves_no_half_made_publication(bench, moment):
+    bench.add({"ash": ["1"]}, ["1"], NO_CONTROLS)
+    kill_midway(bench, moment, "publish")
+    assert (bench.desk.publications(), bench.desk.verify()[0].faults) == ([], [])
+    assert [bench.desk.publish()] == list((bench.root / "published" / "main").iterdir())
