@@ -33,3 +33,10 @@ MAX_DOCUMENT_BYTES = 100 * _MIB
 """An item's image or PDF."""
 
 MAX_IMAGE_PIXELS = 80_000_000
+
+
+def in_words(size: int) -> str:
+    for unit, name in ((_GIB, "GiB"), (_MIB, "MiB")):
+        if size >= unit:
+            return f"{size / unit:g} {name}"
+    return f"{size:,} bytes"

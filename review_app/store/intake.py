@@ -12,6 +12,7 @@ from review_app.importers import grid_text, read_answers, read_grid, read_items
 from review_app.importers.records import FileReading, Reading
 from review_app.progress import Progress
 from review_app.store import atomic
+from review_app.store.bulk import collector_paused
 from review_app.store.item_merge import ItemMerge
 from review_app.store.layout import BenchmarkPaths
 from review_app.store.runs import Run, model_names, run_identity, stored_runs, write_run
@@ -64,6 +65,7 @@ def stored_grid(paths: BenchmarkPaths) -> Grid:
     return read_grid(paths.grid) if paths.grid.is_file() else Grid()
 
 
+@collector_paused()
 def take_in(paths: BenchmarkPaths, delivery: Delivery, *, dry_run: bool, progress: Progress) -> Added:
     if not (delivery.files or delivery.items or delivery.grid):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
@@ -116,7 +118,7 @@ class _Intake:
             delivery.files,
             model=delivery.model,
             columns=delivery.columns,
-            known_items=self._merge.items.keys(),
+            known_items=self._merge.items,
             progress=self._progress,
         )
         calls = reading.calls

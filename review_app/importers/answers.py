@@ -1,0 +1,96 @@
+"""Reading the files of one `add`, each by what it turns out to be."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from review_app.errors import BadInput
+from review_app.importers.collector import Collector
+from review_app.importers.files.json_text import JsonFile
+from review_app.importers.files.source import NothingToRead, Source
+from review_app.importers.folders import copies_among, files_among
+from review_app.importers.items import items_in
+from review_app.importers.naming import FILE_SLOT
+from review_app.importers.records import Reading
+from review_app.importers.tables import cells
+from review_app.importers.tables.answer_rows import read_table
+from review_app.importers.tables.columns import listed
+from review_app.importers.tables.layout import NoReplies
+from review_app.importers.tables.opening import tables_in
+from review_app.importers.tables.roles import ANSWER_NAMES, ROLES, vocabulary
+from review_app.importers.tables.table import header_key
+from review_app.progress import Progress, silent
+from review_app.wording import did_you_mean
+from scoring.item import Item
+
+_ROLE_NAMES = {header_key(role): role for role in ROLES} | {
+    "id": "item",
+    "score": "harness_score",
+    "cost": "cost_usd",
+    "latency": "latency_s",
+}
+
+
+def read_answers(
+    paths: Sequence[Path],
+    *,
+    model: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    known_items: Mapping[str, Item] | None = None,
+    progress: Progress = silent,
+) -> Reading:
+    """Read tables, harness logs and folders of them.
+
+    `columns` gives the header of a role where a table leaves it unclear. `known_items` are the benchmark's
+    own, which rows with no id are matched to.
+    """
+    chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
+    files = files_among(paths)
+    item_files = [Source(path, progress) for path, named in files.items() if not named and _is_items(path)]
+    items = [read for source in item_files for read in items_in(source)]
+    known = {read.item.id: read.item for read in items} | dict(known_items or {})
+    collector = Collector(known, cells.name(model) or None)
+    for read in items:
+        attributes = {name: value for name, value in read.item.as_row().items() if name != "id"}
+        collector.items.describe(read.item.id, attributes, read.file, read.row)
+    copies = {} if FILE_SLOT in (model or "") else copies_among(list(files))
+    passed_over: dict[Path, BadInput] = {}
+    for path, named in files.items():
+        if path in copies or (not named and _is_items(path)):
+            continue
+        try:
+            _read_file(Source(path, progress), chosen, collector)
+        except (NothingToRead, NoReplies) as nothing:
+            if named:
+                raise
+            passed_over[path] = nothing
+    if not len(collector):
+        raise next(iter(passed_over.values()), BadInput(f"{paths[0]}: it holds no answers"))
+    for source in item_files:
+        collector.record(source, "items")
+    notes, used = collector.files[0].notes, {file.path for file in collector.files}
+    if unread := [path.name for path in passed_over if path not in used]:
+        notes.append(f"Passed over, as no answers were found in them: {listed(unread)}.")
+    notes += [f"{copy} is a copy of {twin}: read once." for copy, twin in copies.items() if copy not in used]
+    return collector.finish()
+
+
+def _role(given: str) -> str:
+    if header_key(given) not in _ROLE_NAMES:
+        advice = did_you_mean(given, ROLES) or f" The roles are {', '.join(ROLES)}."
+        raise BadInput(f"--column: {given!r} is not a role.{advice}")
+    return _ROLE_NAMES[header_key(given)]
+
+
+def _is_items(path: Path) -> bool:
+    return path.stem.lower() == "items"
+
+
+def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector) -> None:
+    parsed = JsonFile(source) if source.is_json else None
+    before = len(collector)
+    headers = vocabulary(ANSWER_NAMES) | {header_key(header) for header in chosen.values()}
+    for table in tables_in(source, headers, parsed):
+        if table.sample:
+            read_table(table, chosen, collector)
+    if len(collector) == before:
+        raise NothingToRead.at(source.path, None, "it holds no answers" if source.size else "it is empty")

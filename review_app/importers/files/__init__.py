@@ -1,0 +1,1 @@
+"""Bytes to text, JSON and archive members, within the limits."""

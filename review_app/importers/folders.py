@@ -1,0 +1,64 @@
+"""The files that the arguments of `add` stand for."""
+
+import filecmp
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from review_app.errors import BadInput
+
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".eval")
+_HIDDEN = (".", "~$", "__MACOSX", "__pycache__", "node_modules")
+
+
+def files_among(paths: Sequence[Path]) -> dict[Path, bool]:
+    """Each file once, in order, with whether it was named itself and not just found in a folder."""
+    files: dict[Path, tuple[Path, bool]] = {}
+    for path in paths:
+        if not path.is_dir():
+            files[path.resolve()] = path, True
+            continue
+        found = list(_walk(path))
+        if not found:
+            raise BadInput.at(path, None, "the folder has no JSONL, JSON, CSV, TSV, xlsx or .eval file")
+        for file in found:
+            files.setdefault(file.resolve(), (file, False))
+    return dict(files.values())
+
+
+def copies_among(files: Sequence[Path]) -> dict[Path, Path]:
+    """Each file with the same bytes as an earlier one, and that one."""
+    originals: dict[int, list[Path]] = defaultdict(list)
+    copies = {}
+    for file in files:
+        try:
+            alike = originals[file.stat().st_size]
+            if twin := next((other for other in alike if filecmp.cmp(other, file, shallow=False)), None):
+                copies[file] = twin
+            else:
+                alike.append(file)
+        except OSError:
+            continue  # Reading it will say what is wrong.
+    return copies
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise BadInput.at(error.filename, None, f"it cannot be read: {error.strerror}")
+
+    for folder, folders, names in os.walk(top, onerror=refuse):
+        folders[:] = sorted(
+            name for name in folders if not name.startswith(_HIDDEN) and not _is_own(Path(folder, name))
+        )
+        for name in sorted(names):
+            if name.lower().endswith(_SUFFIXES) and not name.startswith(_HIDDEN):
+                yield Path(folder, name)
+
+
+def _is_own(folder: Path) -> bool:
+    """What a workspace stores, which `add .` must not take in again."""
+    if (folder / "answers.parquet").exists() and (folder / "imported").is_dir():
+        return True
+    in_workspace = any((folder.parent / "benchmarks").glob("*/benchmark.toml"))
+    return in_workspace and folder.name in ("benchmarks", "verdicts", "published")
