@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
+from scoring.compare.numbers import read_key
 
 Work = list[tuple[Item, list[str]]]
 Grader = Callable[[Work], object]
@@ -54,6 +55,7 @@ def invented(key: str, forms: list[str], items: int = 2000) -> Work:
 
 
 def arbiter(grid: Grid, work: Work) -> None:
+    read_key.cache_clear()
     for item, replies in work:
         scorer = ItemScorer(grid, item)
         for reply in replies:

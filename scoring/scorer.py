@@ -11,6 +11,7 @@ from scoring.grid import Grid
 from scoring.item import Item
 from scoring.outcome import Defect, Outcome, Sorted
 from scoring.rules import Rule
+from scoring.shortcut import WholeNumberShortcut
 
 SCORER_VERSION = "1"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
@@ -42,9 +43,13 @@ class ItemScorer:
     def __init__(self, grid: Grid, item: Item) -> None:
         self._marker = marker_pattern(grid.answer_marker)
         self._fields = field_scorers(grid, item)
+        fits = len(self._fields) == 1 and WholeNumberShortcut.fits(self._fields[0], grid.answer_marker)
+        self._shortcut = WholeNumberShortcut(self._fields[0], grid.answer_marker) if fits else None
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
         """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
+        if self._shortcut and not cut_off and (row := self._shortcut.sort(reply)):
+            return [row]
         parsed = Reply(reply, self._marker)
         return [self._sort_field(field, parsed, cut_off)[1] for field in self._fields]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting
-from scoring.compare.qualifiers import has_alternative, is_denied
+from scoring.compare.qualifiers import has_alternative, is_denied, is_overruled
 from scoring.grid import FieldType
 from scoring.outcome import Span
 from scoring.rules import Rule
@@ -62,7 +62,12 @@ class BooleanComparer(Comparer):
         start, end = stated[0].span()
         truth = bool(_truth(stated[0][0]))
         second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
-        if second_thought or is_denied(passage, start, end) or has_alternative(passage, start, end):
+        if (
+            second_thought
+            or is_overruled(passage, end)
+            or is_denied(passage, start, end)
+            or has_alternative(passage, start, end)
+        ):
             return Judgement(Rule.QUALIFIED, likeness=0.6 if truth in self._keys else 0.3)
         return self._judge(truth)
 

@@ -39,6 +39,7 @@ _POINTER = re.compile(
     r"\b(page|section|chapter|table|figure|step|line|row|note|item|paragraph|clause|form|season|exhibit) \Z",
     re.IGNORECASE,
 )
+_TIMES = re.compile(r"\b(?:once|twice|thrice)\b[^.]{0,30}\d{4}")
 _DESCRIBES = re.compile(r"-[A-Za-z]")
 _PRONOUN_BEFORE = re.compile(
     r"\b(?:the|this|that|no|which|each|any|every|(?:a|an|the) \w+) \Z", re.IGNORECASE
@@ -60,6 +61,8 @@ def candidates(passage: Passage, key: Number, question: Question) -> list[Number
     """The numbers that could be meant as the answer. Labels, years and the like count only for want of others."""
     text = passage.text
     numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
+    if not is_year(key) and _TIMES.search(text):
+        numbers = [number for number in numbers if not is_year(number)]
     if len(numbers) < 2:
         return numbers
     numbers = without_restatements(passage, numbers, key)
@@ -133,9 +136,9 @@ def settled_on(
     if gloss := _last_gloss(passage, numbers):
         numbers = [number for number in numbers if number.start < gloss]
         last = numbers[-1]
-    before, after = passage.around(last.start, last.end)
-    if _RESULT.search(before) and not _REOPENS.search(after) and not re.search(r"\bor\b", before):
-        return last
+    if result := _last_result(passage, numbers, question):
+        return result
+    before, _ = passage.around(last.start, last.end)
     start = passage.sentence_at(last.start).start
     if start > first.start and not marked:
         if not _CONCLUSION.search(before) and text[start:].strip(" \n.") != text[last.start : last.end]:
@@ -144,11 +147,25 @@ def settled_on(
     return _singled_out(passage, numbers, key, question)
 
 
+def _last_result(passage: Passage, numbers: Sequence[Number], question: Question) -> Number | None:
+    """What the last sum comes to, where only the question's own numbers follow it in that sentence."""
+    sentence = passage.sentence_at(numbers[-1].start)
+    for number in reversed(numbers):
+        if number.start < sentence.start:
+            break
+        before, after = passage.around(number.start, number.end)
+        if _RESULT.search(before):
+            return None if _REOPENS.search(after) or re.search(r"\bor\b", before) else number
+        if number.value not in question.values:
+            break
+    return None
+
+
 def _last_gloss(passage: Passage, numbers: Sequence[Number]) -> int | None:
     """Where a closing sentence such as "This means that…" starts, if numbers come before it."""
     start = passage.sentence_at(numbers[-1].start).start
     is_gloss = start > numbers[0].start and _GLOSS.match(passage.text, start)
-    return start if is_gloss and not _REOPENS.search(passage.text, start) else None
+    return start if is_gloss and not _WORKED_OUT.search(passage.text, start) else None
 
 
 def _stated_directly(

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from scoring.values.currencies import currency_signs
-from scoring.values.figure import BOUNDED, ONE, Form, Number, rounds_to
+from scoring.values.figure import BOUNDED, ONE, ZERO, Form, Number, rounds_to
 from scoring.values.numbers import unit_end
 from scoring.values.passage import Passage
 from scoring.values.units import convert, read_unit
@@ -38,7 +38,14 @@ def _as_one(passage: Passage, first: Number, second: Number) -> Number | None:
     if first.form is second.form is Form.WORDS and text[first.end : second.start] == " ":
         is_year = 10 < first.value <= 20 and 10 <= second.value < 100
         return second._replace(start=first.start, value=first.value * 100 + second.value) if is_year else None
+    if not (first.unit or first.currency or text.startswith(" out of ", first.end)):
+        return None
     gap = text[unit_end(first, text) : second.start]
+    if text[first.end : second.start] == " out of " and second.value:
+        share = Number(
+            first.start, second.end, BOUNDED.divide(first.value, second.value), ZERO, Form.FRACTION
+        )
+        return first._replace(end=second.end, unit=second.unit, others=(share,))
     if gap not in _JOINS or first.value < 0:
         return None
     larger, smaller = read_unit(first.unit, passage.locale), read_unit(second.unit, passage.locale)
@@ -71,7 +78,8 @@ def without_restatements(passage: Passage, numbers: Sequence[Number], key: Numbe
             continue
         last = kept[-1] if kept else None
         if last and _says_or(text, last, number) and _is_same_value(last, number, passage.locale):
-            if _fit(number, key) > _fit(last, key):
+            is_result = "=" in text[last.end : number.start]
+            if is_result or _fit(number, key) > _fit(last, key):
                 kept[-1] = number
             continue
         kept.append(number)

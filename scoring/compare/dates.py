@@ -17,6 +17,7 @@ _DIGITS = re.compile(r"\d\d")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _RANGE_BEFORE = re.compile(r"(?<![\d:])\d\d?(?:st|nd|rd|th)? ?(?:-|to|or|and|/) ?\Z")
 _RANGE_OR_ORDER_AFTER = re.compile(r"(?: ?- ?| to )\d\d?, \d{4}| \((?:dd|mm)[-/.]", re.IGNORECASE)
+_LOOKS_CUT = re.compile(r"(?:\d{4}-0\d-[1-3]|[a-z] \d\d?, (?:19|20))\Z")
 _LONGEST_KEY = 60
 
 
@@ -107,6 +108,8 @@ class DateComparer(Comparer):
 
     def _judge_in_place(self, passage: Passage, date: DateMention) -> Judgement:
         judgement, span = self._judge(date), (date.start, date.end)
+        if judgement.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
+            return Judgement(Rule.CUT_OFF, value=judgement.value, likeness=0.6)
         if judgement.rule.outcome is Outcome.CORRECT and (
             is_denied(passage, *span)
             or is_bounded(passage, *span)

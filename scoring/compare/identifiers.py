@@ -49,7 +49,7 @@ class IdentifierComparer(Comparer):
         passage = Passage(answer.text, self.setting.locale)
         whole = _compact(passage.text)
         value = whole.upper() if len(whole) <= _LONGEST else None
-        if whole in self._keys or whole.strip("#.") in self._keys:
+        if whole in self._keys or whole.strip("#.,[]()'\"") in self._keys:
             return Judgement(Rule.EQUAL_VALUE, value=value, likeness=1.0)
         if _skeleton(whole) in map(_skeleton, self._keys):
             detail = "The answer differs from the key only in punctuation or look-alike characters."

@@ -130,7 +130,13 @@ class NumberComparer(Comparer):
         """ "When did it open?" has a year for its key, and often more than one defensible answer."""
         if answer.marked or self.setting.typed or not is_year(self._keys[0].key):
             return False
-        return bool(re.search(r"\b(?:when|year)\b", self.setting.question.text, re.IGNORECASE))
+        return bool(
+            re.search(
+                r"\A\W*when\b|\b(?:what|which) year\b|\bwhen (?:did|was|is)\b",
+                self.setting.question.text,
+                re.IGNORECASE,
+            )
+        )
 
     def _read_alone(self, answer: Answer) -> Number | None:
         if answer.machine_form:
@@ -192,7 +198,10 @@ class NumberComparer(Comparer):
     def _judge_among(self, passage: Passage, number: Number) -> Judgement:
         """One of many numbers matters only if it has the key's size."""
         judgement = self._judge(number)
-        if judgement.rule.outcome is self._judge(number.negated()).rule.outcome is Outcome.WRONG:
+        same_sign = all((quantity.key.value < 0) == (number.value < 0) for quantity in self._keys)
+        if judgement.rule.outcome is Outcome.WRONG and (
+            same_sign or self._judge(number.negated()).rule.outcome is Outcome.WRONG
+        ):
             return judgement
         return self._judge_in_place(passage, number)
 

@@ -108,7 +108,12 @@ def _end_of(phrase: Phrase, given: tuple[str, ...], at: int, loose: bool) -> int
         return None
     for term in phrase.skeleton:
         skipped = 0
-        while at < len(given) and given[at] != term and skipped < _MOST_SKIPPED and _is_filler(given[at]):
+        while (
+            at < len(given)
+            and given[at] != term
+            and skipped < _MOST_SKIPPED
+            and _is_filler(given[at], phrase)
+        ):
             at, skipped = at + 1, skipped + 1
         if at == len(given) or given[at] != term:
             return None
@@ -116,8 +121,9 @@ def _end_of(phrase: Phrase, given: tuple[str, ...], at: int, loose: bool) -> int
     return at
 
 
-def _is_filler(term: str) -> bool:
-    return term in _LINKS or (len(term) == 1 and term.isascii() and term.isalpha())
+def _is_filler(term: str, phrase: Phrase) -> bool:
+    is_initial = len(term) == 1 and term.isascii() and term.isalpha() and phrase.text.istitle()
+    return term in _LINKS or is_initial
 
 
 def share_of_words(wanted: frozenset[str], given: frozenset[str]) -> float:

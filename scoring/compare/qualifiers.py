@@ -24,7 +24,7 @@ _BOUND = (
 )
 # A negation reaches to the end of its clause.
 _NEGATED = re.compile(
-    rf"(?P<word>{_NEGATION})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z|\b(?:no|non|without)[- ]\Z",
+    rf"(?P<word>{_NEGATION})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z|\b(?:no|non|without|partially|partly|formerly|moved from|changed from)[- ]\Z",
     re.IGNORECASE,
 )
 _HEDGED = re.compile(rf"(?P<word>{_HEDGE}|{_DISOWNED})(?:(?!\bbut\b)[^;\n]){{0,40}}\Z", re.IGNORECASE)
@@ -32,7 +32,7 @@ _TITLE_WORD = re.compile(r"[A-Z][a-z]*(?:'t)?(?: [A-Z]|[?!,.]?\")")
 _BOUNDED = re.compile(rf"(?:{_BOUND}) ?\Z", re.IGNORECASE)
 _DENIED_AFTER = re.compile(
     r"""["')]?(?:[.,]? (?:(?:[Tt]h(?:is|at)(?: one)?|which) )?(?:is|was|are|would be) """
-    r"""(?:not (?:the|it|correct|right)|wrong|incorrect|false)\b| isn't\b| no longer\b"""
+    r"""(?:not (?:the|it|correct|right|chosen|selected)|wrong|incorrect|false)\b| isn't\b| no longer\b"""
     r"""| (?:can be|is) (?:ruled out|eliminated|excluded)| (?:looks|seems|is) tempting"""
     rf"""| ?\?|[,( ]{{1,3}}(?:(?:{_HEDGE})(?! \w)|I think\b(?! \w))|[^.\n]{{0,30}}\b(?:wait|I mean|no),"""
     r"""|,? (?:but|though|although) I(?:'m| am| cannot| can't| could| may| might| do not| don't)\b"""
@@ -41,8 +41,9 @@ _DENIED_AFTER = re.compile(
 )
 _OVERRULED = re.compile(
     r"\b(?:(?:correct|right|real|actual|true|final) answer is|is actually|was actually|but it(?:'s| is| was)"
-    r"|on (?:second thoughts?|reflection)|I was wrong|my mistake|scratch that|correction:)(?= ?(?:,|the )? ?(?-i:[A-Z\d]))"
-    r"|[.!?\n] *(?:wait|actually|no),",
+    r")(?= ?(?:,|the )? ?(?-i:[A-Z\d]))"
+    r"|[.!?\n] *(?:wait|actually|no),"
+    r"|\b(?:on second thoughts?|on reflection|I was wrong|my mistake|scratch that|correction:)",
     re.IGNORECASE,
 )
 _ALTERNATIVE_BEFORE = re.compile(r"""\b(?:or|ou|oder) (?:the |an? )?["'(]?\Z""", re.IGNORECASE)

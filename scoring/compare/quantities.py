@@ -41,13 +41,16 @@ class Quantity:
             # "$382.00" in millions shows cents that it does not have.
             key = key._replace(step=ONE)
         self.key = key
+        self._described = describe(key)
         self._setting = setting
         self._question = setting.question
         self._is_amount = is_amount
 
     def judge(self, answer: Number) -> Judgement:
         """Only the likeliest reading can be correct, unless the key's unit picks another."""
-        likely = next((each for each in answer.others if each.unit and each.unit == self.key.unit), answer)
+        likely = answer
+        if answer.others and self.key.unit:
+            likely = next((each for each in answer.others if each.unit == self.key.unit), answer)
         rule, likeness = self._relate(likely)
         if likely.form is Form.MALFORMED:
             rule = Rule.AMBIGUOUS
@@ -55,11 +58,12 @@ class Quantity:
             self._relate(other)[0].outcome is Outcome.CORRECT for other in answer.others
         ):
             rule, likeness = Rule.AMBIGUOUS, 0.7
-        detail = f"{rule.meaning} Read as {describe(likely)}; the key is {describe(self.key)}."
+        detail = f"{rule.meaning} Read as {describe(likely)}; the key is {self._described}."
         return Judgement(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
-        nearest = best(map(self._judge_expressed, self._in_key_terms(answer)))
+        judgements = [self._judge_expressed(expressed) for expressed in self._in_key_terms(answer)]
+        nearest = judgements[0] if len(judgements) == 1 else best(judgements)
         if nearest.rule.outcome is Outcome.WRONG:
             return nearest.rule, nearest.likeness
         clash = self._currency_clash(answer)

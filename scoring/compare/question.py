@@ -1,4 +1,4 @@
-"""What the question and its source say about the form of the answer. Read only when needed."""
+"""What the question and its source say about the form of the answer. Most of it is read only when needed."""
 
 import re
 from collections.abc import Iterable
@@ -41,23 +41,21 @@ class Question:
         self.text = text or ""
         self._context = context
         self._locale = locale
+        self._lower = self.text.lower()
+        self.scale = _stated_scale(self._lower)
+        """6 for "in USD millions"."""
 
     @cached_property
     def passage(self) -> Passage:
         return Passage(self.text, self._locale)
 
+    @property
+    def has_source(self) -> bool:
+        return bool(self._context)
+
     @cached_property
     def source(self) -> Passage | None:
         return Passage(self._context, self._locale, spaced_groups=False) if self._context else None
-
-    @cached_property
-    def _lower(self) -> str:
-        return self.text.lower()
-
-    @cached_property
-    def scale(self) -> int:
-        """6 for "in USD millions"."""
-        return _stated_scale(self._lower)
 
     @cached_property
     def source_scale(self) -> int:
@@ -131,7 +129,8 @@ class Question:
 
 
 def _stated_scale(text: str) -> int:
-    if word := _SCALE.search(text):
+    may_have_one = "illion" in text or "thousand" in text or "lakh" in text or "crore" in text
+    if may_have_one and (word := _SCALE.search(text)):
         return ENGLISH_SCALES[word[1]]
     unit = None if text.isascii() else _EAST_ASIAN_SCALE.search(text)
     return _EAST_ASIAN_POWERS[unit[1]] if unit else 0

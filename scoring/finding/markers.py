@@ -34,7 +34,9 @@ _ALSO_MARKERS = (
     re.compile(rf"{_LAST}(?P<marker>(?m:^)[#* ]{{0,8}}(?:final )?answer\**+ *+)(?=\n)", re.IGNORECASE),
 )
 _PHRASE = re.compile(
-    rf"{_LAST}(?P<marker>\b(?:the|my)(?: final| correct| right)? answer is\b:?)", re.IGNORECASE
+    rf"{_LAST}(?P<marker>\b(?:the|my)(?: final| correct| right| best)? answer (?:is|would be|must be)\b:?"
+    r"|\bthe (?:correct|right|best) (?:option|choice) is\b:?)",
+    re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
 _MOST_BOXES = 50

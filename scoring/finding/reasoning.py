@@ -13,12 +13,13 @@ _LAST_CLOSE = re.compile(
     re.IGNORECASE,
 )
 _END_OF_TURN = re.compile(r"(?:<\|\w{1,20}\|>|</s>|<end_of_turn>|<eos>)\s{0,5}\Z")
+_MAY_HAVE_TAG = re.compile(r"[<\[◁][A-Za-z/|]")
 _LONGEST_TOKEN = 30
 
 
 def spoken_part(reply: str) -> Span | None:
     """The part of the reply outside its reasoning; None if it never leaves it."""
-    if "<" not in reply and "[" not in reply and "◁" not in reply:
+    if not _MAY_HAVE_TAG.search(reply):
         return Span(0, len(reply))
     token = _END_OF_TURN.search(reply, max(0, len(reply) - _LONGEST_TOKEN))
     end = token.start() if token else len(reply)

@@ -35,7 +35,7 @@ _FACTS = r"(?:information|data|details?|context|mention|figures?|records?|indica
 _REFUSAL = re.compile(
     "|".join(
         [
-            rf"{_NOT}{_SOFTENER} (?:{_TELL}|{_STATE}|available|sure\b|aware\b|known\b|shown\b|printed\b)",
+            rf"{_NOT}{_SOFTENER} (?:{_TELL}|{_STATE}|available|sure\b|aware\b|known\b|shown\b|printed\b|name\b|(?:included|present|contained) in\b)",
             rf"\b(?:unable|impossible|no way) to(?: \w{{3,12}}ly)? (?:{_TELL}|{_STATE}|access|assist|help)",
             rf"(?:\bno|\binsufficient|{_NOT} (?:enough|have|contain|include))(?: [\w-]{{1,20}}){{0,3}} {_FACTS}",
             rf"{_NOT} have(?: [\w-]{{1,20}})? access\b|\bI (?:cannot|can't) (?:help|assist)",

@@ -93,7 +93,10 @@ def _date_pattern(locale: str | None) -> re.Pattern[str]:
         rf"|{gap}(?:the )?(?P<m_day>{day})(?![:.]\d)(?:{gap}(?P<m_year>{year}))?)"
     )
     forms = [_NUMERIC, _EAST_ASIAN, _YEAR_AND_MONTH, _COMPACT, year_first, day_first, month_first]
-    return re.compile("|".join(f"(?:{form})" for form in forms), re.IGNORECASE)
+    # Most places can start no date, and this test is quicker than trying each form there.
+    initials = re.escape("".join(sorted({word[0] for word in (*month_names(locale), *_ORDINAL_DAYS)})))
+    may_start = rf"(?=[\d令平昭]|(?<![^\W\d])[{initials}])"
+    return re.compile(may_start + "(?:" + "|".join(f"(?:{form})" for form in forms) + ")", re.IGNORECASE)
 
 
 def scan_dates(text: str, locale: str | None = None) -> list[DateMention]:

@@ -31,6 +31,7 @@ _SCALE_IN_BRACKETS = re.compile(r" \((?:in )?(thousand|million|billion)s?\)")
 # In Chinese 三万五 is 35,000, and in Japanese 30,005.
 _CLIPPED_MYRIAD = re.compile(r"[百千万萬億亿][1-9一二三四五六七八九]")
 _CENTS = re.compile(r"€\d\d(?![\d.,]?\d)")
+_NOTHING_FOLLOWS = re.compile(r" ?[=+*/<>]|[.,]?\n")
 _LOOK_BACK = 16
 
 _UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢‰]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
@@ -88,6 +89,7 @@ class NumberReader:
             rf"(?P<bracket>\( ?)?(?:(?<![\w)%-])(?P<minus>[-△▲]|\A—))?"
             rf"(?:(?:(?<!{_LETTER})|(?!{_LETTER}))(?P<sign>{sign}) ?\$?(?P<inner>[-(])?)?\Z"
         )
+        self._longest_prefix = max(map(len, self._signs)) + len("( - $-")
         percent = any_of(
             {"%", "percent", "per cent", "pct", "퍼센트", *unit_names(locale, "concentr-percent")}
         )
@@ -139,11 +141,17 @@ class NumberReader:
     def _dressed(self, bare: Number, text: str, floor: int) -> Number:
         """The number with what stands around it. Text before `floor` belongs to the previous one."""
         floor = max(floor, bare.start - _LOOK_BACK)
-        before = self._before.search(text, floor, bare.start)
+        before = self._before.search(text, max(floor, bare.start - self._longest_prefix), bare.start)
         assert before, "every part of the pattern is optional"
         currency = self._signs.get(before["sign"])
         if not currency and text[bare.start].isdigit() and _LABEL.search(text, floor, bare.start):
             return bare._replace(form=Form.LABEL, others=())
+        if (
+            not before[0]
+            and _NOTHING_FOLLOWS.match(text, bare.end)
+            and not _SPELLED_MINUS.search(text, floor, bare.start)
+        ):
+            return bare
         readings = [
             signed
             for reading in bare.readings
