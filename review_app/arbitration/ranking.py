@@ -95,7 +95,7 @@ def _machine_order(
     """The same order with no verdict counted, so that a change of place is arbitration's doing."""
     if snapshot.board not in _machine_orders:
         if snapshot.standings:
-            models = model_figures(dataclasses.replace(snapshot, standings={}))
+            models = model_figures(dataclasses.replace(snapshot, standings={}, judged=snapshot.judged[:0]))
         for model in models:
             model.failed_gates = _gates_missed(model, tasks, "score_max")
         _machine_orders[snapshot.board] = {m.model: _order(snapshot.grid, m, False) for m in models}

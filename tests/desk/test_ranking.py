@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from review_app import AnswerFilter
+from review_app import AnswerFilter, Desk
 from tests.support import NO_CONTROLS, Item, files_in
 
 FAILED = {"reply": "", "error": "timeout"}
@@ -126,4 +126,5 @@ def test_with_no_verdict_no_model_has_changed_place(bench):
     bench.add({"ash": ["9", "52", "63"], "elm": ["71", "8", "8"]}, keys, "[tasks.gated]\ngate = 1.0")
     assert [(m.model, m.machine_rank) for m in bench.desk.rank().models] == [("elm", 1), ("ash", 2)]
     bench.judge("q1", "ash", "correct")
-    assert [(m.model, m.machine_rank) for m in bench.desk.rank().models] == [("ash", 2), ("elm", 1)]
+    with Desk(bench.root) as reopened:
+        assert [(m.model, m.machine_rank) for m in reopened.rank().models] == [("ash", 2), ("elm", 1)]
