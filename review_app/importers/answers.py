@@ -5,9 +5,19 @@ from pathlib import Path
 
 from review_app.errors import BadInput
 from review_app.importers.collector import Collector
+from review_app.importers.files.archive import open_archive
 from review_app.importers.files.json_text import JsonFile
 from review_app.importers.files.source import NothingToRead, Source
 from review_app.importers.folders import copies_among, files_among
+from review_app.importers.harnesses import (
+    anthropic_batch,
+    batches,
+    inspect_ai,
+    kaggle,
+    lm_eval,
+    openai_batch,
+    promptfoo,
+)
 from review_app.importers.items import items_in
 from review_app.importers.naming import FILE_SLOT
 from review_app.importers.records import Reading
@@ -28,6 +38,10 @@ _ROLE_NAMES = {header_key(role): role for role in ROLES} | {
     "cost": "cost_usd",
     "latency": "latency_s",
 }
+
+
+class _Companion(NothingToRead):
+    """A file that is read along with the log that it belongs to."""
 
 
 def read_answers(
@@ -58,9 +72,9 @@ def read_answers(
         if path in copies or (not named and _is_items(path)):
             continue
         try:
-            _read_file(Source(path, progress), chosen, collector)
+            _read_file(Source(path, progress), chosen, collector, list(files))
         except (NothingToRead, NoReplies) as nothing:
-            if named:
+            if named and not isinstance(nothing, _Companion):
                 raise
             passed_over[path] = nothing
     if not len(collector):
@@ -85,12 +99,41 @@ def _is_items(path: Path) -> bool:
     return path.stem.lower() == "items"
 
 
-def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector) -> None:
+def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector, given: list[Path]) -> None:
     parsed = JsonFile(source) if source.is_json else None
     before = len(collector)
-    headers = vocabulary(ANSWER_NAMES) | {header_key(header) for header in chosen.values()}
-    for table in tables_in(source, headers, parsed):
-        if table.sample:
-            read_table(table, chosen, collector)
+    if not _read_log(source, parsed, collector, given):
+        headers = vocabulary(ANSWER_NAMES) | {header_key(header) for header in chosen.values()}
+        for table in tables_in(source, headers, parsed):
+            if table.sample:
+                read_table(table, chosen, collector)
+    elif chosen:
+        source.note("--column is for tables, and was not applied to this log.")
     if len(collector) == before:
         raise NothingToRead.at(source.path, None, "it holds no answers" if source.size else "it is empty")
+
+
+def _read_log(source: Source, parsed: JsonFile | None, collector: Collector, given: list[Path]) -> bool:
+    """Whether the file was a harness's log."""
+    if source.is_archive:
+        with open_archive(source) as archive:
+            if is_log := inspect_ai.is_log(archive):
+                inspect_ai.read_archive(archive, collector)
+        return is_log
+    if parsed is None:
+        return False
+    first = parsed.first
+    for harness in (inspect_ai, lm_eval, promptfoo, kaggle):
+        if harness.recognises(first):
+            harness.read(parsed, collector)
+            return True
+    for provider in (openai_batch, anthropic_batch):
+        if provider.recognises(first):
+            batches.read(provider.API, parsed, collector, given)
+            return True
+    if lm_eval.is_results(first):
+        cause = "it has totals and no answers. Add the samples files, which --log_samples writes beside it."
+        raise _Companion.at(source.path, None, cause)
+    if batches.is_requests(first):
+        raise _Companion.at(source.path, None, "it holds a batch's requests. Add its output file with it.")
+    return False

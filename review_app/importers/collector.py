@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from review_app import limits
 from review_app.errors import BadInput
@@ -15,6 +16,10 @@ from scoring.item import Item
 
 _CALLS_A_BATCH = 20_000
 _CHARACTERS_A_BATCH = 2**24
+_STAND_INS = (
+    "Some failed calls do not say which item they were for, and have items of their own. "
+    "To avoid that, add a complete run first, or together with this one."
+)
 
 
 class Call(NamedTuple):
@@ -44,9 +49,10 @@ class Collector:
         self._rows: list[int] = []
         self._characters = 0
         self._batches: list[pa.RecordBatch] = []
+        self._unplaced: list[tuple[Call, int, str, FileReading]] = []
 
     def __len__(self) -> int:
-        return sum(map(len, self._batches)) + len(self._calls)
+        return sum(map(len, self._batches)) + len(self._calls) + len(self._unplaced)
 
     def record(self, source: Source, format: str) -> FileReading:
         """Say that a file's bytes were used, so that the run keeps them."""
@@ -59,7 +65,8 @@ class Collector:
         """The calls added from now on are this file's."""
         self._flush()
         self._file_name = name or str(source.path)
-        return self.record(source, format)
+        self._current = self.record(source, format)
+        return self._current
 
     def add(self, call: Call, row: int) -> None:
         if len(call.reply) > limits.MAX_REPLY_CHARACTERS:
@@ -70,6 +77,10 @@ class Collector:
         self._characters += len(call.reply)
         if len(self._rows) >= _CALLS_A_BATCH or self._characters > _CHARACTERS_A_BATCH:
             self._flush()
+
+    def add_unplaced(self, call: Call, row: int, task: str) -> None:
+        """A failed call of the task, whose log does not say on which item."""
+        self._unplaced.append((call, row, task, self._current))
 
     def forget_scores(self) -> None:
         """Those of the current file."""
@@ -87,9 +98,30 @@ class Collector:
         return pa.Table.from_batches(self._batches, CALL_SCHEMA)
 
     def finish(self) -> Reading:
+        self._place_failures()
         notes = self.files[0].notes
         calls = number_repeats(name_models(self.calls(), self.model, notes), notes)
         return Reading(calls, list(self.items.read.values()), self.files)
+
+    def _place_failures(self) -> None:
+        """On items that the model has no call for. Items made up for them would fail every other model."""
+        calls, book = self.calls(), self.items
+        lacking: dict[tuple[str, str], list[str]] = {}
+        for call, row, task, file in self._unplaced:
+            if (call.model, task) not in lacking:
+                asked = set(calls["item"].filter(pc.equal(calls["model"], call.model)).to_pylist())
+                items = {**book.known, **{item_id: read.item for item_id, read in book.read.items()}}
+                free = (item.id for item in items.values() if item.task == task and item.id not in asked)
+                lacking[call.model, task] = sorted(free, reverse=True)
+            if lacking[call.model, task]:
+                call = call._replace(item=lacking[call.model, task].pop())
+            else:
+                book.describe(call.item, {"task": task}, file.path, row)
+                file.notes += [] if _STAND_INS in file.notes else [_STAND_INS]
+            if self._file_name != str(file.path):
+                self._flush()
+                self._file_name = str(file.path)
+            self.add(call, row)
 
     def _flush(self) -> None:
         if not self._calls:

@@ -162,11 +162,15 @@ class JsonFile:
             line = text.readline(limits.MAX_LINE_BYTES)
             return line.endswith("\n") and text.read(100).lstrip().startswith("{")
 
+    @property
+    def is_array(self) -> bool:
+        return not self.by_line and len(self._document) == 1 and isinstance(self._document[0], list)
+
     @cached_property
     def first(self) -> Any:
-        return next((value for _, value in self.values()), None)
+        return next((value for _, value in self.records()), None)
 
-    def values(self) -> Iterator[tuple[int, Any]]:
+    def _values(self) -> Iterator[tuple[int, Any]]:
         """Each line's value with the line's number, or the document's values numbered from 1."""
         if not self.by_line:
             yield from enumerate(self._document, 1)
@@ -180,10 +184,10 @@ class JsonFile:
                 yield number, value
 
     def records(self) -> Iterator[tuple[int, Any]]:
-        """As `values`, but a document that is one array gives its members."""
-        if not self.by_line and len(self._document) == 1 and isinstance(self.first, list):
-            return enumerate(self.first, 1)
-        return self.values()
+        """Each value with its row number. A document that is one array gives its members."""
+        if self.is_array:
+            return enumerate(self._document[0], 1)
+        return self._values()
 
     @cached_property
     def _document(self) -> list[Any]:

@@ -55,6 +55,10 @@ class Source:
     def error(self, cause: str, row: int | None = None) -> BadInput:
         return BadInput.at(self.path, row, cause)
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
     def require_size(self, limit: int, what: str, advice: str) -> None:
         if self.size > limit:
             raise self.error(f"it is larger than {limits.in_words(limit)}, the limit for {what}. {advice}")

@@ -17,7 +17,7 @@ def json_table(file: JsonFile, vocabulary: Vocabulary) -> Table:
     if first and isinstance(first[0][1], list):
         cells = (["" if cell is None else as_text(cell) for cell in _listed(source, *row)] for row in records)
         return sheet_table(source, "JSON", cells, vocabulary)
-    if len(first) == 1 and isinstance(file.first, dict):
+    if len(first) == 1 and isinstance(file.first, dict) and not file.is_array:
         records = enumerate(_unwrapped(source, file.first, vocabulary), 1)
     headers: list[str] = []
     format = "JSONL" if file.by_line or source.path.suffix.lower() == ".jsonl" else "JSON"

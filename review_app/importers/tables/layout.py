@@ -108,7 +108,8 @@ def _suits(table: Table, role: str, header: str) -> bool:
 def _settle_ties(table: Table, layout: Layout, found: Mapping[str, list[str]]) -> None:
     ties = {role: headers for role, headers in found.items() if headers[1:]}
     questions = [
-        f"the {role} could be any of the columns {listed(headers)}. Say which, as in {option(role, headers[-1])}."
+        f"the {role} could be any of the columns {listed(headers)}. "
+        f"Say which, as in {option(role, headers[-1])}."
         for role, headers in ties.items()
         if role in _MUST_BE_SURE
     ]

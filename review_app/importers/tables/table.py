@@ -50,8 +50,7 @@ class Table:
         return BadInput.at(self.name, row, cause)
 
     def note(self, text: str) -> None:
-        if text not in self.source.notes:
-            self.source.notes.append(text)
+        self.source.note(text)
 
     def sampled(self, header: str) -> list[Any]:
         """The column's first values, blanks aside."""
