@@ -12,9 +12,11 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -39,7 +41,7 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_gib: float
-    """Of the largest one process."""
+    """Of the command and its workers together, sampled; or of the largest of them, if that is more."""
 
     def __str__(self) -> str:
         return f"{self.seconds:6.2f} s, {self.cpu_seconds:6.2f} CPU s, {self.peak_gib:.2f} GiB"
@@ -49,13 +51,27 @@ def command(*arguments: object) -> Cost:
     started = time.perf_counter()
     with tempfile.TemporaryFile() as messages:
         process = subprocess.Popen([ARBITER, *map(str, arguments)], stdout=messages, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
+        with ThreadPoolExecutor(1) as pool:
+            ended = threading.Event()
+            together = pool.submit(_watch_memory, process.pid, ended)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            ended.set()
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             messages.seek(0)
             sys.exit(f"arbiter {arguments[0]} failed:\n{messages.read().decode()}")
-    seconds = time.perf_counter() - started
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 2**30)
+    peak = max(usage.ru_maxrss * _RSS_UNIT, together.result())
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 2**30)
+
+
+def _watch_memory(process: int, ended: threading.Event) -> int:
+    peak = 0
+    while not ended.wait(0.5):
+        listing = subprocess.check_output(["ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="], text=True)
+        rows = ([*map(int, line.split())] for line in listing.splitlines())
+        peak = max(peak, 1024 * sum(kib for pid, parent, kib in rows if process in (pid, parent)))
+    return peak
 
 
 def show(what: str, figure: object) -> None:

@@ -55,7 +55,7 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         standings.catch_up()
         reservations.skip(_on_board(standings, request.skip).values())
         reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
-        mine = standings.open_cases(reviewer)
+        open_to_me = standings.open_count(reviewer)
 
         def is_mine(number: int) -> bool:
             standing = standings.of.get(number)
@@ -68,14 +68,14 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         set_aside = reviewer in live.history.set_aside
         size = 0 if set_aside else request.size
         held = filter(is_mine, _on_board(standings, request.holding))
-        offered = dict.fromkeys([*held, *mine[: size + len(passed_over)].tolist()])
+        offered = dict.fromkeys([*held, *standings.next_cases(reviewer, size + len(passed_over))])
         hand = [number for number in offered if number not in passed_over][:size]
         reservations.hold_only([*map(board.id_of, hand), *unsaved.values()])
         counts = Counts(
-            for_you=len(mine) - len(passed_over),
+            for_you=open_to_me - len(passed_over),
             reserved_by_others=len(taken),
             skipped_by_you=len(skipped),
-            awaiting_others=standings.open_count() - len(mine),
+            awaiting_others=standings.open_count() - open_to_me,
             awaiting_ruling=standings.awaiting_ruling(),
             judged_by_you=standings.count_judged_by(reviewer) + len(unsaved),
             set_aside=set_aside,

@@ -9,18 +9,13 @@ from review_app.arbitration.snapshot import Snapshot
 
 NO_TASK = "(no task)"
 
-_CALLS = """
-    SELECT model, count(*) AS calls, count(error) AS failed_calls,
-        (SELECT count(*) FROM items) - count(DISTINCT item_no) FILTER (error IS NULL) AS failed_items,
-        if(bool_or(cost_usd IS NULL AND error IS NULL), NULL, round(fsum(cost_usd), 12)) AS cost_usd,
-        median(latency_s) FILTER (error IS NULL) AS median_latency_s,
-        list_sort(coalesce(list(DISTINCT model_version) FILTER (model_version IS NOT NULL), [])) AS versions
-    FROM calls GROUP BY model ORDER BY model"""
+_CALLS = "SELECT * EXCLUDE (graded_items) FROM models ORDER BY model"
 
 _PARTS = """
-    SELECT model, task, if($fidelity, 'presence', field) AS field, count(*) AS size, count_if(flagged)::BIGINT AS flags,
-        fsum(share) AS whole, fsum(share * (final = 'correct')::INT) AS sure,
-        fsum(share * (final != 'wrong')::INT) AS possible, fsum(share * (machine = 'correct')::INT) AS by_machine,
+    SELECT model, task, if($fidelity, 'presence', field) AS field, count(*) AS size,
+        count_if(flagged)::BIGINT AS flags, fsum(share) AS whole,
+        fsum(share * (final = 'correct')::INT) AS sure, fsum(share * (final != 'wrong')::INT) AS possible,
+        fsum(share * (machine = 'correct')::INT) AS by_machine,
         fsum(share * harness_score) AS by_harness, fsum(share) FILTER (harness_score IS NOT NULL) AS harnessed
     FROM graded GROUP BY ALL"""
 
@@ -30,10 +25,13 @@ _RECALL_PARTS = f"""
     FROM ({RECALLED}) GROUP BY ALL"""
 
 _STRAIGHT_THROUGH = """
-    SELECT model, round(fsum(passed::INT / repeats) / fsum(1 / repeats), 12) AS straight_through
-    FROM (SELECT model, repeats, bool_and(final = 'correct') AS passed FROM graded WHERE critical
-          GROUP BY model, repeats, run_no, call)
-    GROUP BY model"""
+    WITH stopped AS (
+        SELECT model, fsum(1 / repeats) AS items
+        FROM (SELECT DISTINCT model, repeats, run_no, call FROM graded WHERE critical AND final != 'correct')
+        GROUP BY model
+    )
+    SELECT model, round(greatest(0, 1 - coalesce(items, 0) / graded_items), 12) AS straight_through
+    FROM models LEFT JOIN stopped USING (model) WHERE graded_items > 0"""
 
 _REPEATS = """
     SELECT model, avg(differ::INT) AS repeat_disagreement

@@ -17,6 +17,7 @@ from review_app.progress import Progress
 from review_app.sorting import cache
 from review_app.sorting.board import Board
 from review_app.sorting.build import load_board
+from review_app.store.bulk import collector_paused
 from review_app.store.documents import documents_signature
 from review_app.store.intake import stored_grid
 from review_app.store.layout import BenchmarkPaths, visible_folders
@@ -63,7 +64,8 @@ class Live:
         with self._lock:
             if not self.history.head.seq:
                 self.start_from_log()
-            self.history.catch_up()
+            with collector_paused():
+                self.history.catch_up()
             return self.history
 
     def start_from_log(self) -> None:

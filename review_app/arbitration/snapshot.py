@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,13 +16,7 @@ from review_app.ledger.chain import Chain, Head
 from review_app.ledger.history import Decisions, History, KeptKey
 from review_app.sorting.board import Board
 from review_app.sorting.engine import Connection
-from review_app.sorting.item_table import table_of
 from scoring import Grid
-
-_JUDGED = pa.schema(
-    {"case_no": pa.int32(), "verdict": pa.string(), "final": pa.string(), "flagged": pa.bool_()}
-    | {"has_stale": pa.bool_(), "in_order": pa.bool_()}
-)
 
 # `graded` and `graded_cases` are `outcomes` and `cases` with the verdict prevailing.
 _PREVAIL = """CREATE TEMP VIEW {view} AS
@@ -45,6 +38,8 @@ class Snapshot:
     decisions: Decisions
     kept_keys: dict[tuple[str, str], KeptKey]
     standings: dict[int, Standing]
+    judged: pa.Table
+    """The same as a table: case_no, verdict, final, flagged, has_stale, in_order."""
     open_cases: NDArray[np.intp]
     """The numbers of the cases that want a verdict, in serving order."""
     awaiting_ruling: int
@@ -61,6 +56,7 @@ class Snapshot:
             decisions,
             dict(history.kept_keys),
             dict(standings.of),
+            standings.table(),
             standings.open_cases(),
             standings.awaiting_ruling(),
             sorted(
@@ -85,13 +81,6 @@ class Snapshot:
             return self.open_cases
         judged = [number for number, standing in self.standings.items() if standing.has_verdict_of(reviewer)]
         return self.open_cases[~np.isin(self.open_cases, judged)]
-
-    @cached_property
-    def judged(self) -> pa.Table:
-        rows = [
-            (n, s.verdict, s.final, s.flagged, s.has_stale, s.in_order) for n, s in self.standings.items()
-        ]
-        return table_of(rows, _JUDGED)
 
     @contextmanager
     def database(self) -> Iterator[Connection]:

@@ -8,7 +8,7 @@ from review_app.estimate.evidence import Cases, Codes, Floats, Patterns, Side, S
 from review_app.estimate.side import SideForecast
 
 _MOST_DRAWS, _FEWEST_DRAWS = 2_000, 400
-_CELL_DRAWS = 2_000_000
+_CELL_DRAWS = 1_200_000
 """Cells times draws: the budget that keeps a big benchmark's ranking quick."""
 
 

@@ -15,7 +15,7 @@ from review_app.sorting.item_table import parse_key
 from review_app.store.runs import ROWS_A_GROUP, Run
 from scoring import Item, Key
 
-TABLES = ("items", "keys", "calls", "checks", "cases", "patterns", "outcomes", "replies")
+TABLES = ("items", "keys", "calls", "models", "checks", "cases", "patterns", "outcomes", "replies")
 
 
 class Case(NamedTuple):

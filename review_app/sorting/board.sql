@@ -5,15 +5,23 @@
 CREATE TABLE items AS SELECT * FROM all_items WHERE item NOT IN (SELECT item FROM dropped);
 
 -- A call identical to one of an earlier run is not counted again. Any other is a further repeat.
+-- Only a model that is in several runs can have either, so the others are spared the comparison.
+CREATE TABLE returning_models AS SELECT model FROM stored_calls GROUP BY model HAVING min(run_no) < max(run_no);
+
+CREATE VIEW listed_calls AS
+SELECT * FROM stored_calls JOIN runs USING (run_no) JOIN (SELECT item, item_no FROM items) USING (item);
+
 CREATE TABLE every_call AS
 WITH once AS (
     SELECT * EXCLUDE (content), min(run_no) OVER (PARTITION BY checkers, model, item_no) AS first_run
-    FROM stored_calls JOIN runs USING (run_no) JOIN (SELECT item, item_no FROM items) USING (item)
+    FROM listed_calls SEMI JOIN returning_models USING (model)
     QUALIFY run_no = min(run_no) OVER (PARTITION BY checkers, model, item_no, content)
 ), last_of_first_run AS (
     SELECT checkers, model, item_no, max(repeat) FILTER (run_no = first_run) AS last_repeat
     FROM once GROUP BY ALL HAVING max(run_no) > min(run_no)
 )
+SELECT * EXCLUDE (content) FROM listed_calls ANTI JOIN returning_models USING (model)
+UNION ALL BY NAME
 SELECT * EXCLUDE (first_run) FROM once WHERE run_no = first_run
 UNION ALL BY NAME
 SELECT * EXCLUDE (first_run, last_repeat) REPLACE (
@@ -149,9 +157,24 @@ WITH graded_calls AS (
     SELECT model, part, count(*) AS size, count(*) OVER (PARTITION BY model) AS siblings
     FROM graded_items GROUP BY model, part
 )
-SELECT run_no, call, task, possible, has_critical, repeats, 1 / (repeats * size * siblings) AS call_share
+SELECT run_no, call, i.model, task, possible, has_critical, repeats,
+    1 / (repeats * size * siblings) AS call_share
 FROM graded_calls JOIN graded_items i USING (model, item_no)
 JOIN parts p ON p.model = i.model AND p.part IS NOT DISTINCT FROM i.part;
+
+-- Each model's figures that no verdict can change.
+CREATE VIEW models AS
+WITH graded AS (
+    SELECT model, round(fsum(1 / repeats))::BIGINT AS graded_items FROM call_shares GROUP BY model
+)
+SELECT * FROM (
+    SELECT model, count(*) AS calls, count(error) AS failed_calls,
+        (SELECT count(*) FROM items) - count(DISTINCT item_no) FILTER (error IS NULL) AS failed_items,
+        if(bool_or(cost_usd IS NULL AND error IS NULL), NULL, round(fsum(cost_usd), 12)) AS cost_usd,
+        median(latency_s) FILTER (error IS NULL) AS median_latency_s,
+        list_sort(coalesce(list(DISTINCT model_version) FILTER (model_version IS NOT NULL), [])) AS versions
+    FROM calls GROUP BY model
+) LEFT JOIN graded USING (model);
 
 CREATE VIEW outcomes AS
 SELECT p.* EXCLUDE (shown, likeness, reworded), case_no, task, repeats, reason,
@@ -159,7 +182,7 @@ SELECT p.* EXCLUDE (shown, likeness, reworded), case_no, task, repeats, reason,
     coalesce(weight, 1) / possible / repeats AS item_share,
     coalesce(weight, 1) / possible * call_share AS share
 FROM placed p
-JOIN call_shares USING (run_no, call)
+JOIN (SELECT * EXCLUDE (model) FROM call_shares) USING (run_no, call)
 JOIN (SELECT "case", case_no FROM case_keys) USING ("case")
 LEFT JOIN places USING (case_no)
 LEFT JOIN field_specs USING (field);

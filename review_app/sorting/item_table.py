@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from review_app.ledger.history import Amendment
 from review_app.sorting.identity import basis_of, fingerprint, key_fingerprint
 from review_app.store.atomic import file_hash
+from review_app.store.bulk import collector_paused
 from review_app.store.documents import file_within
 from review_app.store.item_merge import stored_items
 from review_app.store.layout import BenchmarkPaths
@@ -32,6 +33,7 @@ _KEYS = pa.schema(
 )
 
 
+@collector_paused()
 def write_item_tables(
     folder: Path, paths: BenchmarkPaths, grid: Grid, amendments: Iterable[Amendment]
 ) -> None:

@@ -18,6 +18,7 @@ from review_app.sorting import cache, worker
 from review_app.sorting.engine import Connection, save, scan
 from review_app.sorting.identity import fingerprint
 from review_app.sorting.worker import Job, Work, run_job
+from review_app.store.bulk import collector_paused
 from review_app.store.layout import BenchmarkPaths
 from review_app.store.runs import ROWS_A_GROUP, Run
 from scoring import SCORER_VERSION, Grid
@@ -62,7 +63,8 @@ class RunSorter:
                 SELECT *, CASE WHEN $fidelity THEN md5(json ->> 'context') END AS source
                 FROM all_items WHERE item IN (SELECT item FROM {scan([run.answers])})
             ), ring AS (
-                SELECT source, coalesce(lead(min(json)) OVER around, first(min(json)) OVER around) AS unrelated
+                SELECT source,
+                    coalesce(lead(min(json)) OVER around, first(min(json)) OVER around) AS unrelated
                 FROM used WHERE source IS NOT NULL GROUP BY source WINDOW around AS (ORDER BY source)
                 QUALIFY count(*) OVER () > 1
             )
@@ -75,7 +77,8 @@ class RunSorter:
         earlier = next(filter(cache.is_whole, cache.recent(parent)), None)
         if earlier:
             for table in ("outcomes", "replies"):
-                kept = f"SELECT * FROM {scan(earlier.glob(f'{table}-*'))} WHERE digest IN (SELECT digest FROM planned)"
+                rows = scan(earlier.glob(f"{table}-*"))
+                kept = f"SELECT * FROM {rows} WHERE digest IN (SELECT digest FROM planned)"
                 save(self.db, kept, folder / f"{table}-kept.parquet")
             done = scan(folder.glob("replies-*" if self.grid.kind == "fidelity" else "outcomes-*"))
             self.db.execute(f"DELETE FROM planned WHERE digest IN (SELECT digest FROM {done})")
@@ -91,6 +94,7 @@ class RunSorter:
         else:
             run_job(jobs[0], show)
 
+    @collector_paused()
     def _jobs(self, run: Run, folder: Path) -> list[Job]:
         rows = self.db.execute(
             f"""SELECT item, digest, json, unrelated, first_row // {ROWS_A_GROUP}, last_row // {ROWS_A_GROUP}
@@ -139,6 +143,7 @@ def _run_in_processes(jobs: list[Job], report: Callable[[int], None], show: Call
             show()
     for finished in running:
         finished.result()
+    show()
 
 
 def _run_in_process(job: Job, report: Callable[[int], None]) -> None:

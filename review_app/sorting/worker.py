@@ -1,5 +1,6 @@
 """Runs the scorer over part of a run. Big runs start this module as a process for each core."""
 
+import gc
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -31,6 +32,7 @@ REPLIES = pa.schema(
     | {"chance_presence": pa.float64(), "chance_recall": pa.float64()}
 )
 _GROUPS_A_BATCH = 8
+_OBJECTS_A_COLLECTION = 200_000
 
 Row = tuple[object, ...]
 Call = tuple[str, int, str, bool]
@@ -144,4 +146,6 @@ def _graded(job: Job, item: str, reply: str, s: Sorted) -> Row:
 
 
 if __name__ == "__main__":
+    # A batch's rows are many and short-lived: looking for cycles among them is wasted time.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     run_job(pickle.load(sys.stdin.buffer), lambda done: print(done, flush=True))
