@@ -141,9 +141,11 @@ class Desk:
     ) -> judging.Judged:
         """Record a verdict file, or rows with its columns: all or none."""
         if isinstance(verdicts, str | os.PathLike):
-            return judging.judge_rows(
-                self._live, read_verdicts(Path(verdicts)), verdicts, self.author, ruling=ruling
-            )
+            notes: list[str] = []
+            read = read_verdicts(Path(verdicts), notes)
+            judged = judging.judge_rows(self._live, read, verdicts, self.author, ruling=ruling)
+            judged.warnings += notes
+            return judged
         given = given_rows(verdicts, "verdicts")
         return judging.judge_rows(self._live, given, "verdicts", self.author, ruling=ruling)
 

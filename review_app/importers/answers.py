@@ -50,15 +50,16 @@ def read_answers(
     model: str | None = None,
     columns: Mapping[str, str] | None = None,
     known_items: Mapping[str, Item] | None = None,
+    items_file: Path | None = None,
     progress: Progress = silent,
 ) -> Reading:
     """Read tables, harness logs and folders of them.
 
     `columns` gives the header of a role where a table leaves it unclear. `known_items` are the benchmark's
-    own, which rows with no id are matched to.
+    own, which rows with no id are matched to. A folder's copy of `items_file` is not read as answers.
     """
     chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
-    files = files_among(paths)
+    files = files_among(paths, items_file)
     item_files = [Source(path, progress) for path, named in files.items() if not named and _is_items(path)]
     items = [read for source in item_files for read in items_in(source)]
     known = {read.item.id: read.item for read in items} | dict(known_items or {})

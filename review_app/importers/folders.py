@@ -12,7 +12,7 @@ _SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".x
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__", "node_modules")
 
 
-def files_among(paths: Sequence[Path]) -> dict[Path, bool]:
+def files_among(paths: Sequence[Path], besides: Path | None = None) -> dict[Path, bool]:
     """Each file once, in order, with whether it was named itself and not just found in a folder."""
     files: dict[Path, tuple[Path, bool]] = {}
     for path in paths:
@@ -23,7 +23,8 @@ def files_among(paths: Sequence[Path]) -> dict[Path, bool]:
         if not found:
             raise BadInput.at(path, None, "the folder has no JSONL, JSON, CSV, TSV, xlsx or .eval file")
         for file in found:
-            files.setdefault(file.resolve(), (file, False))
+            if besides is None or file.resolve() != besides.resolve():
+                files.setdefault(file.resolve(), (file, False))
     return dict(files.values())
 
 

@@ -35,6 +35,8 @@ def read_verdicts(path: Path, notes: list[str] | None = None) -> list[VerdictRow
             verdicts += [verdict] if verdict else []
     if blank and not verdicts:
         raise source.error(f"no row has a verdict. Fill in `verdict` with one of {', '.join(VERDICTS)}.")
+    if not verdicts:
+        source.note("It holds no verdicts.")
     if blank:
         source.notes.append(f"{count(blank, 'row')} with no verdict: left out.")
     if notes is not None:

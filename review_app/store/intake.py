@@ -95,7 +95,8 @@ class _Intake:
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
             self._merge.take(
-                read_items(delivery.items, progress), binding=("reference", "question", "context")
+                read_items(delivery.items, progress, self._merge.warnings),
+                binding=("reference", "question", "context"),
             )
         if delivery.files:
             self._read_answers()
@@ -119,6 +120,7 @@ class _Intake:
             model=delivery.model,
             columns=delivery.columns,
             known_items=self._merge.items,
+            items_file=delivery.items,
             progress=self._progress,
         )
         calls = reading.calls

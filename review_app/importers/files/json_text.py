@@ -11,11 +11,11 @@ from review_app.importers.files.source import Source
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _SPACE = re.compile(r"[\s\ufeff]*")
 _TWO_OBJECT_LINES = re.compile(r"\s*\{[^\r\n]*+[\r\n][\s\ufeff]*+\{")
 _WHOLE_FIRST_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*+[^\s,}\]]")
 _CONTAINERS = (dict, list)
+_CHUNK = 2**20
 
 
 class Number(str):
@@ -102,15 +102,16 @@ def _past_space(text: str, position: int) -> int:
 
 def _too_many_values(text: str) -> bool:
     """Counted before parsing, since parsing is what takes the memory."""
-    marks = sum(map(text.count, ",[{\n"))
-    if marks > limits.MAX_JSON_VALUES:
-        marks = sum(map(text.count, ",[{"))
-    for number, string in enumerate(_STRING.finditer(text)):
-        if marks <= limits.MAX_JSON_VALUES or number > 2 * limits.MAX_JSON_VALUES:
-            break
-        if string.end() - string.start() > 8:
-            marks -= sum(text.count(mark, *string.span()) for mark in ",[{")
-    return marks > limits.MAX_JSON_VALUES
+    values, in_string, escape = 0, 0, ""
+    for start in range(0, len(text), _CHUNK):
+        chunk = (escape + text[start : start + _CHUNK]).replace("\\\\", "")
+        escape = "\\" if chunk.endswith("\\") else ""
+        parts = chunk.replace('\\"', "").split('"')
+        values += sum(map("".join(parts[in_string::2]).count, ",[{"))
+        in_string = (in_string + len(parts) - 1) % 2
+        if values > limits.MAX_JSON_VALUES:
+            return True
+    return False
 
 
 def _require_shallow(level: list[Any]) -> None:

@@ -59,8 +59,8 @@ class _AnswerTable:
 
     def _plan(self) -> None:
         table = self._table
-        self._width = len(table.headers)
         self._layout = layout_of(table, self._chosen)
+        self._width = len(table.headers)
         self._items = ItemColumns(table, self._layout.columns)
         self._model_column = self._layout.columns.get("model")
         unfit = next((columns.unfit_score for _, columns in self._calls if columns.unfit_score), None)
@@ -91,7 +91,7 @@ class _AnswerTable:
         if None in self._layout.models and not (self._model_column or self._collector.model or table.sheet):
             cause = (
                 "no column names the model. Say --model NAME, or --model '{file}' for the file's name, "
-                "or --column model=HEADER."
+                "or --column model=HEADER, or --column 'reply={model}' where each model has a column."
             )
             raise unclear(table, taken, cause)
 
@@ -189,6 +189,7 @@ class _AnswerTable:
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())
+        used |= {header.partition(".")[0] for header in layout.columns.values() if table.typed}
         if unused := [h for h in table.headers if h not in used and (table.typed or table.sampled(h))]:
             table.note(f"Not used: {listed(unused)}.")
         for note in self._remarks.notes():

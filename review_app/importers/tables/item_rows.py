@@ -22,6 +22,10 @@ _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _LIST_OF_STRINGS = re.compile(rf"\[\s*{_QUOTED}(?:\s*,\s*{_QUOTED}){{0,5000}}\s*\]")
 _PYTHON_OBJECT = re.compile(rf"\{{\s*{_QUOTED}\s*:.*\}}", re.DOTALL)
 _DECIMAL_COMMA = re.compile(r"-?[\d. ]+,\d+")
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}")
+_ASKS_A_DATE = re.compile(
+    r"^\W*when (was|were|is|did|does|will)\b|\b(what|which|the) (\w+ )?date\b", re.IGNORECASE
+)
 _LONGEST_LITERAL = 100_000
 
 
@@ -62,7 +66,17 @@ class ItemColumns:
             keys = {name: self._reference(row.get(h, _ABSENT)) for name, h in self.fields.items()}
             if keys := {name: _field_key(key) for name, key in keys.items() if key is not _ABSENT}:
                 attributes["reference"] = keys
+        key = attributes.get("reference")
+        if not self._table.typed and isinstance(key, str) and _DAY_NUMBER.fullmatch(key):
+            self._doubt_day_number(attributes.get("question", ""))
         return attributes
+
+    def _doubt_day_number(self, question: str) -> None:
+        if _ASKS_A_DATE.search(question):
+            self._table.note(
+                "A question about a date has a five-digit reference. If that is a spreadsheet's day number, "
+                "format the column as dates and save it again."
+            )
 
     def _reference(self, value: Any) -> Any:
         if value is _ABSENT or (isinstance(value, Number) and value == "NaN"):
@@ -126,6 +140,8 @@ def reference_from(value: Any) -> Any:
         raise BadCell(f"the reference gives the field {value.key!r} twice")
     if not isinstance(value, dict):
         return _field_key(value)
+    if value.keys() == {"text", "answer_start"}:  # How SQuAD and its many copies list accepted answers.
+        return _field_key(value["text"] or None)
     if not value or not all(value):
         raise BadCell("the reference is an object with no field, or with a field that has no name")
     return {name: _field_key(key) for name, key in value.items()}

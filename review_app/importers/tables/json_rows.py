@@ -75,7 +75,8 @@ def _unwrapped(source: Source, document: Row, vocabulary: Vocabulary) -> Iterabl
         if not any(known_headers(rows[0], vocabulary) >= 2 for rows in tables.values()):
             return [document]
     if len(tables) > 1:
-        raise source.error(f"it holds several tables: {', '.join(tables)}. Save each as a file of its own.")
+        cause = f"it holds several tables: {', '.join(tables)}. Save each as a file of its own."
+        raise NothingToRead.at(source.path, None, cause)
     if tables:
         shared = {
             k: v for k, v in document.items() if header_key(k) in ("model", "modelname", "modelversion")

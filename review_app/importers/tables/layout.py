@@ -65,8 +65,8 @@ def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
     layout.columns |= {role: headers[0] for role, headers in found.items() if len(headers) == 1}
     _settle_ties(table, layout, found)
     layout.key = layout.key or ([layout.columns["item"]] if "item" in layout.columns else [])
-    if "reply" not in layout.columns:
-        _guess_wide(table, layout)
+    if "reply" not in chosen or "reply" not in layout.columns:
+        _require_reply(table, layout)
     if "reference" not in layout.columns and "reference" not in chosen and not field_columns(table):
         _consider_answer_as_key(table, layout)
     _spread(table, layout)
@@ -87,6 +87,7 @@ def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> Non
         parts = wanted.split("+") if role == "item" and wanted not in table.headers else [wanted]
         headers = []
         for part in parts:
+            table.unnest(part)
             if (header := find(table, part.strip())) is None:
                 error = unclear(table, layout.columns, no_such_column(table, part))
                 raise _no_replies(error) if role == "reply" else error
@@ -119,19 +120,30 @@ def _settle_ties(table: Table, layout: Layout, found: Mapping[str, list[str]]) -
         table.note(f"No {role} was taken: it could be {listed(headers)}. Say {option(role, headers[0])}.")
 
 
-def _guess_wide(table: Table, layout: Layout) -> None:
+def _wide_patterns(table: Table, layout: Layout) -> dict[str, list[str]]:
+    """The unused headers that may be a model's name beside a word for a reply."""
     patterns: dict[str, list[str]] = defaultdict(list)
+    used = layout.used()
     for header in table.headers:
         for form, pattern in _NAMES_A_MODEL:
-            if header not in layout.used() and (match := form.fullmatch(header)):
+            if header not in used and (match := form.fullmatch(header[:200])):
                 patterns[pattern.format(match[1])].append(header)
-    wide = [pattern for pattern, headers in patterns.items() if headers[1:]]
-    if len(wide) == 1 and "model" not in layout.columns:
-        layout.columns = {role: h for role, h in layout.columns.items() if role in _SHARED_BY_MODELS}
-        layout.columns["reply"] = wide[0]
+    return patterns
+
+
+def _require_reply(table: Table, layout: Layout) -> None:
+    patterns = _wide_patterns(table, layout)
+    if reply := layout.columns.get("reply"):
+        # Beside `ash_answer` and `elm_answer`, a bare `answer` is more likely the key.
+        rivals = any(pattern.startswith(MODEL_SLOT) for pattern in patterns)
+        if not rivals or header_key(reply) != "answer" or layout.columns.keys() & {"model", "reference"}:
+            return
+        patterns[reply] = [layout.columns.pop("reply")]
+    elif table.typed and all(row.get(layout.columns.get("error", "")) for row in table.sample):
+        layout.columns["reply"] = "reply"  # Failed calls need none.
         return
     if patterns:
-        likely = wide or [headers[0] for headers in patterns.values()]
+        likely = [pattern if headers[1:] else headers[0] for pattern, headers in patterns.items()]
         options = " or ".join(option("reply", pattern) for pattern in likely[:5])
         raise unclear(table, layout.columns, f"it is unclear which columns are replies. Say {options}.")
     cause = (

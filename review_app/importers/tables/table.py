@@ -52,6 +52,25 @@ class Table:
     def note(self, text: str) -> None:
         self.source.note(text)
 
+    def unnest(self, path: str) -> None:
+        """Makes a column of a value inside a JSON object, such as `response.text`."""
+        steps = path.split(".")
+        if not self.typed or path in self.headers or steps[0] not in self.headers:
+            return
+
+        def lifted(row: Row) -> Row:
+            value: Any = row
+            for step in steps:
+                if not isinstance(value, dict) or step not in value:
+                    return row
+                value = value[step]
+            return row | {path: value}
+
+        self.sample = [lifted(row) for row in self.sample]
+        if any(path in row for row in self.sample):
+            self.rows = ((number, lifted(row)) for number, row in self.rows)
+            self.headers.append(path)
+
     def sampled(self, header: str) -> list[Any]:
         """The column's first values, blanks aside."""
         return [row[header] for row in self.sample if row.get(header) not in (None, "")]
