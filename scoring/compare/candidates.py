@@ -173,11 +173,11 @@ def _stated_directly(
 ) -> Number | None:
     """The number of the first or last sentence with any, where that one answers in the question's words."""
     first, last = (passage.sentence_at(number.start) for number in (numbers[0], numbers[-1]))
-    if first == last or not question.text:
+    if first == last or not question.text or "=" in passage.text[last.start : last.end]:
         return None
     first_echo, last_echo = (question.echo(passage.words_in(sentence)) for sentence in (first, last))
     worked_out = _WORKED_OUT.search(passage.text, first.start)
-    if worked_out and last_echo >= _ECHO and "=" not in passage.text[last.start : last.end]:
+    if worked_out and last_echo >= _ECHO:
         sentence = last
     elif not worked_out and first_echo >= _ECHO and first_echo > last_echo:
         sentence = first
