@@ -17,7 +17,8 @@ MOST_GROWTH = 25
 _TOO_QUICK_TO_TELL = 0.005
 
 KEYS = {
-    FieldType.NUMBER: "42",
+    FieldType.AUTO: "42",
+    FieldType.AMOUNT: "42.00",
     FieldType.DATE: "2020-03-04",
     FieldType.IDENTIFIER: "KT-204",
     FieldType.CHOICE: "B",
@@ -35,6 +36,8 @@ REPLIES: dict[str, Callable[[int], str]] = {
     "prose": repeated("The van left Tarn Hollow on 4 March 2020 with 42 crates, so B is likely. "),
     "prose, then a marker": repeated("The van left with 41 crates.\n", after="ANSWER: 42"),
     "a marker, then prose": repeated("The van left with 41 crates.\n", before="ANSWER: 42\n"),
+    "sums": repeated("The van took 40 + 2 = 42 (or 42.0), so "),
+    "denials": repeated("not Tarn Hollow, maybe 42, "),
     "one digit run": repeated("7", before="ANSWER: "),
     "one decimal": repeated("7", before="ANSWER: 42."),
     "digit groups": repeated(",777", before="ANSWER: 7"),
@@ -80,7 +83,12 @@ def main() -> None:
     scorers = {
         kind: ItemScorer(
             Grid(fields={"answer": FieldSpec(type=kind)}),
-            Item(id="long", question="Which?", context="KT-204 took 42 on 2020-03-04.", reference=key),
+            Item(
+                id="long",
+                question="What did the van carry?",
+                context="KT-204 took 42 on 2020-03-04.",
+                reference=key,
+            ),
         )
         for kind, key in KEYS.items()
     }

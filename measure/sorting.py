@@ -58,7 +58,8 @@ def print_summary(name: str, judged: list[Judged]) -> None:
     blamed = sum(each.is_error and each.accepted for each in decided)
     print(
         f"{name}: {len(judged)} answers, needs-review {1 - len(decided) / len(judged):.1%}, "
-        f"errors {(credited + blamed) / max(len(decided), 1):.2%} ({credited} false credit, {blamed} false blame)"
+        f"errors {(credited + blamed) / max(len(decided), 1):.2%} "
+        f"({credited} false credit, {blamed} false blame)"
     )
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from scoring.compare.compounds import joined, without_restatements
+from scoring.compare.compounds import is_restated, joined, without_restatements
 from scoring.compare.question import Question
 from scoring.outcome import Span
-from scoring.values.figure import ONE, Form, Number
+from scoring.values.figure import BOUNDED, ONE, Form, Number
 from scoring.values.numbers import unit_end
 from scoring.values.passage import Passage
 from scoring.values.units import same_label
@@ -49,16 +49,22 @@ _GLOSS = re.compile(
     r"\s*(?:This|That|It) (?:means|indicates|implies|suggests|is (?:calculated|shown|found|based))"
 )
 _WORKED_OUT = re.compile(
-    r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait|correct\w*)\b",
+    r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait"
+    r"|correct\w*)\b",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r",? ?(?:-|or|to|and|plus|minus|times|,) ?\W?\d")
+_REVISES = re.compile(
+    r"\b(?:revis|recount|postpon|reschedul|updat(?:ed|e:)|amend|adjust|chang|planned|initial|perhaps"
+    r"|maybe|instead)",
+    re.IGNORECASE,
+)
 _ECHO = 0.4
 """The share of the question's words that makes a sentence a direct answer to it."""
 
 
 def candidates(passage: Passage, key: Number, question: Question) -> list[Number]:
-    """The numbers that could be meant as the answer. Labels, years and the like count only for want of others."""
+    """The numbers that could be the answer. Labels, years and the like count only for want of others."""
     text = passage.text
     numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
     if not is_year(key) and _TIMES.search(text):
@@ -90,8 +96,7 @@ def _is_pronoun(text: str, number: Number) -> bool:
     """ "A hard one", "one of the pages"."""
     return text[number.start : number.end].lower() == "one" and bool(
         _PRONOUN_AFTER.match(text, number.end)
-        or _PRONOUN_BEFORE.search(text, max(0, number.start - 20), number.start)
-        and not number.unit
+        or (_PRONOUN_BEFORE.search(text, max(0, number.start - 20), number.start) and not number.unit)
     )
 
 
@@ -155,6 +160,8 @@ def _last_result(passage: Passage, numbers: Sequence[Number], question: Question
             break
         before, after = passage.around(number.start, number.end)
         if _RESULT.search(before):
+            if is_restated(passage, number):
+                after = after.replace("or ", "", 1)
             return None if _REOPENS.search(after) or re.search(r"\bor\b", before) else number
         if number.value not in question.values:
             break
@@ -180,6 +187,8 @@ def _stated_directly(
     if worked_out and last_echo >= _ECHO:
         sentence = last
     elif not worked_out and first_echo >= _ECHO and first_echo > last_echo:
+        if _REVISES.search(passage.text, first.start) or has_rival(numbers[0], numbers):
+            return None
         sentence = first
     else:
         return None
@@ -197,7 +206,20 @@ def opens_with(passage: Passage, first: Span, last_start: int, question: Questio
     if echo < _ECHO or (opening != closing and question.echo(passage.words_in(closing)) >= echo):
         return False
     text = passage.text
-    return not (_GOES_ON.match(text, first.end) or _WORKED_OUT.search(text, first.end, closing.end))
+    goes_on = _GOES_ON.match(text, first.end) or _WORKED_OUT.search(text, first.end, closing.end)
+    return not (goes_on or _REVISES.search(text, opening.start, closing.end))
+
+
+def has_rival(number: Number, numbers: Sequence[Number]) -> bool:
+    """Whether another of the numbers is of the same size and kind, so that it could be a second try."""
+    size = number.value.copy_abs()
+    return not is_year(number) and any(
+        other.value != number.value
+        and other.percent == number.percent
+        and (not other.unit or same_label(other.unit, number.unit))
+        and BOUNDED.divide(size, 2) < other.value.copy_abs() < BOUNDED.multiply(size, 2)
+        for other in numbers
+    )
 
 
 def _only(numbers: Sequence[Number]) -> Number | None:

@@ -19,7 +19,8 @@ _ONLY_LETTERS = re.compile(
 )
 _RUN_OF_LETTERS = re.compile(r"A?B?C?D?E?F?G?H?I?J?(?<=\w\w)")
 _LEADING = re.compile(
-    r"(?i:option |choice )?(?:\((?P<bracketed>[A-Za-z])\)|(?P<letter>[A-Z])(?:[).:]|(?= [-—(])|(?=,? (?:because|since)\b)|(?=\n)))(?=\s)"
+    r"(?i:option |choice )?(?:\((?P<bracketed>[A-Za-z])\)|(?P<letter>[A-Z])(?:[).:]|(?= [-—(])"
+    r"|(?=,? (?:because|since)\b)|(?=\n)))(?=\s)"
 )
 _LETTER = re.compile(r"(?<![\w'°/-])(?<!\w\.)(?:[A-Z]|(?<=\()[a-z](?=\))|(?<=ption )[a-z])(?![\w'+#-]|\.\w)")
 # The article and the pronoun.

@@ -110,7 +110,8 @@ def is_restated(passage: Passage, number: Number) -> bool:
     at = bisect_left(passage.numbers, number.start, key=lambda each: each.start)
     beside = [each for each in passage.numbers[max(0, at - 1) : at + 2] if each.start != number.start]
     pairs = [(other, number) if other.start < number.start else (number, other) for other in beside]
-    offered = [pair for pair in pairs if _says_or(passage.text, *pair)]
+    text = passage.text
+    offered = [pair for pair in pairs if _says_or(text, *pair) and "or" in text[pair[0].end : pair[1].start]]
     return bool(offered) and all(_is_same_value(*pair, passage.locale) for pair in offered)
 
 

@@ -73,9 +73,16 @@ class DateComparer(Comparer):
             judgement = undecided_among(
                 [self._judge(date) for date in {d.readings: d for d in dates}.values()]
             )
-        if judgement.rule.outcome is Outcome.WRONG and not answer.marked and not self.setting.typed:
+        if judgement.rule.outcome is Outcome.WRONG and self._is_free(answer):
             return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness)
         return judgement
+
+    def _is_free(self, answer: Answer) -> bool:
+        """A question of general knowledge, as opposed to a date that a document states."""
+        question = self.setting.question
+        if answer.marked or self.setting.typed or question.has_source or not question.text:
+            return False
+        return any(map(str.isalpha, "".join(self.references)))
 
     def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Judgement | None:
         """A free reply may open with the key, and go on to other days."""

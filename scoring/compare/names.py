@@ -9,8 +9,9 @@ from scoring.values.passage import Passage
 from scoring.values.words import FUNCTION_WORDS, Word
 
 _TITLES = word_set("""
-    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress sultan tsar pope president senator
-    general admiral captain colonel professor doctor judge minister chancellor representative governor rms hms uss ss
+    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress sultan tsar pope
+    president senator representative governor minister chancellor judge professor doctor
+    general admiral captain colonel rms hms uss ss
 """)
 _ERAS_AND_LEGAL_FORMS = word_set("ad ce inc ltd llc plc gmbh fc company corporation")
 _QUALIFIES_A_PLACE = word_set("north south east west northern southern eastern western upper lower new old")

@@ -6,7 +6,15 @@ from decimal import Decimal
 from functools import lru_cache
 
 from scoring.compare.base import Answer, Comparer, Judgement, Setting, best, undecided_among
-from scoring.compare.candidates import candidates, is_incidental, is_operand, is_year, opens_with, settled_on
+from scoring.compare.candidates import (
+    candidates,
+    has_rival,
+    is_incidental,
+    is_operand,
+    is_year,
+    opens_with,
+    settled_on,
+)
 from scoring.compare.compounds import is_restated, joined
 from scoring.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
 from scoring.compare.quantities import Quantity, describe
@@ -26,7 +34,8 @@ _SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
 _DIGIT = re.compile(r"\d")
 _DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
 _LOSS_BEFORE = re.compile(
-    r"\b(?:loss|lost|deficit|decreased?|declined?|drop(?:ped)?|fell|down|outflow|overdrawn)(?: of| by)? \Z|\A- \Z",
+    r"\b(?:loss|lost|deficit|decreased?|declined?|drop(?:ped)?|fell|down|outflow|overdrawn)(?: of"
+    r"| by)? \Z|\A- \Z",
     re.IGNORECASE,
 )
 _LOSS_AFTER = re.compile(
@@ -106,7 +115,8 @@ class NumberComparer(Comparer):
         locale = self.setting.locale
         key = read_key(reference, locale)
         if key is None or key.form is Form.MALFORMED:
-            return f"{reference!r} cannot be read as {'an amount' if self.type is FieldType.AMOUNT else 'a number'}"
+            kind = "an amount" if self.type is FieldType.AMOUNT else "a number"
+            return f"{reference!r} cannot be read as {kind}"
         if locale and "." in reference and _MACHINE_FORM.fullmatch(reference.strip()):
             local = Passage(reference, locale).numbers[0]
             if local.value != key.value:
@@ -161,7 +171,8 @@ class NumberComparer(Comparer):
         chosen = settled_on(passage, numbers, key, question, marked)
         if chosen is None and not marked and not self.setting.typed:
             first = next((number for number in numbers if number.value not in question.values), numbers[0])
-            if opens_with(passage, Span(first.start, first.end), numbers[-1].start, question):
+            opens = opens_with(passage, Span(first.start, first.end), numbers[-1].start, question)
+            if opens and not has_rival(first, numbers):
                 chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
             if marked and any(is_operand(passage, number) for number in numbers):

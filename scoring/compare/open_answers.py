@@ -18,6 +18,9 @@ _LIST_ENTRY = re.compile(r"[,;/\n]| and | & ")
 _ENTRY_BEFORE = re.compile(r"(?:,| and| &) \Z")
 _ENTRY_AFTER = re.compile(r",? (?:and|&) |, [A-Z]|\n\W*\w")
 _ASKS_ORDER = re.compile(r"order|rank|sequence|respectively|from \w+ to|first|title|name of", re.IGNORECASE)
+_OFFERS_GUESSES = re.compile(
+    r"\b(?:candidates|possibilities|guesses|(?:could|might) be)\b.{0,30}:", re.IGNORECASE
+)
 _MOST_ENTRIES = 100
 _ON_TOPIC = 0.2
 _ECHO = 0.6
@@ -58,6 +61,8 @@ class OpenComparer(WordsComparer):
         """Whether the first sentence already gives a direct answer, which is not the key."""
         question = self.setting.question
         first = passage.words_in(passage.sentence_at(0))
+        if _OFFERS_GUESSES.search(passage.text, 0, min(start, passage.sentence_at(0).end)):
+            return True
         names_another = any(
             passage.text[word.start].isupper() and word.stem not in question.passage.stems | {"i", "ai"}
             for word in first[len(first) > 2 :]
@@ -66,6 +71,8 @@ class OpenComparer(WordsComparer):
             return False
         echo = question.echo(first)
         own_echo = question.echo(passage.words_in(passage.sentence_at(start)))
+        if echo == 1 and len(first) <= SHORT_REPLY:
+            return True
         return (echo >= _ECHO or len(first) <= SHORT_REPLY // 2 or not question.text) and own_echo < _ON_TOPIC
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:

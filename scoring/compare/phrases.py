@@ -27,7 +27,8 @@ _EITHER = re.compile(r",? or ")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SURE_FORMULA = re.compile(r"[=^\\√×·<>]| [-+*/] \d|\A-[^\d ]")
 _FORMULA = re.compile(
-    r"[=^\\√*×·<>_]|[\w)] ?\+ ?[\w(]|(?<![A-Za-z])[a-z\d)] ?[-/] ?[a-z(](?![A-Za-z])|\A-[^\d ]|[\d)] ?/ ?[\d(]|\A[(\[].*,.*[)\]]\Z"
+    r"[=^\\√*×·<>_]|[\w)] ?\+ ?[\w(]|(?<![A-Za-z])[a-z\d)] ?[-/] ?[a-z(](?![A-Za-z])|\A-[^\d ]"
+    r"|[\d)] ?/ ?[\d(]|\A[(\[].*,.*[)\]]\Z"
 )
 
 

@@ -6,7 +6,8 @@ from scoring.values.passage import Passage
 
 _NEGATION = (
     r"\b(?:not|never|neither|nor|cannot|except|excluding|anything but|other than|rather than|instead of"
-    r"|no longer|unlike|doubt(?<!no doubt)(?<!a doubt)|unlikely|rule[sd]? out|eliminate|pas|nicht|kein\w{0,2})\b|n't\b"
+    r"|no longer|unlike|doubt(?<!no doubt)(?<!a doubt)|unlikely|rule[sd]? out|eliminate|pas|nicht"
+    r"|kein\w{0,2})\b|n't\b"
 )
 _HEDGE = (
     r"\b(?:maybe|perhaps|possibly|probably|either|might|could be|may be|guess|unsure|not sure|not certain"
@@ -20,11 +21,13 @@ _DISOWNED = (
 )
 _BOUND = (
     r"\b(?:(?:more|less|fewer|greater|higher|lower) than|at (?:least|most)|up to|over|under|above|below"
-    r"|between|before|after|(?:days?|weeks?|months?) (?:from|of)|exceeds?|half of|twice|plus or minus)|[<>≤≥≠±]=?|\+/?-"
+    r"|between|before|after|(?:days?|weeks?|months?) (?:from|of)|exceeds?|half of|twice|plus or minus)"
+    r"|[<>≤≥≠±]=?|\+/?-"
 )
 # A negation reaches to the end of its clause.
 _NEGATED = re.compile(
-    rf"(?P<word>{_NEGATION})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z|\b(?:no|non|without|partially|partly|formerly|moved from|changed from)[- ]\Z",
+    rf"(?P<word>{_NEGATION})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z|\b(?:no|non|without|partially"
+    r"|partly|formerly|moved from|changed from|km from|miles from)[- ]\Z",
     re.IGNORECASE,
 )
 _HEDGED = re.compile(rf"(?P<word>{_HEDGE}|{_DISOWNED})(?:(?!\bbut\b)[^;\n]){{0,40}}\Z", re.IGNORECASE)
@@ -40,7 +43,8 @@ _DENIED_AFTER = re.compile(
     re.IGNORECASE,
 )
 _OVERRULED = re.compile(
-    r"\b(?:(?:correct|right|real|actual|true|final) answer is|is actually|was actually|but it(?:'s| is| was)"
+    r"\b(?:(?:correct|right|real|actual|true|final) answer is|is actually|was actually"
+    r"|[Ii]t is now(?: in| at| called)?|but it(?:'s| is| was)"
     r")(?= ?(?:,|the )? ?(?-i:[A-Z\d]))"
     r"|[.!?\n] *(?:wait|actually|no),"
     r"|\b(?:on second thoughts?|on reflection|I was wrong|my mistake|scratch that|correction:)",

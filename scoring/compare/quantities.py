@@ -14,6 +14,7 @@ from scoring.values.units import convert, read_unit, same_label
 CENT = Decimal("0.01")
 NEAR = Decimal("0.02")
 """The share by which people let an answer differ from a measured key."""
+_ROUNDING_ERROR = Decimal("0.005")
 _FLOAT_NOISE = Decimal("1e-12")
 _SHORT_SYMBOL = 3
 _SMALLER_SHARES = {"‰": -1, "bp": -2, "bps": -2, "basis": -2}
@@ -49,7 +50,7 @@ class Quantity:
     def judge(self, answer: Number) -> Judgement:
         """Only the likeliest reading can be correct, unless the key's unit picks another."""
         likely = answer
-        if answer.others and self.key.unit:
+        if answer.others and self.key.unit and answer.unit != self.key.unit:
             likely = next((each for each in answer.others if each.unit == self.key.unit), answer)
         rule, likeness = self._relate(likely)
         if likely.form is Form.MALFORMED:
@@ -95,6 +96,8 @@ class Quantity:
             return Judgement(rule, likeness=self._likeness(expressed.number.value) * expressed.certain)
         if not expressed.certain:
             return Judgement(Rule.UNCLEAR_UNIT, likeness=0.6 if rule.outcome is Outcome.CORRECT else 0.4)
+        if rule is Rule.MORE_PRECISE and expressed.converted and self.key.unit and self.key.step == ONE:
+            rule = Rule.ROUNDED  # 2 hours 15 minutes is not plainly 2 hours.
         if rule is Rule.EQUAL_VALUE and expressed.converted:
             rule = Rule.CONVERTED
         return Judgement(rule, likeness=max(0.5, self._likeness(expressed.number.value)))
@@ -194,7 +197,9 @@ class Quantity:
             return Rule.MORE_PRECISE
         if self._is_amount and not (key.scale or answer.scale or self._question.scale):
             to_the_cent = rounds_to(answer.value, key.value, min(CENT, key.step or CENT))
-            return Rule.EQUAL_VALUE if to_the_cent else Rule.DIFFERENT_VALUE
+            if to_the_cent:
+                return Rule.EQUAL_VALUE
+            return Rule.NEAR_VALUE if self._may_be_rounding_error(gap) else Rule.DIFFERENT_VALUE
         return self._by_precision(answer) or (Rule.NEAR_VALUE if self._is_near(gap) else Rule.DIFFERENT_VALUE)
 
     def _by_precision(self, answer: Number) -> Rule | None:
@@ -215,6 +220,12 @@ class Quantity:
         if self._question.scale and rounds_to(answer.value, key.value, significant):
             return Rule.ROUNDED
         return None
+
+    def _may_be_rounding_error(self, gap: Decimal) -> bool:
+        """An amount worked out from a rate depends on where the working was rounded."""
+        if self._setting.typed or self._question.has_source or "%" not in self._question.text:
+            return False
+        return gap <= BOUNDED.multiply(self.key.value.copy_abs(), _ROUNDING_ERROR)
 
     def _is_near(self, gap: Decimal) -> bool:
         key = self.key

@@ -12,10 +12,10 @@ from scoring.compare.names import is_extended
 from scoring.compare.phrases import (
     Mention,
     Phrase,
-    shorter_forms,
     mentions_of,
     near_mention,
     share_of_words,
+    shorter_forms,
     spelling,
     terms,
 )
@@ -100,7 +100,8 @@ class WordsComparer(Comparer):
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         if not has_alternative(passage, start, end):
             return False
-        return not (self.loose and _GIVES_NAMES.search(passage.around(start, end)[0]))
+        is_proper_name = passage.text[start].isupper() and passage.text[start - 1 : start] != '"'
+        return not self.loose or is_proper_name or not _GIVES_NAMES.search(passage.around(start, end)[0])
 
     @abstractmethod
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:

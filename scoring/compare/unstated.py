@@ -15,7 +15,8 @@ _GUESS = re.compile(
     re.IGNORECASE,
 )
 _NEGATIVE = re.compile(
-    r"\b(?:no(?!\.? ?\d)|not|nothing|none|never|without|unknown|unclear|missing|absent|lacks?|silent|only(?! \W?\d+\W*\Z))\b|n't",
+    r"\b(?:no(?!\.? ?\d)|not|nothing|none|never|without|unknown|unclear|missing|absent|lacks?|silent"
+    r"|only(?! \W?\d+\W*\Z))\b|n't",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[,;(]|\.\s| [-—] ")

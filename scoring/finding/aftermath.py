@@ -8,22 +8,29 @@ from scoring.rules import Rule
 _A_VALUE = r"""(?=[^.\n]{0,60}?(?:\d|\b(?-i:[B-H])\b)|[ :*"']{1,4}(?-i:[A-Z]))"""
 _TAKING_BACK = re.compile(
     r"\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
-    r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'|’)t be (?:right|correct)"
-    r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that|the above)"
-    r"|take (?:that|it) back|i mis(?:count|read|calculat)\w*|chang\w{1,3} my (?:answer|mind)|best guess|apologi(?:[sz]e|es)|(?:up)?on closer \w+)\b"
-    rf"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?check\w*|re-?calculat\w*){_A_VALUE}"
-    rf"|(?:\A|[\n.!?(—])[ *]{{0,5}}(?:no[,.!]|or\b|(?:but )?wait\b|(?:alternatively|actually|sorry)\b|(?:edit|update):"
+    r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'"
+    r"|’)t be (?:right|correct)"
+    r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that"
+    r"|the above)"
+    r"|take (?:that|it) back|i mis(?:count|read|calculat)\w*|chang\w{1,3} my (?:answer|mind)|best guess"
+    r"|apologi(?:[sz]e|es)|(?:up)?on closer \w+)\b"
+    r"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?check\w*"
+    rf"|re-?calculat\w*){_A_VALUE}"
+    rf"|(?:\A|[\n.!?(—])[ *]{{0,5}}(?:no[,.!]|or\b|(?:but )?wait\b|(?:alternatively|actually|sorry)\b"
+    r"|(?:edit|update):"
     rf"|(?:however|but)\b{_A_VALUE})",
     re.IGNORECASE,
 )
 _RESTATED = re.compile(
-    r"\b(?:(?:final|my) answer|the answer|correct (?:answer|total|value|figure|amount|result)|so it) ?(?:is|['’]s):? ([^\n]{1,80}?)"
+    r"\b(?:(?:final|my) answer|the answer|correct (?:answer|total|value|figure|amount|result)"
+    r"|so it) ?(?:is|['’]s):? ([^\n]{1,80}?)"
     r"(?:[.,;](?!\d)|\n|\Z)",
     re.IGNORECASE,
 )
 _BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])[ \t\r]*+(?:\n|\Z)")
 _DANGLING = re.compile(
-    r"(?:\w \w+,? (?:the|an|to|of|and|or|but|by|with|from|then|we|is|are|that|which|because|so|plus|minus|times)"
+    r"(?:\w \w+,? (?:the|an|to|of|and|or|but|by|with|from|then|we|is|are|that|which|because|so|plus"
+    r"|minus|times)"
     r"|[\d)] [-+×*/=]|\d[×=]|\w \w+[,:]|\nANS(?:WE?R?)?)\Z"
 )
 _LONGEST_ENDING = 60

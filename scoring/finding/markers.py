@@ -15,7 +15,8 @@ _LAST_TAG = re.compile(rf"{_LAST}<(?P<name>(?:final[_ ]?)?answer)>", re.IGNORECA
 _CLOSING_TAG = re.compile(r"</(?:final[_ ]?)?answer>", re.IGNORECASE)
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _BOX_TAIL = re.compile(
-    r"(?:\$|\\[)\]])? ?(?:\\?%|\\(?:sqrt|pi|times|cdot)[^$\n]{0,40}|(?:thousand|million|billion|trillion|lakh|crore)\b)"
+    r"(?:\$|\\[)\]])? ?(?:\\?%|\\(?:sqrt|pi|times|cdot)[^$\n]{0,40}|(?:thousand|million|billion"
+    r"|trillion|lakh|crore)\b)"
 )
 _BOX_QUALIFIER = re.compile(
     r"(?:\b(?:not|or|than|maybe|perhaps|least|most)|n't(?: be)?)[ $\\(\[]{1,5}\Z", re.IGNORECASE

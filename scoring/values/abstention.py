@@ -10,8 +10,9 @@ STANDARD_PHRASE = "CANNOT BE DETERMINED"
 _PHRASES = """
     cannot be determined; can not be determined; cannot determine; unable to determine; not determinable
     undetermined; indeterminate; unanswerable; unknown; not known; i do not know; i don't know; no answer
-    not stated; not specified; not provided; not given; not mentioned; not available; not applicable; not found
-    not present; not listed; not shown; not reported; not disclosed; not visible; unspecified; unavailable
+    not stated; not specified; not provided; not given; not mentioned; not available; not applicable
+    not found; not present; not listed; not shown; not reported; not disclosed; not visible
+    unspecified; unavailable
     insufficient information; insufficient data; not enough information; no information; no data; no value
     n/a; n.a; na; none; null; nil; nan; missing; blank; empty; undefined; unclear; not sure; no idea
     illegible; unreadable; not legible; not recorded; not included; not identified; not indicated; undisclosed
@@ -35,19 +36,24 @@ _FACTS = r"(?:information|data|details?|context|mention|figures?|records?|indica
 _REFUSAL = re.compile(
     "|".join(
         [
-            rf"{_NOT}{_SOFTENER} (?:{_TELL}|{_STATE}|available|sure\b|aware\b|known\b|shown\b|printed\b|name\b|(?:included|present|contained) in\b)",
+            rf"{_NOT}{_SOFTENER} (?:{_TELL}|{_STATE}|available|sure\b|aware\b|known\b|shown\b|printed\b"
+            r"|name\b|(?:included|present|contained) in\b)",
             rf"\b(?:unable|impossible|no way) to(?: \w{{3,12}}ly)? (?:{_TELL}|{_STATE}|access|assist|help)",
-            rf"(?:\bno|\binsufficient|{_NOT} (?:enough|have|contain|include))(?: [\w-]{{1,20}}){{0,3}} {_FACTS}",
+            rf"(?:\bno|\binsufficient|{_NOT} (?:enough|have|contain|include))"
+            rf"(?: [\w-]{{1,20}}){{0,3}} {_FACTS}",
             rf"{_NOT} have(?: [\w-]{{1,20}})? access\b|\bI (?:cannot|can't) (?:help|assist)",
-            rf"\b(?:text|document|passage|source|context|statements?)(?: provided)? do(?:es)? ?{_NOT} (?:contain|include|show)",
+            r"\b(?:text|document|passage|source|context|statements?)"
+            rf"(?: provided)? do(?:es)? ?{_NOT} (?:contain|include|show)",
             rf"\bno(?: [\w-]{{1,20}}){{1,4}} (?:is|are|was|were) (?:{_STATE}|shown|printed|available)",
-            rf"\b(?:please|could you) (?:provide|clarify|specify)|\b(?:need|require)s? (?:more|additional) {_FACTS}",
+            r"\b(?:please|could you) (?:provide|clarify|specify)|\b(?:need|require)s? (?:more"
+            rf"|additional) {_FACTS}",
         ]
     ),
     re.IGNORECASE,
 )
 _ALL_THE_SAME = re.compile(
-    r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help|I(?:'d| would) be))",
+    r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help"
+    r"|I(?:'d| would) be))",
     re.IGNORECASE,
 )
 _SHORTEST_STUMP = 3

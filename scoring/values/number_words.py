@@ -76,7 +76,8 @@ class NumberWords:
         gap = "[ -]?" if language == "de" else "[ -]"
         joiner = f"(?:(?:and|{_JOINERS.get(language, 'and')}){gap})?"
         first = any_of([*self._values, *(_STANDALONE_SCALES & self._scales.keys())])
-        opening = rf"{first}|a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)|half(?= a |\.?\Z)"
+        article = r"a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)"
+        opening = rf"{first}|{article}|half(?= a |\.?\Z)"
         self.pattern = (
             rf"(?i:\b(?:{opening})(?:(?:{gap}|(?<=sand), |(?<=lion), ){joiner}(?:{word})){{0,40}}\b)"
         )

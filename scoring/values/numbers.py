@@ -209,7 +209,8 @@ class NumberReader:
                 end=word.end(), value=BOUNDED.add(number.value, lower.value), step=lower.step
             )
             lowest = power
-        if part and lowest < number.scale and part[1].isdigit() and Decimal(part[1]) < 10**lowest:
+        ends_figure = part and (lowest < number.scale or part.end() == len(text))
+        if part and ends_figure and part[1].isdigit() and Decimal(part[1]) < 10**lowest:
             return number._replace(
                 end=part.end(), value=BOUNDED.add(number.value, Decimal(part[1])), step=ONE
             )

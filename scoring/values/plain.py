@@ -15,6 +15,7 @@ _VARIANTS = {
     **dict.fromkeys("−‐‑‒–﹣", "-"),
     **dict.fromkeys("\xa0\u2007\u2009\u200a\u202f", GROUP_SPACE),
     **dict.fromkeys("’‘ʼ", "'"),
+    "،": ",",
     **dict.fromkeys("“”„", '"'),
     **dict(zip("\u3000⁄∕٫٬٪￥￦￡\xb5\u2126\u212a", " //.,%¥₩£μΩK", strict=True)),
 }

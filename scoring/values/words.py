@@ -19,9 +19,10 @@ _IDEOGRAPH = "\u3041-\u30fa\u30fc\u3400-\u9fff"
 _LETTER = rf"[^\s\x00-@\[-`{{-\xa9\xab-\xb1\xb4-\xbb\xbf×÷\u2000-\u206f\u3000-\u303f・।{_IDEOGRAPH}]"
 _WORD = re.compile(
     rf"""(?:[A-Z]\.){{1,8}}[A-Z](?![a-zA-Z])
-    | \b(?:in|on|at|by|of|is|was|are|the|and|from|called)(?=[A-Z][a-z]|[A-Z]{{2}})  # A space lost with markup.
+    | \b(?:in|on|at|by|of|is|was|are|the|and|from|called)(?=[A-Z][a-z]|[A-Z]{{2}})  # A lost space.
     | (?:(?<![\w.,)-])[-.])? \d++ (?:,\d{{3}}(?!\d))*+ (?:\.\d++)*+ (?:(?:st|nd|rd|th)\b)?
-    | (?:(?<!\S)\.)? {_LETTER}++ (?:[+\#]{{1,2}}(?!\w) | (?:(?<=\b[A-Z])|(?<=\b[A-Z]{{2}}))[-*](?![\w*]) | (?<=n)'t\b)?
+    | (?:(?<!\S)\.)? {_LETTER}++
+      (?:[+\#]{{1,2}}(?!\w) | (?:(?<=\b[A-Z])|(?<=\b[A-Z]{{2}}))[-*](?![\w*]) | (?<=n)'t\b)?
     | [{_IDEOGRAPH}][\u3099\u309a]?
     | [%&+=<>$£¥¢°×÷]""",
     re.VERBOSE,

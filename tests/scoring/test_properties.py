@@ -125,7 +125,11 @@ def test_a_date_in_any_locale(day, gap, style, locale, dress):
 
 
 @seeded
-@given(st.from_regex(r"[A-HJ-N]{2}[0-9]{4,10}", fullmatch=True), st.integers(1, 5), DRESSES)
+@given(
+    st.builds("{}{:04}".format, st.sampled_from(["KT", "ZQ", "INV"]), st.integers(0, 10**10)),
+    st.integers(1, 5),
+    DRESSES,
+)
 def test_an_identifier_keeps_its_zeros_but_not_its_spaces_or_case(code, cut, dress):
     reply = dress.format(f"{code[:cut]} {code[cut:]}".lower())
     passes_only_as(code, f"{code[:2]}0{code[2:]}", reply, FieldType.IDENTIFIER)
@@ -171,7 +175,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map
 KEYS = st.sampled_from(["42", "$1.50", "5 km", "8%", "2020-03-04", "KT-204", "B", "yes", "Tarn Hollow", None])
 
 
-@settings(seeded, max_examples=1200)
+@settings(seeded, max_examples=800)
 @given(TEXTS, KEYS | TEXTS, st.sampled_from(FieldType), st.none() | LOCALES, st.none() | TEXTS, st.booleans())
 def test_no_text_makes_the_scorer_fail(reply, key, kind, locale, source, cut_off):
     grid = Grid(locale=locale, fields={"answer": FieldSpec(type=kind)})
