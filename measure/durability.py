@@ -116,8 +116,9 @@ def _report(name: str, desk: Desk, reviewers: Sequence[Reviewer]) -> bool:
     verified = desk.verify()[0].ok
     saves = [1000 * seconds for reviewer in reviewers for seconds in reviewer.save_seconds]
     print(
-        f"{name}: {len(acknowledged):,} acknowledged, {lost} lost, {doubled} doubled, {stuck} reviewers stuck, "
-        f"{sum(reviewer.retries for reviewer in reviewers):,} retries, verify {'passes' if verified else 'FAILS'}; "
+        f"{name}: {len(acknowledged):,} acknowledged, {lost} lost, {doubled} doubled, "
+        f"{stuck} reviewers stuck, {sum(reviewer.retries for reviewer in reviewers):,} retries, "
+        f"verify {'passes' if verified else 'FAILS'}; "
         f"save median {statistics.median(saves):.0f} ms, p95 {statistics.quantiles(saves, n=20)[-1]:.0f} ms"
     )
     return verified and not (lost or doubled or stuck)

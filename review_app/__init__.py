@@ -7,11 +7,26 @@ from review_app.errors import ArbiterError, BadInput, Refused
 
 if TYPE_CHECKING:
     from review_app.arbitration.answers import AnswerFilter
+    from review_app.arbitration.dealing import DealRequest
+    from review_app.arbitration.judging import Submission
     from review_app.arbitration.keys import KeyChange
+    from review_app.arbitration.ranking_types import ModelRank, Ranking
     from review_app.desk import Desk
     from review_app.reports.audit import AuditFilter
 
-__all__ = ["AnswerFilter", "ArbiterError", "AuditFilter", "BadInput", "Desk", "KeyChange", "Refused"]
+__all__ = [
+    "AnswerFilter",
+    "ArbiterError",
+    "AuditFilter",
+    "BadInput",
+    "DealRequest",
+    "Desk",
+    "KeyChange",
+    "ModelRank",
+    "Ranking",
+    "Refused",
+    "Submission",
+]
 
 # Imported on first use, so that `arbiter --help` need not load DuckDB and pandas.
 _HOMES = {
@@ -19,6 +34,10 @@ _HOMES = {
     "AnswerFilter": "arbitration.answers",
     "KeyChange": "arbitration.keys",
     "AuditFilter": "reports.audit",
+    "DealRequest": "arbitration.dealing",
+    "Submission": "arbitration.judging",
+    "ModelRank": "arbitration.ranking_types",
+    "Ranking": "arbitration.ranking_types",
 }
 
 

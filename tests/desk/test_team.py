@@ -5,7 +5,7 @@ import krippendorff
 import numpy as np
 import pytest
 
-from review_app.arbitration.dealing import DealRequest
+from review_app import DealRequest
 from tests.support import NO_CONTROLS
 
 

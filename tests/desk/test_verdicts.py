@@ -2,8 +2,7 @@ import uuid
 
 import pytest
 
-from review_app import BadInput
-from review_app.arbitration.judging import Submission
+from review_app import BadInput, Submission
 from tests.support import NO_CONTROLS
 
 
