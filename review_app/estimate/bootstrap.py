@@ -15,7 +15,7 @@ def resampling_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed
     rng = np.random.default_rng(seed)
     unit_of_item = np.zeros(len(stratum_of_item), int)
     items = np.flatnonzero(np.bincount(terms.item))
-    counts = []
+    counts: list[Floats] = []
     for stratum in np.unique(stratum_of_item[items]):
         members = rng.permutation(items[stratum_of_item[items] == stratum])
         units = min(len(members), max(_FEWEST_UNITS, _MOST_UNITS * len(members) // len(items)))

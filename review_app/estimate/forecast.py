@@ -16,7 +16,7 @@ class Forecast:
     def __init__(self, patterns: Patterns, cases: Cases, stakes: Stakes, seed: int) -> None:
         self._truth, self._seed, self._series_count = cases.truth, seed, stakes.rows.shape[1]
         # A whole reply that is read for style moves no score, and says nothing of the cases that do.
-        counts = stakes.rows.any(axis=1)[stakes.of_case]
+        counts = np.count_nonzero(stakes.rows, axis=1).astype(bool)[stakes.of_case]
         side_of_case = np.where(cases.disputed, Side.DISPUTED, patterns.side[cases.pattern])
         self._sides = [
             SideForecast(side, members, patterns, cases, stakes)

@@ -29,7 +29,7 @@ class Posterior:
 
     def moments(self, design: Floats) -> tuple[Floats, Floats]:
         """For each row, the expected chance of acceptance `p`, and the expected `p * (1 - p)`."""
-        return _moments(design, self.mean, np.linalg.inv(self.precision))
+        return _moments(design, self.mean, _inverse(self.precision))
 
 
 def chance(log_odds: Floats) -> Floats:
@@ -47,13 +47,14 @@ def fit(
 ) -> Posterior:
     design, successes, trials = design[trials > 0], successes[trials > 0], trials[trials > 0]
     mean, prior_variance = prior_mean.copy(), prior_spread**2
-    covariance, weights = np.zeros((len(mean), len(mean))), None
+    covariance: Floats = np.zeros((len(mean), len(mean)))
+    weights = None
     for _ in range(_MOST_STEPS):
         accepted, variance = _moments(design, mean, covariance)
         # Averaged with the last round's: mean and covariance would otherwise chase each other.
         weights = trials * variance if weights is None else (weights + trials * variance) / 2
         precision = information(design, weights) + np.diag(1 / prior_variance)
-        covariance = np.linalg.inv(precision)
+        covariance = _inverse(precision)
         step = covariance @ (
             design.T @ (successes - trials * accepted) - (mean - prior_mean) / prior_variance
         )
@@ -64,6 +65,10 @@ def fit(
         if longest < _CONVERGED:
             break
     return Posterior(mean, precision)
+
+
+def _inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), float)
 
 
 def _moments(design: Floats, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:

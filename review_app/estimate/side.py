@@ -9,6 +9,8 @@ from review_app.estimate.evidence import Cases, Codes, Floats, Mask, Patterns, S
 from review_app.estimate.regression import chance, fit, information
 
 _DRAWS_AT_ONCE = 100
+# No finite log odds say that the scorer is never wrong, yet no number of agreeing verdicts rules it out.
+_FLAWLESS_SHARE = 0.03
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class SideForecast:
         self._picked_totals = self._lots(picked).totals(len(cells))
         self._least = self._sum(picked & accepted)
         self._most = self._least + self._sum(~self._decided)
+        self._if_flawless = None
+        if side in (Side.VERBATIM, Side.REWORDED) and not (truth == 0).any():
+            self._if_flawless = self._known + self._most
+        elif side in (Side.WRONG, Side.INVENTED) and not accepted.any():
+            self._if_flawless = self._known + self._least
 
     @property
     def mean(self) -> Floats:
@@ -60,7 +67,11 @@ class SideForecast:
         sizes = np.bincount(self._unseen.cell, self._unseen.size, len(self.cells)).astype(int)
         scatter = self._scatter(sizes)
         batches = np.array_split(coefficients, max(1, count // _DRAWS_AT_ONCE))
-        return np.vstack([self._known + self._realised(rng, batch, sizes, scatter) for batch in batches])
+        draws = np.vstack([self._known + self._realised(rng, batch, sizes, scatter) for batch in batches])
+        if self._if_flawless is not None:
+            # The same draws on every side, so that the interval holds a scorer that is flawless throughout.
+            draws[: round(_FLAWLESS_SHARE * count)] = self._if_flawless
+        return draws
 
     def variance_after(self, coming: Mask, contrasts: Floats) -> Floats:
         """Of each contrast of series, once the `coming` cases are judged as well."""
@@ -76,7 +87,7 @@ class SideForecast:
     ) -> Floats:
         chances = chance(coefficients @ self.cells.design.T)
         rates = rng.binomial(sizes, chances) / np.maximum(sizes, 1)
-        scale = np.sqrt((chances * (1 - chances)) @ sizes / max(self._variances @ sizes, 1e-300))
+        scale = np.sqrt((chances * (1 - chances)) @ sizes / max(float(self._variances @ sizes), 1e-300))
         noise = scale[:, None] * (rng.standard_normal((len(chances), len(scatter))) @ scatter.T)
         predicted = rates @ self._unseen_totals + noise
         # Picks may contradict a draw. Either they found all that there was, and it stops at the bound;

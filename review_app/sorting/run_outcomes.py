@@ -137,6 +137,7 @@ def _cores() -> int:
 
 
 def _run_in_processes(jobs: list[Job], report: Callable[[int], None], show: Callable[[], None]) -> None:
+    pa.default_memory_pool().release_unused()  # What reading the run took is better left to the workers.
     with ThreadPoolExecutor(len(jobs)) as pool:
         running = [pool.submit(_run_in_process, job, report) for job in jobs]
         while wait(running, timeout=0.5).not_done:

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,7 +88,11 @@ def model_names(calls: pa.Table) -> list[str]:
 
 
 def item_lines(items: Iterable[Item]) -> bytes:
-    return b"".join(orjson.dumps(item.as_row(), option=orjson.OPT_APPEND_NEWLINE) for item in items)
+    # Not `join`: it would hold every line at once, and orjson gives each a buffer of several kilobytes.
+    lines = bytearray()
+    for item in items:
+        lines += orjson.dumps(item.as_row(), option=orjson.OPT_APPEND_NEWLINE)
+    return bytes(lines)
 
 
 def write_run(
@@ -101,9 +106,11 @@ def write_run(
 ) -> Run:
     atomic.sweep(paths.runs)
     with atomic.staged(paths.runs) as folder:
-        names = _copy_sources(sources, folder / "imported")
-        _write_answers(calls, folder / "answers.parquet")
-        (folder / "items.jsonl").write_bytes(item_lines(items))
+        with ThreadPoolExecutor(1) as beside:
+            writing = beside.submit(_write_answers, calls, folder / "answers.parquet")
+            names = _copy_sources(sources, folder / "imported")
+            (folder / "items.jsonl").write_bytes(item_lines(items))
+            writing.result()
         time = utc_now()
         facts = {
             "time": time,

@@ -34,6 +34,13 @@ def test_verbatim_matches_are_not_taken_on_trust(bench):
     assert known.covers("ash") and ash.estimate_low < ash.estimate < ash.score
 
 
+def test_a_scorer_that_was_never_overturned_may_be_flawless(bench):
+    known = Known(bench, {"ash": mixture(1, verbatim=(3000, 3000))})
+    known.review(20)
+    ash = bench.model("ash")
+    assert ash.estimate_low < 0.95 and ash.estimate_high == 1
+
+
 def test_the_interval_narrows_around_the_truth_as_the_queue_is_worked(bench):
     known = Known(bench, {"ash": mixture(2, verbatim=(200, 198), reworded=(200, 196), doubtful=(400, 320))})
     widths = [width(bench.model("ash"))]
