@@ -30,6 +30,7 @@ _ALPHABETS = {
 }
 _PUNCTUATION = "‘’“”„«»–—…•€£¥°±×÷µ²³½¼¾§©®™¿¡ºª·\xa0"
 _INSIDE_WORDS = "’–—…\xa0"
+_OPENING = "‘„¿¡"
 _OTHER_SCRIPTS = ("cp1251", "cp932", "gb18030", "cp949", "big5", "cp1253", "cp1255", "cp1256", "cp874")
 
 
@@ -103,7 +104,8 @@ def _fit(words: Counter[bytes], name: str) -> float:
                 continue
             total += times
             if character in _PUNCTUATION:
-                marks += times * (character in _INSIDE_WORDS or not (before.isalpha() and after.isalpha()))
+                inside = before.isalpha() and (after.isalpha() or character in _OPENING)
+                marks += times * (character in _INSIDE_WORDS or not inside)
             elif not (character.isupper() and before.islower()):
                 letters[character] += times
     in_one = max(

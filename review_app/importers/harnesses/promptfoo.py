@@ -91,6 +91,8 @@ def _item(result: Any) -> tuple[str, dict[str, Any]]:
     key = values.named(variables, [*ANSWER_NAMES["reference"], ("answer",)])
     assertions = dig(result, "testCase", "assert") or []
     reference = values.reference(variables.pop(key) if key else _asserted(assertions, variables))
+    # A variable that only holds the key is no part of the question.
+    variables = {name: value for name, value in variables.items() if value != reference} or variables
     own_id = variables.pop(values.named(variables, _ID_VARIABLES) or "", None)
     context = variables.pop(values.named(variables, ANSWER_NAMES["context"]) or "", None)
     lines = [

@@ -119,7 +119,7 @@ class CallColumns:
 
     def _seconds(self, value: Any) -> float | None:
         if self._milliseconds or (isinstance(value, str) and value.endswith("ms")):
-            milliseconds = cells.amount(value, self._shown_mark or ".", ("ms",))
+            milliseconds = cells.amount(value, self._mark or ".", ("ms",))
             return milliseconds and milliseconds / 1000
         return self._amount(value, _SECONDS)
 

@@ -29,8 +29,8 @@ _SHARED_BY_MODELS = ("item", "repeat", *ITEM_ROLES)
 _MAYBE_THE_KEY = ("answer", "answers", "label", "solution")
 _REPLY_WORD = r"(?:(?:full|raw)[ _]?)?(?:answer|response|reply|output|completion|prediction)"
 _NAMES_A_MODEL = (
-    (re.compile(rf".+?([ _.:-]+{_REPLY_WORD})", re.IGNORECASE), MODEL_SLOT + "{}"),
-    (re.compile(rf"({_REPLY_WORD}[ _.:-]+).+", re.IGNORECASE), "{}" + MODEL_SLOT),
+    (re.compile(rf".+?([ _.:-]+{_REPLY_WORD})", re.IGNORECASE), "{{model}}{}"),
+    (re.compile(rf"({_REPLY_WORD}[ _.:-]+).+", re.IGNORECASE), "{}{{model}}"),
 )
 
 
