@@ -7,7 +7,7 @@ from scoring.compare.base import Answer, Comparer, Judgement, Setting, best
 from scoring.compare.question import Question
 from scoring.compare.unstated import judge_unstated
 from scoring.finding import Found, Place
-from scoring.finding.aftermath import trails_off
+from scoring.finding.aftermath import ends_mid_sentence, trails_off
 from scoring.grid import FieldType, Grid
 from scoring.item import NO_KEY, Item, Key
 from scoring.outcome import Outcome
@@ -74,7 +74,7 @@ class FieldScorer:
         for rival in found.rivals:
             if self._judge_answer(answer._replace(text=rival)).rule.outcome is not judgement.rule.outcome:
                 return Judgement(Rule.COMPETING_VALUES, likeness=0.2 + 0.6 * judgement.likeness)
-        if judgement.rule not in _SETTLED_EARLY and found.place not in _IN_JSON and trails_off(found.text):
+        if _is_unfinished(found, judgement):
             return Judgement(Rule.CUT_OFF, likeness=0.9 * judgement.likeness)
         if judgement.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, judgement):
             return judgement._replace(rule=Rule.INVENTED_VALUE, detail="")
@@ -159,6 +159,13 @@ class FieldScorer:
         return bool(self._key_in_source) and not any(
             each.is_in_source(answer, source) for each in self._key_in_source
         )
+
+
+def _is_unfinished(found: Found, judgement: Judgement) -> bool:
+    if judgement.rule in _SETTLED_EARLY or found.place in _IN_JSON:
+        return False
+    # A number picked out of prose may be only a step on the way.
+    return trails_off(found.text) or (judgement.span is not None and ends_mid_sentence(found.text))
 
 
 def _is_empty_formula(judgement: Judgement, answer: Answer) -> bool:

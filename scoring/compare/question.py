@@ -23,7 +23,8 @@ _COUNTED = re.compile(
     re.IGNORECASE,
 )
 _IN_UNIT = re.compile(
-    r"\b[Ii]n (?:units? of )?((?:square |cubic )?[^\s\d,.?;:()]+(?: per \w+)?)(?= ?(?:[,.?;:)]|\Z))"
+    r"\b[Ii]n (?:units? of )?((?:square |cubic |US |Canadian |Australian )?"
+    r"[^\s\d,.?;:()]+(?: per \w+)?)(?= ?(?:[,.?;:)]|\Z))"
 )
 _PERCENT = re.compile(r"%|percent|per cent|pourcent|prozent|porcent|퍼센트")
 _IN_PERCENT = re.compile(r"\bin (?:units of )?(?:%|percent|per cent)")

@@ -7,7 +7,8 @@ from scoring.rules import Rule
 
 _A_VALUE = r"""(?=[^.\n]{0,60}?(?:\d|\b(?-i:[B-H])\b)|[ :*"']{1,4}(?-i:[A-Z]))"""
 _TAKING_BACK = re.compile(
-    r"\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
+    r"\b(?:off by|a typo|i (?:forgot|missed|overlooked))\b"
+    r"|\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
     r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'"
     r"|’)t be (?:right|correct)"
     r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that"
@@ -31,9 +32,10 @@ _BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])
 _DANGLING = re.compile(
     r"(?:\w \w+,? (?:the|an|to|of|and|or|but|by|with|from|then|we|is|are|that|which|because|so|plus"
     r"|minus|times)"
-    r"|[\d)] [-+×*/=]|\d[×=]|\w \w+[,:]|\nANS(?:WE?R?)?)\Z"
+    r"|[\d)] [-+×*/=]|\d[×=/^]|\.\d+e|\w \w+[,:]|\nANS(?:WE?R?)?)\Z"
 )
-_LONGEST_ENDING = 60
+_UNFINISHED_SENTENCE = re.compile(r"[.!?] [A-Z][a-z]*(?: [A-Za-z']+){2,}\Z")
+_LONGEST_ENDING = 80
 
 
 def with_aftermath(found: Found, reply: str, after: int, end: int) -> Found:
@@ -51,3 +53,8 @@ def with_aftermath(found: Found, reply: str, after: int, end: int) -> Found:
 def trails_off(text: str) -> bool:
     """Whether the text stops where no sentence or sum can: "and then we subtract the", "630 +"."""
     return not text[-1:].isdigit() and bool(_DANGLING.search(text, max(0, len(text) - _LONGEST_ENDING)))
+
+
+def ends_mid_sentence(text: str) -> bool:
+    """Whether a text that closes its other sentences leaves its last words open."""
+    return bool(_UNFINISHED_SENTENCE.search(text, max(0, len(text) - _LONGEST_ENDING)))

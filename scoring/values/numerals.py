@@ -53,6 +53,8 @@ def read_numeral(numeral: str, start: int, separators: Separators | None) -> Num
 def _by_locale(mark: str, as_decimal: Number, as_whole: Number, separators: Separators | None) -> Number:
     if separators and mark in separators:
         return as_decimal if mark == separators.decimal else as_whole
+    if mark == "," and as_whole.value % 1000 == 0:
+        return as_whole  # Nobody writes 25 as 25,000.
     likely, other = (as_decimal, as_whole) if mark == "." else (as_whole, as_decimal)
     return likely._replace(others=(other,))
 

@@ -11,6 +11,7 @@ from scoring.outcome import Span
 GROUP_SPACE = "\xa0"
 """Left between digits where a typographic space groups thousands."""
 
+_RECURRENCES = 8
 _VARIANTS = {
     **dict.fromkeys("−‐‑‒–﹣", "-"),
     **dict.fromkeys("\xa0\u2007\u2009\u200a\u202f", GROUP_SPACE),
@@ -33,13 +34,14 @@ _OPERAND = r"-?\d{1,40}(?:\.\d{1,40})?"
 _MARKUP = re.compile(
     rf"""(?P<wrapper>{_WRAPPER})
     | \\[dtc]?frac\ ?(?: \{{(?P<top>{_OPERAND})\}}\{{(?P<bottom>{_OPERAND})\}} | (?P<digits>\d\d) )
+    | (?<=[\d.])\\overline\{{(?P<recurring>\d{{1,6}})\}}
     | (?P<fraction>\\[dtc]?frac\ ?\{{)
     | (?P<degree>\^\{{?\\circ\}}?)
     | (?P<script>[_^])\{{\ ?(?P<index>[-+]?\w{{1,20}})\ ?\}}
     | \{{(?P<separator>[,.])\}}
     | \\(?P<command>[A-Za-z]{{1,20}}|[^A-Za-z])
     | (?P<emphasis>(?<![\w)])\*\*|\*\*(?![-(]?\d)|__|`|[\u200b\u200e\u200f\u2060\ufeff\xad])
-    | (?P<html></?(?:b|i|u|em|strong|code|span|mark|p)>|</sup>|~~[^~\n]{{1,200}}~~)
+    | (?P<html></?(?:b|i|u|em|strong|code|span|mark|p|final|output)>|</sup>|~~[^~\n]{{1,200}}~~)
     | (?P<raised><sup>)
     | (?P<other>\}}\{{?|[{{$~])""",
     re.VERBOSE,
@@ -151,6 +153,8 @@ def _spelled(match: re.Match[str]) -> str:
         return match["script"] + match["index"]
     if command := match["command"]:
         return _command(command)
+    if match["recurring"]:
+        return match["recurring"] * _RECURRENCES
     if match["raised"]:
         return "^"
     return "°" if match["degree"] else match["separator"] or ""
