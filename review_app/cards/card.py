@@ -7,9 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from rapidfuzz import fuzz, utils
-
-from review_app.cards.likeness import shared_words
+from review_app.cards.likeness import in_showing_order, shared_words
 from review_app.cards.marked_text import Piece, marked
 from review_app.cards.pages import Document, describe
 from review_app.sorting.board import Case
@@ -34,7 +32,7 @@ class Card:
     asks: Literal["answer", "figure", "reading"] = "answer"
     key: KeyKind = "none"
     references: list[list[Piece]] = dataclasses.field(default_factory=list)
-    """The one nearest to the answer comes first."""
+    """The one that the answer nearly gives comes first, or else the owner's first."""
     answer: list[Piece] = dataclasses.field(default_factory=list)
     """Empty where the reply has to be read for it."""
     reply: list[Piece] = dataclasses.field(default_factory=list)
@@ -60,7 +58,7 @@ def _without_marks(card: Card, case: Case, folder: Path) -> Card:
     return replace(
         card,
         key=_kind_of_key(case),
-        references=[marked(text) for text in _nearest_first(case)],
+        references=[marked(text) for text in _references(case)],
         answer=marked(case.answer),
         reply=marked(case.reply),
         source=marked(item.context or ""),
@@ -96,7 +94,7 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     found = [] if case.start is None or case.end is None else [(Span(case.start, case.end), "answer")]
     answer = case.answer if len(case.answer) <= _LONGEST_ANSWER else ""
     is_all_of_reply = case.answer.strip() == case.reply.strip()
-    references = _nearest_first(case)
+    references = _references(case)
     nearest = references[0] if references else ""
     if nearest and answer and len(answer) <= _LONGEST_COMPARED and len(answer) <= 3 * len(nearest) + 12:
         in_answer, in_reference = (
@@ -121,22 +119,15 @@ def _key_marks(case: Case, grid: Grid, text: str) -> list[tuple[Span, str]]:
 
 
 def _near_marks(case: Case, text: str) -> list[tuple[Span, str]]:
-    keys = () if case.key is NO_KEY else case.key or ()
-    return [(span, "near") for span in shared_words(text, keys, case.item.question)]
+    return [(span, "near") for span in shared_words(text, _references(case)[:1], case.item.question)]
 
 
-def _nearest_first(case: Case) -> list[str]:
-    if case.key is NO_KEY or case.key is None:
-        return []
-    said = (case.answer or case.reply)[-2_000:]
-
-    def nearness(reference: str) -> float:
-        return (
-            fuzz.partial_ratio(reference, said, processor=utils.default_process)
-            + fuzz.ratio(reference, said) / 10
-        )
-
-    return sorted(case.key, key=nearness, reverse=True)
+def _references(case: Case) -> list[str]:
+    return (
+        []
+        if case.key is NO_KEY or case.key is None
+        else in_showing_order(case.key, case.answer or case.reply)
+    )
 
 
 def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:

@@ -1,13 +1,17 @@
-"""Where a text shares words with a key that it does not state whole."""
+"""Rough likeness between an answer and its keys, to guide a reviewer's eye."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
+from rapidfuzz import fuzz, utils
+
 from scoring import Span
 
 _WORD = re.compile(r"\w{3,}")
 _STEM = 6
+_NEARLY_GIVEN = 85
+_END_READ = 2_000
 _MOST_REPEATS = 6
 _COMMON = {
     "the",
@@ -25,6 +29,22 @@ _COMMON = {
     "its",
     "has",
 }
+
+
+def in_showing_order(keys: Sequence[str], answer: str) -> list[str]:
+    """Lists of aliases hold oddities, so one leads only where the answer nearly gives it."""
+    said = f" {utils.default_process(answer[-_END_READ:])} "
+    distinct: dict[str, str] = {}
+    for key in keys:
+        distinct.setdefault(key.casefold(), key)
+
+    def nearness(key: str) -> float:
+        words = f" {utils.default_process(key)} "
+        compare = fuzz.partial_ratio if len(words) < len(said) else fuzz.ratio
+        return compare(words, said, score_cutoff=_NEARLY_GIVEN)
+
+    leading = max(distinct.values(), key=nearness, default=None)
+    return sorted(distinct.values(), key=lambda key: key != leading)
 
 
 def shared_words(text: str, keys: Sequence[str], question: str | None) -> list[Span]:
