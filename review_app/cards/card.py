@@ -107,7 +107,7 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
         key=_kind_of_key(case),
         references=[marked(text, () if place else in_reference) for place, text in enumerate(references)],
         answer=marked(answer, in_answer),
-        reply=marked(case.reply, mentions if is_all_of_reply and mentions else found + mentions, whole=whole),
+        reply=marked(case.reply, mentions if is_all_of_reply else found + mentions, whole=whole),
         source=marked(case.item.context or "", _source_marks(case, grid, case.item), whole=whole),
     )
 

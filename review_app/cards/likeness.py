@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz, utils
+from rapidfuzz import fuzz, process, utils
 
 from scoring import Span
 
@@ -12,6 +12,7 @@ _WORD = re.compile(r"\w{3,}")
 _STEM = 6
 _NEARLY_GIVEN = 85
 _END_READ = 2_000
+_FEW_KEYS, _MOST_COMPARED = 3, 100
 _MOST_REPEATS = 6
 _COMMON = {
     "the",
@@ -32,7 +33,7 @@ _COMMON = {
 
 
 def in_showing_order(keys: Sequence[str], answer: str) -> list[str]:
-    """Lists of aliases hold oddities, so one leads only where the answer nearly gives it."""
+    """The key that the answer nearly gives leads. Failing that the first does, or a typical one of many."""
     said = f" {utils.default_process(answer[-_END_READ:])} "
     distinct: dict[str, str] = {}
     for key in keys:
@@ -43,8 +44,13 @@ def in_showing_order(keys: Sequence[str], answer: str) -> list[str]:
         compare = fuzz.partial_ratio if len(words) < len(said) else fuzz.ratio
         return compare(words, said, score_cutoff=_NEARLY_GIVEN)
 
-    leading = max(distinct.values(), key=nearness, default=None)
-    return sorted(distinct.values(), key=lambda key: key != leading)
+    ordered = list(distinct.values())
+    if len(ordered) > _FEW_KEYS:
+        # Long lists of aliases come in no order, and hold oddities.
+        likeness = process.cdist(ordered, ordered[:_MOST_COMPARED], processor=utils.default_process)
+        ordered = [ordered[place] for place in (-likeness.sum(axis=1)).argsort(kind="stable")]
+    leading = max(ordered, key=nearness, default=None)
+    return sorted(ordered, key=lambda key: key != leading)
 
 
 def shared_words(text: str, keys: Sequence[str], question: str | None) -> list[Span]:

@@ -17,11 +17,11 @@ _COLUMNS = {
     "author": TextColumn("Who", width=110),
     "item": TextColumn("Item", width=110),
     "answer": TextColumn("Answer, or event", width=250),
-    "reference": TextColumn("Reference", width=140),
-    "models": TextColumn("Models", width=150),
+    "reference": TextColumn("Reference", width=190),
+    "models": TextColumn("Models", width=120),
     "machine": TextColumn("Machine", width=100),
     "verdict": TextColumn("Verdict", width=110),
-    "note": TextColumn("Note", width=190),
+    "note": TextColumn("Note", width=170),
 }
 
 
@@ -77,10 +77,12 @@ def _row(event: dict[str, object]) -> dict[str, object]:
     remarks = [word for word in ("stale",) if event[word]] + ["ruling"] * (event["kind"] == "ruling")
     verdict = f"{event['verdict']} ({', '.join(remarks)})" if remarks else event["verdict"]
     field, models = event["field"], event["models"]
+    accepted = str(event["reference"] or "").split(" | ")
     return event | {
         "time": pd.Timestamp(str(event["time"])).tz_localize(None),
         "item": event["item"] if field in (None, "answer") else f"{event['item']} · {field}",
         "answer": event["what"] or event["answer"] or event["reply"],
+        "reference": " | ".join(accepted[:2] + ["…"] * (len(accepted) > 2)),
         "models": ", ".join(models) if isinstance(models, list) else None,
         "verdict": verdict,
     }

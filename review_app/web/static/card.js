@@ -24,17 +24,16 @@ export class CardView {
   show(card) {
     this.card = card;
     this.viewer = card.document?.pages ? new Viewer(this.benchmark, card) : null;
-    const sources = [this.#document(), card.source.length && this.#source()].filter(Boolean);
-    const reply = this.#reply();
+    // The best evidence gets a column to itself.
+    const [beside, ...below] = [this.#document(), card.source.length && this.#source(), this.#reply()].filter(Boolean);
     const left = [
       card.notice && el("p.notice.literal", {}, card.notice),
       card.document?.problem && el("p.notice.literal", {}, `${card.document.name}: ${card.document.problem}`),
       this.#question(),
       { answer: () => this.#comparison(), figure: () => this.#figure(), reading: () => null }[card.asks](),
     ];
-    const beside = sources.length ? sources : reply ? [reply] : [];
-    fill(this.node, el(".column", {}, left.flat(), sources.length && reply), beside.length && el(".column", {}, beside));
-    this.node.classList.toggle("alone", !beside.length);
+    fill(this.node, el(".column", {}, left.flat(), below.length && el(".below", {}, below.reverse())), beside && el(".column", {}, beside));
+    this.node.classList.toggle("alone", !beside);
     Object.assign(this.node.dataset, { case: card.case, item: card.item, field: card.field });
     this.viewer?.show();
     for (const pane of this.node.querySelectorAll(".scroller.literal")) {

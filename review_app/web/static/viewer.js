@@ -5,6 +5,8 @@ import { el, fill } from "./dom.js";
 
 const ZOOM_STEP = 1.3;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.3, 8];
+// A till receipt at full width would show only its heading.
+const [TALLEST_AT_FULL_WIDTH, NARROWEST] = [1.42, 0.5];
 const PAGES_KEPT = 16;
 const images = new Map();
 // Where the reviewer left each document, so that its next field opens at the same spot.
@@ -30,7 +32,7 @@ export function prefetchDocument(benchmark, card) {
 
 export class Viewer {
   constructor(benchmark, card) {
-    Object.assign(this, { benchmark, card, zoom: 1, top: 0, left: 0 }, views.get(card.item));
+    Object.assign(this, { benchmark, card, zoom: 1, fitted: 100, top: 0, left: 0 }, views.get(card.item));
     this.page = Math.min(firstPage(card), card.document.pages - 1);
     this.sheet = el(".sheet");
     this.pane = el(".scroller.viewer", { pointerdown: (event) => this.#pan(event) }, this.sheet);
@@ -46,7 +48,7 @@ export class Viewer {
       ],
       tool("−", "Zoom out (−)", () => this.scale(1 / ZOOM_STEP)),
       tool("+", "Zoom in (+)", () => this.scale(ZOOM_STEP)),
-      tool("Fit", "Fit the width (0)", () => this.scale(1 / this.zoom)),
+      tool("Fit", "Fit (0)", () => this.scale(1 / this.zoom)),
     ].flat();
   }
 
@@ -67,11 +69,15 @@ export class Viewer {
     const { pages, boxes } = this.card.document;
     const image = pageImage(this.benchmark, this.card, this.page);
     const here = boxes.filter((box) => box.page === this.page);
-    this.sheet.style.width = `${this.zoom * 100}%`;
     this.pageLabel.textContent = `${this.page + 1} / ${pages}`;
     fill(this.sheet, image, here.map(highlight));
     image.onerror = () => fill(this.sheet, el("p.problem", {}, "This page could not be loaded. The case can still be judged."));
-    image.onload = () => this.#scrollTo(leadingBox({ boxes: here }));
+    image.onload = () => {
+      const narrowness = (TALLEST_AT_FULL_WIDTH * image.naturalWidth) / image.naturalHeight;
+      this.fitted = 100 * Math.min(1, Math.max(NARROWEST, narrowness));
+      this.sheet.style.width = `${this.zoom * this.fitted}%`;
+      this.#scrollTo(leadingBox({ boxes: here }));
+    };
     if (image.naturalWidth) image.onload();
   }
 
@@ -87,7 +93,7 @@ export class Viewer {
     const before = this.zoom;
     const [x, y] = [pane.scrollLeft + pane.clientWidth / 2, pane.scrollTop + pane.clientHeight / 2];
     this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, before * factor));
-    this.sheet.style.width = `${this.zoom * 100}%`;
+    this.sheet.style.width = `${this.zoom * this.fitted}%`;
     const grown = this.zoom / before;
     pane.scrollTo(x * grown - pane.clientWidth / 2, y * grown - pane.clientHeight / 2);
     this.#remember();
