@@ -53,7 +53,10 @@ def show_page(visit: Visit) -> None:
 
 
 def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
-    place = suspect.item, suspect.field
+    for note in suspect.notes:
+        show("notice", f"A reviewer's note: {note}")
+    with st.container():
+        _show_choice(visit, suspect)
     field = suspect.field if visit.desk.grid.kind == "answers" else None
     answers = visit.desk.answers(AnswerFilter(item=suspect.item, field=field)).rows
     telling = answers.assign(
@@ -61,8 +64,10 @@ def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
     ).sort_values(["flagged", "other"], ascending=False)
     if len(telling):
         show_evidence(visit, telling["case"].iloc[0])
-    for note in suspect.notes:
-        show("notice", f"A reviewer's note: {note}")
+
+
+def _show_choice(visit: Visit, suspect: SuspectKey) -> None:
+    place = suspect.item, suspect.field
     action = st.segmented_control(
         "Decision", _ACTIONS, format_func=_ACTIONS.__getitem__, key=visit.key("action", *place)
     )
