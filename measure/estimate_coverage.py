@@ -4,7 +4,8 @@
 
 Each trial invents a benchmark with known verdicts, and replays them through `Desk` in queue order.
 A SET is a folder of items.jsonl, answers.jsonl and human.jsonl (item, model, verdict) to replay
-instead, with a new review seed each trial. Exits 1 where coverage is under 90%.
+instead, with a new review seed each trial. For a SET, `saving` is the variance of a plain random sample
+of as many verdicts, over the estimate's mean squared error. Exits 1 where coverage is under 90%.
 """
 
 import argparse
@@ -166,17 +167,26 @@ def _verdict(world: World, outcome: Row) -> str:
     return "correct" if (world.accepted[*call, None, None] if accepted is None else accepted) else "wrong"
 
 
-def report(name: str, make: Callable[[int], World], trials: int) -> bool:
+def plain_variance(world: World, verdicts: float) -> float:
+    """Of a model's score, from an equal share of the verdicts drawn from its answers without replacement."""
+    each, size = verdicts / len(world.scores), len(world.answers) / len(world.scores)
+    return fmean(score * (1 - score) for score in world.scores.values()) / each * (size - each) / (size - 1)
+
+
+def report(name: str, make: Callable[[int], World], trials: int, *, with_saving: bool) -> bool:
     runs = [list(replay(make(seed), seed)) for seed in range(1, trials + 1)]
     holds = True
     for stage, by_trial in zip(STAGES, zip(*runs, strict=True), strict=True):
         readings = [reading for trial in by_trial for reading in trial]
         verdicts, bias, half_width, coverage = map(fmean, zip(*readings, strict=True))
         error = math.sqrt(fmean(reading.error**2 for reading in readings))
+        saving = (
+            f"{plain_variance(make(0), verdicts) / error**2:8.1f}" if with_saving and error > 1e-9 else ""
+        )
         holds &= coverage >= LEAST_COVERAGE
         print(
             f"{name:24}{stage:6.0%}{verdicts:10.0f}{coverage:10.1%}"
-            f"{half_width * 100:12.2f}{error * 100:11.2f}{bias * 100:+8.2f}",
+            f"{half_width * 100:12.2f}{error * 100:11.2f}{bias * 100:+8.2f}{saving}",
             flush=True,
         )
     return holds
@@ -196,8 +206,12 @@ def main() -> int:
         if options.only in (None, name)
     }
     print(f"{options.trials} trials each; widths and errors in points")
-    print(f"{'':24} queue  verdicts  coverage  half-width  rms error    bias")
-    held = [report(name, make, options.trials) for name, make in makers.items()]
+    print(
+        f"{'':24} queue  verdicts  coverage  half-width  rms error    bias" + "  saving" * bool(options.sets)
+    )
+    held = [
+        report(name, make, options.trials, with_saving=bool(options.sets)) for name, make in makers.items()
+    ]
     return 0 if all(held) else 1
 
 
