@@ -122,3 +122,9 @@ def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(files, tmp_path)
     assert "reply from 'Response', reference from 'Gold Answer'" in said
     assert "Not used: 'Mood'" in said
     assert not files_in(tmp_path / "w")
+
+
+def test_one_row_that_holds_a_list_is_not_taken_for_a_wrapped_table(files):
+    row = {"case": "c1", "verdict": "correct", "earlier": [{"reviewer": "a", "verdict": "unsure"}]}
+    [verdict] = read_verdicts(files.write("one.jsonl", as_jsonl([row])))
+    assert (verdict.case, verdict.verdict) == ("c1", "correct")

@@ -9,6 +9,8 @@ from review_app.importers.files.json_text import JsonFile, RepeatedKey, as_text
 from review_app.importers.files.source import NothingToRead, Source
 from review_app.importers.tables.table import Row, Table, Vocabulary, header_key, known_headers, sheet_table
 
+_ONLY_IN_ROWS = ("case", "item", "itemid", "verdict", "reply", "reference")
+
 
 def json_table(file: JsonFile, vocabulary: Vocabulary) -> Table:
     source, records = file.source, file.records()
@@ -52,7 +54,8 @@ def _rows(
 def _unwrapped(source: Source, document: Row, vocabulary: Vocabulary) -> Iterable[Any]:
     """The rows of a document that is one object."""
     values = list(document.values())
-    if isinstance(document, RepeatedKey):
+    is_row = any(header_key(key) in _ONLY_IN_ROWS and isinstance(cell, str) for key, cell in document.items())
+    if is_row or isinstance(document, RepeatedKey):
         return [document]
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         names = [as_text(name) for name in document["columns"]]

@@ -55,7 +55,7 @@ ANSWER_NAMES = _names(
     harness_score="harness_score | is_correct correct | score | final_score exact_match accuracy passed",
 )
 ITEM_NAMES = _names(
-    id=f"item item_id | id | {_ID.replace('item_id', '').replace('| id |', '|')}",
+    id=f"id | item | {_ID}",
     reference=f"{_REFERENCE} | answer answers | final_answer | label solution key",
     **_ITEM_PARTS,
 )
