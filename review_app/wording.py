@@ -26,5 +26,6 @@ def dollars(amount: float | None) -> str:
 
 def did_you_mean(word: str, known: Collection[str]) -> str:
     """A sentence to append to an error, or nothing."""
-    nearest = get_close_matches(word, known, n=1) if len(known) <= 20_000 else []
-    return f" Did you mean {nearest[0]!r}?" if nearest else ""
+    folded = {name.casefold(): name for name in known} if len(known) <= 20_000 else {}
+    nearest = get_close_matches(word.casefold(), folded, n=1)
+    return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""

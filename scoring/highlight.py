@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from scoring.compare import comparers_for
 from scoring.compare.base import Comparer
@@ -77,18 +77,26 @@ def differences(answer: str, reference: str) -> tuple[list[Span], list[Span]]:
     """The parts of each that the other lacks, case aside: by character for short values, else by word."""
     split = _graphemes if _is_by_character(answer, reference) else _words
     ours, theirs = split(answer), split(reference)
-    edits = Indel.opcodes(_folded(answer, ours), _folded(reference, theirs))
+    # Digits are read by their place, so one that differs is replaced, and not matched further along.
+    distance = Levenshtein if _has_digit(answer) and split is _graphemes else Indel
+    edits = distance.opcodes(_folded(answer, ours), _folded(reference, theirs))
     return (
-        [_covering(ours[edit.src_start : edit.src_end]) for edit in edits if edit.tag == "delete"],
-        [_covering(theirs[edit.dest_start : edit.dest_end]) for edit in edits if edit.tag == "insert"],
+        [_covering(ours[e.src_start : e.src_end]) for e in edits if e.tag in ("delete", "replace")],
+        [_covering(theirs[e.dest_start : e.dest_end]) for e in edits if e.tag in ("insert", "replace")],
     )
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _is_by_character(answer: str, reference: str) -> bool:
     """Letters that two unrelated words happen to share are only noise."""
     if max(len(answer), len(reference)) > _SHORT_VALUE:
         return False
-    return Indel.normalized_similarity(answer.casefold(), reference.casefold()) >= 0.6
+    digits = ["".join(filter(str.isdigit, text)) for text in (answer, reference)]
+    pairs = [(answer.casefold(), reference.casefold()), *([digits] if all(digits) else [])]
+    return any(Indel.normalized_similarity(*pair) >= 0.6 for pair in pairs)
 
 
 def _folded(text: str, units: list[Span]) -> list[str]:

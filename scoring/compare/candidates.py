@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from scoring.compare.compounds import is_restated, joined, without_restatements
 from scoring.compare.question import Question
@@ -19,7 +20,7 @@ _ASIDE = re.compile(
 )
 _REOPENS = re.compile(
     r"\b(?:or|but|maybe|perhaps|possibly|however|although|if|alternatively|actually|wait|should|correct\w*"
-    r"|instead|so|therefore|thus|answer)\b|\n[-* ]*\d[\d.,]*\s*(?:\n|\Z)",
+    r"|instead|so|therefore|thus|answer|finally|later|revised|amended)\b|\n[-* ]*\d[\d.,]*\s*(?:\n|\Z)",
     re.IGNORECASE,
 )
 _CONCLUSION = re.compile(
@@ -59,6 +60,8 @@ _REVISES = re.compile(
     r"|maybe|instead)",
     re.IGNORECASE,
 )
+_OR = re.compile(r",? or (?:maybe |perhaps )?")
+_MOST_ALTERNATIVES = 10
 _ECHO = 0.4
 """The share of the question's words that makes a sentence a direct answer to it."""
 
@@ -236,6 +239,12 @@ def _singled_out(
     ) and not any(number.value in question.values for number in numbers):
         return None
     fresh = [number for number in numbers if number.value not in question.values] or numbers
+    # In "1 or 4" the 1 is an alternative, even where the question has it too.
+    if any(
+        (one in fresh) != (other in fresh) and _OR.fullmatch(passage.text, one.end, other.start)
+        for one, other in pairwise(numbers[-_MOST_ALTERNATIVES:])
+    ):
+        return None
     if only := _only(fresh):
         return (
             only

@@ -273,7 +273,10 @@ class NumberComparer(Comparer):
 
     def _is_restated(self, number: Number) -> bool:
         converts = number.scale or number.percent or number.unit or number.step < ONE
-        return bool(converts) and self._judge(number).rule in (Rule.CONVERTED, Rule.MORE_PRECISE)
+        return bool(converts and self._keys) and self._judge(number).rule in (
+            Rule.CONVERTED,
+            Rule.MORE_PRECISE,
+        )
 
     def is_in_source(self, answer: Answer, source: Passage) -> bool:
         alone = self._read_alone(answer)

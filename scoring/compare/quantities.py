@@ -96,7 +96,8 @@ class Quantity:
             return Judgement(rule, likeness=self._likeness(expressed.number.value) * expressed.certain)
         if not expressed.certain:
             return Judgement(Rule.UNCLEAR_UNIT, likeness=0.6 if rule.outcome is Outcome.CORRECT else 0.4)
-        if rule is Rule.MORE_PRECISE and expressed.converted and self.key.unit and self.key.step == ONE:
+        in_whole_units = self.key.step == ONE and (self.key.unit or self._question.unit)
+        if rule is Rule.MORE_PRECISE and expressed.converted and in_whole_units:
             rule = Rule.ROUNDED  # 2 hours 15 minutes is not plainly 2 hours.
         if rule is Rule.EQUAL_VALUE and expressed.converted:
             rule = Rule.CONVERTED
@@ -205,10 +206,14 @@ class Quantity:
     def _by_precision(self, answer: Number) -> Rule | None:
         key = self.key
         if answer.step < key.step and rounds_to(answer.value, key.value, key.step):
-            # A whole number may be a count, which 6.4 is not.
+            # Where the grid does not say what it is, a whole number may be a count, which 6.4 is not.
             is_measured = key.percent or key.scale or read_unit(key.unit, self._setting.locale)
             is_rounded = (
-                key.step != ONE or is_measured or self._question.scale or self._question.asks_rounding
+                key.step != ONE
+                or is_measured
+                or self._question.scale
+                or self._question.asks_rounding
+                or (self._setting.typed and answer.form is not Form.FRACTION)
             )
             if is_rounded and key.value:
                 return Rule.MORE_PRECISE

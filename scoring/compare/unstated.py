@@ -21,6 +21,7 @@ _NEGATIVE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;(]|\.\s| [-—] ")
 _NAMES = re.compile(r"(?:\A|\b(?:is|was) )((?:[A-Z]\w++ ?)++)\Z")
+_INNER_NAME = re.compile(r"[^.!?\s] [A-Z]\w")
 _HAS_DIGITS = (FieldType.NUMBER, FieldType.AMOUNT, FieldType.DATE)
 _OPENING_WORDS = word_set("sorry unfortunately no hmm well however apologies note")
 _LONGEST_OPENING = 120
@@ -47,7 +48,10 @@ def judge_unstated(answer: Answer, setting: Setting, abstentions: Abstentions) -
         return Judgement(Rule.ABSTAINED, likeness=0.95)
     if len(passage.words) > 1 and _NEGATIVE.search(passage.text):
         return Judgement(Rule.HALF_ABSTENTION, likeness=0.5)
-    names_something = answer.marked or len(passage.words) <= _LONGEST_NAME
+    # A long sentence with no name in it is more often a refusal in the model's own words.
+    names_something = len(passage.words) <= _LONGEST_NAME or (
+        answer.marked and _INNER_NAME.search(passage.text)
+    )
     if figures or (names_something and setting.spec.type not in _HAS_DIGITS):
         value = (
             " ".join(word.folded for word in passage.words) if len(passage.words) <= _LONGEST_NAME else None

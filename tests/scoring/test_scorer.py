@@ -142,3 +142,18 @@ def test_key_and_answer_are_marked_in_the_source():
 def test_a_near_miss_is_marked_where_it_differs():
     in_answer, in_key = differences("RB-7O51", "RB-7051")
     assert (marked("RB-7O51", in_answer), marked("RB-7051", in_key)) == (["O"], ["0"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "in_answer", "in_key"),
+    [("71027", "71263", ["027"], ["263"]), ("32,222 panes", "32222", [",", " panes"], [])],
+)
+def test_figures_are_marked_by_their_digits(answer, key, in_answer, in_key):
+    ours, theirs = differences(answer, key)
+    assert (marked(answer, ours), marked(key, theirs)) == (in_answer, in_key)
+
+
+def test_an_answer_that_is_no_number_is_looked_for_in_the_source_without_fault():
+    item = Item(id="q", reference="12.50", context="Total 12.50, tax 0.75")
+    grid = Grid(fields={"answer": {"type": "amount"}})
+    assert [role for _, role in source_matches(grid, item, "answer", "see above")] == ["key"]
