@@ -22,6 +22,7 @@ _LONGEST_ANSWER = 300
 _MOST_UNITS = 2000
 """Words compared at most. What lies beyond is left unmarked."""
 _WORD = re.compile(r"[^\s,.;:!?()\"]+(?:[.,:]\d+)*")
+_FIGURE = re.compile(r"\d+(?:[., ]\d+)*")
 _JOINER = "\u200d"
 
 
@@ -94,8 +95,10 @@ def _is_by_character(answer: str, reference: str) -> bool:
     """Letters that two unrelated words happen to share are only noise."""
     if max(len(answer), len(reference)) > _SHORT_VALUE:
         return False
-    digits = ["".join(filter(str.isdigit, text)) for text in (answer, reference)]
-    pairs = [(answer.casefold(), reference.casefold()), *([digits] if all(digits) else [])]
+    pairs = [(answer.casefold(), reference.casefold())]
+    ours, theirs = _FIGURE.findall(answer), _FIGURE.findall(reference)
+    if len(ours) == len(theirs) == 1:
+        pairs.append((ours[0], theirs[0]))
     return any(Indel.normalized_similarity(*pair) >= 0.6 for pair in pairs)
 
 

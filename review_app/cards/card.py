@@ -96,7 +96,7 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     is_all_of_reply = case.answer.strip() == case.reply.strip()
     references = _references(case)
     nearest = references[0] if references else ""
-    if nearest and answer and len(answer) <= _LONGEST_COMPARED and len(answer) <= 3 * len(nearest) + 12:
+    if nearest and found and 0 < len(answer) <= min(_LONGEST_COMPARED, 3 * len(nearest) + 12):
         in_answer, in_reference = (
             [(span, "differs") for span in spans] for spans in differences(answer, nearest)
         )

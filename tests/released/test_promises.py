@@ -1,0 +1,52 @@
+"""Each `format-N` folder is an invented workspace as a release stored it. Never make one again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from review_app import Desk
+from tests.released.surface import promised, surface
+from tests.support import parse_jsonl
+
+
+def test_every_promised_name_is_still_there():
+    assert promised()
+    assert promised() - set(surface()) == set()
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with Desk(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "workspace")) as desk:
+        yield desk
+
+
+def test_a_format_1_workspace_verifies_and_takes_new_events(desk):
+    assert [(each.runs, each.publications, each.faults) for each in desk.verify()] == [(2, 1, []), (1, 0, [])]
+    bills = desk.using("bills")
+    assert bills.judge([{"item": "b1", "model": "ash", "field": "total", "verdict": "correct"}]).recorded == 1
+    assert bills.verify()[0].ok
+
+
+def test_its_verdicts_and_decisions_still_count(desk):
+    bills = desk.using("bills")
+    outcomes = [*bills.export("outcomes"), *desk.using("notes").export("outcomes")]
+    assert {(row["item"], row["field"], row["verdict"]) for row in outcomes if row["verdict"]} == {
+        ("b1", "vendor", "correct"),
+        ("b2", "vendor", "wrong"),
+        ("b3", "answer", "hallucination"),
+        ("n1", "FIGURE", "wrong"),
+    }
+    assert [(model.model, model.score) for model in bills.rank().models] == [("ash", pytest.approx(7 / 12))]
+    assert desk.using("notes").rank().models[0].reading_passed == 1
+    assert bills.dropped_items() == {"b4": "a duplicate"}
+    assert [(work.name, work.set_aside) for work in bills.reviewers().reviewers if work.set_aside] == [
+        ("hasty", True)
+    ]
+    assert [(person.name, person.role) for person in desk.people()] == [("reviewer-a", "reviewer")]
+
+
+def test_its_exported_log_restores(desk, tmp_path):
+    log = desk.workspace / "exported.jsonl"
+    with Desk(tmp_path / "empty") as empty:
+        assert empty.restore(log) == len(parse_jsonl(log.read_text())) - 1
