@@ -169,6 +169,8 @@ def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
     facts = case.model_dump(include={"question", "context", "locale", "reference"}, exclude_unset=True)
     if grid.kind == "fidelity" and spec.locale:
         facts["locale"] = spec.locale
+    if grid.kind == "answers" and "reference" in facts and not isinstance(facts["reference"], dict):
+        facts["reference"] = {name: facts["reference"]}
     return grid.model_copy(update={"fields": {name: spec}}), Item(id="case", **facts), name
 
 

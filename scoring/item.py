@@ -44,8 +44,7 @@ class Item(BaseModel):
             return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_KEY)
         if isinstance(self.reference, dict):
             return {field: _as_key(value) for field, value in self.reference.items()}
-        field = next(iter(grid.fields)) if len(grid.fields) == 1 else PLAIN_FIELD
-        return {field: _as_key(self.reference)}
+        return {PLAIN_FIELD: _as_key(self.reference)}
 
     def as_row(self) -> dict[str, Any]:
         """The item as `items.jsonl` holds it."""

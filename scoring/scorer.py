@@ -13,7 +13,7 @@ from scoring.outcome import Defect, Outcome, Sorted
 from scoring.rules import Rule
 from scoring.shortcut import WholeNumberShortcut
 
-SCORER_VERSION = "2"
+SCORER_VERSION = "3"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
 
 _DEFECTS = {

@@ -58,6 +58,8 @@ def test_verdicts_survive_a_new_grid_and_a_deleted_cache(bench):
     bench.judge("q1", "ash", "correct")
     bench.set_grid('[fields.answer]\ntype = "identifier"\nweight = 3')
     assert bench.model("ash").score == 1
+    bench.set_grid('[fields.total]\ntype = "amount"')
+    assert bench.model("ash").score == 1
     shutil.rmtree(bench.root / ".cache")
     assert bench.model("ash").score == 1
 

@@ -35,7 +35,7 @@ def test_its_verdicts_and_decisions_still_count(desk):
         ("b1", "vendor", "correct"),
         ("b2", "vendor", "wrong"),
         ("b3", "answer", "hallucination"),
-        ("n1", "FIGURE", "wrong"),
+        ("n1", "figure@11", "wrong"),
     }
     assert [(model.model, model.score) for model in bills.rank().models] == [("ash", pytest.approx(7 / 12))]
     assert desk.using("notes").rank().models[0].reading_passed == 1
