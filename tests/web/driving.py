@@ -84,7 +84,7 @@ class Tab:
         return case
 
     def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()

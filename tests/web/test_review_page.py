@@ -75,6 +75,7 @@ def test_a_note_a_skip_a_changed_mind_and_the_empty_queue(bench, serve, new_tab)
     tab.click("Go through the 1 skipped case")
     assert tab.press("1") == skipped
     tab.sees("The queue is empty")
+    tab.saved()
     assert [event.get("note") for event in bench.events("verdict")] == ["see 1 and 2, su", None]
 
     tab.page.keyboard.press("h")
