@@ -60,6 +60,8 @@ for _commands in SECTIONS.values():
 
 
 def main() -> None:
+    # The estimate's matrices are small: a pool of threads for them costs more than it gives.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Exports are UTF-8 with their own line ends, whatever the platform prefers.
         sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -17,6 +17,12 @@ from review_app.wording import did_you_mean
 
 LOGIN_SECONDS = 30 * 24 * 3600
 _INVITE, _LOGIN = "invite", "login"
+_VALID = sa.and_(
+    tokens.c.digest == sa.bindparam("presented"),
+    tokens.c.purpose == sa.bindparam("wanted"),
+    tokens.c.expires > sa.bindparam("now"),
+)
+_HOLDER = sa.select(people).join(tokens, tokens.c.name == people.c.name).where(_VALID)
 
 
 class Role(StrEnum):
@@ -48,8 +54,8 @@ class Access:
     def redeem(self, invitation: str) -> str | None:
         """Spend an invitation on a login token."""
         with self._database.writing() as connection:
-            spend = tokens.delete().where(_valid(invitation, _INVITE)).returning(tokens.c.name)
-            name = connection.scalar(spend)
+            spend = tokens.delete().where(_VALID).returning(tokens.c.name)
+            name = connection.scalar(spend, _presented(invitation, _INVITE))
             return None if name is None else _issue(connection, name, _LOGIN, LOGIN_SECONDS)
 
     def revoke(self, name: str) -> None:
@@ -62,8 +68,7 @@ class Access:
             connection.execute(tokens.delete().where(tokens.c.name == name))
 
     def holder(self, login: str) -> Person | None:
-        query = sa.select(people).join(tokens, tokens.c.name == people.c.name).where(_valid(login, _LOGIN))
-        return next(iter(self._select(query)), None)
+        return next(iter(self._select(_HOLDER, **_presented(login, _LOGIN))), None)
 
     def admit(self, name: str) -> Person:
         """The person whom a trusted proxy vouches for: a reviewer, unless an owner said otherwise."""
@@ -79,11 +84,12 @@ class Access:
     def people(self) -> list[Person]:
         return self._select(sa.select(people).order_by(people.c.name))
 
-    def _select(self, query: sa.Executable) -> list[Person]:
+    def _select(self, query: sa.Executable, **parameters: object) -> list[Person]:
         if not self._database.exists:
             return []
         with self._database.reading() as connection:
-            return [Person(name, Role(role), revoked) for name, role, revoked in connection.execute(query)]
+            rows = connection.execute(query, parameters).all()
+        return [Person(name, Role(role), revoked) for name, role, revoked in rows]
 
 
 def _store(connection: sa.Connection, person: Person) -> None:
@@ -102,10 +108,8 @@ def _issue(connection: sa.Connection, name: str, purpose: str, seconds: float) -
     return token
 
 
-def _valid(token: str, purpose: str) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        tokens.c.digest == _digest(token), tokens.c.purpose == purpose, tokens.c.expires > time.time()
-    )
+def _presented(token: str, purpose: str) -> dict[str, object]:
+    return {"presented": _digest(token), "wanted": purpose, "now": time.time()}
 
 
 def _digest(token: str) -> str:

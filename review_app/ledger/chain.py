@@ -29,6 +29,12 @@ class Chain:
         self.database = database
         self.benchmark = benchmark
         self._ours = events.c.benchmark == benchmark
+        # Built once: building a query takes longer than running it, and every verdict runs these.
+        self._newest = (
+            sa.select(events.c.seq, events.c.hash).where(self._ours).order_by(events.c.seq.desc()).limit(1)
+        )
+        self._known_ids = sa.select(events.c.id).where(self._ours, events.c.id.in_(sa.bindparam("ids")))
+        self._all_salts = sa.select(salts.c.name, salts.c.salt).where(salts.c.benchmark == benchmark)
         self._briefs = self._page(
             *events.c["seq", "hash", "id", "kind", "author", "case", "basis", "verdict", "via"],
             sa.case((events.c.verdict.is_(None), events.c.detail)),
@@ -125,25 +131,20 @@ class Chain:
             after = rows[-1].seq
 
     def _head(self, connection: sa.Connection) -> Head:
-        query = (
-            sa.select(events.c.seq, events.c.hash).where(self._ours).order_by(events.c.seq.desc()).limit(1)
-        )
-        row = connection.execute(query).first()
+        row = connection.execute(self._newest).first()
         return Head(*row) if row else Head(0, GENESIS)
 
     def _stored_ids(self, connection: sa.Connection, ids: Sequence[str]) -> set[str]:
         stored: set[str] = set()
         for start in range(0, len(ids), _PAGE):
-            query = sa.select(events.c.id).where(self._ours, events.c.id.in_(ids[start : start + _PAGE]))
-            stored.update(connection.scalars(query))
+            stored.update(connection.scalars(self._known_ids, {"ids": ids[start : start + _PAGE]}))
         return stored
 
     def _salts(
         self, connection: sa.Connection, names: Iterable[str], proposed: dict[str, str] | None = None
     ) -> dict[str, str]:
         """One salt a person, so that their pseudonym is the same throughout the log."""
-        query = sa.select(salts.c.name, salts.c.salt).where(salts.c.benchmark == self.benchmark)
-        known = {row.name: row.salt for row in connection.execute(query)}
+        known: dict[str, str] = dict(map(tuple, connection.execute(self._all_salts).all()))
         for name in set(names) - known.keys():
             known[name] = proposed[name] if proposed else secrets.token_hex(16)
             connection.execute(salts.insert().values(benchmark=self.benchmark, name=name, salt=known[name]))

@@ -81,7 +81,11 @@ class Board:
         return bytes(self._bases[number]).decode()
 
     def cases(self, numbers: Sequence[int]) -> list[Case]:
-        rows = self._cases.take(pa.array(numbers, pa.int64())).to_pylist()
+        # A slice is far quicker than `take` for the one case of a verdict.
+        one = len(numbers) == 1
+        rows = (
+            self._cases.slice(numbers[0], 1) if one else self._cases.take(pa.array(numbers, pa.int64()))
+        ).to_pylist()
         replies = self.replies([(row["run_no"], row["call"]) for row in rows])
         items = {number: self.item(number) for number in {row["item_no"] for row in rows}}
         return [_as_case(row, items[row["item_no"]], reply) for row, reply in zip(rows, replies, strict=True)]

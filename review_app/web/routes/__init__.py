@@ -38,7 +38,10 @@ def routes(desk: Desk, doorkeeper: Doorkeeper, origins: tuple[str, ...]) -> list
         ("POST", "/api/name", login.choose_name),
     ]
     return [
-        *(Route(path, endpoint(desk, handler), methods=[method]) for method, path, handler in table),
+        *(
+            Route(path, endpoint(desk, handler, writes=method == "POST"), methods=[method])
+            for method, path, handler in table
+        ),
         Route(
             "/invite/{token}", login.Invitation(desk, doorkeeper, origins).respond, methods=["GET", "POST"]
         ),

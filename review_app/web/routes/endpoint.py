@@ -1,6 +1,9 @@
 """From a function of the visitor's desk to a route, with errors as messages."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from weakref import WeakValueDictionary
 
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -17,11 +20,18 @@ _LARGEST_BODY = 8 * 2**20
 Handler = Callable[[Desk, Request, bytes], Response]
 
 
-def endpoint(desk: Desk, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+def endpoint(desk: Desk, handler: Handler, *, writes: bool) -> Callable[[Request], Awaitable[Response]]:
+    # Writes take turns in the ledger anyway. Waiting here, a route at a time, they hold no thread, and a
+    # verdict never waits behind more than one deal.
+    turns: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
+
     async def respond(request: Request) -> Response:
-        theirs = desk.using(request.path_params.get("benchmark"), author=request.scope["visitor"].name)
+        benchmark = request.path_params.get("benchmark")
+        theirs = desk.using(benchmark, author=request.scope["visitor"].name)
         try:
-            return await run_in_threadpool(handler, theirs, request, await _body(request))
+            body = await _body(request)
+            async with turns.setdefault(benchmark, asyncio.Lock()) if writes else nullcontext():
+                return await run_in_threadpool(handler, theirs, request, body)
         except ValidationError as error:
             first = error.errors()[0]
             return refusal(request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}")
