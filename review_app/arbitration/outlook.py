@@ -71,7 +71,7 @@ class Outlook:
                 enough = middle
             else:
                 too_few = middle
-        return int(self._snapshot.board.reviewers_needed[queue[:enough]].sum())
+        return int(self._snapshot.wanted[queue[:enough]].sum())
 
     def cannot_tell_apart(self, model: str, other: str) -> bool:
         """Whether the bootstrap interval of their gap holds zero."""

@@ -142,7 +142,7 @@ def _mark_doubts(snapshot: Snapshot, outlook: Outlook, models: list[ModelRank], 
         or snapshot.grid.rank_by != "score"
         or any(_tier_is_open(m, tasks) for m in models)
     ):
-        return int(snapshot.board.reviewers_needed[snapshot.open_cases].sum())
+        return int(snapshot.wanted.sum())
     doubtful = []
     for _, members in groupby(models, _tier):
         tier = list(members)

@@ -42,6 +42,8 @@ class Snapshot:
     """The same as a table: case_no, verdict, final, flagged, has_stale, in_order."""
     open_cases: NDArray[np.intp]
     """The numbers of the cases that want a verdict, in serving order."""
+    wanted: NDArray[np.int32]
+    """How many more verdicts each case wants."""
     awaiting_ruling: int
     missing_runs: list[str]
     """Those that the ledger counts on, and whose folder is gone."""
@@ -58,6 +60,7 @@ class Snapshot:
             dict(standings.of),
             standings.table(),
             standings.open_cases(),
+            standings.wanted.copy(),
             standings.awaiting_ruling(),
             sorted(
                 history.run_hashes.keys()
