@@ -50,7 +50,7 @@ export function emptyQueue(hand, links) {
   const next = links ? "" : " New cases appear here as runs are added.";
   return message(
     left.length ? "Nothing for you just now" : "The queue is empty",
-    (left.length ? `Still unfinished: ${left.join(", ")}.` : "Every queued case has its verdict.") + next,
+    (left.length ? `Still unfinished: ${left.join(", ")}.` : "No case waits for a verdict.") + next,
     counts.skipped_by_you > 0 && el("button.primary", { click: () => hand.bringBackSkipped() }, `Go through the ${count(counts.skipped_by_you, "skipped case")}`),
     links && counts.awaiting_ruling > 0 && el("a.button", { href: links.disputes }, "Rule on the disputes"),
     links && el(`a.button${left.length ? "" : ".primary"}`, { href: links.ranking }, "See the ranking"),
