@@ -19,17 +19,17 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
     if not models:
         yield "There are no answers to rank. Add some with `arbiter add FILE`."
     failing = [model for model in models if model.failed_items * 10 > items]
+    if failing and len(failing) == len(models) and (unasked := len(unasked_items(snapshot))):
+        yield (
+            f"No model was asked {count(unasked, 'item')}. To leave them out: "
+            "`arbiter key drop --unasked --reason TEXT`."
+        )
     for model in failing:
         retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
         failed = f" ({count(model.failed_calls, 'failed call')})" if model.failed_calls else ""
         yield (
             f"{model.model} has no successful call on {model.failed_items:,} of {count(items, 'item')}"
             f"{failed}, which is more than a tenth. {retry}, or withdraw its run with `arbiter withdraw`."
-        )
-    if failing and len(failing) == len(models) and (unasked := len(unasked_items(snapshot))):
-        yield (
-            f"No model was asked {count(unasked, 'item')}. To leave them out: "
-            "`arbiter key drop --unasked --reason TEXT`."
         )
 
 
@@ -40,6 +40,12 @@ def unasked_items(snapshot: Snapshot) -> list[str]:
 
 
 def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[str]:
+    if snapshot.board.runs and not snapshot.head.seq:
+        yield (
+            "The ledger is empty, although runs are stored. If it had verdicts, put it back or run "
+            "`arbiter restore` before anyone judges."
+        )
+    yield from _keyless_items(snapshot)
     for model in models:
         if len(model.versions) > 1:
             versions = ", ".join(model.versions)
@@ -52,6 +58,16 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             f"The answers to {count(len(lost), 'item')} are not counted, since items.jsonl no longer "
             f"lists them. The first is {lost[0]!r}."
         )
+
+
+def _keyless_items(snapshot: Snapshot) -> Iterator[str]:
+    """Where others have a key, a missing one is likely a slip."""
+    [keys] = snapshot.rows(
+        """SELECT count(reference) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
+            min(item) FILTER (reference IS NULL) AS example FROM keys"""
+    )
+    if snapshot.grid.kind == "answers" and keys["given"] and keys["lacking"]:
+        yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
 
 
 def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:

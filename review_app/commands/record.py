@@ -41,9 +41,21 @@ def export(desk: Desk, what: str, format: str, output: Path | None, **filters: o
     from review_app.reports.audit import AuditFilter
 
     format, only = shared.format_for(output, format), AuditFilter.model_validate(filters)
+    if output and output.is_file() and output.suffix.lower() != ".csv":
+        _refuse_to_lose_events(desk, output)
     shared.emit(desk.export_text(what, format, only), output, format)
     if only.given():
         say("This export is partial. Only a full one can be verified or restored.")
+
+
+def _refuse_to_lose_events(desk: Desk, path: Path) -> None:
+    """The file may be the only copy of a ledger that has gone missing."""
+    [log] = desk.verify(path)
+    if log.ok and log.events and all(event["hash"] != log.head for event in desk.export("audit")):
+        raise Refused(
+            f"{path} is an audit log with events that this ledger lacks, and is not overwritten. "
+            "Choose another name, or bring them back with `arbiter restore`."
+        )
 
 
 @click.command()
@@ -77,6 +89,8 @@ def restore(desk: Desk, log: Path) -> None:
     With ARBITER_LEDGER_URL set, this moves the ledger to PostgreSQL.
     """
     say(f"Restored {count(desk.restore(log), 'event')}.")
+    if not desk.people():
+        say("Logins are not in the log. If the desk had any, invite people again before serving it.")
 
 
 @click.command()

@@ -10,6 +10,7 @@ import click
 
 from review_app.commands import shared
 from review_app.commands.shared import say, with_desk
+from review_app.errors import BadInput, Refused
 from review_app.wording import count
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
     from review_app.reports.rows import QUEUE_COLUMNS, for_spreadsheet
     from review_app.reports.writing import csv_lines, jsonl_lines
 
+    if output and _holds_verdicts(output):
+        raise Refused(f"{output} has verdicts filled in, and is not overwritten. Choose another name.")
     cases, format = desk.queue(limit, reviewer=reviewer), shared.format_for(output, format)
     if format == "jsonl":
         shared.emit(jsonl_lines(cases), output)
@@ -45,6 +48,15 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
         shared.emit_table([("Case", "Item", "Field", "Reference", "Answer"), *cells], widest=40)
     elif limit != 0:
         _say_what_is_left(desk, f"Nothing is left for {reviewer}." if reviewer else "The queue is empty.")
+
+
+def _holds_verdicts(path: Path) -> bool:
+    from review_app.importers import read_verdicts
+
+    try:
+        return path.is_file() and bool(read_verdicts(path))
+    except BadInput:
+        return False
 
 
 def _say_what_is_left(desk: Desk, opening: str) -> None:

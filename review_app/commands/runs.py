@@ -115,7 +115,8 @@ def _say_reading(added: Added) -> None:
 def _say_result(added: Added, checkers: bool) -> None:
     place = shared.same_place()
     if added.new_items:
-        say(f"Added {count(added.new_items, 'item')} to the benchmark {added.benchmark}.")
+        benchmark = "new benchmark" if added.new_benchmark else "benchmark"
+        say(f"Added {count(added.new_items, 'item')} to the {benchmark} {added.benchmark}.")
     if added.run and not added.already_stored:
         say(f"Stored the run {added.run}.")
         if not checkers and added.counted_calls < added.calls:

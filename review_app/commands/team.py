@@ -34,11 +34,14 @@ def invite(desk: Desk, name: str, role: str, url: str, hours: float) -> None:
 
     From the first invitation on, the desk asks everyone for a login.
     """
+    from review_app.web.settings import origin_of
+
+    origin = origin_of(url)
     if not desk.benchmarks():
         raise BadInput(f"{desk.workspace} has no benchmark to invite anyone to. Name a workspace with -w.")
     token = desk.invite(name, role, hours=hours)
     say(f"This link logs {name} in as {role}. It works once, within {hours:g} hours:")
-    shared.emit([f"{url.rstrip('/')}/invite/{token}\n"])
+    shared.emit([f"{origin}/invite/{token}\n"])
     if not any(person.role == "owner" and not person.revoked for person in desk.people()):
         say("The desk now asks everyone for a login.")
         say(f"For your own: arbiter invite YOUR-NAME --role owner{shared.same_place()}")
@@ -69,7 +72,7 @@ def people(desk: Desk, format: str) -> None:
             ]
         )
     else:
-        say("Nobody has been invited, so the desk serves this machine alone and asks for no login.")
+        say("Nobody has been invited, so the desk asks for no login, and starts only for this machine.")
 
 
 @click.command()

@@ -68,7 +68,8 @@ class Chain:
             if shared and connection.scalar(stored) != log[shared - 1]["hash"]:
                 raise Refused(
                     f"The ledger already holds other events for {self.benchmark!r}, and nothing is "
-                    "overwritten. Restore into an empty ledger."
+                    f"overwritten. Export each benchmark's audit log, move {self.database} aside, and "
+                    "restore the logs that you want to keep."
                 )
             missing = log[head.seq :]
             if missing:

@@ -51,6 +51,7 @@ class Added:
     failed_calls: int = 0
     counted_calls: int = 0
     """Less those that an earlier run stored, and those on dropped items."""
+    new_benchmark: bool = False
     new_items: int = 0
     sample: list[dict[str, object]] = field(default_factory=list)
     """The first few calls as they were read, each with its item's question and reference."""
@@ -89,7 +90,7 @@ def _signature(paths: BenchmarkPaths) -> list[int | None]:
 class _Intake:
     def __init__(self, paths: BenchmarkPaths, delivery: Delivery, progress: Progress) -> None:
         self._paths, self._delivery, self._progress = paths, delivery, progress
-        self.added = Added(paths.name)
+        self.added = Added(paths.name, new_benchmark=not paths.exists)
         self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
         self._merge = ItemMerge(paths)
         self._unstored: tuple[Reading, str] | None = None
@@ -158,7 +159,7 @@ class _Intake:
         )
 
     def _warnings(self) -> list[str]:
-        warnings = list(self._merge.warnings)
+        warnings = self._merge.warnings + self._merge.asked_twice()
         for read in self._merge.changed.values():
             warnings += (
                 f"{read.file}, row {read.row}: {text}" for text in key_warnings(self._grid, read.item)
@@ -170,10 +171,12 @@ class _Intake:
     def _store_grid(self, text: str) -> None:
         content = text.encode()
         if self._paths.grid.exists():
-            if self._paths.grid.read_bytes() == content:
+            if (previous := self._paths.grid.read_bytes()) == content:
                 return
+            atomic.write_file(kept := self._paths.grid.with_suffix(".previous.toml"), previous)
             self.added.warnings.append(
-                f"{self._paths.grid} was replaced, and every run is sorted by the new grid."
+                f"{self._paths.grid} was replaced, and every run is sorted by the new grid. "
+                f"The old one is beside it, as {kept.name}."
             )
         atomic.write_file(self._paths.grid, content)
 
@@ -196,6 +199,10 @@ def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
     warnings = unused_grid_names(grid, fields, {item.task for item in items if item.task})
     if grid.kind == "fidelity" and (bare := sum(not item.context for item in items)):
         warnings.append(f"There is no source text to check figures against in {count(bare, 'item')}.")
+    if grid.kind == "answers" and all(item.context and not item.has_reference for item in items):
+        warnings.append(
+            'No item has a reference. To check figures against the source, set kind = "fidelity" in the grid.'
+        )
     return warnings
 
 

@@ -47,6 +47,17 @@ class ItemMerge:
                 self.items[item.id] = item
                 self.changed[item.id] = read._replace(item=item)
 
+    def asked_twice(self) -> list[str]:
+        """A corrected sheet with no id column brings its changed rows as new items."""
+        items = list(self.items.values())
+        stored = {(item.question, item.context, item.document): item for item in items[: self._stored_count]}
+        return [
+            f"The new item {item.id!r} asks the same as {twin.id!r}, and both count. To keep only the new: "
+            f"`arbiter key drop {twin.id} --reason TEXT`."
+            for item in items[self._stored_count :]
+            if item.question and (twin := stored.get((item.question, item.context, item.document)))
+        ]
+
     def store(self) -> None:
         in_use = {read.item.document for read in self.changed.values()} | {
             item.document for item in self.items.values() if item.document

@@ -28,7 +28,7 @@ class ServerSettings:
     ) -> Self:
         if proxy is not None and as_address(proxy) is None:
             raise BadInput(f"--trust-proxy needs the proxy's IP address, and {proxy!r} is not one.")
-        settings = cls(host, port, tuple(map(_origin, urls)), as_address(proxy or ""), user_header.lower())
+        settings = cls(host, port, tuple(map(origin_of, urls)), as_address(proxy or ""), user_header.lower())
         if settings.is_shared and settings.proxy is None and not desk.people():
             raise Refused(
                 "Others could reach the desk there, and it has no login. First run "
@@ -39,7 +39,7 @@ class ServerSettings:
     @property
     def is_shared(self) -> bool:
         """Whether anyone beyond this machine is meant to reach the desk."""
-        return self.proxy is not None or not all(map(_is_loopback, (self.host, *self._public_names)))
+        return self.proxy is not None or bool(self.origins) or not _is_loopback(self.host)
 
     def knows_host(self, host_header: str) -> bool:
         """A name that is not ours is how a foreign page reaches a local port (DNS rebinding)."""
@@ -78,7 +78,7 @@ def _host_name(url: str) -> str:
         return ""
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     scheme, _, place = url.lower().rstrip("/").partition("://")
     if scheme not in ("http", "https") or "/" in place or not _host_name(url):
         raise BadInput(f"--url {url}: give an address with no path, such as https://desk.example.org")

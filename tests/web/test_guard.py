@@ -123,7 +123,7 @@ def test_a_link_preview_does_not_spend_an_invitation(team):
     assert [team.server.request(link, method=m).status for m in ("GET", "POST", "POST")] == [200, 303, 403]
 
 
-@pytest.mark.parametrize("options", [["--host", "0.0.0.0"], ["--url", "https://desk.example"]])
+@pytest.mark.parametrize("options", [["--host", "0.0.0.0"], ["--url", "https://localhost:8443"]])
 def test_a_desk_that_others_could_reach_does_not_start_without_a_login(bench, options):
     bench.add_doubtful(1)
     assert "arbiter invite" in bench.command("serve", *options, code=1).stderr
