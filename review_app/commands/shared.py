@@ -146,9 +146,10 @@ class _ProgressLine:
     _on_screen = False
 
     def __init__(self) -> None:
-        self._next = time.monotonic() + _QUIET_SECONDS
+        self._next: float | None = None
 
     def __call__(self, doing: str, done: int, total: int | None) -> None:
+        self._next = self._next or time.monotonic() + _QUIET_SECONDS
         if time.monotonic() < self._next:
             return
         line = (
