@@ -102,10 +102,6 @@ class Board:
         }
         return [found[call] for call in calls]
 
-    def warm_up(self) -> None:
-        """Load now what the first case would otherwise wait for."""
-        self.cases([0] if len(self) else [])
-
     @cached_property
     def _cases(self) -> pa.Table:
         return self._read("cases", None).combine_chunks()
