@@ -1,12 +1,12 @@
 """The scorer: it sorts answers into correct, wrong and needs-review, and has no authority."""
 
+from scoring.answers.highlight import differences, key_mentions, source_matches
+from scoring.answers.rules import RULES
+from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
-from scoring.highlight import differences, key_mentions, source_matches
 from scoring.identity import shown_answer
 from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
 from scoring.outcome import Defect, Outcome, Sorted, Span, StyleFault
-from scoring.rules import RULES
-from scoring.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
 from scoring.values import DateMention, Number, scan_dates, scan_numbers
 
 __all__ = [

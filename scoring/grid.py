@@ -11,6 +11,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 
 class FieldType(StrEnum):
+    """Each but `auto` names a module in `scoring/answers/types`. `auto` tries them in this order."""
+
     AUTO = "auto"
     NUMBER = "number"
     AMOUNT = "amount"

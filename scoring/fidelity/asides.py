@@ -25,7 +25,7 @@ _FOOTNOTE = r"\[\^?\d{1,2}\]|(?<=[A-Za-z])\(\d\)"
 _ADDRESS = r"(?:https?://|www\.)[!-(*-~]{1,500}"
 _MARKUP = r"</?[a-z][a-z1-6]{0,9}(?: [a-z-]{1,20}=[^<>]{1,300})?>|&#\w{1,6};|\\u[0-9a-fA-F]{4}"
 _NUMBERED_VOICE = r"\b(?:Review(?:er)?|Customer|Passage|Paragraph|Source|Option) #?\d\b(?![.,/]\d|[ -]star)"
-_APPARATUS = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_VOICE}")
+_MARKS_AND_ADDRESSES = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_VOICE}")
 
 _COUNT = r"(?:\d{1,5}(?:[-–~]\d{1,5})?|\b(?:two|three|four|five|six|ten|deux|trois|quatre|cinq))"
 _QUALIFIER = "(?:(?:key|main|short|brief|major|concise) )?"
@@ -58,13 +58,13 @@ _TO_PERCENT = re.compile(r"(?:(?<=[\d)\]]) ?[*×x]|\\times|multipl\w{1,4} by) ?1
 _CLAUSE = re.compile(r"[^.:。：\n]+")
 
 
-def apparatus(text: str) -> list[Span]:
+def numbering_and_markup(text: str) -> list[Span]:
     """List markers, footnote marks, web addresses and markup, in a source or a reply."""
-    found = [*_LIST_MARKER.finditer(text), *_APPARATUS.finditer(text)]
+    found = [*_LIST_MARKER.finditer(text), *_MARKS_AND_ADDRESSES.finditer(text)]
     return [*(Span(*match.span()) for match in found), *_inline_markers(text)]
 
 
-def self_talk(reply: str) -> list[Span]:
+def remarks_on_itself(reply: str) -> list[Span]:
     """Where a reply reasons aloud, multiplies a share by 100, or speaks of its own length."""
     notes = [*_LENGTH_NOTE.finditer(reply), *_TO_PERCENT.finditer(reply)]
     spans = [*_reasoning(reply), *(Span(*match.span()) for match in notes)]

@@ -5,8 +5,8 @@ from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
-from scoring.fidelity.figure import Figure, Kind
-from scoring.values.figure import BOUNDED, rounds_to
+from scoring.fidelity.figure import Figure, FigureKind
+from scoring.values.number import BOUNDED, rounds_to
 from scoring.values.units import Unit, convert, simple_unit
 
 _MEASURED = {((name, 1),) for name in ("length", "mass", "time", "calendar", "temperature")} | {
@@ -47,7 +47,7 @@ def _value(figure: Figure) -> Decimal:
 
 
 def _unit_of(figure: Figure, locale: str | None) -> Unit | None:
-    if figure.kind is not Kind.QUANTITY or figure.currency or figure.is_percent:
+    if figure.kind is not FigureKind.QUANTITY or figure.currency or figure.is_percent:
         return None
     # The "s" of "20s" is no second.
     name = figure.unit.partition(" ")[0]

@@ -7,9 +7,9 @@ from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, Kind, Reading
-from scoring.fidelity.sentences import Sentences
-from scoring.values.figure import BOUNDED, distance, rounds_to
+from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.text.sentences import Sentences
+from scoring.values.number import BOUNDED, distance, rounds_to
 
 _FIGURES_APART = 6
 _CHARACTERS_APART = 240
@@ -36,7 +36,7 @@ class Derivation(NamedTuple):
     in_one_row: bool = False
     """The two stand in one row or sentence, or side by side on a line."""
 
-    def working(self, shown: Reading) -> str:
+    def working(self, shown: Magnitude) -> str:
         first, second = _operand(self.first), _operand(self.second)
         places = min(max(0, 1 - shown.step.adjusted()), 6)
         result = f"{self.value:,.{places}f}"
@@ -72,7 +72,7 @@ class Derivations:
 
         `ties` says of an operand whether the reply states it (2) or speaks of its subject (1).
         """
-        if figure.kind is not Kind.QUANTITY or not _is_workable(_value(figure)):
+        if figure.kind is not FigureKind.QUANTITY or not _is_workable(_value(figure)):
             return None
         shown = figure.readings[0]
         step = figure.loose_step
@@ -91,7 +91,7 @@ class Derivations:
         best = max(fitting, key=margin, default=None)
         return best if best and margin(best) >= 0 else None
 
-    def _within(self, shown: Reading, reach: Decimal) -> list[Derivation]:
+    def _within(self, shown: Magnitude, reach: Decimal) -> list[Derivation]:
         results = self._results[shown.percent]
         low = bisect_left(results, BOUNDED.subtract(shown.value, reach), key=_result)
         high = bisect_right(results, BOUNDED.add(shown.value, reach), key=_result)
@@ -101,7 +101,11 @@ class Derivations:
 
 def from_stated(figure: Figure, stated: list[Figure]) -> Derivation | None:
     """From two figures of the source that the reply gives beside it, as with a margin: those are near too."""
-    if figure.kind is not Kind.QUANTITY or not _is_workable(_value(figure)) or _digits_shown(figure) < 2:
+    if (
+        figure.kind is not FigureKind.QUANTITY
+        or not _is_workable(_value(figure))
+        or _digits_shown(figure) < 2
+    ):
         return None
     shown = figure.readings[0]
     for first, second in combinations(filter(_is_operand, stated), 2):
@@ -163,7 +167,7 @@ def _results(first: Figure, second: Figure) -> Iterator[tuple[bool, Derivation]]
     """Each with whether it is a percentage."""
     small, large = sorted((first, second), key=_value)
     gap = distance(_value(large), _value(small))
-    if first.kind is Kind.YEAR:
+    if first.kind is FigureKind.YEAR:
         yield False, Derivation(gap, Operation.DIFFERENCE, large, small)
         return
     if _value(large) > BOUNDED.multiply(_value(small), 1000):
@@ -186,7 +190,7 @@ def _percent(part: Decimal, whole: Figure) -> Decimal:
 def _suits(figure: Figure, result: Derivation) -> bool:
     """Whether the result is the sort of thing that the figure is."""
     operands = result.first, result.second
-    if result.first.kind is Kind.YEAR:
+    if result.first.kind is FigureKind.YEAR:
         return figure.unit.lower().startswith(_YEARS)
     if figure.is_percent:
         return True

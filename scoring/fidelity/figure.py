@@ -5,12 +5,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scoring.outcome import Span
-from scoring.values.figure import EXACT, Currency, plain_form
+from scoring.values.number import EXACT, Currency, plain_form
 
 _LONGEST_QUOTE = 60
 
 
-class Kind(StrEnum):
+class FigureKind(StrEnum):
     QUANTITY = "quantity"
     YEAR = "year"
     """It has a value as a quantity does, and is never scaled or rounded."""
@@ -25,7 +25,7 @@ class Hedge(StrEnum):
     UNDER = "under"
 
 
-class Reading(NamedTuple):
+class Magnitude(NamedTuple):
     """One value that a quantity may have. Words give the sign as often as a minus does, so it has none."""
 
     value: Decimal
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     unscaled: bool = False
     """The bare digits of a cell whose heading multiplies them."""
 
-    def shifted(self, power: int) -> "Reading":
+    def shifted(self, power: int) -> "Magnitude":
         return self._replace(value=EXACT.scaleb(self.value, power), step=EXACT.scaleb(self.step, power))
 
     @property
@@ -47,8 +47,8 @@ class Figure(NamedTuple):
     start: int
     end: int
     text: str
-    kind: Kind
-    readings: tuple[Reading, ...] = ()
+    kind: FigureKind
+    readings: tuple[Magnitude, ...] = ()
     """Of a quantity or year, the likeliest first."""
     names: tuple[str, ...] = ()
     """Of the other kinds, the likeliest first: `2025-12-31`, `17:30`, `Q4`."""
@@ -95,4 +95,6 @@ class Figure(NamedTuple):
 
 
 def year_figure(start: int, end: int, text: str, *years: int) -> Figure:
-    return Figure(start, end, text, Kind.YEAR, tuple(Reading(Decimal(year), Decimal(1)) for year in years))
+    return Figure(
+        start, end, text, FigureKind.YEAR, tuple(Magnitude(Decimal(year), Decimal(1)) for year in years)
+    )

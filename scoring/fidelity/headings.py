@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, Kind
-from scoring.values.locales import any_of
+from scoring.fidelity.figure import Figure, FigureKind
+from scoring.text.locales import any_of
 
 _POWERS = {
     word: power
@@ -101,7 +101,7 @@ class Headings:
 
     def applied(self, figure: Figure) -> Figure:
         """The figure with the readings that its heading gives it."""
-        if not (self._all or self._notes) or figure.kind is not Kind.QUANTITY or figure.is_percent:
+        if not (self._all or self._notes) or figure.kind is not FigureKind.QUANTITY or figure.is_percent:
             return figure
         if figure.scaled or figure.spelled or figure.incidental:
             return figure

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import zip_longest
 
-from scoring.fidelity.figure import Figure, Kind, Reading
-from scoring.values.figure import ONE
+from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.values.number import ONE
 from scoring.values.number_words import ORDINALS
 
 _DECADES = (
@@ -45,20 +45,20 @@ def implied_numbers(text: str) -> Iterator[Figure]:
     for word in _WORD.finditer(text):
         value = _WORDS.get(word[0].lower())
         yield _implied(
-            word, Reading(Decimal(value), ONE) if value else Reading(Decimal(50), ONE, percent=True)
+            word, Magnitude(Decimal(value), ONE) if value else Magnitude(Decimal(50), ONE, percent=True)
         )
     for numeral in _ROMAN.finditer(text):
-        yield _implied(numeral, Reading(Decimal(_roman_value(numeral[0])), ONE))
+        yield _implied(numeral, Magnitude(Decimal(_roman_value(numeral[0])), ONE))
     for groups in _BROKEN_GROUPS.finditer(text):
-        yield _implied(groups, Reading(Decimal("".join(filter(str.isdecimal, groups[0]))), ONE))
+        yield _implied(groups, Magnitude(Decimal("".join(filter(str.isdecimal, groups[0]))), ONE))
     for span in _SPAN_OF_TIME.finditer(text):
         length = Decimal("0.5" if span["half"] else "1.5" if span["more"] else "1")
-        yield _implied(span, Reading(length, ONE))._replace(unit=span["unit"])
+        yield _implied(span, Magnitude(length, ONE))._replace(unit=span["unit"])
 
 
-def _implied(match: re.Match[str], reading: Reading) -> Figure:
+def _implied(match: re.Match[str], reading: Magnitude) -> Figure:
     spelled = not match[0][0].isdecimal()
-    return Figure(*match.span(), match[0], Kind.QUANTITY, (reading,), spelled=spelled, incidental=True)
+    return Figure(*match.span(), match[0], FigureKind.QUANTITY, (reading,), spelled=spelled, incidental=True)
 
 
 def _roman_value(numeral: str) -> int:

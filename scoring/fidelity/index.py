@@ -7,24 +7,24 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, Hedge, Kind, Reading
+from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
 from scoring.fidelity.periods import split_year
-from scoring.fidelity.rules import Rule
-from scoring.values.figure import BOUNDED, EXACT, ONE, distance, rounds_to
+from scoring.fidelity.rules import FigureRule
+from scoring.values.number import BOUNDED, EXACT, ONE, distance, rounds_to
 
 _MONEY_SLANG = frozenset(["buck", "bucks", "quid", "grand", "ish", "apiece"])
 _NEIGHBOURS = 3
 _MOST_VARIANTS = 40
-_BEST_FIRST = list(Rule)
+_BEST_FIRST = list(FigureRule)
 
 
-class Match(NamedTuple):
-    rule: Rule
+class Support(NamedTuple):
+    rule: FigureRule
     figure: Figure
 
 
 class _Entry(NamedTuple):
-    reading: Reading
+    reading: Magnitude
     figure: Figure
 
 
@@ -53,69 +53,76 @@ class FigureIndex:
             for percent in (False, True)
         }
 
-    def find(self, figure: Figure) -> Match | None:
+    def find(self, figure: Figure) -> Support | None:
         """The figure here that best bears `figure` out."""
         return min(self.matches(figure), key=lambda match: _BEST_FIRST.index(match.rule), default=None)
 
-    def matches(self, figure: Figure) -> Iterator[Match]:
+    def matches(self, figure: Figure) -> Iterator[Support]:
         yield from self._by_name(figure)
         for reading in figure.readings:
             for entry in self._entries.get(reading.value, ()):
                 if rule := _equal_rule(figure, reading, entry):
-                    yield Match(rule, entry.figure)
-            if figure.kind is Kind.QUANTITY and not reading.unscaled:
+                    yield Support(rule, entry.figure)
+            if figure.kind is FigureKind.QUANTITY and not reading.unscaled:
                 yield from self._by_rounding(figure, reading)
         if figure.unit == "s" and re.fullmatch(r"(?:\d\d)?\d0", figure.text):
             yield from self._by_decade(figure)
         twin = self._written.get(figure.text)
         if twin and not figure.text.isdigit():
-            yield Match(Rule.OTHER_UNIT, twin)
+            yield Support(FigureRule.OTHER_UNIT, twin)
 
-    def _by_name(self, figure: Figure) -> Iterator[Match]:
+    def _by_name(self, figure: Figure) -> Iterator[Support]:
         for name in figure.names:
             # The same date comes before a fuller one.
             for other in sorted(
                 self._named.get(name, {}).values(), key=lambda other: name not in other.names
             ):
-                yield Match(Rule.VERBATIM if other.text == figure.text else Rule.SAME_VALUE, other)
+                yield Support(
+                    FigureRule.VERBATIM if other.text == figure.text else FigureRule.SAME_VALUE, other
+                )
             year, yearless = split_year(name)
-            if figure.kind is Kind.DATE and year and Decimal(year) in self._entries:
+            if figure.kind is FigureKind.DATE and year and Decimal(year) in self._entries:
                 undated = (
                     other for other in self._named.get(yearless, {}).values() if yearless in other.names
                 )
-                yield from (Match(Rule.ASSEMBLED, other) for other in undated)
+                yield from (Support(FigureRule.ASSEMBLED, other) for other in undated)
 
-    def _by_rounding(self, figure: Figure, reading: Reading) -> Iterator[Match]:
+    def _by_rounding(self, figure: Figure, reading: Magnitude) -> Iterator[Support]:
         for entry in self.nearest(reading):
             if entry.reading.value != reading.value and _is_comparable(figure, reading, entry):
                 rule = _rounding_rule(figure, reading, entry)
                 if rule and entry.reading.unscaled and (figure.currency or entry.figure.currency):
                     continue
                 if rule:
-                    yield Match(
-                        Rule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule, entry.figure
+                    yield Support(
+                        FigureRule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule,
+                        entry.figure,
                     )
 
-    def approximated(self, figure: Figure) -> Iterator[Match]:
+    def approximated(self, figure: Figure) -> Iterator[Support]:
         """What `over 200` may stand for, whatever it counts. Only the subject can tell."""
         shown = figure.readings[0]
         for entry in self.nearest(shown):
             other = entry.figure
-            is_count = other.kind is Kind.QUANTITY and not (
+            is_count = other.kind is FigureKind.QUANTITY and not (
                 other.incidental or other.currency or other.is_percent
             )
             if is_count and (rule := _rounding_rule(figure, shown, entry)):
-                yield Match(rule, other)
+                yield Support(rule, other)
 
-    def _by_decade(self, figure: Figure) -> Iterator[Match]:
+    def _by_decade(self, figure: Figure) -> Iterator[Support]:
         """`the 1990s` or `the 90s`, for a year that falls in them."""
         decade = figure.readings[0].value
-        first = decade if figure.kind is Kind.YEAR else 1900 + decade
+        first = decade if figure.kind is FigureKind.YEAR else 1900 + decade
         years = (first + offset for offset in range(10))
         entries = (entry for year in years for entry in self._entries.get(year, ()))
-        return (Match(Rule.ROUNDED, entry.figure) for entry in entries if entry.figure.kind is Kind.YEAR)
+        return (
+            Support(FigureRule.ROUNDED, entry.figure)
+            for entry in entries
+            if entry.figure.kind is FigureKind.YEAR
+        )
 
-    def nearest(self, reading: Reading) -> list[_Entry]:
+    def nearest(self, reading: Magnitude) -> list[_Entry]:
         values = self._values[reading.percent]
         at = bisect_left(values, reading.value)
         near = values[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
@@ -133,15 +140,17 @@ def _counts_things(figure: Figure) -> bool:
     """As `15 minutes` does, which bears out neither `$15` nor `15%`."""
     if figure.currency or figure.is_percent or figure.scaled:
         return False
-    return figure.kind is Kind.YEAR or figure.incidental or figure.unit.lower() not in ("", *_MONEY_SLANG)
+    return (
+        figure.kind is FigureKind.YEAR or figure.incidental or figure.unit.lower() not in ("", *_MONEY_SLANG)
+    )
 
 
-def _equal_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | None:
+def _equal_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule | None:
     other = entry.figure
     if reading.percent != entry.reading.percent:
         # A column headed "%" has bare cells.
         bare = other if reading.percent else figure
-        return None if bare.currency or bare.is_percent or _counts_things(bare) else Rule.OTHER_UNIT
+        return None if bare.currency or bare.is_percent or _counts_things(bare) else FigureRule.OTHER_UNIT
     if (
         figure.currency
         and _counts_things(other)
@@ -150,17 +159,17 @@ def _equal_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | None:
     ):
         return None
     if _currencies_differ(figure, other):
-        return Rule.OTHER_UNIT
+        return FigureRule.OTHER_UNIT
     if reading.unscaled != entry.reading.unscaled and (figure.currency or other.currency):
-        return Rule.SCALE_DROPPED
+        return FigureRule.SCALE_DROPPED
     if reading.unscaled and entry.reading.unscaled and figure.readings[0] != other.readings[0]:
-        return Rule.SCALE_DROPPED
-    return Rule.VERBATIM if figure.text == other.text else Rule.SAME_VALUE
+        return FigureRule.SCALE_DROPPED
+    return FigureRule.VERBATIM if figure.text == other.text else FigureRule.SAME_VALUE
 
 
-def _is_comparable(figure: Figure, reading: Reading, entry: _Entry) -> bool:
+def _is_comparable(figure: Figure, reading: Magnitude, entry: _Entry) -> bool:
     other = entry.figure
-    if reading.percent != entry.reading.percent or other.kind is not Kind.QUANTITY or other.incidental:
+    if reading.percent != entry.reading.percent or other.kind is not FigureKind.QUANTITY or other.incidental:
         return False
     if reading.percent or reading.value >= 1000:
         return True
@@ -170,12 +179,12 @@ def _is_comparable(figure: Figure, reading: Reading, entry: _Entry) -> bool:
     return len(reading.digits) > 2 or figure.unit.lower().rstrip("s") == other.unit.lower().rstrip("s")
 
 
-def _rounding_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | None:
+def _rounding_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule | None:
     value, exact = reading.value, entry.reading.value
     if not value:
         return None
     if rounds_to(exact, value, reading.step):
-        return Rule.ROUNDED
+        return FigureRule.ROUNDED
     # Trailing zeros may or may not be significant.
     loose_step = max(reading.step, EXACT.scaleb(ONE, value.adjusted() - len(reading.digits) + 1))
     gap = distance(exact, value)
@@ -183,11 +192,11 @@ def _rounding_rule(figure: Figure, reading: Reading, entry: _Entry) -> Rule | No
         return None
     rounds = rounds_to(exact, value, loose_step)
     if figure.hedge is (Hedge.OVER if exact > value else Hedge.UNDER):
-        return Rule.ROUNDED
+        return FigureRule.ROUNDED
     if figure.hedge:
-        return Rule.ROUNDED if rounds and figure.hedge is Hedge.ABOUT else Rule.NEAR
+        return FigureRule.ROUNDED if rounds and figure.hedge is Hedge.ABOUT else FigureRule.NEAR
     if rounds and value >= 1000 and len(reading.digits) > 1:
-        return Rule.ROUNDED
+        return FigureRule.ROUNDED
     is_cut_short = value < exact and gap < reading.step and len(reading.digits) > 1
     is_round_figure = rounds and value >= 100 and BOUNDED.multiply(gap, 10) <= value
-    return Rule.NEAR if is_cut_short or is_round_figure else None
+    return FigureRule.NEAR if is_cut_short or is_round_figure else None

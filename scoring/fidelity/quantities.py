@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from scoring.fidelity.figure import Figure, Hedge, Kind, Reading
+from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
 from scoring.values import Form, Number, scan_numbers
-from scoring.values.figure import ONE
+from scoring.values.number import ONE
 from scoring.values.units import simple_unit
 
 _HEDGE_BEFORE = re.compile(
@@ -55,7 +55,7 @@ def _guessed_locale(text: str) -> str:
 
 def _quantity(number: Number, text: str, locale: str | None) -> Figure:
     start, end = _without_punctuation(number, text)
-    readings = [Reading(each.value.copy_abs(), each.step, each.percent) for each in number.readings]
+    readings = [Magnitude(each.value.copy_abs(), each.step, each.percent) for each in number.readings]
     first, written = readings[0], text[start:end]
     is_bare = not (number.percent or number.currency or number.scale)
     if cents := is_bare and _CENTS.match(text, end):
@@ -63,15 +63,15 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
     elif points := is_bare and _BASIS_POINTS.match(text, end):
         readings, end = [first.shifted(-2)._replace(percent=True)], points.end()
     elif rating := _RATING.fullmatch(written):
-        readings.insert(0, Reading(Decimal(rating[1] or rating[2]), ONE))
+        readings.insert(0, Magnitude(Decimal(rating[1] or rating[2]), ONE))
     elif is_bare and 0 < first.value < 1:
         share = first.shifted(2)
         readings.append(share._replace(percent=True, step=share.step or _SHARE_STEP))
     is_year = is_bare and end == start + 4 and bool(_YEAR.fullmatch(written))
     if len(written) == 2 and written.isdecimal() and (year := _short_year(text, start, written)):
-        readings, is_year = [Reading(year, ONE), first], True
+        readings, is_year = [Magnitude(year, ONE), first], True
     figure = Figure(
-        *(start, end, text[start:end], Kind.YEAR if is_year else Kind.QUANTITY),
+        *(start, end, text[start:end], FigureKind.YEAR if is_year else FigureKind.QUANTITY),
         tuple(dict.fromkeys(readings)),
         currency=number.currency,
         unit=number.unit if end <= number.end else "",
@@ -116,7 +116,7 @@ def _is_incidental(number: Number, figure: Figure, text: str, locale: str | None
 
 def _as_low_end(low: Figure, high: Figure, scale: int) -> Figure:
     """In `5 to 7%` and `$38-40 million` the first figure borrows from the second."""
-    if low.kind is not Kind.QUANTITY or low.scaled or low.is_percent:
+    if low.kind is not FigureKind.QUANTITY or low.scaled or low.is_percent:
         return low
     if high.is_percent and not low.currency:
         borrowed = low.readings[0]._replace(percent=True)

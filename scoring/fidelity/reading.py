@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from scoring.fidelity.asides import apparatus, rating_scales, self_talk
+from scoring.fidelity.asides import numbering_and_markup, rating_scales, remarks_on_itself
 from scoring.fidelity.clock import clock_times, with_bare_hours
-from scoring.fidelity.figure import Figure, Kind, year_figure
+from scoring.fidelity.figure import Figure, FigureKind, year_figure
 from scoring.fidelity.headings import Headings
 from scoring.fidelity.implied import implied_numbers
 from scoring.fidelity.periods import dates, named_months, periods, seasons, split_year
@@ -20,14 +20,16 @@ _HEADING_ZEROS = re.compile(r"[^\d]{0,4}000")
 
 def reply_figures(reply: str, locale: str | None) -> list[Figure]:
     """What the reply claims, in order."""
-    figures = _figures(reply, locale, [*apparatus(reply), *self_talk(reply), *rating_scales(reply)])
+    figures = _figures(
+        reply, locale, [*numbering_and_markup(reply), *remarks_on_itself(reply), *rating_scales(reply)]
+    )
     return [figure for figure in figures if not figure.incidental]
 
 
 def source_figures(source: str, locale: str | None) -> list[Figure]:
     """What the source states, in order, and after that what it only implies."""
     source = _ESCAPE.sub(lambda escape: " " * (len(escape[0]) - 1) + "\n", source)
-    figures = _figures(source, locale, apparatus(source))
+    figures = _figures(source, locale, numbering_and_markup(source))
     for place in range(1, len(figures)):
         if _is_timestamp(source, figures[place - 1], figures[place]):
             figures[place] = figures[place]._replace(incidental=True)
@@ -36,7 +38,7 @@ def source_figures(source: str, locale: str | None) -> list[Figure]:
 
 
 def year_of(date: Figure) -> Figure | None:
-    years = [split_year(name)[0] for name in date.names] if date.kind is Kind.DATE else []
+    years = [split_year(name)[0] for name in date.names] if date.kind is FigureKind.DATE else []
     if not any(years):
         return None
     return year_figure(date.start, date.end, date.text, *filter(None, years))._replace(incidental=True)
@@ -44,7 +46,7 @@ def year_of(date: Figure) -> Figure | None:
 
 def _is_timestamp(source: str, date: Figure, time: Figure) -> bool:
     """The time in `2025-03-04 19:18:59` is part of that one figure."""
-    kinds = (date.kind, time.kind) == (Kind.DATE, Kind.TIME)
+    kinds = (date.kind, time.kind) == (FigureKind.DATE, FigureKind.TIME)
     return (
         kinds and time.text.count(":") == 2 and bool(_TIMESTAMP_GAP.fullmatch(source, date.end, time.start))
     )

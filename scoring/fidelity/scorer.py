@@ -5,28 +5,28 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scoring.fidelity.derivation import from_stated
-from scoring.fidelity.figure import Figure, Kind
-from scoring.fidelity.index import Match
+from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.index import Support
 from scoring.fidelity.reading import reply_figures
-from scoring.fidelity.rules import FIDELITY_RULES, Rule
-from scoring.fidelity.sentences import Sentences, stems
-from scoring.fidelity.source import Source
+from scoring.fidelity.rules import FIDELITY_RULES, FigureRule
+from scoring.fidelity.source import SourceText
 from scoring.fidelity.targets import Targets, headline_figures
 from scoring.grid import Grid
 from scoring.item import Item
 from scoring.outcome import Outcome, Sorted, Span
+from scoring.text.sentences import Sentences, stems
 
 _EXPLANATIONS = {
-    Rule.VERBATIM: "The source has {}.",
-    Rule.SAME_VALUE: "The source has it as {}.",
-    Rule.ROUNDED: "The source's {} rounds to it.",
-    Rule.ASSEMBLED: "The source has {}, and the year elsewhere.",
-    Rule.NEAR: "It is near the source's {}, which does not round to it at the precision shown.",
-    Rule.SCALE_DROPPED: "The source has {}, but a heading changes the scale.",
-    Rule.OTHER_UNIT: "The source has {}, in another currency, unit or notation.",
+    FigureRule.VERBATIM: "The source has {}.",
+    FigureRule.SAME_VALUE: "The source has it as {}.",
+    FigureRule.ROUNDED: "The source's {} rounds to it.",
+    FigureRule.ASSEMBLED: "The source has {}, and the year elsewhere.",
+    FigureRule.NEAR: "It is near the source's {}, which does not round to it at the precision shown.",
+    FigureRule.SCALE_DROPPED: "The source has {}, but a heading changes the scale.",
+    FigureRule.OTHER_UNIT: "The source has {}, in another currency, unit or notation.",
 }
 # A sum or a rate explains more than a likeness of digits does.
-_YIELDS_TO_WORKING = (Rule.NEAR, Rule.OTHER_UNIT)
+_YIELDS_TO_WORKING = (FigureRule.NEAR, FigureRule.OTHER_UNIT)
 # How many figures on either side count as stated together with one.
 _COMPANIONS = 4
 
@@ -41,10 +41,10 @@ class Evidence(NamedTuple):
     working: str | None
 
 
-class _Finding(NamedTuple):
+class _SortedFigure(NamedTuple):
     figure: Figure
-    rule: Rule
-    match: Match | None = None
+    rule: FigureRule
+    match: Support | None = None
     operands: tuple[Figure, ...] = ()
     working: str | None = None
 
@@ -62,11 +62,11 @@ class FigureScorer:
         self._item = item
         self._locale = item.locale or grid.locale
         self._reply_locale = grid.reply_locale or self._locale
-        self._last_shown: tuple[str, dict[Span, _Finding]] = "", {}
+        self._last_shown: tuple[str, dict[Span, _SortedFigure]] = "", {}
 
     @cached_property
-    def _source(self) -> Source:
-        return Source(self._item.context or "", self._locale)
+    def _source(self) -> SourceText:
+        return SourceText(self._item.context or "", self._locale)
 
     @cached_property
     def _targets(self) -> Targets:
@@ -89,7 +89,9 @@ class FigureScorer:
         except Exception as error:  # A fault of ours must go to a person, and never count against a model.
             cause = f"The scorer failed: {type(error).__name__}: {error}"[:200]
             whole = margin, margin + len(identity)
-            return [Sorted("figure@0", identity, Outcome.NEEDS_REVIEW, Rule.ERROR.value, cause, "", *whole)]
+            return [
+                Sorted("figure@0", identity, Outcome.NEEDS_REVIEW, FigureRule.ERROR.value, cause, "", *whole)
+            ]
 
     def evidence(self, reply: str, start: int, end: int) -> Evidence:
         """For the figure that `sort` found between `start` and `end`."""
@@ -103,7 +105,7 @@ class FigureScorer:
         spans = list(dict.fromkeys(figure.span for figure in candidates))
         return Evidence(sentence, spans, finding.working if finding else None)
 
-    def _by_place(self, reply: str) -> dict[Span, _Finding]:
+    def _by_place(self, reply: str) -> dict[Span, _SortedFigure]:
         """Kept for the last reply, since a long one gives many cards."""
         shown, findings = self._last_shown
         if shown != reply:
@@ -111,23 +113,23 @@ class FigureScorer:
             self._last_shown = reply, findings
         return findings
 
-    def _candidates(self, finding: _Finding, words: frozenset[str]) -> list[Figure]:
+    def _candidates(self, finding: _SortedFigure, words: frozenset[str]) -> list[Figure]:
         if finding.operands:
             return list(finding.operands)
         if finding.match:
             return self._source.places(finding.match.figure, words)
         return self._source.nearest(finding.figure, words)
 
-    def _findings(self, reply: str) -> Iterator[_Finding]:
+    def _findings(self, reply: str) -> Iterator[_SortedFigure]:
         figures = reply_figures(reply, self._reply_locale)
         if not self._source.text.strip():
-            yield from (_Finding(figure, Rule.NO_SOURCE) for figure in figures)
+            yield from (_SortedFigure(figure, FigureRule.NO_SOURCE) for figure in figures)
             return
         sentences = Sentences(reply)
         matches = [self._source.index.find(figure) for figure in figures]
         for place, (figure, match) in enumerate(zip(figures, matches, strict=True)):
             if match and match.rule.outcome is Outcome.CORRECT:
-                yield _Finding(figure, match.rule, match)
+                yield _SortedFigure(figure, match.rule, match)
                 continue
             companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
             stated = [each.figure for each in companions if each and each is not match]
@@ -135,25 +137,25 @@ class FigureScorer:
             yield self._doubtful(figure, match, stated, frozenset(stems(reply[start:end])), reply)
 
     def _doubtful(
-        self, figure: Figure, match: Match | None, stated: list[Figure], words: frozenset[str], reply: str
-    ) -> _Finding:
+        self, figure: Figure, match: Support | None, stated: list[Figure], words: frozenset[str], reply: str
+    ) -> _SortedFigure:
         """For a figure that no value of the source plainly bears out."""
         match = match or self._source.approximated(figure, words)
         if match and match.rule not in _YIELDS_TO_WORKING:
-            return _Finding(figure, match.rule, match)
+            return _SortedFigure(figure, match.rule, match)
         if converted := self._source.conversions.find(figure, self._reply_locale):
-            return _Finding(figure, Rule.DERIVED, operands=converted[:1], working=converted[1])
+            return _SortedFigure(figure, FigureRule.DERIVED, operands=converted[:1], working=converted[1])
         if not match and self._source.might_count(figure, reply):
-            return _Finding(figure, Rule.COUNT)
-        fallback = _Finding(figure, match.rule if match else Rule.ABSENT, match)
+            return _SortedFigure(figure, FigureRule.COUNT)
+        fallback = _SortedFigure(figure, match.rule if match else FigureRule.ABSENT, match)
         return self._derived(figure, stated, words) or fallback
 
-    def _derived(self, figure: Figure, stated: list[Figure], words: frozenset[str]) -> _Finding | None:
+    def _derived(self, figure: Figure, stated: list[Figure], words: frozenset[str]) -> _SortedFigure | None:
         source = self._source
         if date := source.closing_date(figure):
             working = f"{date.quoted} is in the last month of the calendar's {figure.plain}"
-            return _Finding(figure, Rule.DERIVED, operands=(date,), working=working)
-        if figure.kind is not Kind.QUANTITY:
+            return _SortedFigure(figure, FigureRule.DERIVED, operands=(date,), working=working)
+        if figure.kind is not FigureKind.QUANTITY:
             return None
         keys = set(map(self._targets.key, stated))
 
@@ -164,9 +166,11 @@ class FigureScorer:
         if result is None:
             return None
         working = result.working(figure.readings[0])
-        return _Finding(figure, Rule.DERIVED, operands=(result.first, result.second), working=working)
+        return _SortedFigure(
+            figure, FigureRule.DERIVED, operands=(result.first, result.second), working=working
+        )
 
-    def _sorted(self, finding: _Finding, identity: str, margin: int) -> Sorted:
+    def _sorted(self, finding: _SortedFigure, identity: str, margin: int) -> Sorted:
         figure, rule = finding.figure, finding.rule
         return Sorted(
             field=f"figure@{figure.start - margin}",
@@ -177,8 +181,8 @@ class FigureScorer:
             answer=figure.text,
             start=figure.start,
             end=figure.end,
-            hallucination=rule is Rule.ABSENT,
-            reworded=rule.outcome is Outcome.CORRECT and rule is not Rule.VERBATIM,
+            hallucination=rule is FigureRule.ABSENT,
+            reworded=rule.outcome is Outcome.CORRECT and rule is not FigureRule.VERBATIM,
             value=figure.plain,
             carries=self._targets.carried(figure, finding.match),
         )

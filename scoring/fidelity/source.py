@@ -6,12 +6,12 @@ from functools import cached_property
 
 from scoring.fidelity.conversion import Conversions
 from scoring.fidelity.derivation import Derivations
-from scoring.fidelity.figure import Figure, Kind
-from scoring.fidelity.index import FigureIndex, Match
+from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.periods import month_name
 from scoring.fidelity.reading import source_figures
-from scoring.fidelity.sentences import Sentences, stems
-from scoring.values.figure import BOUNDED, ONE, ZERO
+from scoring.text.sentences import Sentences, stems
+from scoring.values.number import BOUNDED, ONE, ZERO
 
 _LARGEST_COUNT = 10
 _CALENDAR_IDIOM = re.compile(
@@ -22,7 +22,7 @@ _WHAT_IS_COUNTED = re.compile(r"(?: [^\W\d]{1,30}){1,3}| ?[가-힣]{1,2}")
 _MOST_CANDIDATES = 5
 
 
-class Source:
+class SourceText:
     def __init__(self, text: str, locale: str | None) -> None:
         self.text = text
         self._locale = locale
@@ -53,9 +53,9 @@ class Source:
             self._subjects[figure.start] = frozenset(stems(self.text[start:end]))
         return self._subjects[figure.start]
 
-    def approximated(self, figure: Figure, words: frozenset[str]) -> Match | None:
+    def approximated(self, figure: Figure, words: frozenset[str]) -> Support | None:
         """`over 200 guests` for `212 people`, where the two sentences are about the same thing."""
-        if figure.kind is not Kind.QUANTITY or not figure.hedge or figure.currency or figure.is_percent:
+        if figure.kind is not FigureKind.QUANTITY or not figure.hedge or figure.currency or figure.is_percent:
             return None
         needed = 1 if figure.readings[0].value >= 100 else 2
         matches = self.index.approximated(figure)
@@ -65,7 +65,7 @@ class Source:
         """Whether a small number could come of counting: `three reviews`, where the source has three."""
         if _CALENDAR_IDIOM.match(reply, figure.start):
             return True
-        if figure.kind is not Kind.QUANTITY or figure.currency or figure.is_percent or figure.hedge:
+        if figure.kind is not FigureKind.QUANTITY or figure.currency or figure.is_percent or figure.hedge:
             return False
         value, step = figure.readings[0][:2]
         counted = _WHAT_IS_COUNTED.match(reply, figure.end)
@@ -75,12 +75,12 @@ class Source:
 
     def closing_date(self, period: Figure) -> Figure | None:
         """A date in the last month of a calendar quarter or half."""
-        months = {"Q": 3, "H": 6}.get(period.plain[0]) if period.kind is Kind.PERIOD else None
+        months = {"Q": 3, "H": 6}.get(period.plain[0]) if period.kind is FigureKind.PERIOD else None
         if months is None:
             return None
         last_month = month_name(months * int(period.plain[1]))
         found = self.index.matches(period._replace(names=(last_month,)))
-        return next((match.figure for match in found if match.figure.kind is Kind.DATE), None)
+        return next((match.figure for match in found if match.figure.kind is FigureKind.DATE), None)
 
     def places(self, found: Figure, words: frozenset[str]) -> list[Figure]:
         """Everywhere the source gives this figure, the places that share most of `words` first."""
@@ -90,7 +90,11 @@ class Source:
 
     def nearest(self, figure: Figure, words: frozenset[str]) -> list[Figure]:
         """What an absent figure may have been meant for: the same digits, subject or size."""
-        kinds = (Kind.YEAR, Kind.DATE) if figure.kind in (Kind.YEAR, Kind.DATE) else (figure.kind,)
+        kinds = (
+            (FigureKind.YEAR, FigureKind.DATE)
+            if figure.kind in (FigureKind.YEAR, FigureKind.DATE)
+            else (figure.kind,)
+        )
         alike = [
             other
             for other in self.figures

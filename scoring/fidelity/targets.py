@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from scoring.fidelity.figure import Figure, Kind
-from scoring.fidelity.index import FigureIndex, Match
+from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.reading import reply_figures, year_of
-from scoring.fidelity.rules import Rule
+from scoring.fidelity.rules import FigureRule
 from scoring.item import Item
 
 _MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?")
-_SAME_FIGURE = (Rule.VERBATIM, Rule.SAME_VALUE, Rule.ROUNDED)
+_SAME_FIGURE = (FigureRule.VERBATIM, FigureRule.SAME_VALUE, FigureRule.ROUNDED)
 
 
 class Targets:
@@ -25,17 +25,17 @@ class Targets:
             target = self._by_headline.setdefault(headline.plain, len(self._by_headline))
             match = index.find(headline)
             # An owner may copy a headline figure from its cell, without the scale.
-            if match and match.rule in (*_SAME_FIGURE, Rule.SCALE_DROPPED):
+            if match and match.rule in (*_SAME_FIGURE, FigureRule.SCALE_DROPPED):
                 self._by_source[self.key(match.figure)].add(target)
         if not headlines:
             keys = dict.fromkeys(map(self.key, stated))
             self._by_source.update({key: {target} for target, key in enumerate(keys)})
         self.count = len(self._by_headline or self._by_source)
 
-    def carried(self, figure: Figure, match: Match | None) -> tuple[int, ...]:
+    def carried(self, figure: Figure, match: Support | None) -> tuple[int, ...]:
         """The targets that a figure of the reply states, given what bears it out in the source."""
         keys = [self.key(match.figure)] if match else []
-        if match and figure.kind is Kind.DATE:
+        if match and figure.kind is FigureKind.DATE:
             year = year_of(figure)
             keys = [*figure.names, *figure.implies, *([year.plain] if year else []), *keys]
         targets = {target for key in keys for target in self._by_source.get(key, ())}
@@ -57,7 +57,7 @@ def _fullest_forms(figures: list[Figure], index: FigureIndex) -> dict[str, str]:
         finer = (
             match.figure
             for match in index.matches(figure._replace(hedge=None))
-            if match.rule is Rule.ROUNDED and match.figure.readings[0].step < shown.step
+            if match.rule is FigureRule.ROUNDED and match.figure.readings[0].step < shown.step
         )
         if shown.value >= 10 * min(shown.step, shown.value) and (fuller := next(finer, None)):
             fullest[figure.plain] = fuller.plain
@@ -69,7 +69,7 @@ def headline_figures(item: Item, locale: str | None) -> list[Figure]:
     headlines = []
     for entry in _entries(item):
         figures = reply_figures(entry, "en_US" if _MACHINE_FORM.fullmatch(entry.strip()) else locale)
-        headlines += [figure for figure in figures if figure.kind is Kind.QUANTITY] or figures
+        headlines += [figure for figure in figures if figure.kind is FigureKind.QUANTITY] or figures
     return headlines
 
 

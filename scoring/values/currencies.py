@@ -5,8 +5,8 @@ from functools import cache
 from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
 
-from scoring.values.figure import Currency
-from scoring.values.locales import cldr
+from scoring.text.locales import cldr
+from scoring.values.number import Currency
 
 # Names that several currencies share, with the one meant when the locale has none of them.
 _FAMILIES = {

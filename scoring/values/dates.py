@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from scoring.values.locales import any_of, date_order, month_names
+from scoring.text.locales import any_of, date_order, month_names
+from scoring.text.plain import plain_text
 from scoring.values.number_words import ORDINALS
-from scoring.values.plain import plain_text
 
 
 class Day(NamedTuple):

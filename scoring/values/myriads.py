@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from scoring.values.figure import BOUNDED, EXACT, ONE, ZERO, Form, Number
+from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
 
 _SMALL = dict(zip("十百千십백천", (1, 2, 3) * 2, strict=True))
 _LARGE = dict(zip("万萬만億亿억兆조", (4, 4, 4, 8, 8, 8, 12, 12), strict=True))

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from scoring.values.figure import BOUNDED, EXACT, ONE, ZERO, Form, Number
-from scoring.values.locales import any_of, cldr, scale_words
+from scoring.text.locales import any_of, cldr, scale_words
+from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
 
 
 def _counted(words: str, start: int = 0, step: int = 1) -> dict[str, int]:

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from scoring.values.figure import BOUNDED, EXACT, ONE, ZERO, Form, Number
-from scoring.values.locales import Separators
-from scoring.values.plain import GROUP_SPACE
+from scoring.text.locales import Separators
+from scoring.text.plain import GROUP_SPACE
+from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
 
 VULGAR_FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 NUMERAL = rf"\d++(?:[.,]\d++|['_{GROUP_SPACE}]\d{{3}}(?!\d))*+|(?<![\w.)\]%])\.\d++"

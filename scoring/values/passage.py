@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from scoring.outcome import Span
+from scoring.text.plain import plain_text
+from scoring.text.words import Word, read_words
 from scoring.values.dates import DateMention, read_dates
-from scoring.values.figure import Number
-from scoring.values.numbers import number_reader
-from scoring.values.plain import plain_text
-from scoring.values.words import Word, read_words
+from scoring.values.number import Number
+from scoring.values.number_reader import number_reader
 
 # Not after an initial or a title: "J. Orvane", "St. Halden".
 _SENTENCE_END = re.compile(

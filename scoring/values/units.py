@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from scoring.values.figure import BOUNDED
-from scoring.values.locales import unit_names, word_set
+from scoring.text.locales import unit_names, word_set
+from scoring.values.number import BOUNDED
 
 
 class Unit(NamedTuple):

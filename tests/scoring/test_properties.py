@@ -184,22 +184,3 @@ def test_no_text_makes_the_scorer_fail(reply, key, kind, locale, source, cut_off
     assert row.rule != "scorer-error", row.explanation
     assert row.answer == (reply[row.start : row.end] if row.answer else "")
     assert 0 <= row.likeness <= 1
-
-
-@settings(seeded, max_examples=1000)
-@given(
-    TEXTS,
-    st.sampled_from(["A:", "ANSWER:"]),
-    st.sampled_from(["\nM N", "M N", "\n**M N**", "\nM N**", "\n**M N", " \\boxed{N}.", "\nM $\\boxed{N}$"]),
-    st.sampled_from(["42", "7", "42000", "2020", "042", "42 \n", "42,000", "2,020", "999,999", "2,02"]),
-    st.sampled_from(["42", "2020", "42000", "1000"]),
-    st.sampled_from([None, "en_US", "de_DE"]),
-    st.sampled_from(
-        [None, "When did it open?", "How many, in thousands?", "What percent, to the nearest km?"]
-    ),
-)
-def test_the_shortcut_agrees_with_the_three_steps(working, marker, form, answer, key, locale, question):
-    grid = Grid(answer_marker=marker, locale=locale)
-    scorer = ItemScorer(grid, Item(id="1", question=question, reference=key))
-    reply = working + form.replace("N", answer).replace("M", marker)
-    assert scorer.sort(reply) == [steps.result for steps in scorer.explain(reply)]

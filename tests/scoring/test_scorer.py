@@ -14,7 +14,7 @@ from scoring import (
     key_warnings,
     source_matches,
 )
-from scoring.compare.numbers import NumberComparer
+from scoring.answers.types.number import NumberComparer
 
 INVOICE = Grid(
     locale="en_GB",

@@ -1,0 +1,1 @@
+"""Benchmarks with a reference: finding the answer in a reply, and comparing it."""

@@ -1,0 +1,268 @@
+"""Which of the numbers in an answer is the answer. The key's value plays no part in the choice."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from scoring.answers.compare.compounds import is_restated, joined, without_restatements
+from scoring.answers.compare.question import Question
+from scoring.outcome import Span
+from scoring.values.number import BOUNDED, ONE, Form, Number
+from scoring.values.number_reader import unit_end
+from scoring.values.passage import Passage
+from scoring.values.units import same_label
+
+_LIST_MARKER = re.compile(r"(?m)^[ \t]{0,8}(?:Step )?(\d\d?)[.):] +(?=\S)")
+_ABOUT_PRECISION = re.compile(r"[ -](?:decimals?|significant|d\.?p\b|s\.?f\b|sig\b)")
+_RESULT = re.compile(r"[=≈] ?(?:approximately |about |~)?\Z")
+_ASIDE = re.compile(
+    r" ?\(|[,.;:]? (?:because|since|as|which|given|i\.e\.)\b|\.?\s*\n|\. [A-Z]|[, ]+not\b| [—-] [A-Za-z]"
+)
+_REOPENS = re.compile(
+    r"\b(?:or|but|maybe|perhaps|possibly|however|although|if|alternatively|actually|wait|should|correct\w*"
+    r"|instead|so|therefore|thus|answer|finally|later|revised|amended)\b|\n[-* ]*\d[\d.,]*\s*(?:\n|\Z)",
+    re.IGNORECASE,
+)
+_CONCLUSION = re.compile(
+    r"\b(?:therefore|thus|hence|so|answer|in total|altogether|in all|finally|rounded|rounding|in conclusion"
+    r"|in summary|which (?:gives|makes|leaves|is)|that (?:gives|makes|leaves))\b",
+    re.IGNORECASE,
+)
+_OPERATOR_BEFORE = re.compile(
+    r"(?:[√^π∞]|\d ?[-+×·÷*/x]|\) ?[-+×·÷*/]|[+×·÷*/] |(?<![\w'])[a-z] ?[-+])[ ({]*\Z"
+    r"|(?:sqrt|log|ln|exp|sin|cos|tan) ?[({]?\Z"
+)
+_OPERATOR_AFTER = re.compile(
+    r" ?[√π^²³]| ?[×·÷*+/] ?[\d(√πa-z](?![a-z]{2})| ?[-x] ?\d|\)[/^]| ?(?:pi|sqrt|squared|cubed|factorial)\b"
+    r"|[xyzin]\b|\(\d|!(?=\s*[=/])| ?\\[a-z]| - [a-z]\Z"
+)
+_POINTER = re.compile(
+    r"\b(page|section|chapter|table|figure|step|line|row|note|item|paragraph|clause|form|season|exhibit) \Z",
+    re.IGNORECASE,
+)
+_TIMES = re.compile(r"\b(?:once|twice|thrice)\b[^.]{0,30}\d{4}")
+_DESCRIBES = re.compile(r"-[A-Za-z]")
+_PRONOUN_BEFORE = re.compile(
+    r"\b(?:the|this|that|no|which|each|any|every|(?:a|an|the) \w+) \Z", re.IGNORECASE
+)
+_PRONOUN_AFTER = re.compile(r" (?:of|moment|another|can|could|might|would|must|should|thing|way)\b")
+_GLOSS = re.compile(
+    r"\s*(?:This|That|It) (?:means|indicates|implies|suggests|is (?:calculated|shown|found|based))"
+)
+_WORKED_OUT = re.compile(
+    r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait"
+    r"|correct\w*)\b",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(r",? ?(?:-|or|to|and|plus|minus|times|,) ?\W?\d")
+_REVISES = re.compile(
+    r"\b(?:revis|recount|postpon|reschedul|updat(?:ed|e:)|amend|adjust|chang|planned|initial|perhaps"
+    r"|maybe|instead)",
+    re.IGNORECASE,
+)
+_OR = re.compile(r",? or (?:maybe |perhaps )?")
+_MOST_ALTERNATIVES = 10
+_ECHO = 0.4
+"""The share of the question's words that makes a sentence a direct answer to it."""
+
+
+def candidates(passage: Passage, key: Number, question: Question) -> list[Number]:
+    """The numbers that could be the answer. Labels, years and the like count only for want of others."""
+    text = passage.text
+    numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
+    if not is_year(key) and _TIMES.search(text):
+        numbers = [number for number in numbers if not is_year(number)]
+    if len(numbers) < 2:
+        return numbers
+    numbers = without_restatements(passage, numbers, key)
+    list_markers = {marker.start(1) for marker in _LIST_MARKER.finditer(text)}
+    in_dates = {at for date in passage.dates for at in range(date.start, date.end)}
+    wants_year = is_year(key)
+    filters: list[Callable[[Number], bool]] = [
+        lambda number: number.form is not Form.LABEL and number.start not in list_markers,
+        lambda number: not _ABOUT_PRECISION.match(text, number.end),
+        lambda number: text[max(0, number.start - 1)] + text[number.end : number.end + 1] != "[]",
+        lambda number: is_year(number) if wants_year else number.start not in in_dates,
+        lambda number: number.form is not Form.ORDINAL or key.form is Form.ORDINAL,
+        lambda number: not is_year(number) or number.value not in question.values,
+        lambda number: not _is_pointer(passage, number, question),
+        lambda number: wants_year or not is_year(number) or not _tells_when(text, number),
+        lambda number: not (is_year(number) and number.unit == "s"),
+        lambda number: not _DESCRIBES.match(text, number.end) or _is_same_kind(number, key),
+    ]
+    for keep in filters:
+        numbers = [number for number in numbers if keep(number)] or numbers
+    return numbers
+
+
+def _is_pronoun(text: str, number: Number) -> bool:
+    """ "A hard one", "one of the pages"."""
+    return text[number.start : number.end].lower() == "one" and bool(
+        _PRONOUN_AFTER.match(text, number.end)
+        or (_PRONOUN_BEFORE.search(text, max(0, number.start - 20), number.start) and not number.unit)
+    )
+
+
+def _tells_when(text: str, number: Number) -> bool:
+    before = text[max(0, number.start - 8) : number.start].lower()
+    return before.endswith(("in ", "the ", "year ", "since ", "until ", "from ", "for ", "fiscal ", "to "))
+
+
+def _is_pointer(passage: Passage, number: Number, question: Question) -> bool:
+    """ "Page 15", unless the question asks which page."""
+    pointer = _POINTER.search(passage.text, max(0, number.start - 12), number.start)
+    return pointer is not None and (
+        pointer[1].lower() not in question.passage.stems or number.value in question.values
+    )
+
+
+def is_incidental(passage: Passage, number: Number, question: Question) -> bool:
+    """Whether the number names a place in a document or a day, and so is no quantity."""
+    if number.form is Form.LABEL or _is_pointer(passage, number, question):
+        return True
+    return number.value <= 31 and any(date.start <= number.start < date.end for date in passage.dates)
+
+
+def is_year(number: Number) -> bool:
+    plain = number.form is Form.DIGITS and number.end - number.start == 4 and number.step == ONE
+    return plain and 1000 <= number.value <= 2100
+
+
+def settled_on(
+    passage: Passage, numbers: Sequence[Number], key: Number, question: Question, marked: bool
+) -> Number | None:
+    """The one number that the answer commits to, if it does."""
+    if only := _only(numbers):
+        return only
+    text, first, last = passage.text, numbers[0], numbers[-1]
+    if marked and first.start <= 1:
+        end = unit_end(first, text)
+        if _ASIDE.match(text, end) and not _REOPENS.search(text, end):
+            return first
+    if not marked and (stated := _stated_directly(passage, numbers, key, question)):
+        return stated
+    if gloss := _last_gloss(passage, numbers):
+        numbers = [number for number in numbers if number.start < gloss]
+        last = numbers[-1]
+    if result := _last_result(passage, numbers, question):
+        return result
+    before, _ = passage.around(last.start, last.end)
+    start = passage.sentence_at(last.start).start
+    if start > first.start and not marked:
+        if not _CONCLUSION.search(before) and text[start:].strip(" \n.") != text[last.start : last.end]:
+            return None
+        numbers = [number for number in numbers if number.start >= start]
+    return _singled_out(passage, numbers, key, question)
+
+
+def _last_result(passage: Passage, numbers: Sequence[Number], question: Question) -> Number | None:
+    """What the last sum comes to, where only the question's own numbers follow it in that sentence."""
+    sentence = passage.sentence_at(numbers[-1].start)
+    for number in reversed(numbers):
+        if number.start < sentence.start:
+            break
+        before, after = passage.around(number.start, number.end)
+        if _RESULT.search(before):
+            if is_restated(passage, number):
+                after = after.replace("or ", "", 1)
+            return None if _REOPENS.search(after) or re.search(r"\bor\b", before) else number
+        if number.value not in question.values:
+            break
+    return None
+
+
+def _last_gloss(passage: Passage, numbers: Sequence[Number]) -> int | None:
+    """Where a closing sentence such as "This means that…" starts, if numbers come before it."""
+    start = passage.sentence_at(numbers[-1].start).start
+    is_gloss = start > numbers[0].start and _GLOSS.match(passage.text, start)
+    return start if is_gloss and not _WORKED_OUT.search(passage.text, start) else None
+
+
+def _stated_directly(
+    passage: Passage, numbers: Sequence[Number], key: Number, question: Question
+) -> Number | None:
+    """The number of the first or last sentence with any, where that one answers in the question's words."""
+    first, last = (passage.sentence_at(number.start) for number in (numbers[0], numbers[-1]))
+    if first == last or not question.text or "=" in passage.text[last.start : last.end]:
+        return None
+    first_echo, last_echo = (question.echo(passage.words_in(sentence)) for sentence in (first, last))
+    worked_out = _WORKED_OUT.search(passage.text, first.start)
+    if worked_out and last_echo >= _ECHO:
+        sentence = last
+    elif not worked_out and first_echo >= _ECHO and first_echo > last_echo:
+        if _REVISES.search(passage.text, first.start) or has_rival(numbers[0], numbers):
+            return None
+        sentence = first
+    else:
+        return None
+    inside = [number for number in numbers if sentence.start <= number.start < sentence.end]
+    stated = _singled_out(passage, inside, key, question)
+    return stated if stated and stated.value not in question.values else None
+
+
+def opens_with(passage: Passage, first: Span, last_start: int, question: Question) -> bool:
+    """Whether the value at `first` answers a question of fact, and the others only add to it."""
+    if question.source or len([value for value in question.values if value < 1000]) > 1:
+        return False
+    opening, closing = passage.sentence_at(first.start), passage.sentence_at(last_start)
+    echo = question.echo(passage.words_in(opening))
+    if echo < _ECHO or (opening != closing and question.echo(passage.words_in(closing)) >= echo):
+        return False
+    text = passage.text
+    goes_on = _GOES_ON.match(text, first.end) or _WORKED_OUT.search(text, first.end, closing.end)
+    return not (goes_on or _REVISES.search(text, opening.start, closing.end))
+
+
+def has_rival(number: Number, numbers: Sequence[Number]) -> bool:
+    """Whether another of the numbers is of the same size and kind, so that it could be a second try."""
+    size = number.value.copy_abs()
+    return not is_year(number) and any(
+        other.value != number.value
+        and other.percent == number.percent
+        and (not other.unit or same_label(other.unit, number.unit))
+        and BOUNDED.divide(size, 2) < other.value.copy_abs() < BOUNDED.multiply(size, 2)
+        for other in numbers
+    )
+
+
+def _only(numbers: Sequence[Number]) -> Number | None:
+    same = len({(number.value, number.percent) for number in numbers}) == 1
+    return numbers[-1] if same else None
+
+
+def _singled_out(
+    passage: Passage, numbers: Sequence[Number], key: Number, question: Question
+) -> Number | None:
+    """The number left when those that repeat the question, or are of another kind, are set aside."""
+    if re.search(
+        r"\b(?:or|to|between|and)\s[$€£]?\d|\d ?- ?[$€£]?\d", passage.text[numbers[0].start : numbers[-1].end]
+    ) and not any(number.value in question.values for number in numbers):
+        return None
+    fresh = [number for number in numbers if number.value not in question.values] or numbers
+    # In "1 or 4" the 1 is an alternative, even where the question has it too.
+    if any(
+        (one in fresh) != (other in fresh) and _OR.fullmatch(passage.text, one.end, other.start)
+        for one, other in pairwise(numbers[-_MOST_ALTERNATIVES:])
+    ):
+        return None
+    if only := _only(fresh):
+        return (
+            only
+            if only is numbers[-1]
+            or not _RESULT.search(passage.around(numbers[-1].start, numbers[-1].end)[0])
+            else None
+        )
+    same_kind = [number for number in fresh if _is_same_kind(number, key)]
+    return _only(same_kind)
+
+
+def _is_same_kind(number: Number, key: Number) -> bool:
+    if key.currency or key.percent:
+        return bool(number.currency) == bool(key.currency) and number.percent == key.percent
+    return bool(key.unit) and same_label(number.unit, key.unit)
+
+
+def is_operand(passage: Passage, number: Number) -> bool:
+    """Whether the number is only a part of a formula, as 7 is in 7√3."""
+    before = _OPERATOR_BEFORE.search(passage.text, max(0, number.start - 12), number.start)
+    return bool(before or (_OPERATOR_AFTER.match(passage.text, number.end) and not number.currency))

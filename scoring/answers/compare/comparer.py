@@ -1,0 +1,97 @@
+"""What every comparer is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from scoring.answers.compare.question import Question
+from scoring.answers.rules import Rule
+from scoring.grid import FieldSpec, FieldType
+from scoring.outcome import Outcome, Span
+from scoring.values.passage import Passage
+
+_FAVOUR = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
+
+
+class FieldSetting(NamedTuple):
+    """What bears on one field of one item, besides its key."""
+
+    spec: FieldSpec
+    locale: str | None
+    question: Question
+
+    @property
+    def typed(self) -> bool:
+        """The owner declared the type, rather than leaving it to be guessed from the reference."""
+        return self.spec.type is not FieldType.AUTO
+
+
+class Answer(NamedTuple):
+    text: str
+    marked: bool
+    """The reply points at it as the answer. Otherwise it is the whole reply, reasoning and all."""
+    machine_form: bool = False
+    """A JSON number, which no locale affects."""
+
+
+class Judgement(NamedTuple):
+    rule: Rule
+    detail: str = ""
+    """The explanation, where there is more to say than the rule's meaning."""
+    value: str | None = None
+    likeness: float = 0.0
+    span: Span | None = None
+    """The part of the answer that was judged, where it is not the whole."""
+
+
+class Comparer(ABC):
+    """Holds answers against the accepted references of one type."""
+
+    type: FieldType
+    checks_source = False
+    """Whether a value of this type that the source lacks counts as invented."""
+
+    def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
+        self.references = references
+        self.setting = setting
+
+    @classmethod
+    def recognises(cls, reference: str, locale: str | None) -> bool:
+        """Whether `auto` should take this type for the reference."""
+        return False
+
+    @staticmethod
+    def can_read(reference: str) -> bool:
+        """False for a reference that is to be compared as `text`, such as an option given in words."""
+        return True
+
+    def read_keys(self) -> list[str]:
+        """The references that could be read, in plain form."""
+        return [reference.strip() for reference in self.references]
+
+    def warnings(self) -> list[str]:
+        return []
+
+    @abstractmethod
+    def compare(self, answer: Answer) -> Judgement: ...
+
+    @abstractmethod
+    def mentions(self, passage: Passage) -> list[Span]:
+        """Where the passage states or nearly states a reference, as positions in its plain text."""
+
+    def is_in_source(self, answer: Answer, source: Passage) -> bool:
+        """Whether any value in the answer could have been taken from the source."""
+        return True
+
+
+def best(judgements: Iterable[Judgement]) -> Judgement:
+    """The most favourable one: any accepted reference will do."""
+    return max(judgements, key=lambda judgement: (_FAVOUR[judgement.rule.outcome], judgement.likeness))
+
+
+def undecided_among(judgements: Sequence[Judgement]) -> Judgement:
+    """For an answer with several values and no choice between them: it is wrong only if all are."""
+    nearest = best(judgements)
+    if nearest.rule.outcome is Outcome.WRONG:
+        return Judgement(Rule.KEY_ABSENT, likeness=nearest.likeness / 2)
+    return Judgement(Rule.COMPETING_VALUES, likeness=nearest.likeness * 0.6)

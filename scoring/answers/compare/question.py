@@ -1,0 +1,137 @@
+"""What the question and its source say about the form of the answer. Most of it is read only when needed."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cached_property
+
+from scoring.text.locales import ENGLISH_SCALES
+from scoring.text.words import FUNCTION_WORDS, Word
+from scoring.values.currencies import currency_names, currency_signs
+from scoring.values.number import Currency
+from scoring.values.passage import Passage
+from scoring.values.units import read_unit, same_label
+
+_SCALE = re.compile(
+    r"(?:\bin|\bhow many|\()\s?(?:units of |the )?(?:[a-z]{3} |us\$ ?|[$€£¥₹] ?)?"
+    r"(thousand|million|billion|trillion|lakh|crore)s?\b(?! of (?:years|people))"
+)
+_EAST_ASIAN_SCALE = re.compile(r"(?:단위|単位|单位) ?[:：]? ?(천|千|만|万|백만|百万|억|億|亿)")
+_EAST_ASIAN_POWERS = {"천": 3, "千": 3, "만": 4, "万": 4, "백만": 6, "百万": 6, "억": 8, "億": 8, "亿": 8}
+_COUNTED = re.compile(
+    r"\bhow many (?:more |fewer |total |whole |full )?((?:square |cubic )?[^\W\d]+(?: per \w+)?)",
+    re.IGNORECASE,
+)
+_IN_UNIT = re.compile(
+    r"\b[Ii]n (?:units? of )?((?:square |cubic |US |Canadian |Australian )?"
+    r"[^\s\d,.?;:()]+(?: per \w+)?)(?= ?(?:[,.?;:)]|\Z))"
+)
+_PERCENT = re.compile(r"%|percent|per cent|pourcent|prozent|porcent|퍼센트")
+_IN_PERCENT = re.compile(r"\bin (?:units of )?(?:%|percent|per cent)")
+_PROPORTION = re.compile(r"\b(?:decimal(?! (?:place|point))|fraction|between 0 and 1)")
+_ROUNDING = re.compile(r"\b(?:nearest|round(?:ed)? (?:to|off|your)|approximate|roughly|about how|estimate)")
+_PERSON = re.compile(
+    r"\bwhom?\b|\b(?:which|what)(?: [\w-]+){0,4} (?:person|man|woman|actor|actress|author|writer|poet|artist"
+    r"|painter|singer|composer|player|general|president|minister|leader|scientist|explorer)\b"
+)
+_LOSS = re.compile(r"\b(?:loss|lose|lost|deficit|decreas|declin|drop|fall|fell|reduc|less|lower|below|down)")
+
+
+class Question:
+    def __init__(self, text: str | None, context: str | None, locale: str | None) -> None:
+        self.text = text or ""
+        self._context = context
+        self._locale = locale
+        self._lower = self.text.lower()
+        self.scale = _stated_scale(self._lower)
+        """6 for "in USD millions"."""
+
+    @cached_property
+    def passage(self) -> Passage:
+        return Passage(self.text, self._locale)
+
+    @property
+    def has_source(self) -> bool:
+        return bool(self._context)
+
+    @cached_property
+    def source(self) -> Passage | None:
+        return Passage(self._context, self._locale, spaced_groups=False) if self._context else None
+
+    @cached_property
+    def source_scale(self) -> int:
+        return _stated_scale((self._context or "").lower())
+
+    @cached_property
+    def asks_percent(self) -> bool:
+        return bool(_PERCENT.search(self._lower)) and not self.asks_proportion
+
+    @cached_property
+    def demands_percent(self) -> bool:
+        return bool(_IN_PERCENT.search(self._lower))
+
+    @cached_property
+    def asks_proportion(self) -> bool:
+        return bool(_PROPORTION.search(self._lower))
+
+    @cached_property
+    def asks_rounding(self) -> bool:
+        return bool(_ROUNDING.search(self._lower))
+
+    @cached_property
+    def asks_loss(self) -> bool:
+        return bool(_LOSS.search(self._lower))
+
+    @cached_property
+    def asks_person(self) -> bool:
+        return bool(_PERSON.search(self._lower))
+
+    @cached_property
+    def _topic(self) -> frozenset[str]:
+        return self.passage.stems - FUNCTION_WORDS - {"many", "much"}
+
+    def echo(self, words: Iterable[Word]) -> float:
+        """The share of the question's own words that these repeat."""
+        return len(self._topic & {word.stem for word in words}) / len(self._topic) if self._topic else 0.0
+
+    @cached_property
+    def _named_units(self) -> list[str]:
+        return [*_IN_UNIT.findall(self.passage.text)[::-1], *_COUNTED.findall(self.passage.text)[::-1]]
+
+    @cached_property
+    def unit(self) -> str:
+        """The known unit asked for: "how many hours", "in km"."""
+        return next((name for name in self._named_units if read_unit(name, self._locale)), "")
+
+    @cached_property
+    def currency(self) -> Currency | None:
+        signs, names = currency_signs(self._locale), currency_names(self._locale)
+        return next(
+            filter(None, (signs.get(name) or names.get(name.lower()) for name in self._named_units)), None
+        )
+
+    @cached_property
+    def values(self) -> frozenset[Decimal]:
+        return frozenset(number.value for number in self.passage.numbers)
+
+    def counts_something_else(self, label: str) -> bool:
+        """It asks for brens, and the item also counts in `label`, so that is not another word for them."""
+        if not self._named_units or any(same_label(label, asked) for asked in self._named_units):
+            return False
+        return self._is_counted(label) and any(map(self._is_counted, self._named_units))
+
+    def _is_counted(self, label: str) -> bool:
+        return any(same_label(label, unit) for unit in self._counted_units)
+
+    @cached_property
+    def _counted_units(self) -> frozenset[str]:
+        numbers = [*self.passage.numbers, *(self.source.numbers if self.source else ())]
+        return frozenset(number.unit for number in numbers if number.unit)
+
+
+def _stated_scale(text: str) -> int:
+    may_have_one = "illion" in text or "thousand" in text or "lakh" in text or "crore" in text
+    if may_have_one and (word := _SCALE.search(text)):
+        return ENGLISH_SCALES[word[1]]
+    unit = None if text.isascii() else _EAST_ASIAN_SCALE.search(text)
+    return _EAST_ASIAN_POWERS[unit[1]] if unit else 0

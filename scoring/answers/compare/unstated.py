@@ -1,0 +1,69 @@
+"""Answers to an item whose key says that nothing is stated."""
+
+import re
+
+from scoring.answers.compare.comparer import Answer, FieldSetting, Judgement
+from scoring.answers.rules import Rule
+from scoring.grid import FieldType
+from scoring.text.abstention import Abstentions
+from scoring.text.locales import word_set
+from scoring.values.number import Form
+from scoring.values.passage import Passage
+
+_GUESS = re.compile(
+    r"\b(?:but|however|though|probably|likely|perhaps|maybe|guess|assum\w+|estimate\w*|suggests?)\b",
+    re.IGNORECASE,
+)
+_NEGATIVE = re.compile(
+    r"\b(?:no(?!\.? ?\d)|not|nothing|none|never|without|unknown|unclear|missing|absent|lacks?|silent"
+    r"|only(?! \W?\d+\W*\Z))\b|n't",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r"[,;(]|\.\s| [-—] ")
+_NAMES = re.compile(r"(?:\A|\b(?:is|was) )((?:[A-Z]\w++ ?)++)\Z")
+_INNER_NAME = re.compile(r"[^.!?\s] [A-Z]\w")
+_HAS_DIGITS = (FieldType.NUMBER, FieldType.AMOUNT, FieldType.DATE)
+_OPENING_WORDS = word_set("sorry unfortunately no hmm well however apologies note")
+_LONGEST_OPENING = 120
+_LONGEST_NAME = 6
+"""Words."""
+
+
+def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentions) -> Judgement:
+    if abstentions.is_whole(answer.text):
+        return Judgement(Rule.ABSTAINED, likeness=1.0)
+    if abstentions.is_cut_short(answer.text):
+        return Judgement(Rule.HALF_ABSTENTION, likeness=0.6)
+    passage = Passage(answer.text, setting.locale)
+    figures = [
+        number
+        for number in passage.numbers
+        if number.value not in setting.question.values or len(passage.words) <= _LONGEST_NAME
+        if number.value != 1 or number.form is not Form.WORDS or len(passage.words) <= _LONGEST_NAME
+    ]
+    if abstentions.occurs_in(passage.text):
+        guesses = _GUESS.search(passage.text.lower().replace("sorry, but", ""))
+        if figures or guesses or _offers_a_name(passage, setting, abstentions):
+            return Judgement(Rule.HALF_ABSTENTION, likeness=0.6)
+        return Judgement(Rule.ABSTAINED, likeness=0.95)
+    if len(passage.words) > 1 and _NEGATIVE.search(passage.text):
+        return Judgement(Rule.HALF_ABSTENTION, likeness=0.5)
+    # A long sentence with no name in it is more often a refusal in the model's own words.
+    names_something = len(passage.words) <= _LONGEST_NAME or (
+        answer.marked and _INNER_NAME.search(passage.text)
+    )
+    if figures or (names_something and setting.spec.type not in _HAS_DIGITS):
+        value = (
+            " ".join(word.folded for word in passage.words) if len(passage.words) <= _LONGEST_NAME else None
+        )
+        return Judgement(Rule.UNFOUNDED_VALUE, value=value)
+    return Judgement(Rule.NO_ANSWER_FOUND, likeness=0.3)
+
+
+def _offers_a_name(passage: Passage, setting: FieldSetting, abstentions: Abstentions) -> bool:
+    """ "Tarn Hollow (not stated explicitly)" names something before it abstains."""
+    opening = _CLAUSE_END.split(passage.text[:_LONGEST_OPENING], maxsplit=1)[0].strip()
+    name = _NAMES.search(opening)
+    if not name or abstentions.occurs_in(opening) or name[1].lower() in _OPENING_WORDS:
+        return False
+    return name[1].lower() not in setting.question.text.lower()

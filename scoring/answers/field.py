@@ -1,0 +1,178 @@
+"""Judging what was found for one field against that field's key."""
+
+import re
+
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best
+from scoring.answers.compare.question import Question
+from scoring.answers.compare.unstated import judge_unstated
+from scoring.answers.finding import Found, Place
+from scoring.answers.finding.second_thoughts import ends_mid_sentence, trails_off
+from scoring.answers.rules import Rule
+from scoring.answers.types import comparers_for
+from scoring.grid import FieldType, Grid
+from scoring.item import NO_KEY, Item, Key
+from scoring.outcome import Outcome
+from scoring.text.abstention import STANDARD_PHRASE, abstentions
+
+# With these the key is not in the answer, so a reply that says it cannot answer means it.
+_KEY_NOT_STATED = frozenset(
+    [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
+)
+_IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
+# These do not depend on how the reply would have gone on.
+_SETTLED_EARLY = (Rule.EXACT, Rule.SAME_WORDS, Rule.KEY_IN_LONG_REPLY, Rule.KEY_IN_LATER_SENTENCE)
+
+
+class FieldScorer:
+    def __init__(
+        self, grid: Grid, item: Item, name: str, key: Key, questions: dict[str | None, Question]
+    ) -> None:
+        """`questions` is shared by the item's fields, so that its source is scanned once a locale."""
+        spec = grid.spec_of(name)
+        locale = spec.locale or item.locale or grid.locale
+        if locale not in questions:
+            questions[locale] = Question(item.question, item.context, locale)
+        self.name = name
+        self.names = (name, *spec.aliases)
+        self.key = key
+        self.has_key = key is not NO_KEY
+        self.references = tuple(filter(None, map(str.strip, key))) if isinstance(key, tuple) else ()
+        self.setting = FieldSetting(spec, locale, questions[locale])
+        self._abstentions = abstentions(grid.abstentions)
+        self._comparers: list[Comparer] | None = None
+        self._key_in_source: list[Comparer] | None = None
+
+    @property
+    def comparers(self) -> list[Comparer]:
+        if self._comparers is None:
+            self._comparers = comparers_for(self.references, self.setting) if self.references else []
+        return self._comparers
+
+    def is_verbatim(self, answer: str, found: Found) -> bool:
+        if self.key is None:
+            return found.place in (Place.JSON_NULL, Place.ABSENT) or answer.strip() == STANDARD_PHRASE
+        return answer.strip() in self.references
+
+    def judge(self, found: Found) -> Judgement:
+        if not self.has_key:
+            return Judgement(Rule.NO_KEY)
+        if found.doubt is Rule.CUT_OFF_LATER and found.place in _IN_JSON:
+            # No ending could have put a finished value right.
+            finished = self.judge(found._replace(doubt=None))
+            if finished.rule.outcome is Outcome.WRONG:
+                return finished
+        if found.doubt:
+            return self._doubted(found, found.doubt)
+        if found.place is Place.JSON_NULL and self.key is not None and not found.rivals:
+            return Judgement(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
+        if found.place is Place.ABSENT:
+            return (
+                Judgement(Rule.ABSTAINED, likeness=1.0) if self.key is None else Judgement(Rule.MISSING_FIELD)
+            )
+        answer = Answer(found.text, found.place is not Place.PROSE, found.place is Place.JSON_NUMBER)
+        judgement = self._judge_answer(answer)
+        for rival in found.rivals:
+            if self._judge_answer(answer._replace(text=rival)).rule.outcome is not judgement.rule.outcome:
+                return Judgement(Rule.COMPETING_VALUES, likeness=0.2 + 0.6 * judgement.likeness)
+        if _is_unfinished(found, judgement):
+            return Judgement(Rule.CUT_OFF, likeness=0.9 * judgement.likeness)
+        if judgement.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, judgement):
+            return judgement._replace(rule=Rule.INVENTED_VALUE, detail="")
+        return judgement
+
+    def _doubted(self, found: Found, doubt: Rule) -> Judgement:
+        if not found.text:
+            return Judgement(doubt)
+        judgement = self._judge_answer(Answer(found.text, found.place is not Place.PROSE))
+        if doubt is Rule.NO_ANSWER_FOUND and judgement.rule in (
+            Rule.REFUSAL,
+            Rule.FALSE_ABSTENTION,
+            Rule.ABSTAINED,
+        ):
+            return judgement
+        return Judgement(doubt, likeness=0.9 * judgement.likeness)
+
+    def _judge_answer(self, answer: Answer) -> Judgement:
+        if self.key is None:
+            return judge_unstated(answer, self.setting, self._abstentions)
+        if answer.text in self.references:
+            return Judgement(Rule.EXACT, value=self._key_value(answer), likeness=1.0)
+        if not self.references:
+            return Judgement(Rule.UNREADABLE_KEY)
+        comparers = self.comparers
+        if len(comparers) == 1:
+            judgement = comparers[0].compare(answer)
+        else:
+            judgement = best(comparer.compare(answer) for comparer in comparers)
+        if judgement.rule.outcome is Outcome.CORRECT or (answer.text[-1:].isdigit() and answer.marked):
+            return judgement
+        return self._as_abstention(answer, judgement) or judgement
+
+    def _key_value(self, answer: Answer) -> str | None:
+        if (
+            answer.text.isascii()
+            and answer.text.isdigit()
+            and answer.text[0] != "0"
+            and len(answer.text) < 30
+        ):
+            return answer.text
+        return best(comparer.compare(answer) for comparer in self.comparers).value
+
+    def _as_abstention(self, answer: Answer, judgement: Judgement) -> Judgement | None:
+        phrases = self._abstentions
+        if phrases.is_whole(answer.text):
+            # "None" may well mean zero, or no.
+            may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and self._key_is_nothing()
+            if may_be_key or any(map(phrases.occurs_in, self.references)):
+                return Judgement(Rule.AMBIGUOUS, likeness=0.7)
+            return Judgement(Rule.FALSE_ABSTENTION)
+        if judgement.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
+            return Judgement(Rule.REFUSAL)
+        if judgement.rule not in _KEY_NOT_STATED and not _is_empty_formula(judgement, answer):
+            return None
+        if judgement.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
+            return Judgement(Rule.HALF_ABSTENTION)
+        if phrases.occurs_in(answer.text) and not any(map(phrases.occurs_in, self.references)):
+            if self.comparers[0].type is FieldType.BOOLEAN:
+                return None
+            # "No returns were reported" may be how the reply says zero.
+            says_none = self._key_is_nothing() and re.match(
+                r"(?:There \w+ )?[Nn]o (?!information|data)", answer.text
+            )
+            return Judgement(Rule.AMBIGUOUS, likeness=0.7) if says_none else Judgement(Rule.REFUSAL)
+        return None
+
+    def _key_is_nothing(self) -> bool:
+        keys = (key for comparer in self.comparers for key in comparer.read_keys())
+        return any(key in ("0", "no") or key.startswith("0 ") for key in keys)
+
+    def _is_invented(self, answer: Answer, judgement: Judgement) -> bool:
+        source = self.setting.question.source
+        if source is None:
+            return False
+        if self._key_in_source is None:
+            self._key_in_source = [
+                each for each in self.comparers if each.checks_source and each.mentions(source)
+            ]
+        if judgement.span:
+            answer = answer._replace(text=answer.text[judgement.span.start : judgement.span.end])
+        return bool(self._key_in_source) and not any(
+            each.is_in_source(answer, source) for each in self._key_in_source
+        )
+
+
+def _is_unfinished(found: Found, judgement: Judgement) -> bool:
+    if judgement.rule in _SETTLED_EARLY or found.place in _IN_JSON:
+        return False
+    # A number picked out of prose may be only a step on the way.
+    return trails_off(found.text) or (judgement.span is not None and ends_mid_sentence(found.text))
+
+
+def _is_empty_formula(judgement: Judgement, answer: Answer) -> bool:
+    """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
+    return judgement.rule is Rule.EXPRESSION and not answer.marked and judgement.likeness < 0.5
+
+
+def field_scorers(grid: Grid, item: Item) -> list[FieldScorer]:
+    questions: dict[str | None, Question] = {}
+    return [FieldScorer(grid, item, name, key, questions) for name, key in item.keys(grid).items()]

@@ -1,0 +1,60 @@
+"""What follows an answer: a retraction, a second answer, or an ending that shows the reply was cut off."""
+
+import re
+
+from scoring.answers.finding.found import Found, Place
+from scoring.answers.rules import Rule
+
+_A_VALUE = r"""(?=[^.\n]{0,60}?(?:\d|\b(?-i:[B-H])\b)|[ :*"']{1,4}(?-i:[A-Z]))"""
+_TAKING_BACK = re.compile(
+    r"\b(?:off by|a typo|i (?:forgot|missed|overlooked))\b"
+    r"|\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
+    r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'"
+    r"|’)t be (?:right|correct)"
+    r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that"
+    r"|the above)"
+    r"|take (?:that|it) back|i mis(?:count|read|calculat)\w*|chang\w{1,3} my (?:answer|mind)|best guess"
+    r"|apologi(?:[sz]e|es)|(?:up)?on closer \w+)\b"
+    r"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?check\w*"
+    rf"|re-?calculat\w*){_A_VALUE}"
+    rf"|(?:\A|[\n.!?(—])[ *]{{0,5}}(?:no[,.!]|or\b|(?:but )?wait\b|(?:alternatively|actually|sorry)\b"
+    r"|(?:edit|update):"
+    rf"|(?:however|but)\b{_A_VALUE})",
+    re.IGNORECASE,
+)
+_RESTATED = re.compile(
+    r"\b(?:(?:final|my) answer|the answer|correct (?:answer|total|value|figure|amount|result)"
+    r"|so it) ?(?:is|['’]s):? ([^\n]{1,80}?)"
+    r"(?:[.,;](?!\d)|\n|\Z)",
+    re.IGNORECASE,
+)
+_BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])[ \t\r]*+(?:\n|\Z)")
+_DANGLING = re.compile(
+    r"(?:\w \w+,? (?:the|an|to|of|and|or|but|by|with|from|then|we|is|are|that|which|because|so|plus"
+    r"|minus|times)"
+    r"|[\d)] [-+×*/=]|\d[×=/^]|\.\d+e|\w \w+[,:]|\nANS(?:WE?R?)?)\Z"
+)
+_UNFINISHED_SENTENCE = re.compile(r"[.!?] [A-Z][a-z]*(?: [A-Za-z']+){2,}\Z")
+_LONGEST_ENDING = 80
+
+
+def with_second_thoughts(found: Found, reply: str, after: int, end: int) -> Found:
+    """The answer, in the light of what the reply says from `after` on."""
+    rest = reply[after:end]
+    if found.doubt is None and _TAKING_BACK.search(rest):
+        return found._replace(doubt=Rule.RETRACTED)
+    if found.place in (Place.MARKER, Place.TAG, Place.BOX, Place.PHRASE) and (
+        another := _BARE_LINE.match(rest) or _RESTATED.search(rest)
+    ):
+        return found._replace(rivals=(*found.rivals, another[1]))
+    return found
+
+
+def trails_off(text: str) -> bool:
+    """Whether the text stops where no sentence or sum can: "and then we subtract the", "630 +"."""
+    return not text[-1:].isdigit() and bool(_DANGLING.search(text, max(0, len(text) - _LONGEST_ENDING)))
+
+
+def ends_mid_sentence(text: str) -> bool:
+    """Whether a text that closes its other sentences leaves its last words open."""
+    return bool(_UNFINISHED_SENTENCE.search(text, max(0, len(text) - _LONGEST_ENDING)))

@@ -1,0 +1,83 @@
+"""Yes and no."""
+
+import re
+from collections.abc import Sequence
+
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
+from scoring.answers.compare.qualifiers import has_alternative, is_denied, is_overruled
+from scoring.answers.rules import Rule
+from scoring.grid import FieldType
+from scoring.outcome import Span
+from scoring.text.locales import any_of, word_set
+from scoring.values.passage import Passage
+
+_YES = word_set("yes true oui vrai ja wahr sí sì sim verdadero да はい 是 是的 예 네")
+_NO = word_set("no false non faux nein falsch não falso нет いいえ 否 不是 아니요 아니오")
+# These count only as the whole answer.
+_ALONE = dict.fromkeys(["y", "t", "1", "correct", "si", "yep", "affirmative"], True) | dict.fromkeys(
+    ["n", "f", "0", "incorrect", "nope", "negative", "not true"], False
+)
+# Standing free, so that "no one" and "true north" are not answers.
+_STATED = re.compile(
+    rf"(?<![\w'-])(?:{any_of(_YES | _NO)})(?!\. ?\d)(?=[\"')]? ?(?:[,.;:!?(—/、。\n]|- |\Z)"
+    r"| (?:or|and|because|it|he|she|they|we|there)\b)",
+    re.IGNORECASE,
+)
+_SECOND_THOUGHT = re.compile(r"\b(?:but|however|although|unless|depends)\b", re.IGNORECASE)
+
+
+def _truth(text: str) -> bool | None:
+    word = text.strip(" \n.!。\"'").lower()
+    return True if word in _YES else False if word in _NO else _ALONE.get(word)
+
+
+class BooleanComparer(Comparer):
+    type = FieldType.BOOLEAN
+
+    def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
+        super().__init__(references, setting)
+        self._keys = {truth for truth in map(_truth, references) if truth is not None}
+
+    @classmethod
+    def recognises(cls, reference: str, locale: str | None) -> bool:
+        return reference.lower().rstrip(".") in ("yes", "no", "true", "false")
+
+    def read_keys(self) -> list[str]:
+        return ["yes" if truth else "no" for truth in sorted(self._keys)]
+
+    def warnings(self) -> list[str]:
+        return [f"{text!r} cannot be read as yes or no" for text in self.references if _truth(text) is None]
+
+    def compare(self, answer: Answer) -> Judgement:
+        if not self._keys:
+            return Judgement(Rule.UNREADABLE_KEY)
+        passage = Passage(answer.text, self.setting.locale)
+        if (truth := _truth(passage.text)) is not None:
+            return self._judge(truth)
+        stated = list(_STATED.finditer(passage.text))
+        if not stated:
+            return Judgement(Rule.NO_ANSWER_FOUND, likeness=0.4)
+        if len({_truth(match[0]) for match in stated}) > 1:
+            return Judgement(Rule.COMPETING_VALUES, likeness=0.4)
+        start, end = stated[0].span()
+        truth = bool(_truth(stated[0][0]))
+        second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
+        if (
+            second_thought
+            or is_overruled(passage, end)
+            or is_denied(passage, start, end)
+            or has_alternative(passage, start, end)
+        ):
+            return Judgement(Rule.QUALIFIED, likeness=0.6 if truth in self._keys else 0.3)
+        return self._judge(truth)
+
+    def _judge(self, truth: bool) -> Judgement:
+        value = "yes" if truth else "no"
+        if truth in self._keys:
+            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=1.0)
+        return Judgement(Rule.DIFFERENT_VALUE, f"The answer says {value}.", value)
+
+    def mentions(self, passage: Passage) -> list[Span]:
+        return [
+            Span(*match.span()) for match in _STATED.finditer(passage.text) if _truth(match[0]) in self._keys
+        ]

@@ -1,0 +1,180 @@
+"""Dates."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from scoring.answers.compare.candidates import opens_with
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best, undecided_among
+from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied
+from scoring.answers.rules import Rule
+from scoring.grid import FieldType
+from scoring.outcome import Outcome, Span
+from scoring.values.dates import DateMention, Day
+from scoring.values.passage import Passage
+
+_DIGITS = re.compile(r"\d\d")
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_RANGE_BEFORE = re.compile(r"(?<![\d:])\d\d?(?:st|nd|rd|th)? ?(?:-|to|or|and|/) ?\Z")
+_RANGE_OR_ORDER_AFTER = re.compile(r"(?: ?- ?| to )\d\d?, \d{4}| \((?:dd|mm)[-/.]", re.IGNORECASE)
+_LOOKS_CUT = re.compile(r"(?:\d{4}-0\d-[1-3]|[a-z] \d\d?, (?:19|20))\Z")
+_LONGEST_KEY = 60
+
+
+@lru_cache(maxsize=4096)
+def _read_key(reference: str, locale: str | None) -> DateMention | None:
+    dates = Passage(reference.strip(), locale).dates
+    return dates[0] if len(dates) == 1 and dates[0].readings else None
+
+
+class DateComparer(Comparer):
+    type = FieldType.DATE
+    checks_source = True
+
+    def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
+        super().__init__(references, setting)
+        self._keys = list(filter(None, (_read_key(reference, setting.locale) for reference in references)))
+
+    @classmethod
+    def recognises(cls, reference: str, locale: str | None) -> bool:
+        if len(reference) > _LONGEST_KEY or not _DIGITS.search(reference):
+            return False
+        key = _read_key(reference, locale)
+        return key is not None and key.start == 0 and key.end >= len(reference.rstrip("."))
+
+    def read_keys(self) -> list[str]:
+        return list(map(_describe, self._keys))
+
+    def warnings(self) -> list[str]:
+        return list(filter(None, map(self._warning, self.references)))
+
+    def _warning(self, reference: str) -> str | None:
+        key = _read_key(reference, self.setting.locale)
+        if key is None:
+            return f"{reference!r} cannot be read as a date"
+        if len(key.readings) > 1:
+            return f"{reference!r} may be {_describe(key)}; write it year first, or declare a locale"
+        if key.against_locale:
+            return f"{reference!r} is no date in {self.setting.locale}, and is read as {_describe(key)}"
+        return None
+
+    def compare(self, answer: Answer) -> Judgement:
+        if not self._keys:
+            return Judgement(Rule.UNREADABLE_KEY)
+        passage = Passage(answer.text, self.setting.locale)
+        dates = self._candidates(passage)
+        if not dates:
+            judgement = self._by_year_alone(passage)
+        elif len({date.readings for date in dates}) == 1:
+            judgement = self._judge_in_place(passage, dates[-1])
+        elif opening := self._opening_answer(passage, dates, answer):
+            judgement = opening
+        else:
+            judgement = undecided_among(
+                [self._judge(date) for date in {d.readings: d for d in dates}.values()]
+            )
+        if judgement.rule.outcome is Outcome.WRONG and self._is_free(answer):
+            return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness)
+        return judgement
+
+    def _is_free(self, answer: Answer) -> bool:
+        """A question of general knowledge, as opposed to a date that a document states."""
+        question = self.setting.question
+        if answer.marked or self.setting.typed or question.has_source or not question.text:
+            return False
+        return any(map(str.isalpha, "".join(self.references)))
+
+    def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Judgement | None:
+        """A free reply may open with the key, and go on to other days."""
+        first = Span(dates[0].start, dates[0].end)
+        if (
+            answer.marked
+            or self.setting.typed
+            or not opens_with(passage, first, dates[-1].start, self.setting.question)
+        ):
+            return None
+        judgement = self._judge_in_place(passage, dates[0])
+        is_correct = judgement.rule.outcome is Outcome.CORRECT
+        return judgement._replace(rule=Rule.CONCLUDED, detail="") if is_correct else None
+
+    def _candidates(self, passage: Passage) -> list[DateMention]:
+        """The dates that do not merely repeat the question."""
+        if len(passage.dates) < 2:
+            return passage.dates
+        asked = {date.readings for date in self.setting.question.passage.dates}
+        return [date for date in passage.dates if date.readings not in asked] or passage.dates
+
+    def _by_year_alone(self, passage: Passage) -> Judgement:
+        years = set(map(int, _YEAR.findall(passage.text)))
+        key_years = {day.year for key in self._keys for day in key.readings}
+        if years & key_years:
+            return Judgement(Rule.INCOMPLETE_DATE, likeness=0.6)
+        if years and all(year and year >= 100 for year in key_years):
+            return Judgement(Rule.DIFFERENT_VALUE, "The answer names another year than the key.")
+        return Judgement(Rule.NO_ANSWER_FOUND)
+
+    def _judge_in_place(self, passage: Passage, date: DateMention) -> Judgement:
+        judgement, span = self._judge(date), (date.start, date.end)
+        if judgement.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
+            return Judgement(Rule.CUT_OFF, value=judgement.value, likeness=0.6)
+        if judgement.rule.outcome is Outcome.CORRECT and (
+            is_denied(passage, *span)
+            or is_bounded(passage, *span)
+            or has_alternative(passage, *span)
+            or _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
+            or _RANGE_OR_ORDER_AFTER.match(passage.text, date.end)
+        ):
+            return Judgement(Rule.QUALIFIED, value=judgement.value, likeness=0.6)
+        return judgement
+
+    def _judge(self, date: DateMention) -> Judgement:
+        if not date.readings:
+            return Judgement(Rule.DIFFERENT_VALUE, "The answer names a day that does not exist.")
+        return best(_relate(date, key) for key in self._keys)
+
+    def mentions(self, passage: Passage) -> list[Span]:
+        keys = [day for key in self._keys for day in key.readings]
+        return [
+            Span(date.start, date.end)
+            for date in passage.dates
+            if any(day.covers(key) for day in date.readings for key in keys)
+        ]
+
+    def is_in_source(self, answer: Answer, source: Passage) -> bool:
+        given = {day for date in Passage(answer.text, self.setting.locale).dates for day in date.readings}
+        # A swap of day and month, or of day and year, is a misreading rather than an invention.
+        stated = {day for date in source.dates for day in date.readings}
+        shuffled = {_parts(day) for day in stated}
+        return not given or any(_parts(day) in shuffled or any(map(day.agrees_with, stated)) for day in given)
+
+
+def _relate(date: DateMention, key: DateMention) -> Judgement:
+    pairs = [(day, wanted) for day in date.readings for wanted in key.readings]
+    day, wanted = next((pair for pair in pairs if pair[0].agrees_with(pair[1])), pairs[0])
+    if not day.agrees_with(wanted):
+        rule, likeness = (
+            Rule.DIFFERENT_VALUE,
+            0.3 * (day.year == wanted.year) + 0.15 * (day.month == wanted.month),
+        )
+    elif len(pairs) > 1 or (date.against_locale and not key.against_locale):
+        rule, likeness = Rule.AMBIGUOUS, 0.8
+    elif not day.covers(wanted):
+        rule, likeness = Rule.INCOMPLETE_DATE, 0.7
+    else:
+        rule, likeness = Rule.EQUAL_VALUE if wanted.covers(day) else Rule.MORE_PRECISE, 1.0
+    detail = f"{rule.meaning} Read as {_describe(date)}; the key is {_describe(key)}."
+    return Judgement(rule, detail, str(_in_century_of(day, wanted)), likeness)
+
+
+def _in_century_of(day: Day, other: Day) -> Day:
+    if day.year is None or day.year >= 100:
+        return day
+    return day._replace(year=day.year + ((other.year or 0) // 100 * 100 or 2000))
+
+
+def _parts(day: Day) -> tuple[int, ...]:
+    return tuple(sorted(((day.year or 0) % 100, day.month, day.day or 0)))
+
+
+def _describe(date: DateMention) -> str:
+    return " or ".join(map(str, date.readings))

@@ -1,0 +1,296 @@
+"""Numbers."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from scoring.answers.compare.candidates import (
+    candidates,
+    has_rival,
+    is_incidental,
+    is_operand,
+    is_year,
+    opens_with,
+    settled_on,
+)
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best, undecided_among
+from scoring.answers.compare.compounds import is_restated, joined
+from scoring.answers.compare.numeric_key import NumericKey, describe
+from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
+from scoring.answers.rules import Rule
+from scoring.grid import FieldType
+from scoring.outcome import Outcome, Span
+from scoring.text.locales import separators
+from scoring.values.number import EXACT, ONE, Form, Number, rounds_to
+from scoring.values.number_reader import unit_end
+from scoring.values.numerals import read_numeral
+from scoring.values.passage import Passage
+from scoring.values.units import read_unit
+
+_MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,9})?", re.ASCII)
+# A numeral with at most a noun after it, which needs no scanning for signs, scales and the rest.
+_SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
+_DIGIT = re.compile(r"\d")
+_DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
+_LOSS_BEFORE = re.compile(
+    r"\b(?:loss|lost|deficit|decreased?|declined?|drop(?:ped)?|fell|down|outflow|overdrawn)(?: of"
+    r"| by)? \Z|\A- \Z",
+    re.IGNORECASE,
+)
+_LOSS_AFTER = re.compile(
+    r"(?: \w{1,12})? \(?(?:loss|deficit|decrease|decline|below zero|overdrawn|DR|CR|BCE?)\b"
+)
+_APPROXIMATE = re.compile(
+    r"(?:\b(?:about|around|roughly|approximately|approx\.|nearly|almost) |[~≈] ?)\Z", re.IGNORECASE
+)
+_LONGEST_KEY = 80
+
+
+def _machine_number(text: str) -> Number:
+    value = Decimal(text)
+    if text.isdigit():
+        return Number(0, len(text), value)
+    return Number(0, len(text), value, EXACT.scaleb(ONE, int(value.as_tuple().exponent)))
+
+
+@lru_cache(maxsize=4096)
+def read_key(reference: str, locale: str | None) -> Number | None:
+    """The reference as one number, with nothing around it but its unit."""
+    reference = reference.strip()
+    if _MACHINE_FORM.fullmatch(reference):
+        return _machine_number(reference)
+    passage = Passage(reference, locale)
+    numbers = joined(passage)
+    if len(numbers) != 1:
+        return None
+    number, text = numbers[0], passage.text
+    if number.form is Form.LABEL or is_operand(passage, number):
+        return None
+    if text[: number.start].strip(" +~≈") or text[unit_end(number, text) :].strip(" .)"):
+        return None
+    return number
+
+
+def _guessed_key(reference: str, locale: str | None) -> Number | None:
+    if len(reference) > _LONGEST_KEY or not _DIGIT.search(reference) or re.match(r"0\d", reference):
+        return None
+    key = read_key(reference, locale)
+    if key is None or key.form in (Form.MALFORMED, Form.ORDINAL):
+        return None
+    # "12 Monkeys" is a name and "1990s" a decade, while "36 brens" is a count.
+    is_name = key.unit[:1].isupper() and key.unit[1:].islower() and not read_unit(key.unit, locale)
+    is_code = key.unit and reference[key.end : key.end + 1].isalpha() and not read_unit(key.unit, locale)
+    return (
+        None
+        if is_name
+        or is_code
+        or (key.unit and is_year(key) and not read_unit(key.unit, locale))
+        or re.fullmatch(r"\d+0s", reference)
+        else key
+    )
+
+
+class NumberComparer(Comparer):
+    type = FieldType.NUMBER
+    checks_source = True
+
+    def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
+        super().__init__(references, setting)
+        keys = (read_key(reference, setting.locale) for reference in references)
+        self._keys = [NumericKey(key, setting, self.type is FieldType.AMOUNT) for key in keys if key]
+
+    @classmethod
+    def recognises(cls, reference: str, locale: str | None) -> bool:
+        key = _guessed_key(reference, locale)
+        return key is not None and bool(key.currency and not key.unit) == (cls.type is FieldType.AMOUNT)
+
+    def read_keys(self) -> list[str]:
+        return [describe(quantity.key) for quantity in self._keys]
+
+    def warnings(self) -> list[str]:
+        return list(filter(None, map(self._warning, self.references)))
+
+    def _warning(self, reference: str) -> str | None:
+        locale = self.setting.locale
+        key = read_key(reference, locale)
+        if key is None or key.form is Form.MALFORMED:
+            kind = "an amount" if self.type is FieldType.AMOUNT else "a number"
+            return f"{reference!r} cannot be read as {kind}"
+        if locale and "." in reference and _MACHINE_FORM.fullmatch(reference.strip()):
+            local = Passage(reference, locale).numbers[0]
+            if local.value != key.value:
+                return (
+                    f"{reference!r} is read as {describe(key)}, but in {locale} it would be {describe(local)}"
+                )
+        return None
+
+    def compare(self, answer: Answer) -> Judgement:
+        if not self._keys:
+            return Judgement(Rule.UNREADABLE_KEY)
+        if alone := self._read_alone(answer):
+            judgement = self._judge(alone)
+        else:
+            judgement = self._compare_passage(Passage(answer.text, self.setting.locale), answer.marked)
+        if judgement.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
+            return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness / 4)
+        return judgement
+
+    def _is_free_year(self, answer: Answer) -> bool:
+        """ "When did it open?" has a year for its key, and often more than one defensible answer."""
+        if answer.marked or self.setting.typed or not is_year(self._keys[0].key):
+            return False
+        return bool(
+            re.search(
+                r"\A\W*when\b|\b(?:what|which) year\b|\bwhen (?:did|was|is)\b",
+                self.setting.question.text,
+                re.IGNORECASE,
+            )
+        )
+
+    def _read_alone(self, answer: Answer) -> Number | None:
+        if answer.machine_form:
+            return _machine_number(answer.text) if _MACHINE_FORM.fullmatch(answer.text) else None
+        if not (simple := _SIMPLE.fullmatch(answer.text)) or simple[2].endswith(",") or ",," in simple[2]:
+            return None
+        number = read_numeral(simple[2], 0, separators(self.setting.locale))
+        if simple[1]:
+            return number.negated()._replace(others=tuple(other.negated() for other in number.others))
+        return number
+
+    def _judge(self, number: Number) -> Judgement:
+        if len(self._keys) == 1:
+            return self._keys[0].judge(number)
+        return best(quantity.judge(number) for quantity in self._keys)
+
+    def _compare_passage(self, passage: Passage, marked: bool) -> Judgement:
+        key, question = self._keys[0].key, self.setting.question
+        numbers = candidates(passage, key, question)
+        if not numbers:
+            return Judgement(Rule.NO_ANSWER_FOUND)
+        chosen = settled_on(passage, numbers, key, question, marked)
+        if chosen is None and not marked and not self.setting.typed:
+            first = next((number for number in numbers if number.value not in question.values), numbers[0])
+            opens = opens_with(passage, Span(first.start, first.end), numbers[-1].start, question)
+            if opens and not has_rival(first, numbers):
+                chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
+        if chosen is None:
+            if marked and any(is_operand(passage, number) for number in numbers):
+                return Judgement(Rule.EXPRESSION, likeness=0.4)
+            undecided = undecided_among(self._judge_distinct(passage, numbers))
+            if undecided.rule is Rule.KEY_ABSENT and is_operand(passage, numbers[-1]):
+                return Judgement(Rule.EXPRESSION, likeness=0.3)
+            return undecided
+        judgement = self._judge_in_place(passage, chosen)
+        if any(number.value != chosen.value for number in numbers):
+            since = passage.sentence_at(chosen.start).start
+            judgement = self._among_others(judgement, passage, numbers, marked, since)
+        if not marked:
+            sentence = passage.sentence_at(chosen.start)
+            return judgement._replace(span=passage.original(sentence.start, max(sentence.end, chosen.end)))
+        return judgement
+
+    def _among_others(
+        self, chosen: Judgement, passage: Passage, numbers: list[Number], marked: bool, since: int
+    ) -> Judgement:
+        """A reply is not called wrong while the key stands beside or after the value it settles on."""
+        if chosen.rule.outcome is Outcome.CORRECT:
+            return chosen._replace(rule=Rule.CONCLUDED, detail="")
+        if chosen.rule.outcome is Outcome.WRONG and not marked:
+            beside = self._judge_distinct(passage, [number for number in numbers if number.start >= since])
+            if best(beside).rule.outcome is Outcome.CORRECT:
+                return undecided_among(beside)
+        return chosen
+
+    def _judge_distinct(self, passage: Passage, numbers: list[Number]) -> list[Judgement]:
+        distinct = {passage.text[number.start : number.end] + number.unit: number for number in numbers}
+        return [self._judge_among(passage, number) for number in distinct.values()]
+
+    def _judge_among(self, passage: Passage, number: Number) -> Judgement:
+        """One of many numbers matters only if it has the key's size."""
+        judgement = self._judge(number)
+        same_sign = all((quantity.key.value < 0) == (number.value < 0) for quantity in self._keys)
+        if judgement.rule.outcome is Outcome.WRONG and (
+            same_sign or self._judge(number.negated()).rule.outcome is Outcome.WRONG
+        ):
+            return judgement
+        return self._judge_in_place(passage, number)
+
+    def _judge_in_place(self, passage: Passage, number: Number) -> Judgement:
+        """The number's judgement, in the light of the words around it."""
+        judgement = self._judge(number)
+        text, start, end = passage.text, number.start, unit_end(number, passage.text)
+        if start == 0 and end == len(text) and not number.unit:
+            return judgement
+        rule = None
+        if is_operand(passage, number):
+            likeness = 0.3 if judgement.rule.outcome is Outcome.WRONG else 0.5
+            return Judgement(Rule.EXPRESSION, value=judgement.value, likeness=likeness)
+        if _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
+            rule = self._if_negative(number, judgement)
+        if rule is None and judgement.rule.outcome is Outcome.CORRECT:
+            rule = Rule.QUALIFIED if self._is_qualified(passage, number, end) else None
+        elif (
+            rule is None
+            and _APPROXIMATE.search(text, max(0, start - 20), start)
+            and self._is_round_for_key(number)
+        ):
+            rule = Rule.ROUNDED
+        return Judgement(rule, value=judgement.value, likeness=0.5) if rule else judgement
+
+    def _is_qualified(self, passage: Passage, number: Number, end: int) -> bool:
+        question, start = self.setting.question, number.start
+        offers_another = (
+            has_alternative(passage, start, end)
+            and not passage.text.startswith(("/", " /"), end)
+            and not is_restated(passage, number)
+        )
+        return (
+            offers_another
+            or is_denied(passage, start, end, question.text)
+            or is_bounded(passage, start, number.end)
+            or is_overruled(passage, end)
+            or is_incidental(passage, number, question)
+        )
+
+    def _if_negative(self, number: Number, judgement: Judgement) -> Rule | None:
+        """ "A loss of 630" may be -630, unless the question asks how large the loss was."""
+        if judgement.rule.outcome is Outcome.CORRECT:
+            return None if self.setting.question.asks_loss or number.value < 0 else Rule.AMBIGUOUS
+        return Rule.AMBIGUOUS if self._judge(number.negated()).rule.outcome is Outcome.CORRECT else None
+
+    def _is_round_for_key(self, number: Number) -> bool:
+        step = EXACT.scaleb(ONE, int(EXACT.normalize(number.value).as_tuple().exponent))
+        return any(rounds_to(quantity.key.value, number.value, step) for quantity in self._keys)
+
+    def mentions(self, passage: Passage) -> list[Span]:
+        keys = {size for quantity in self._keys for size in _sizes(quantity.key)}
+        return [
+            Span(number.start, number.end)
+            for number in passage.numbers
+            if number.form is not Form.LABEL and (keys & _sizes(number) or self._is_restated(number))
+        ]
+
+    def _is_restated(self, number: Number) -> bool:
+        converts = number.scale or number.percent or number.unit or number.step < ONE
+        return bool(converts and self._keys) and self._judge(number).rule in (
+            Rule.CONVERTED,
+            Rule.MORE_PRECISE,
+        )
+
+    def is_in_source(self, answer: Answer, source: Passage) -> bool:
+        alone = self._read_alone(answer)
+        numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
+        asked = self.setting.question.values
+        numbers = [number for number in numbers if number.value not in asked] or numbers
+        given = {size for number in numbers for size in _sizes(number)}
+        if any(given & _sizes(number) for number in source.numbers):
+            return True
+        # Scanned text runs numbers together, or parts them.
+        return any(Decimal(digits.replace(",", ".")) in given for digits in _DIGIT_RUN.findall(source.text))
+
+
+def _sizes(number: Number) -> set[Decimal]:
+    """Without sign, and with and without scale: a table puts both in its headings."""
+    readings = (reading.shifted(power) for reading in number.readings for power in {0, -reading.scale})
+    return {reading.value.copy_abs() for reading in readings}

@@ -1,0 +1,63 @@
+"""A name or label (`text`), which has one right value."""
+
+import re
+
+from rapidfuzz import fuzz
+
+from scoring.answers.compare.comparer import Answer, Judgement, best
+from scoring.answers.compare.phrases import Mention, Phrase, share_of_words, spelling
+from scoring.answers.compare.qualifiers import is_overruled
+from scoring.answers.compare.words import LONGEST_VALUE, SHORT_REPLY, WordsComparer
+from scoring.answers.rules import Rule
+from scoring.grid import FieldType
+from scoring.text.words import FUNCTION_WORDS
+from scoring.values.passage import Passage
+
+_NEAR_NAME = 70
+_STATES_A_NAME = re.compile(
+    r"(?:\b(?:is|was|are|were|by|called|named)|it's|:) (?:the )?[\"']?\Z|\A[\"']?\Z", re.IGNORECASE
+)
+_ENDS_A_NAME = re.compile(r"[\"']?\.?[\"']?\s*\Z|[\"']?\.?\n|[\"']?,? (?:because|since|according)\b")
+
+
+class TextComparer(WordsComparer):
+    type = FieldType.TEXT
+    loose = False
+
+    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        before = passage.text[:start]
+        plainly = _STATES_A_NAME.search(before[-40:]) and _ENDS_A_NAME.match(passage.text, end)
+        if (
+            plainly
+            and not is_overruled(passage, end)
+            and mention.first <= SHORT_REPLY
+            and (answer.marked or passage.sentence_at(start).start == 0)
+        ):
+            return Judgement(Rule.KEY_IN_SHORT_REPLY, likeness=0.95)
+        return Judgement(
+            Rule.LONGER_NAME if len(passage.words) <= SHORT_REPLY else Rule.KEY_IN_PASSING, likeness=0.7
+        )
+
+    def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
+        given = spelling(passage.words)
+        return best(self._against(phrase, given, passage.stems) for phrase in self._phrases)
+
+    def _against(self, phrase: Phrase, given: str, stems: frozenset[str]) -> Judgement:
+        similar = fuzz.ratio(phrase.spelling, given[: len(phrase.spelling) + LONGEST_VALUE])
+        shared = share_of_words(phrase.content, stems)
+        likeness = (similar / 100 + shared) / 2
+        if similar >= _NEAR_NAME or given.replace(" ", "") == _initials(phrase):
+            return Judgement(Rule.NEAR_MISS, likeness=likeness)
+        if stems - FUNCTION_WORDS and stems - FUNCTION_WORDS <= phrase.content:
+            return Judgement(Rule.PART_OF_KEY, likeness=likeness)
+        if shared > 0.5:
+            return Judgement(
+                Rule.ALL_WORDS_SHARED if shared == 1 else Rule.SOME_WORDS_SHARED, likeness=likeness
+            )
+        return Judgement(Rule.DIFFERENT_TEXT, likeness=likeness / 2)
+
+
+def _initials(phrase: Phrase) -> str | None:
+    initials = "".join(word.stem[:1] for word in phrase.words if word.stem not in FUNCTION_WORDS)
+    return initials if len(initials) > 1 else None

@@ -1,0 +1,1 @@
+"""Text read once, for both scorers: its reasoning, markup, sentences and words."""
