@@ -23,8 +23,8 @@ from statistics import median
 from typing import NamedTuple
 
 from review_app import Desk
-from review_app.arbitration.dealing import DealRequest
-from review_app.arbitration.judging import Submission
+from review_app.review.dealing import DealRequest
+from review_app.review.judging import Submission
 
 MODELS = 10
 FORMS = (

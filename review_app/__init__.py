@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from review_app.errors import ArbiterError, BadInput, Refused
 
 if TYPE_CHECKING:
-    from review_app.arbitration.answers import AnswerFilter
-    from review_app.arbitration.dealing import DealRequest
-    from review_app.arbitration.judging import Submission
-    from review_app.arbitration.keys import KeyChange
-    from review_app.arbitration.ranking_types import ModelRank, Ranking
+    from review_app.ranking.answers import AnswerFilter
+    from review_app.review.dealing import DealRequest
+    from review_app.review.judging import Submission
+    from review_app.review.keys import KeyChange
+    from review_app.ranking.results import ModelRank, Ranking
     from review_app.desk import Desk
     from review_app.reports.audit import AuditFilter
 
@@ -31,13 +31,13 @@ __all__ = [
 # Imported on first use, so that `arbiter --help` need not load DuckDB and pandas.
 _HOMES = {
     "Desk": "desk",
-    "AnswerFilter": "arbitration.answers",
-    "KeyChange": "arbitration.keys",
+    "AnswerFilter": "ranking.answers",
+    "KeyChange": "review.keys",
     "AuditFilter": "reports.audit",
-    "DealRequest": "arbitration.dealing",
-    "Submission": "arbitration.judging",
-    "ModelRank": "arbitration.ranking_types",
-    "Ranking": "arbitration.ranking_types",
+    "DealRequest": "review.dealing",
+    "Submission": "review.judging",
+    "ModelRank": "ranking.results",
+    "Ranking": "ranking.results",
 }
 
 

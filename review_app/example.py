@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from review_app.errors import Refused
-from review_app.store import atomic
-from review_app.store.layout import benchmark_names
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import benchmark_names
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
 _CHECKOUT = Path(__file__).parent.parent

@@ -14,7 +14,7 @@ from review_app.errors import BadInput, Refused
 from review_app.wording import count
 
 if TYPE_CHECKING:
-    from review_app.arbitration.keys import KeyAction
+    from review_app.review.keys import KeyAction
     from review_app.desk import Desk
 
 
@@ -65,7 +65,7 @@ def key(
 
     Shows the effect on the ranking, then asks. Without a terminal it records nothing unless given --yes.
     """
-    from review_app.arbitration.keys import KeyChange
+    from review_app.review.keys import KeyChange
     from review_app.reports.ranking_tables import effect_cells
 
     if bool(items) + unconfirmed + unasked != 1 or (not items and action != "drop"):

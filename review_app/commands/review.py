@@ -51,7 +51,7 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
 
 
 def _holds_verdicts(path: Path) -> bool:
-    from review_app.importers import read_verdicts
+    from review_app.intake import read_verdicts
 
     try:
         return path.is_file() and bool(read_verdicts(path))

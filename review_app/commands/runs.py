@@ -15,7 +15,7 @@ from review_app.wording import count
 
 if TYPE_CHECKING:
     from review_app.desk import Desk
-    from review_app.store.intake import Added
+    from review_app.intake.delivery import Added
 
 _MOST_FILES_NAMED = 8
 

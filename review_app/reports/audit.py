@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from review_app.arbitration.live import Live
-from review_app.arbitration.standing import SIDE, UNDECIDED
+from review_app.review.live import Live
+from review_app.review.consensus import SIDE, UNDECIDED
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger.events import Event, Kind, Verdict
 from review_app.reports.rows import NOT_STATED

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from review_app.arbitration.live import Live
+from review_app.review.live import Live
 from review_app.errors import ArbiterError
 from review_app.reports.publication import inputs_fingerprint, publications
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from review_app.arbitration.live import Live
+from review_app.review.live import Live
 from review_app.errors import BadInput
 from review_app.ledger.audit_log import closed_log
 from review_app.reports import rows as tables

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from review_app.arbitration.ranking_types import ModelRank, Ranking
+from review_app.ranking.results import ModelRank, Ranking
 
 # In percentages of the cost chart.
 _LINE_HEIGHT, _LETTER_WIDTH, _DOT = 8, 1.45, 1.2

@@ -7,13 +7,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from review_app.arbitration.decisions import list_runs
-from review_app.arbitration.health import wilson_interval
-from review_app.arbitration.live import Live
-from review_app.arbitration.ranking import rank
-from review_app.arbitration.ranking_types import Ranking
-from review_app.arbitration.snapshot import Snapshot
-from review_app.arbitration.team import team_report
+from review_app.review.decisions import list_runs
+from review_app.ranking.health import wilson_interval
+from review_app.review.live import Live
+from review_app.ranking.order import rank
+from review_app.ranking.results import Ranking
+from review_app.review.snapshot import Snapshot
+from review_app.review.team import team_report
 from review_app.clock import folder_stamp, utc_now
 from review_app.errors import Refused
 from review_app.ledger.audit_log import closed_log
@@ -22,10 +22,10 @@ from review_app.reports.html import render
 from review_app.reports.ranking_tables import ranking_csv, ranking_json
 from review_app.reports.verification import AUDIT_FILE, evidence_faults
 from review_app.reports.writing import BYTE_ORDER_MARK, jsonl_lines
-from review_app.sorting.identity import fingerprint
-from review_app.store import atomic
-from review_app.store.layout import BenchmarkPaths, visible_folders
-from review_app.store.manifest import DamagedManifest, read_manifest, write_manifest
+from review_app.ledger.identity import fingerprint
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths, visible_folders
+from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.wording import count
 
 RANKING_FILE = "ranking.json"
@@ -142,7 +142,7 @@ def _facts(live: Live, snapshot: Snapshot, ranking: Ranking) -> dict[str, Any]:
         "cases": cases,
         "control_interval": wilson_interval(cases["controls_overturned"], cases["controls"]),
         "sorted_as": Counter({row["machine"]: row["fields"] for row in sorted_as}),
-        "rulings": sum(standing.ruling is not None for standing in snapshot.standings.values()),
+        "rulings": sum(consensus.ruling is not None for consensus in snapshot.consensus.values()),
         "reviewers": sum(not reviewer.set_aside for reviewer in team.reviewers),
         "set_aside": sum(reviewer.set_aside for reviewer in team.reviewers),
         "team": team,

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from review_app.arbitration.ranking_types import ModelRank, Ranking
+from review_app.ranking.results import ModelRank, Ranking
 from review_app.reports.writing import csv_lines
 from review_app.wording import count, dollars, percent, percent_range
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from review_app.arbitration.answers import stored_replies
-from review_app.arbitration.snapshot import Snapshot
+from review_app.ranking.answers import stored_replies
+from review_app.review.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
-from review_app.sorting.board import Case
-from review_app.sorting.identity import READING
+from review_app.board.board import Case
+from review_app.ledger.identity import READING
 from scoring import NO_KEY, Grid
 
 QUEUE_COLUMNS = (
@@ -83,7 +83,7 @@ def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
         )
     ]
     for case in _cases(snapshot, numbers):
-        standing = snapshot.standings[case.number]
+        consensus = snapshot.consensus[case.number]
         row = {
             "id": case.id,
             "kind": case.rule,
@@ -93,8 +93,8 @@ def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
             ),
             **case.item.model_dump(include={"question", "context"}, exclude_none=True),
             "reply": case.reply,
-            "allow": [standing.final, "needs-review"],
-            "why": f"On {case.item.id} the scorer said {case.machine}, and people said {standing.verdict}.",
+            "allow": [consensus.final, "needs-review"],
+            "why": f"On {case.item.id} the scorer said {case.machine}, and people said {consensus.verdict}.",
         }
         yield row if case.key is NO_KEY else row | {"reference": case.key and list(case.key)}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from review_app.cards import card as cards
+from review_app.review.cards import card as cards
 from tests.support import Item
 
 ALIASES = ["Mount Ibo", "MOUNT IBO", "Ibo Holdings", "The Old Tooth"]

@@ -4,8 +4,8 @@ import uuid
 
 import pytest
 
-from review_app.arbitration.dealing import DealRequest
-from review_app.arbitration.judging import Submission
+from review_app.review.dealing import DealRequest
+from review_app.review.judging import Submission
 from tests.estimate.invented import Known, interval, mixture, queue, width
 
 

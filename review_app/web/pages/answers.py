@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from review_app.arbitration.answers import AnswerFilter
+from review_app.ranking.answers import AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from review_app.arbitration.answers import AnswerFilter
+from review_app.ranking.answers import AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers

@@ -4,7 +4,7 @@ from typing import get_args
 
 import streamlit as st
 
-from review_app.arbitration.health import Grouping, HealthWarning
+from review_app.ranking.health import Grouping, HealthWarning
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt

@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from review_app.arbitration.answers import AnswerFilter
-from review_app.arbitration.keys import KeyAction, KeyChange, SuspectKey
+from review_app.ranking.answers import AnswerFilter
+from review_app.review.keys import KeyAction, KeyChange, SuspectKey
 from review_app.errors import BadInput
 from review_app.reports.audit import reference_text
 from review_app.reports.ranking_tables import effect_cells

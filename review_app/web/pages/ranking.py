@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from review_app.arbitration.answers import AnswerFilter
-from review_app.arbitration.ranking_types import Ranking
+from review_app.ranking.answers import AnswerFilter
+from review_app.ranking.results import Ranking
 from review_app.reports import ranking_tables as tables
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows

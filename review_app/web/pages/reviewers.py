@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from review_app.arbitration.team import Team
+from review_app.review.team import Team
 from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
 from review_app.wording import count, percent

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from review_app.arbitration.decisions import RunSummary
+from review_app.review.decisions import RunSummary
 from review_app.web.components import show
 from review_app.web.pages.upload import show_upload
 from review_app.web.visit import Visit, attempt

@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from review_app.errors import ArbiterError, BadInput
-from review_app.importers import ROLES, ColumnsUnclear
-from review_app.store.intake import Added
+from review_app.intake import ROLES, ColumnsUnclear
+from review_app.intake.delivery import Added
 from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
 from review_app.web.widgets import show_grid

@@ -1,0 +1,48 @@
+"""Folders in `.cache/`, named by a fingerprint of all that they were derived from."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import visible_folders
+
+CACHE_VERSION = 1
+"""Raise it when the layout or meaning of a cached table changes."""
+# A few, so that previewing a change does not evict what a running desk reads.
+_KEPT = 4
+_FINISHED = "finished"
+
+
+def is_whole(folder: Path) -> bool:
+    """False once someone has deleted or cut short any part of it."""
+    try:
+        return (folder / _FINISHED).read_text() == _inventory(folder)
+    except OSError:
+        return False
+
+
+def cached(parent: Path, fingerprint: str, build: Callable[[Path], None]) -> Path:
+    """The folder for this fingerprint, built if need be. The caller holds the cache's lock."""
+    folder = parent / fingerprint[:24]
+    if is_whole(folder):
+        os.utime(folder)
+        return folder
+    atomic.remove(folder)
+    atomic.sweep(parent)
+    with atomic.staged(parent) as draft:
+        build(draft)
+        (draft / _FINISHED).write_text(_inventory(draft))
+        draft.rename(folder)
+    for old in recent(parent)[_KEPT:]:
+        atomic.remove(old)
+    return folder
+
+
+def recent(parent: Path) -> list[Path]:
+    """Most recently used first."""
+    return sorted(visible_folders(parent), key=lambda folder: folder.stat().st_mtime_ns, reverse=True)
+
+
+def _inventory(folder: Path) -> str:
+    return "".join(f"{path.name} {path.stat().st_size}\n" for path in sorted(folder.glob("*.parquet")))

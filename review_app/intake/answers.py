@@ -1,0 +1,140 @@
+"""Reading the files of one `add`, each by what it turns out to be."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from review_app.errors import BadInput
+from review_app.intake.collector import Collector
+from review_app.intake.files.archive import open_archive
+from review_app.intake.files.json_text import JsonFile
+from review_app.intake.files.source import NothingToRead, Source
+from review_app.intake.folders import copies_among, files_among
+from review_app.intake.harnesses import (
+    anthropic_batch,
+    batches,
+    inspect_ai,
+    kaggle,
+    lm_eval,
+    openai_batch,
+    promptfoo,
+)
+from review_app.intake.items import items_in
+from review_app.intake.naming import FILE_SLOT
+from review_app.intake.records import Reading
+from review_app.intake.tables import cells
+from review_app.intake.tables.answer_rows import read_table
+from review_app.intake.tables.columns import listed
+from review_app.intake.tables.layout import NoReplies
+from review_app.intake.tables.opening import tables_in
+from review_app.intake.tables.roles import ANSWER_NAMES, ROLES, vocabulary
+from review_app.intake.tables.table import header_key
+from review_app.progress import Progress, silent
+from review_app.wording import did_you_mean
+from scoring.item import Item
+
+_ROLE_NAMES = {header_key(role): role for role in ROLES} | {
+    "id": "item",
+    "score": "harness_score",
+    "cost": "cost_usd",
+    "latency": "latency_s",
+}
+
+
+class _Companion(NothingToRead):
+    """A file that is read along with the log that it belongs to."""
+
+
+def read_answers(
+    paths: Sequence[Path],
+    *,
+    model: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    known_items: Mapping[str, Item] | None = None,
+    items_file: Path | None = None,
+    progress: Progress = silent,
+) -> Reading:
+    """Read tables, harness logs and folders of them.
+
+    `columns` gives the header of a role where a table leaves it unclear. `known_items` are the benchmark's
+    own, which rows with no id are matched to. A folder's copy of `items_file` is not read as answers.
+    """
+    chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
+    files = files_among(paths, items_file)
+    item_files = [Source(path, progress) for path, named in files.items() if not named and _is_items(path)]
+    items = [read for source in item_files for read in items_in(source)]
+    known = {read.item.id: read.item for read in items} | dict(known_items or {})
+    collector = Collector(known, cells.name(model) or None)
+    for read in items:
+        attributes = {name: value for name, value in read.item.as_row().items() if name != "id"}
+        collector.items.describe(read.item.id, attributes, read.file, read.row)
+    copies = {} if FILE_SLOT in (model or "") else copies_among(list(files))
+    passed_over: dict[Path, BadInput] = {}
+    for path, named in files.items():
+        if path in copies or (not named and _is_items(path)):
+            continue
+        try:
+            _read_file(Source(path, progress), chosen, collector, list(files))
+        except (NothingToRead, NoReplies) as nothing:
+            if named and not isinstance(nothing, _Companion):
+                raise
+            passed_over[path] = nothing
+    if not len(collector):
+        raise next(iter(passed_over.values()), BadInput(f"{paths[0]}: it holds no answers"))
+    for source in item_files:
+        collector.record(source, "items")
+    notes, used = collector.files[0].notes, {file.path for file in collector.files}
+    if unread := [path.name for path in passed_over if path not in used]:
+        notes.append(f"Passed over, as no answers were found in them: {listed(unread)}.")
+    notes += [f"{copy} is a copy of {twin}: read once." for copy, twin in copies.items() if copy not in used]
+    return collector.finish()
+
+
+def _role(given: str) -> str:
+    if header_key(given) not in _ROLE_NAMES:
+        advice = did_you_mean(given, ROLES) or f" The roles are {', '.join(ROLES)}."
+        raise BadInput(f"--column: {given!r} is not a role.{advice}")
+    return _ROLE_NAMES[header_key(given)]
+
+
+def _is_items(path: Path) -> bool:
+    return path.stem.lower() == "items"
+
+
+def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector, given: list[Path]) -> None:
+    parsed = JsonFile(source) if source.is_json else None
+    before = len(collector)
+    if not _read_log(source, parsed, collector, given):
+        headers = vocabulary(ANSWER_NAMES) | {header_key(header) for header in chosen.values()}
+        for table in tables_in(source, headers, parsed):
+            if table.sample:
+                read_table(table, chosen, collector)
+    elif chosen:
+        source.note("--column is for tables, and was not applied to this log.")
+    if len(collector) == before:
+        raise NothingToRead.at(source.path, None, "it holds no answers" if source.size else "it is empty")
+
+
+def _read_log(source: Source, parsed: JsonFile | None, collector: Collector, given: list[Path]) -> bool:
+    """Whether the file was a harness's log."""
+    if source.is_archive:
+        with open_archive(source) as archive:
+            if is_log := inspect_ai.is_log(archive):
+                inspect_ai.read_archive(archive, collector)
+        return is_log
+    if parsed is None:
+        return False
+    first = parsed.first
+    for harness in (inspect_ai, lm_eval, promptfoo, kaggle):
+        if harness.recognises(first):
+            harness.read(parsed, collector)
+            return True
+    for provider in (openai_batch, anthropic_batch):
+        if provider.recognises(first):
+            batches.read(provider.API, parsed, collector, given)
+            return True
+    if lm_eval.is_results(first):
+        cause = "it has totals and no answers. Add the samples files, which --log_samples writes beside it."
+        raise _Companion.at(source.path, None, cause)
+    if batches.is_requests(first):
+        raise _Companion.at(source.path, None, "it holds a batch's requests. Add its output file with it.")
+    return False

@@ -1,0 +1,216 @@
+"""`add`: read and check everything first, and only then store it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from review_app.errors import BadInput
+from review_app.intake import grid_text, read_answers, read_grid, read_items
+from review_app.intake.records import FileReading, Reading
+from review_app.progress import Progress
+from review_app.intake.store import atomic
+from review_app.bulk import collector_paused
+from review_app.intake.item_merge import ItemMerge
+from review_app.intake.store.layout import BenchmarkPaths
+from review_app.intake.store.runs import Run, model_names, run_identity, stored_runs, write_run
+from review_app.intake.store.starter_grid import starter_grid
+from review_app.wording import count, did_you_mean
+from scoring import key_warnings
+from scoring.grid import Grid
+
+_MOST_WARNINGS = 12
+_SAMPLE_CALLS = 5
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """The arguments of one `add`."""
+
+    files: Sequence[Path] = ()
+    items: Path | None = None
+    grid: Path | None = None
+    model: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    checkers: bool = False
+
+
+@dataclass
+class Added:
+    """What `add` read, and what it did with it."""
+
+    benchmark: str
+    run: str | None = None
+    """None in a dry run, and where only items or a grid were given."""
+    already_stored: bool = False
+    files: list[FileReading] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)
+    calls: int = 0
+    failed_calls: int = 0
+    counted_calls: int = 0
+    """Less those that an earlier run stored, and those on dropped items."""
+    new_benchmark: bool = False
+    new_items: int = 0
+    sample: list[dict[str, object]] = field(default_factory=list)
+    """The first few calls as they were read, each with its item's question and reference."""
+    warnings: list[str] = field(default_factory=list)
+    outcomes: dict[str, int] = field(default_factory=dict)
+    """How many of this run's graded fields were sorted each way."""
+    open_cases: int = 0
+    awaiting_ruling: int = 0
+
+
+def stored_grid(paths: BenchmarkPaths) -> Grid:
+    return read_grid(paths.grid) if paths.grid.is_file() else Grid()
+
+
+@collector_paused()
+def take_in(paths: BenchmarkPaths, delivery: Delivery, *, dry_run: bool, progress: Progress) -> Added:
+    if not (delivery.files or delivery.items or delivery.grid):
+        raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
+    before = _signature(paths)
+    intake = _Intake(paths, delivery, progress)
+    if not dry_run:
+        with paths.lock("add"):
+            # Reading takes no lock, so that bad input leaves not even a lock file behind.
+            if _signature(paths) != before:
+                intake = _Intake(paths, delivery, progress)
+            intake.store()
+    return intake.added
+
+
+def _signature(paths: BenchmarkPaths) -> list[int | None]:
+    return [
+        path.stat().st_mtime_ns if path.exists() else None for path in (paths.items, paths.grid, paths.runs)
+    ]
+
+
+class _Intake:
+    def __init__(self, paths: BenchmarkPaths, delivery: Delivery, progress: Progress) -> None:
+        self._paths, self._delivery, self._progress = paths, delivery, progress
+        self.added = Added(paths.name, new_benchmark=not paths.exists)
+        self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
+        self._merge = ItemMerge(paths)
+        self._unstored: tuple[Reading, str] | None = None
+        if delivery.items:
+            self._merge.take(
+                read_items(delivery.items, progress, self._merge.warnings),
+                binding=("reference", "question", "context"),
+            )
+        if delivery.files:
+            self._read_answers()
+        self.added.new_items = self._merge.new_count
+        self.added.warnings = self._warnings()
+
+    def store(self) -> None:
+        atomic.sweep(self._paths.folder)
+        self._merge.store()
+        if self._delivery.grid:
+            self._store_grid(grid_text(self._delivery.grid))
+        elif not self._paths.grid.exists():
+            self._store_grid(starter_grid())
+        if self._unstored:
+            self.added.run = self._store_run(*self._unstored).name
+
+    def _read_answers(self) -> None:
+        delivery, added = self._delivery, self.added
+        reading = read_answers(
+            delivery.files,
+            model=delivery.model,
+            columns=delivery.columns,
+            known_items=self._merge.items,
+            items_file=delivery.items,
+            progress=self._progress,
+        )
+        calls = reading.calls
+        added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
+        added.failed_calls = len(calls) - calls["error"].null_count
+        identity = run_identity(
+            (f.path for f in reading.files), added.models, delivery.columns, delivery.checkers
+        )
+        twin = next((run for run in stored_runs(self._paths) if run.identity == identity), None)
+        if twin:
+            added.run, added.already_stored = twin.name, True
+            return
+        # A harness wraps the question in its prompt, so only the key must agree.
+        self._merge.take(reading.items, binding=("reference",))
+        self._refuse_unknown_items(calls)
+        added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
+        self._unstored = reading, identity
+
+    def _described(self, call: dict[str, object]) -> dict[str, object]:
+        item = self._merge.items[str(call["item"])].as_row()
+        return {name: item[name] for name in ("question", "reference") if name in item} | call
+
+    def _refuse_unknown_items(self, calls: pa.Table) -> None:
+        known = self._merge.items
+        strays = pc.invert(pc.is_in(calls["item"], pa.array(list(known), pa.string())))
+        first = pc.index(strays, True).as_py()
+        if first < 0:
+            return
+        call = calls.slice(first, 1).to_pylist()[0]
+        advice = did_you_mean(call["item"], known) or " Give the items with --items FILE."
+        others = pc.sum(strays).as_py() - 1
+        more = f" ({count(others, 'more row')} like it)" if others else ""
+        raise BadInput.at(
+            call["file"], call["row"], f"the benchmark has no item {call['item']!r}{more}.{advice}"
+        )
+
+    def _warnings(self) -> list[str]:
+        warnings = self._merge.warnings + self._merge.asked_twice()
+        for read in self._merge.changed.values():
+            warnings += (
+                f"{read.file}, row {read.row}: {text}" for text in key_warnings(self._grid, read.item)
+            )
+        if len(warnings) > _MOST_WARNINGS:
+            warnings[_MOST_WARNINGS:] = [f"... and {count(len(warnings) - _MOST_WARNINGS, 'more warning')}."]
+        return warnings + grid_warnings(self._grid, self._merge)
+
+    def _store_grid(self, text: str) -> None:
+        content = text.encode()
+        if self._paths.grid.exists():
+            if (previous := self._paths.grid.read_bytes()) == content:
+                return
+            atomic.write_file(kept := self._paths.grid.with_suffix(".previous.toml"), previous)
+            self.added.warnings.append(
+                f"{self._paths.grid} was replaced, and every run is sorted by the new grid. "
+                f"The old one is beside it, as {kept.name}."
+            )
+        atomic.write_file(self._paths.grid, content)
+
+    def _store_run(self, reading: Reading, identity: str) -> Run:
+        self._progress("Storing the run", 0, None)
+        sources = [file.path for file in reading.files]
+        if self._delivery.items and self._delivery.items not in sources:
+            sources.append(self._delivery.items)
+        items = (self._merge.items[item_id] for item_id in pc.unique(reading.calls["item"]).to_pylist())
+        return write_run(
+            self._paths, reading.calls, items, sources, identity=identity, checkers=self._delivery.checkers
+        )
+
+
+def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
+    items = merge.items.values()
+    if not items:
+        return []
+    fields = {name for item in items for name in item.keys(grid)} if grid.fields else set()
+    warnings = unused_grid_names(grid, fields, {item.task for item in items if item.task})
+    if grid.kind == "fidelity" and (bare := sum(not item.context for item in items)):
+        warnings.append(f"There is no source text to check figures against in {count(bare, 'item')}.")
+    if grid.kind == "answers" and all(item.context and not item.has_reference for item in items):
+        warnings.append(
+            'No item has a reference. To check figures against the source, set kind = "fidelity" in the grid.'
+        )
+    return warnings
+
+
+def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str]:
+    """A misspelt field or task would otherwise lose its weight or gate without a word."""
+    return [
+        f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
+        for what, named, present in (("field", grid.fields, fields), ("task", grid.tasks, tasks))
+        for name in named
+        if name not in present
+    ]

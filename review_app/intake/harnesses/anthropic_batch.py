@@ -1,0 +1,46 @@
+"""Anthropic Message Batches: the results file."""
+
+from typing import Any
+
+from review_app.intake.collector import Call
+from review_app.intake.harnesses import values
+from review_app.intake.harnesses.batches import Api
+from review_app.intake.harnesses.values import dig, has, text
+from review_app.intake.tables import cells
+
+_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+
+
+def recognises(first: Any) -> bool:
+    return has(first, "custom_id", "result") and has(first["result"], "type")
+
+
+def _request(params: Any) -> dict[str, Any]:
+    return values.asked(params.get("messages"), params.get("system"))
+
+
+def _calls(line: Any) -> list[Call]:
+    result = line["result"]
+    if result["type"] != "succeeded":
+        cause = dig(result, "error", "error", "message") or dig(result, "error", "message")
+        return [Call("", "", "", error=text(cause or f"The request is {result['type']}."))]
+    message = result["message"]
+    usage, blocks = message.get("usage") or {}, message["content"]
+    # Citations split one sentence over several blocks, so nothing goes between them.
+    reply = "".join(text(block["text"]) for block in blocks if block.get("type") == "text")
+    if not reply:  # Structured output is often asked for as a forced tool call.
+        reply = next((text(block.get("input")) for block in blocks if block.get("type") == "tool_use"), "")
+    return [
+        Call(
+            "",
+            cells.name(message.get("model")),
+            reply,
+            input_tokens=values.tokens(*map(usage.get, _INPUT_TOKENS)),
+            output_tokens=values.tokens(usage.get("output_tokens")),
+            cut_off=message.get("stop_reason") in _CUT_OFF,
+        )
+    ]
+
+
+API = Api("Anthropic Message Batches", "params", _request, _calls)

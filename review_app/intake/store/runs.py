@@ -1,0 +1,145 @@
+"""Runs: one import of raw replies each, never rewritten."""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from review_app.clock import folder_stamp, utc_now
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths, visible_folders
+from review_app.intake.store.manifest import MANIFEST, DamagedManifest, read_manifest, write_manifest
+from scoring.item import Item
+
+ROWS_A_GROUP = 2048
+"""Small row groups let the review page fetch one reply without reading the rest."""
+_NAME_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    hash: str
+    """Of its manifest, and so of every file in it."""
+    time: str
+    identity: str
+    checkers: bool
+    models: tuple[str, ...]
+    calls: int
+    failed_calls: int
+    sources: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def answers(self) -> Path:
+        return self.folder / "answers.parquet"
+
+
+def stored_runs(paths: BenchmarkPaths) -> list[Run]:
+    """Oldest first."""
+    return [read_run(folder) for folder in visible_folders(paths.runs)]
+
+
+def read_run(folder: Path) -> Run:
+    try:
+        manifest = read_manifest(folder)
+        return Run(
+            folder,
+            atomic.file_hash(folder / MANIFEST),
+            time=manifest["time"],
+            identity=manifest["identity"],
+            checkers=manifest["checkers"],
+            models=tuple(manifest["models"]),
+            calls=manifest["calls"],
+            failed_calls=manifest["failed_calls"],
+            sources=tuple(manifest["sources"]),
+        )
+    except (DamagedManifest, KeyError, TypeError):
+        raise DamagedManifest(
+            f"{folder} is not a whole run: its {MANIFEST} is missing or damaged. "
+            "Put back a copy, or move the folder out of runs/."
+        ) from None
+
+
+def name_matches_manifest(folder: Path) -> bool:
+    return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:_NAME_DIGITS])
+
+
+def run_identity(
+    sources: Iterable[Path], models: Sequence[str], columns: Mapping[str, str], checkers: bool
+) -> str:
+    """Equal for the same bytes read in the same way, whatever the files are called."""
+    parts = [sorted(map(atomic.file_hash, sources)), models, sorted(columns.items()), checkers]
+    return hashlib.sha256(orjson.dumps(parts)).hexdigest()
+
+
+def model_names(calls: pa.Table) -> list[str]:
+    return sorted(pc.unique(calls["model"]).to_pylist())
+
+
+def item_lines(items: Iterable[Item]) -> bytes:
+    # Not `join`: it would hold every line at once, and orjson gives each a buffer of several kilobytes.
+    lines = bytearray()
+    for item in items:
+        lines += orjson.dumps(item.as_row(), option=orjson.OPT_APPEND_NEWLINE)
+    return bytes(lines)
+
+
+def write_run(
+    paths: BenchmarkPaths,
+    calls: pa.Table,
+    items: Iterable[Item],
+    sources: Sequence[Path],
+    *,
+    identity: str,
+    checkers: bool,
+) -> Run:
+    atomic.sweep(paths.runs)
+    with atomic.staged(paths.runs) as folder:
+        with ThreadPoolExecutor(1) as beside:
+            writing = beside.submit(_write_answers, calls, folder / "answers.parquet")
+            names = _copy_sources(sources, folder / "imported")
+            (folder / "items.jsonl").write_bytes(item_lines(items))
+            writing.result()
+        time = utc_now()
+        facts = {
+            "time": time,
+            "identity": identity,
+            "checkers": checkers,
+            "models": model_names(calls),
+            "calls": len(calls),
+            "failed_calls": len(calls) - calls["error"].null_count,
+            "sources": names,
+        }
+        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:_NAME_DIGITS]}"
+        atomic.seal(folder, target)
+    return read_run(target)
+
+
+def _copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
+    folder.mkdir()
+    names: list[str] = []
+    for number, source in enumerate(sources, 1):
+        names.append(f"{number}-{source.name}" if (folder / source.name).exists() else source.name)
+        shutil.copyfile(source, folder / names[-1])
+    return names
+
+
+def _write_answers(calls: pa.Table, path: Path) -> None:
+    """Each item's calls go together, so that the scorer prepares an item once."""
+    order = pc.sort_indices(calls["item"].combine_chunks().dictionary_encode().indices)
+    whole = calls.combine_chunks()
+    step = ROWS_A_GROUP * 32
+    with pq.ParquetWriter(path, calls.schema, compression="zstd") as writer:
+        for start in range(0, len(calls), step):
+            writer.write_table(whole.take(order[start : start + step]), row_group_size=ROWS_A_GROUP)

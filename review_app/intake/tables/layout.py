@@ -1,0 +1,198 @@
+"""How a table of answers is laid out: long, or wide with columns for each model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from review_app.intake.files.json_text import as_text
+from review_app.intake.tables import cells
+from review_app.intake.tables.columns import (
+    MODEL_SLOT,
+    NO_COLUMN,
+    ColumnsUnclear,
+    by_model,
+    candidates,
+    field_columns,
+    find,
+    listed,
+    no_such_column,
+    option,
+    unclear,
+)
+from review_app.intake.tables.item_rows import ITEM_ROLES, suits_item
+from review_app.intake.tables.roles import ANSWER_NAMES
+from review_app.intake.tables.table import Table, header_key
+
+_MUST_BE_SURE = ("item", "model", "reply", "reference", "question", "context", "repeat", "error")
+_SHARED_BY_MODELS = ("item", "repeat", *ITEM_ROLES)
+_MAYBE_THE_KEY = ("answer", "answers", "label", "solution")
+_REPLY_WORD = r"(?:(?:full|raw)[ _]?)?(?:answer|response|reply|output|completion|prediction)"
+_NAMES_A_MODEL = (
+    (re.compile(rf".+?([ _.:-]+{_REPLY_WORD})", re.IGNORECASE), "{{model}}{}"),
+    (re.compile(rf"({_REPLY_WORD}[ _.:-]+).+", re.IGNORECASE), "{}{{model}}"),
+)
+
+
+class NoReplies(ColumnsUnclear):
+    """No column looks like a reply. In a folder, such a table is passed over."""
+
+
+@dataclass
+class Layout:
+    columns: dict[str, str] = field(default_factory=dict)
+    """The header or pattern of each role, as `--column` would give it."""
+    key: list[str] = field(default_factory=list)
+    """The columns that together are the item's id."""
+    models: dict[str | None, dict[str, str]] = field(default_factory=dict)
+    """The columns of each model's call. A long table has one set, under None."""
+
+    def used(self) -> set[str]:
+        per_model = (header for columns in self.models.values() for header in columns.values())
+        return {*self.columns.values(), *self.key, *per_model}
+
+
+def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
+    layout = Layout()
+    _take_chosen(table, chosen, layout)
+    wide = MODEL_SLOT in layout.columns.get("reply", "")
+    open_roles = {
+        role: tiers
+        for role, tiers in ANSWER_NAMES.items()
+        if role not in chosen and (not wide or role in _SHARED_BY_MODELS)
+    }
+    found = candidates(table, open_roles, layout.used(), lambda role, header: _suits(table, role, header))
+    layout.columns |= {role: headers[0] for role, headers in found.items() if len(headers) == 1}
+    _settle_ties(table, layout, found)
+    layout.key = layout.key or ([layout.columns["item"]] if "item" in layout.columns else [])
+    if "reply" not in chosen or "reply" not in layout.columns:
+        _require_reply(table, layout)
+    if "reference" not in layout.columns and "reference" not in chosen and not field_columns(table):
+        _consider_answer_as_key(table, layout)
+    _spread(table, layout)
+    layout.columns = {role: layout.columns[role] for role in ANSWER_NAMES if role in layout.columns}
+    return layout
+
+
+def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> None:
+    for role, wanted in chosen.items():
+        if wanted == NO_COLUMN:
+            continue
+        if MODEL_SLOT in wanted:
+            if role in ("item", "model", *ITEM_ROLES) or MODEL_SLOT not in chosen.get("reply", ""):
+                cause = f"{MODEL_SLOT} is for the reply's column, and with it for those of the same call."
+                raise unclear(table, layout.columns, f"{option(role, wanted)}: {cause}")
+            layout.columns[role] = wanted
+            continue
+        parts = wanted.split("+") if role == "item" and wanted not in table.headers else [wanted]
+        headers = []
+        for part in parts:
+            table.unnest(part)
+            if (header := find(table, part.strip())) is None:
+                error = unclear(table, layout.columns, no_such_column(table, part))
+                raise _no_replies(error) if role == "reply" else error
+            headers.append(header)
+        layout.columns[role] = "+".join(headers)
+        layout.key = headers if role == "item" else layout.key
+
+
+def _suits(table: Table, role: str, header: str) -> bool:
+    """Whether the first values bear out what a header suggests."""
+    values, key = table.sampled(header), header_key(header)
+    if role == "repeat" and key != "repeat":
+        return all(as_text(value).strip().isdecimal() for value in values)
+    if role == "error":  # It may be how far a numeric answer is off.
+        return not any(re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", as_text(value)) for value in values)
+    return suits_item(table, role, header)
+
+
+def _settle_ties(table: Table, layout: Layout, found: Mapping[str, list[str]]) -> None:
+    ties = {role: headers for role, headers in found.items() if headers[1:]}
+    questions = [
+        f"the {role} could be any of the columns {listed(headers)}. "
+        f"Say which, as in {option(role, headers[-1])}."
+        for role, headers in ties.items()
+        if role in _MUST_BE_SURE
+    ]
+    if questions:
+        raise unclear(table, layout.columns, " Also, ".join(questions))
+    for role, headers in ties.items():
+        table.note(f"No {role} was taken: it could be {listed(headers)}. Say {option(role, headers[0])}.")
+
+
+def _wide_patterns(table: Table, layout: Layout) -> dict[str, list[str]]:
+    """The unused headers that may be a model's name beside a word for a reply."""
+    patterns: dict[str, list[str]] = defaultdict(list)
+    used = layout.used()
+    for header in table.headers:
+        for form, pattern in _NAMES_A_MODEL:
+            if header not in used and (match := form.fullmatch(header[:200])):
+                patterns[pattern.format(match[1])].append(header)
+    return patterns
+
+
+def _require_reply(table: Table, layout: Layout) -> None:
+    patterns = _wide_patterns(table, layout)
+    if reply := layout.columns.get("reply"):
+        # Beside `ash_answer` and `elm_answer`, a bare `answer` is more likely the key.
+        rivals = any(pattern.startswith(MODEL_SLOT) for pattern in patterns)
+        if not rivals or header_key(reply) != "answer" or layout.columns.keys() & {"model", "reference"}:
+            return
+        patterns[reply] = [layout.columns.pop("reply")]
+    elif table.typed and all(row.get(layout.columns.get("error", "")) for row in table.sample):
+        layout.columns["reply"] = "reply"  # Failed calls need none.
+        return
+    if patterns:
+        likely = [pattern if headers[1:] else headers[0] for pattern, headers in patterns.items()]
+        options = " or ".join(option("reply", pattern) for pattern in likely[:5])
+        raise unclear(table, layout.columns, f"it is unclear which columns are replies. Say {options}.")
+    cause = (
+        f"none of its columns is named as a reply: {listed(table.headers)}. Say --column reply=HEADER, or "
+        f"{option('reply', MODEL_SLOT)} where each model has a column under its name."
+    )
+    raise _no_replies(unclear(table, layout.columns, cause))
+
+
+def _no_replies(error: ColumnsUnclear) -> NoReplies:
+    lacking = NoReplies(*error.args)
+    lacking.__dict__.update(error.__dict__)
+    return lacking
+
+
+def _consider_answer_as_key(table: Table, layout: Layout) -> None:
+    """Beside a reply, `answer` is the key, or else what someone extracted from that reply."""
+    reply = layout.columns["reply"]
+    if not layout.columns.keys() & {"question", "context"} and MODEL_SLOT not in reply:
+        return
+    free = {header_key(header): header for header in table.headers if header not in layout.used()}
+    header = next((free[key] for key in _MAYBE_THE_KEY if key in free), None)
+    if header is None or not (rows := [row for row in table.sample if row.get(header)]):
+        return
+    echoed = sum(cells.word(row[header]) in cells.word(row.get(reply)) for row in rows)
+    if echoed >= 0.95 * len(rows):
+        cause = (
+            f"the column {header!r} may be the answer key, or what was extracted from {reply!r}. "
+            f"Say {option('reference', header)} or {option('reference', NO_COLUMN)}."
+        )
+        raise unclear(table, layout.columns, cause)
+    layout.columns["reference"] = header
+
+
+def _spread(table: Table, layout: Layout) -> None:
+    of_call = {role: h for role, h in layout.columns.items() if role not in ("item", *ITEM_ROLES)}
+    if MODEL_SLOT not in of_call["reply"]:
+        layout.models[None] = of_call
+        return
+    plain = {role: header for role, header in of_call.items() if MODEL_SLOT not in header}
+    fitting = {role: by_model(table, pattern) for role, pattern in of_call.items() if role not in plain}
+    elsewhere = layout.used() | set(field_columns(table).values())
+    elsewhere |= {header for role in fitting if role != "reply" for header in fitting[role].values()}
+    for model, header in fitting["reply"].items():
+        if header not in elsewhere and not re.fullmatch(r"column \d+|Unnamed: \d+", header):
+            own = {role: headers[model] for role, headers in fitting.items() if model in headers}
+            layout.models[cells.name(model)] = plain | own
+    for role in fitting:
+        if not any(role in columns for columns in layout.models.values()):
+            cause = f"no column fits {of_call[role]!r}. It has {listed(table.headers)}."
+            error = unclear(table, {r: h for r, h in layout.columns.items() if r != role}, cause)
+            raise _no_replies(error) if role == "reply" else error

@@ -1,0 +1,1 @@
+"""Scores with the verdict prevailing, their estimate, and how far to trust them."""

@@ -1,0 +1,80 @@
+"""What blocks the publication of a ranking, and what its reader should be warned of."""
+
+from collections.abc import Iterator
+
+from review_app.ranking.results import ModelRank, TaskSize
+from review_app.review.snapshot import Snapshot
+from review_app.board.engine import scan
+from review_app.intake.delivery import unused_grid_names
+from review_app.wording import count
+
+
+def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[str]:
+    """Each with its way out."""
+    for run in snapshot.missing_runs:
+        yield (
+            f"The ledger records the run {run}, and its folder is gone. Put it back, or withdraw the run "
+            "with `arbiter withdraw`."
+        )
+    if not models:
+        yield "There are no answers to rank. Add some with `arbiter add FILE`."
+    failing = [model for model in models if model.failed_items * 10 > items]
+    if failing and len(failing) == len(models) and (unasked := len(unasked_items(snapshot))):
+        yield (
+            f"No model was asked {count(unasked, 'item')}. To leave them out: "
+            "`arbiter key drop --unasked --reason TEXT`."
+        )
+    for model in failing:
+        retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
+        failed = f" ({count(model.failed_calls, 'failed call')})" if model.failed_calls else ""
+        yield (
+            f"{model.model} has no successful call on {model.failed_items:,} of {count(items, 'item')}"
+            f"{failed}, which is more than a tenth. {retry}, or withdraw its run with `arbiter withdraw`."
+        )
+
+
+def unasked_items(snapshot: Snapshot) -> list[str]:
+    """The items on which no ranked model has a call, even a failed one."""
+    rows = snapshot.rows("SELECT item FROM items ANTI JOIN calls USING (item) ORDER BY item_no")
+    return [row["item"] for row in rows]
+
+
+def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[str]:
+    if snapshot.board.runs and not snapshot.head.seq:
+        yield (
+            "The ledger is empty, although runs are stored. If it had verdicts, put it back or run "
+            "`arbiter restore` before anyone judges."
+        )
+    yield from _keyless_items(snapshot)
+    for model in models:
+        if len(model.versions) > 1:
+            versions = ", ".join(model.versions)
+            yield f"The name {model.model} covers {len(model.versions)} versions: {versions}."
+    if tasks:
+        fields = snapshot.rows("SELECT DISTINCT field FROM keys") if snapshot.grid.fields else []
+        yield from unused_grid_names(snapshot.grid, {row["field"] for row in fields}, {t.task for t in tasks})
+    if lost := _lost_items(snapshot, models):
+        yield (
+            f"The answers to {count(len(lost), 'item')} are not counted, since items.jsonl no longer "
+            f"lists them. The first is {lost[0]!r}."
+        )
+
+
+def _keyless_items(snapshot: Snapshot) -> Iterator[str]:
+    """Where others have a key, a missing one is likely a slip."""
+    [keys] = snapshot.rows(
+        """SELECT count(reference) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
+            min(item) FILTER (reference IS NULL) AS example FROM keys"""
+    )
+    if snapshot.grid.kind == "answers" and keys["given"] and keys["lacking"]:
+        yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
+
+
+def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:
+    """Items that have answers and were taken out by hand, which leaves no trace in the ledger."""
+    runs = [run for run in snapshot.board.runs if not run.checkers]
+    if sum(run.calls for run in runs) == sum(model.calls for model in models):
+        return []
+    answered = scan(run.answers for run in runs)
+    rows = snapshot.rows(f"SELECT DISTINCT item FROM {answered} ANTI JOIN items USING (item) ORDER BY item")
+    return [row["item"] for row in rows if row["item"] not in snapshot.decisions.dropped]

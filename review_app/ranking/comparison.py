@@ -1,0 +1,60 @@
+"""Every model's reply to one item, side by side. For owners: it names the models."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from review_app.ranking.answers import replies_to
+from review_app.review.snapshot import Snapshot
+from review_app.review.cards.marked_text import Piece, marked
+from review_app.errors import BadInput
+from scoring import Item, Span
+from scoring.fidelity import style_faults
+
+
+@dataclass(frozen=True)
+class ComparedReply:
+    model: str
+    repeat: int
+    error: str | None
+    reply: list[Piece]
+    """Marked `correct`, `wrong`, `invented` or `undecided`; or `style`; or one of the four with `style`."""
+    finals: list[tuple[str, str]]
+    """Each graded field with its mark."""
+    style_faults: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    item: Item
+    replies: list[ComparedReply]
+
+
+def compare(snapshot: Snapshot, item: str) -> Comparison:
+    found = snapshot.rows("SELECT item_no FROM items WHERE item = $item", item=item)
+    if not found:
+        raise BadInput(f"There is no item {item!r}.")
+    replies = [_compared(snapshot, call) for call in replies_to(snapshot, item)]
+    return Comparison(snapshot.board.item(found[0]["item_no"]), replies)
+
+
+def _compared(snapshot: Snapshot, call: dict[str, Any]) -> ComparedReply:
+    checked = snapshot.grid.kind == "fidelity" and call["error"] is None
+    faults = style_faults(snapshot.grid, call["reply"], call["cut_off"]) if checked else []
+    marks = []
+    for row in call["fields"]:
+        if row["start"] is not None:
+            faulty = any(fault.start < row["end"] and row["start"] < fault.end for fault in faults)
+            marks.append((Span(row["start"], row["end"]), _mark(row) + " style" * faulty))
+    marks += [(Span(fault.start, fault.end), "style") for fault in faults]
+    return ComparedReply(
+        call["model"],
+        call["repeat"],
+        call["error"],
+        marked(call["reply"], marks),
+        [(row["field"], _mark(row)) for row in call["fields"]],
+        sorted({fault.name for fault in faults}),
+    )
+
+
+def _mark(row: dict[str, Any]) -> str:
+    return "invented" if row["flagged"] and row["final"] == "wrong" else str(row["final"])

@@ -1,0 +1,42 @@
+"""A paired bootstrap over items: would another draw of items give the same order?"""
+
+import numpy as np
+
+from review_app.ranking.estimate.evidence import Codes, Floats, Terms
+
+RESAMPLES = 2_000
+# Beyond this, items are dealt at random into groups that are resampled whole: the variance is the same.
+_MOST_UNITS = 1_000
+_FEWEST_UNITS = 30
+
+
+def resampling_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed: int) -> Floats:
+    """How far each resample (a row) moves each series (a column). `credit` is what each case earns."""
+    rng = np.random.default_rng(seed)
+    unit_of_item = np.zeros(len(stratum_of_item), int)
+    items = np.flatnonzero(np.bincount(terms.item))
+    counts: list[Floats] = []
+    for stratum in np.unique(stratum_of_item[items]):
+        members = rng.permutation(items[stratum_of_item[items] == stratum])
+        units = min(len(members), max(_FEWEST_UNITS, _MOST_UNITS * len(members) // len(items)))
+        unit_of_item[members] = sum(part.shape[1] for part in counts) + np.arange(len(members)) % units
+        counts.append(_times_drawn(rng, units))
+    times_drawn = np.hstack(counts)
+    slots = unit_of_item[terms.item] * terms.count + terms.series
+
+    def totals(weights: Floats) -> Floats:
+        sums = np.bincount(slots, weights, times_drawn.shape[1] * terms.count)
+        return np.asarray(times_drawn @ sums.reshape(-1, terms.count))
+
+    earned = totals(terms.share * np.where(terms.case >= 0, credit[terms.case], 0))
+    possible = totals(terms.share)
+    means = earned / np.maximum(possible, 1e-300)
+    # A resample with none of a model's items says nothing of it.
+    return np.where(possible[1:] > 0, means[1:] - means[0], 0)
+
+
+def _times_drawn(rng: np.random.Generator, units: int) -> Floats:
+    """A row a resample, after a first row that takes each unit once."""
+    drawn = rng.integers(units, size=(RESAMPLES, units)) + units * np.arange(RESAMPLES)[:, None]
+    counts = np.bincount(drawn.ravel(), minlength=RESAMPLES * units).reshape(RESAMPLES, units)
+    return np.vstack([np.ones(units), counts])

@@ -1,0 +1,92 @@
+"""Cells: the cases of one side that the regression cannot tell apart, and its description of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from review_app.ranking.estimate.evidence import Codes, Floats, Mask, Patterns, Side
+
+
+class _Prior(NamedTuple):
+    """On the log odds that people accept an answer."""
+
+    mean: float
+    spread: float
+    model_spread: float
+    likeness_slope: float = 0.0
+
+
+_PRIORS = {
+    Side.VERBATIM: _Prior(4.0, 1.5, 0.35),
+    Side.REWORDED: _Prior(4.2, 1.3, 0.35),
+    Side.UNDECIDED: _Prior(0.0, 1.4, 0.5, likeness_slope=2.0),
+    Side.WRONG: _Prior(-3.8, 1.5, 0.35),
+    Side.INVENTED: _Prior(-2.5, 1.5, 0.35),
+    Side.DISPUTED: _Prior(0.0, 1.5, 0.35),
+}
+_RULE_SPREAD, _FIELD_SPREAD, _TASK_SPREAD, _SLOPE_SPREAD = 0.7, 0.6, 0.4, 0.8
+_MOST_LEVELS = 40
+_NEIGHBOUR_STEPS = np.linspace(-1, 1, 5)
+
+
+@dataclass(frozen=True)
+class Cells:
+    of_case: Codes
+    design: Floats
+    """A row a cell, a column a coefficient."""
+    prior_mean: Floats
+    prior_spread: Floats
+
+    def __len__(self) -> int:
+        return len(self.design)
+
+
+def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbours: Floats) -> Cells:
+    steps, prior = len(_NEIGHBOUR_STEPS), _PRIORS[side]
+    step_of_case = np.rint((neighbours.clip(-1, 1) + 1) * (steps - 1) / 2).astype(int)
+    keys, of_case = _dense(pattern_of_case * steps + step_of_case)
+    pattern, step = np.divmod(keys, steps)
+    sizes = np.bincount(of_case)
+
+    def centred(measure: Floats) -> Floats:
+        # So that a slope that the sample cannot pin down does not move the side's average.
+        return np.asarray(measure - np.average(measure, axis=0, weights=sizes)).reshape(len(keys), -1)
+
+    columns, means, spreads = [], [], []
+    for block, mean, spread in (
+        (np.ones((len(keys), 1)), prior.mean, prior.spread),
+        (_levels(patterns.rule[pattern], sizes), 0, _RULE_SPREAD),
+        (_levels(patterns.field[pattern], sizes), 0, _FIELD_SPREAD),
+        (_levels(patterns.task[pattern], sizes), 0, _TASK_SPREAD),
+        (patterns.authors[pattern], 0, prior.model_spread),
+        (centred(patterns.likeness[pattern]), prior.likeness_slope, _SLOPE_SPREAD),
+        (centred(patterns.measures[pattern]), 0, _SLOPE_SPREAD),
+        (centred(_NEIGHBOUR_STEPS[step]), 0, _SLOPE_SPREAD),
+    ):
+        used = block[:, (np.abs(block) > 1e-9).any(axis=0)]
+        columns.append(used)
+        means += [mean] * used.shape[1]
+        spreads += [spread] * used.shape[1]
+    return Cells(of_case, np.hstack(columns), np.array(means, float), np.array(spreads, float))
+
+
+def neighbour_surprise(question: Codes, observed: Mask, accepted: Mask) -> Floats:
+    """For each case, how much better than usual people found the other sampled answers to its question."""
+    if not observed.any():
+        return np.zeros(len(question))
+    surprise = np.where(observed, accepted - accepted[observed].mean(), 0)
+    return np.asarray(np.bincount(question, surprise)[question] - surprise, float)
+
+
+def _dense(keys: Codes) -> tuple[Codes, Codes]:
+    """`np.unique` with its inverse, without the sort."""
+    present = np.bincount(keys) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[keys]
+
+
+def _levels(codes: Codes, sizes: Codes) -> Floats:
+    """A column for each of the commonest codes, or none where there is only one."""
+    weight = np.bincount(codes, sizes)
+    levels = np.argsort(-weight, kind="stable")[: min(np.count_nonzero(weight), _MOST_LEVELS)]
+    return np.asarray(codes[:, None] == (levels if len(levels) > 1 else levels[:0]), float)

@@ -1,0 +1,99 @@
+"""What the estimate means for the ranking: intervals, settled places, and gaps too small to show."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from review_app.ranking.estimate.gathering import gather
+from review_app.review.snapshot import Snapshot
+from review_app.ranking.estimate.bootstrap import resampling_errors
+from review_app.ranking.estimate.evidence import Floats
+from review_app.ranking.estimate.forecast import Forecast
+
+CONFIDENCE = 0.95
+# A place has a neighbour on either side, so each gap gets half of the doubt that is allowed.
+_CLEAR_GAP = 1.96
+_TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
+_SAME = 1e-9
+_SEARCH_RATIO = 1.2
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def harmonic_mean(presence: Floats, recall: Floats) -> Floats:
+    presence, recall = presence.clip(min=0), recall.clip(min=0)
+    return 2 * presence * recall / np.maximum(presence + recall, 1e-300)
+
+
+class EstimatedScores:
+    def __init__(self, snapshot: Snapshot, models: list[str]) -> None:
+        self._snapshot, self._seed = snapshot, abs(snapshot.grid.review.seed)
+        self._column = {model: column for column, model in enumerate(models)}
+        self._evidence = evidence = gather(snapshot, models)
+        self._forecast = Forecast(evidence.patterns, evidence.cases, evidence.shares, self._seed)
+        self._series = self._forecast.mean
+        self._centre, self._draws = self._scores(self._series), self._scores(self._forecast.draws)
+
+    def interval(self, model: str) -> Interval:
+        column = self._column[model]
+        low, high = np.quantile(self._draws[:, column], _TAILS)
+        centre = self._centre[column]
+        return Interval(*(round(float(v), 12) for v in (centre, min(low, centre), max(high, centre))))
+
+    def settled(self, order: Sequence[str]) -> dict[str, bool]:
+        """Which of these models, best first, keep their place in nearly every draw."""
+        draws = self._draws[:, [self._column[model] for model in order]]
+        holds = {}
+        for place, model in enumerate(order):
+            own = draws[:, [place]]
+            stays = (draws[:, :place] >= own - _SAME).all(axis=1) & (
+                draws[:, place + 1 :] <= own + _SAME
+            ).all(axis=1)
+            holds[model] = bool(stays.mean() >= CONFIDENCE)
+        return holds
+
+    def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int:
+        """About how far down the queue until each pair's gap, if it stays as it is, is clear of doubt."""
+        queue = self._snapshot.open_cases
+        contrasts = np.array([self._slope(ahead) - self._slope(behind) for ahead, behind in pairs])
+        gaps = np.array([self._centre[self._column[a]] - self._centre[self._column[b]] for a, b in pairs])
+        too_few, enough = 0, len(queue)
+        while pairs and enough > _SEARCH_RATIO * too_few + 1:
+            middle = max(too_few + 1, math.isqrt(too_few * enough))
+            if (_CLEAR_GAP * self._forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
+                enough = middle
+            else:
+                too_few = middle
+        return int(self._snapshot.wanted[queue[:enough]].sum())
+
+    def cannot_tell_apart(self, model: str, other: str) -> bool:
+        """Whether the bootstrap interval of their gap holds zero."""
+        one, another = self._column[model], self._column[other]
+        return bool(min(self._no_worse[one, another], self._no_worse[another, one]) > _TAILS[0])
+
+    @cached_property
+    def _no_worse(self) -> Floats:
+        """The share of resamples in which one model (a row) scores at least as much as another."""
+        evidence, verdicts = self._evidence, self._forecast.plausible_verdicts()
+        errors = resampling_errors(evidence.terms, verdicts, evidence.stratum_of_item, self._seed)
+        scores = self._scores(self._series + errors)
+        return np.array([(own[:, None] >= scores - _SAME).mean(axis=0) for own in scores.T])
+
+    def _scores(self, series: Floats) -> Floats:
+        if self._snapshot.grid.kind != "fidelity":
+            return series
+        presence, recall = np.split(series, 2, axis=-1)
+        return harmonic_mean(presence, recall)
+
+    def _slope(self, model: str) -> Floats:
+        """How the model's score moves with each series."""
+        step = 1e-6
+        nudged = self._scores(self._series + step * np.eye(len(self._series)))
+        return np.asarray(np.round((nudged - self._centre)[:, self._column[model]] / step, 4))

@@ -1,0 +1,1 @@
+"""What people do: dealing, judging, disputes, reviewers and keys."""

@@ -1,0 +1,82 @@
+"""Where a case stands, given what people have said of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from review_app.ledger.history import History, Judgement
+
+CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
+DISPUTED = "disputed"
+
+SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
+"""What each verdict means for the score."""
+
+
+class Consensus(NamedTuple):
+    opinions: tuple[Judgement, ...]
+    """Each reviewer's latest verdict that counts."""
+    ruling: Judgement | None
+    has_stale: bool
+    in_order: bool
+    verdict: str | None
+    """What people say, in a word. None where every verdict is stale."""
+
+    @property
+    def final(self) -> str | None:
+        return self.verdict and SIDE.get(self.verdict, UNDECIDED)
+
+    @property
+    def flagged(self) -> bool | None:
+        """Whether people call it a hallucination. None leaves the machine's flag."""
+        if self.final == UNDECIDED:
+            return any(opinion.verdict == "hallucination" for opinion in self.opinions) or None
+        return None if self.verdict is None else self.verdict == "hallucination"
+
+    def has_verdict_of(self, reviewer: str) -> bool:
+        return any(opinion.author == reviewer for opinion in self.opinions)
+
+
+def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
+    """None where nobody's word on the case stands, not even a stale one."""
+    latest: dict[str, Judgement] = {}
+    ruling, has_stale, in_order = None, False, False
+    for judgement in history.by_case.get(case, ()):
+        if judgement.id in history.undone or (
+            judgement.author in history.set_aside and not judgement.is_ruling
+        ):
+            continue
+        if judgement.basis != basis:
+            has_stale = True
+            continue
+        in_order = in_order or judgement.in_order
+        if judgement.is_ruling:
+            ruling = judgement
+        else:
+            latest[judgement.author] = judgement
+    if not (latest or ruling or has_stale):
+        return None
+    opinions = tuple(latest.values())
+    verdict = ruling.verdict if ruling else _in_a_word(opinion.verdict for opinion in opinions)
+    return Consensus(opinions, ruling, has_stale, in_order, verdict)
+
+
+def _in_a_word(verdicts: Iterable[str]) -> str | None:
+    said = set(verdicts)
+    if len(said) <= 1:
+        return next(iter(said), None)
+    if said == {"wrong", "hallucination"}:
+        return "hallucination"
+    return "bad-key" if "bad-key" in said else DISPUTED
+
+
+def own_verdict(
+    history: History, case: str, basis: str, author: str, *, ruling: bool = False
+) -> Judgement | None:
+    """The author's standing verdict on this basis, counted or not; or the standing ruling, if theirs."""
+    for judgement in reversed(history.by_case.get(case, ())):
+        if judgement.basis == basis and judgement.is_ruling == ruling and judgement.id not in history.undone:
+            if judgement.author == author:
+                return judgement
+            if ruling:
+                return None
+    return None

@@ -1,0 +1,103 @@
+"""Sharing the queue: who gets which cases next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from review_app.review.live import Live
+from review_app.review.tally import Tally
+from review_app.ledger.reservations import Reservations, reserving
+
+HAND_SIZE = 8
+_MOST_LISTED = 2_000
+
+
+class DealRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    size: int = Field(default=HAND_SIZE, ge=0, le=50, description="0 gives back everything held.")
+    holding: list[str] = Field(default=[], max_length=_MOST_LISTED, description="Dealt and not yet judged.")
+    unsaved: list[str] = Field(default=[], max_length=_MOST_LISTED, description="Judged, and on their way.")
+    skip: list[str] = Field(default=[], max_length=_MOST_LISTED)
+    unskip: list[str] = Field(default=[], max_length=_MOST_LISTED)
+    unskip_all: bool = False
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The first five do not overlap, and add up to every unfinished case."""
+
+    for_you: int
+    reserved_by_others: int
+    skipped_by_you: int
+    awaiting_others: int
+    """You have judged them, and they need a further opinion."""
+    awaiting_ruling: int
+    judged_by_you: int
+    set_aside: bool
+    """An owner has set your verdicts aside, so you are dealt nothing."""
+
+
+@dataclass(frozen=True)
+class Hand:
+    cases: list[str]
+    """Reserved for the reviewer: those still worth holding, then new ones in serving order."""
+    bases: list[str]
+    counts: Counts
+
+
+def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
+    with live.current(), reserving(live.chain.database, live.paths.name, reviewer) as reservations:
+        # Another desk may have stored a verdict and let go of its case a moment ago.
+        live.history.catch_up()
+        tally, board = live.tally, live.board
+        tally.catch_up()
+        reservations.skip(_on_board(tally, request.skip).values())
+        reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
+        open_to_me = tally.open_count(reviewer)
+
+        def is_mine(number: int) -> bool:
+            consensus = tally.of.get(number)
+            return bool(tally.wanted[number]) and not (consensus and consensus.has_verdict_of(reviewer))
+
+        unsaved = {n: case for n, case in _on_board(tally, request.unsaved).items() if is_mine(n)}
+        skipped = set(filter(is_mine, _on_board(tally, list(reservations.skipped)))) - unsaved.keys()
+        taken = set(filter(is_mine, _fully_reserved(tally, reservations))) - skipped - unsaved.keys()
+        passed_over = skipped | taken | unsaved.keys()
+        set_aside = reviewer in live.history.set_aside
+        size = 0 if set_aside else request.size
+        held = filter(is_mine, _on_board(tally, request.holding))
+        offered = dict.fromkeys([*held, *tally.next_cases(reviewer, size + len(passed_over))])
+        hand = [number for number in offered if number not in passed_over][:size]
+        reservations.hold_only([*map(board.id_of, hand), *unsaved.values()])
+        counts = Counts(
+            for_you=open_to_me - len(passed_over),
+            reserved_by_others=len(taken),
+            skipped_by_you=len(skipped),
+            awaiting_others=tally.open_count() - open_to_me,
+            awaiting_ruling=tally.awaiting_ruling(),
+            judged_by_you=tally.count_judged_by(reviewer) + len(unsaved),
+            set_aside=set_aside,
+        )
+        return Hand(list(map(board.id_of, hand)), list(map(board.basis_of, hand)), counts)
+
+
+def _on_board(tally: Tally, cases: Sequence[str]) -> dict[int, str]:
+    numbers = tally.board.numbers_of(cases)
+    return {number: case for number, case in zip(numbers, cases, strict=True) if number >= 0}
+
+
+def _fully_reserved(tally: Tally, reservations: Reservations) -> list[int]:
+    """The cases for which others already hold every opinion that is wanted."""
+    full = []
+    for number, case in _on_board(tally, list(reservations.held_by_others)).items():
+        consensus = tally.of.get(number)
+        holders = [
+            name
+            for name in reservations.held_by_others[case]
+            if not (consensus and consensus.has_verdict_of(name))
+        ]
+        if len(holders) >= tally.wanted[number]:
+            full.append(number)
+    return full

@@ -1,0 +1,90 @@
+"""Owners' decisions on runs, rules and reviewers, checked before they become events."""
+
+from dataclasses import dataclass
+
+from review_app.review.live import Live
+from review_app.review.snapshot import Snapshot
+from review_app.errors import BadInput, Refused
+from review_app.ledger.events import Draft, Kind
+from review_app.intake.store.runs import stored_runs
+from review_app.wording import did_you_mean
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    run: str
+    time: str
+    models: list[str]
+    calls: int
+    failed_calls: int
+    sources: list[str]
+    checkers: bool
+    hash: str
+    withdrawn: str | None
+    """The reason, if it was."""
+
+    @property
+    def state(self) -> str:
+        return f"withdrawn: {self.withdrawn}" if self.withdrawn else "checkers" if self.checkers else "ranked"
+
+
+def required_reason(reason: str) -> str:
+    if not reason.strip():
+        raise BadInput("Give a reason: it goes in the audit log.")
+    return reason.strip()
+
+
+def list_runs(live: Live) -> list[RunSummary]:
+    withdrawn = live.read_ledger().decisions.withdrawn
+    return [
+        RunSummary(
+            run=run.name,
+            time=run.time,
+            models=list(run.models),
+            calls=run.calls,
+            failed_calls=run.failed_calls,
+            sources=list(run.sources),
+            checkers=run.checkers,
+            hash=run.hash,
+            withdrawn=withdrawn.get(run.name),
+        )
+        for run in stored_runs(live.paths)
+    ]
+
+
+def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -> Draft:
+    """`name` is a run's name, or a part of it that no other has."""
+    history = live.read_ledger()
+    # The ledger's runs too, so that one whose folder was lost can be withdrawn.
+    known: dict[str, list[str]] = {run: [] for run in history.run_hashes}
+    known |= {run.run: run.models for run in list_runs(live)}
+    matching = [run for run in known if name in run]
+    if len(matching) != 1:
+        found = f"{len(matching)} runs have" if matching else "No run has"
+        raise BadInput(f"{found} {name!r} in the name. `arbiter runs` lists them.")
+    [run] = matching
+    if (run in history.decisions.withdrawn) != undo:
+        raise Refused(f"The run {run} is {'not' if undo else 'already'} withdrawn.")
+    fields = {"run": run, "models": known[run], "note": required_reason(reason)}
+    return Draft(Kind.RUN_REINSTATED if undo else Kind.RUN_WITHDRAWN, author, fields)
+
+
+def rule_queueing(snapshot: Snapshot, rule: str, author: str, reason: str) -> Draft:
+    known = [row["rule"] for row in snapshot.rows("SELECT DISTINCT rule FROM cases")]
+    if rule not in known:
+        raise BadInput(f"No answer here was sorted by a rule named {rule!r}.{did_you_mean(rule, known)}")
+    if rule in snapshot.decisions.queued_rules:
+        raise Refused(f"All that the rule {rule} decided is already queued.")
+    return Draft(Kind.RULE_QUEUED, author, {"rule": rule, "note": reason.strip() or None})
+
+
+def setting_aside(live: Live, reviewer: str, author: str, reason: str, *, undo: bool) -> Draft:
+    history = live.read_ledger()
+    if reviewer not in history.by_author:
+        raise BadInput(
+            f"{reviewer!r} has given no verdict here.{did_you_mean(reviewer, list(history.by_author))}"
+        )
+    if (reviewer in history.set_aside) != undo:
+        raise Refused(f"The verdicts of {reviewer} are {'not' if undo else 'already'} set aside.")
+    kind = Kind.REVIEWER_REINSTATED if undo else Kind.REVIEWER_SET_ASIDE
+    return Draft(kind, author, {"note": required_reason(reason)}, subject=reviewer)

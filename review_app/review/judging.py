@@ -1,0 +1,185 @@
+"""Recording verdicts, from a page or from a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from review_app.review.live import Live
+from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
+from review_app.review.verdict_rows import case_numbers
+from review_app.errors import BadInput
+from review_app.ranking.estimate.sample import dense_prefix
+from review_app.intake.records import VerdictRow
+from review_app.ledger.events import Draft, Kind, Verdict, derived_id, person_name
+from review_app.ledger.history import VIA_PICK, VIA_QUEUE
+from review_app.board.board import Case
+from review_app.ledger.identity import BASIS, CASE_ID
+from review_app.wording import count
+from scoring import NO_KEY
+
+MAX_NOTE_LENGTH = 10_000
+_QUOTED_LENGTH = 4_000
+
+
+class Submission(BaseModel):
+    """A verdict, or the undoing of one, as the review page sends it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str = Field(pattern=r"^[\w-]{16,64}$")
+    case: str = Field(pattern=f"^{CASE_ID.pattern}$")
+    basis: str | None = Field(default=None, pattern=f"^{BASIS.pattern}$")
+    verdict: Verdict | None = None
+    undoes: str | None = Field(default=None, max_length=64)
+    note: str = Field(default="", max_length=MAX_NOTE_LENGTH)
+    via: Literal["queue", "pick"] = "pick"
+    ms: int | None = Field(default=None, ge=0, le=10**9, description="How long the case was on screen.")
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if (self.undoes is None) == (self.verdict is None) or (self.verdict and not self.basis):
+            raise ValueError("give a verdict with its basis, or the id of the verdict to undo")
+        return self
+
+
+@dataclass
+class Judged:
+    """What became of a batch of verdicts."""
+
+    recorded: int = 0
+    repeated: int = 0
+    """Not recorded again: a retry, or the reviewer's standing verdict."""
+    stale: list[str] = field(default_factory=list)
+    """Cases whose verdict is kept and not counted, since what the reviewer saw has changed."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judged:
+    """Never refuses a verdict: one on a case that has left the board is kept too."""
+    with live.current(tolerant=True):
+        board = live.board
+    numbers = board.numbers_of([submission.case for submission in submissions])
+    case_of = {case.id: case for case in board.cases([number for number in numbers if number >= 0])}
+    drafts, result = [], Judged()
+    for sent in submissions:
+        case = case_of.get(sent.case)
+        if sent.undoes:
+            about = {"item": case.item.id, "field": case.field, "models": case.models} if case else {}
+            drafts.append(
+                Draft(Kind.UNDO, reviewer, {"case": sent.case, "undoes": sent.undoes} | about, sent.id)
+            )
+            continue
+        fields = _facts(case, sent.basis) if case else {"case": sent.case, "basis": sent.basis, "stale": True}
+        fields |= {"verdict": sent.verdict, "note": sent.note.strip() or None, "via": sent.via, "ms": sent.ms}
+        drafts.append(Draft(Kind.VERDICT, reviewer, fields, sent.id))
+        result.stale += [sent.case] if fields["stale"] else []
+    result.recorded = live.record(drafts) if drafts else 0
+    result.repeated = len(drafts) - result.recorded
+    return result
+
+
+def judge_rows(
+    live: Live, rows: Sequence[VerdictRow], source: object, reviewer: str, *, ruling: bool
+) -> Judged:
+    """Record all the rows or none. `reviewer` signs those that name nobody."""
+    snapshot, result = live.snapshot(), Judged()
+    numbers = case_numbers(snapshot, rows, source)
+    latest: dict[tuple[str, int], VerdictRow] = {}
+    clashes = []
+    for row, number in zip(rows, numbers, strict=True):
+        author = _checked_author(row, source, reviewer, ruling)
+        if (earlier := latest.get((author, number))) and earlier.verdict != row.verdict:
+            clashes.append(f"{earlier.row} and {row.row}")
+        latest[author, number] = row
+    cases = snapshot.board.cases([number for _, number in latest])
+    with live.current():
+        sampled = _in_queue_order(live, latest) if live.board is snapshot.board else set()
+        drafts = []
+        for ((author, number), row), case in zip(latest.items(), cases, strict=True):
+            basis = row.basis or case.basis
+            result.stale += [case.id] if basis != case.basis else []
+            standing = own_verdict(live.history, case.id, basis, author, ruling=ruling)
+            if standing is None or standing.verdict != row.verdict:
+                via = VIA_QUEUE if number in sampled else VIA_PICK
+                drafts.append(_draft(live, case, row._replace(basis=basis, reviewer=author), via, ruling))
+        aside = {author for author, _ in latest if author in live.history.set_aside and not ruling}
+    result.recorded = live.record(drafts) if drafts else 0
+    result.repeated = len(rows) - result.recorded
+    if clashes:
+        more = f", and {count(len(clashes) - 1, 'more pair')}" if clashes[1:] else ""
+        result.warnings.append(f"{source}: rows {clashes[0]} differ on one case{more}. The later row counts.")
+    result.warnings += [
+        f"The verdicts of {name} are set aside, so these do not count." for name in sorted(aside)
+    ]
+    if result.stale:
+        result.warnings.append(
+            f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or key "
+            "has changed since the case was seen. A stale verdict is kept and not counted. "
+            "Take the case from the queue again."
+        )
+    return result
+
+
+def _checked_author(row: VerdictRow, source: object, reviewer: str, ruling: bool) -> str:
+    if row.verdict not in SIDE:
+        raise BadInput.at(source, row.row, f"{row.verdict!r} is not a verdict: use {', '.join(Verdict)}")
+    if ruling and SIDE[row.verdict] == UNDECIDED:
+        raise BadInput.at(
+            source, row.row, f"a ruling is correct, wrong or hallucination, not {row.verdict!r}"
+        )
+    if row.basis and not BASIS.fullmatch(row.basis):
+        raise BadInput.at(source, row.row, f"{row.basis!r} is not a basis as the queue gives it")
+    if len(row.note or "") > MAX_NOTE_LENGTH:
+        raise BadInput.at(source, row.row, f"the note is longer than {MAX_NOTE_LENGTH:,} characters")
+    try:
+        return person_name(row.reviewer or reviewer)
+    except BadInput as error:
+        raise BadInput.at(source, row.row, str(error)) from None
+
+
+def _in_queue_order(live: Live, judged: dict[tuple[str, int], VerdictRow]) -> set[int]:
+    """Those of the cases that are the head of the queue, small gaps aside, and so a random sample."""
+    authors = {author for author, _ in judged}
+    queue = live.tally.open_cases(next(iter(authors)) if len(authors) == 1 else None)
+    given = np.isin(queue, [number for _, number in judged])
+    head = dense_prefix(given)
+    return set(queue[:head][given[:head]].tolist())
+
+
+def _draft(live: Live, case: Case, row: VerdictRow, via: str, ruling: bool) -> Draft:
+    assert row.reviewer
+    kind = Kind.RULING if ruling else Kind.VERDICT
+    earlier = sum(j.author == row.reviewer for j in live.history.by_case.get(case.id, ()))
+    fields = _facts(case, row.basis) | {"verdict": row.verdict, "note": row.note or None, "via": via}
+    return Draft(
+        kind, row.reviewer, fields, derived_id(kind, row.reviewer, case.id, row.basis, row.verdict, earlier)
+    )
+
+
+def _facts(case: Case, basis: str | None) -> dict[str, Any]:
+    """Enough for the event to be read without the workspace."""
+    return {
+        "case": case.id,
+        "basis": basis,
+        "stale": basis != case.basis,
+        "item": case.item.id,
+        "field": case.field,
+        "question": _quoted(case.item.question),
+        **({} if case.key is NO_KEY else {"reference": case.key}),
+        "answer": _quoted(case.answer),
+        "reply": _quoted(case.reply),
+        "models": case.models,
+        "machine": case.machine,
+        "rule": case.rule,
+        "flagged": case.hallucination,
+        "reason": case.reason,
+    }
+
+
+def _quoted(text: str | None) -> str | None:
+    """A long text keeps its start and its end, where the answer usually is."""
+    half = _QUOTED_LENGTH // 2
+    return text if text is None or len(text) <= _QUOTED_LENGTH else f"{text[:half]} […] {text[-half:]}"

@@ -1,0 +1,96 @@
+"""The consensus of every case on a board, kept current as events arrive."""
+
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from review_app.review.consensus import UNDECIDED, Consensus, consensus_on
+from review_app.ledger.history import History
+from review_app.board.board import Board
+from review_app.board.item_table import table_of
+from review_app.bulk import collector_paused
+
+_STATE = pa.schema(
+    {"verdict": pa.string(), "final": pa.string()}
+    | {"flagged": pa.bool_(), "has_stale": pa.bool_(), "in_order": pa.bool_()}
+)
+_FIRST_STRETCH = 4_096
+
+
+class Tally:
+    def __init__(self, board: Board, history: History) -> None:
+        self.board = board
+        self._history = history
+        self._seen = 0
+        self.of: dict[int, Consensus] = {}
+        """By case number."""
+        self.wanted: NDArray[np.int32] = np.where(board.queued, board.reviewers_needed, 0)
+        """How many more reviewers each case needs."""
+        self.undecided = np.zeros(len(board), bool)
+        self._judged_by: defaultdict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(board), bool))
+        # The few distinct states are numbered, so that `table` need not visit every consensus.
+        self._states: dict[tuple[object, ...], int] = {}
+        self._state_of = np.full(len(board), -1, np.int16)
+
+    @collector_paused()
+    def catch_up(self) -> None:
+        touched = list(set(self._history.touched[self._seen :]))
+        self._seen = len(self._history.touched)
+        for case, number in zip(touched, self.board.numbers_of(touched), strict=True):
+            if number >= 0:
+                self._update(number, consensus_on(self._history, case, self.board.basis_of(number)))
+
+    def open_cases(self, reviewer: str | None = None) -> NDArray[np.intp]:
+        """The cases that want a verdict, in serving order, less those that `reviewer` has judged."""
+        return self.board.serving_order[self._is_open(reviewer)[self.board.serving_order]]
+
+    def next_cases(self, reviewer: str, count: int) -> list[int]:
+        """The first few of `open_cases`, without going through the whole queue."""
+        is_open, order = self._is_open(reviewer), self.board.serving_order
+        found: list[int] = []
+        start, end = 0, _FIRST_STRETCH
+        while len(found) < count and start < len(order):
+            stretch = order[start:end]
+            found += stretch[is_open[stretch]][: count - len(found)].tolist()
+            start, end = end, 2 * end
+        return found
+
+    def open_count(self, reviewer: str | None = None) -> int:
+        return int(np.count_nonzero(self._is_open(reviewer)))
+
+    def awaiting_ruling(self) -> int:
+        return int(np.count_nonzero(self.undecided & (self.wanted == 0)))
+
+    def count_judged_by(self, reviewer: str) -> int:
+        return int(np.count_nonzero(self._judged_by[reviewer])) if reviewer in self._judged_by else 0
+
+    def table(self) -> pa.Table:
+        """A row for each case that has a consensus."""
+        numbers = np.flatnonzero(self._state_of >= 0).astype(np.int32)
+        states = table_of(list(self._states), _STATE).take(self._state_of[numbers])
+        return states.add_column(0, "case_no", pa.array(numbers))
+
+    def _is_open(self, reviewer: str | None) -> NDArray[np.bool_]:
+        wanted = self.wanted > 0
+        if reviewer is not None and reviewer in self._judged_by:
+            wanted &= ~self._judged_by[reviewer]
+        return wanted
+
+    def _update(self, number: int, consensus: Consensus | None) -> None:
+        if before := self.of.pop(number, None):
+            for opinion in before.opinions:
+                self._judged_by[opinion.author][number] = False
+        queued = self.board.queued[number] or (consensus is not None and consensus.has_stale)
+        wanted = int(self.board.reviewers_needed[number]) if queued else 0
+        self._state_of[number] = -1
+        if consensus:
+            state = consensus.verdict, consensus.final, consensus.flagged, consensus.has_stale, consensus.in_order
+            self._state_of[number] = self._states.setdefault(state, len(self._states))
+            self.of[number] = consensus
+            wanted = 0 if consensus.ruling else max(0, wanted - len(consensus.opinions))
+            for opinion in consensus.opinions:
+                self._judged_by[opinion.author][number] = True
+        self.wanted[number] = wanted
+        self.undecided[number] = consensus is not None and consensus.final == UNDECIDED

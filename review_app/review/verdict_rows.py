@@ -1,0 +1,92 @@
+"""Finding the case that each row of a verdict file means."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from review_app.review.snapshot import Snapshot
+from review_app.errors import BadInput
+from review_app.intake.records import VerdictRow
+from review_app.wording import did_you_mean
+
+_ANSWERS = """
+    SELECT item, model, field, repeat, case_no FROM outcomes
+    UNION ALL SELECT item, model, 'reading', repeat, case_no FROM replies"""
+
+
+def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
+    """Rows given in Python, read as a file's would be: every cell as text, other keys passed over."""
+    rows = []
+    for number, given in enumerate(verdicts, 1):
+        if not isinstance(given, Mapping):
+            raise BadInput.at(source, number, "a verdict is a mapping, with `verdict` and `case`")
+        cells = {name: str(given[name]) for name in VerdictRow._fields[1:] if given.get(name) is not None}
+        verdict, repeat = cells.pop("verdict", ""), cells.pop("repeat", "")
+        if repeat and not repeat.isdecimal():
+            raise BadInput.at(source, number, f"the repeat {repeat!r} is not a whole number")
+        rows.append(VerdictRow(number, verdict, repeat=int(repeat) if repeat else None, **cells))
+    return rows
+
+
+def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
+    numbers = snapshot.board.numbers_of([row.case or "" for row in rows])
+    answers = _answers_named(snapshot, [row for row in rows if not row.case])
+    for index, row in enumerate(rows):
+        try:
+            if not row.case:
+                numbers[index] = _one_case(snapshot, row, answers[row.item, row.model])
+            elif numbers[index] < 0:
+                raise LookupError(
+                    f"the benchmark {snapshot.benchmark!r} has no case {row.case!r}. It may be another "
+                    "benchmark's, or its run was withdrawn or its item dropped."
+                )
+        except LookupError as cause:
+            raise BadInput.at(source, row.row, str(cause)) from None
+    return numbers
+
+
+def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[object, list[dict[str, Any]]]:
+    answers: dict[object, list[dict[str, Any]]] = defaultdict(list)
+    if rows:
+        columns = {
+            name: pa.array([getattr(row, name) for row in rows], pa.string()) for name in ("item", "model")
+        }
+        with snapshot.board.cursor() as db:
+            db.register("named", pa.table(columns))
+            found = db.sql(f"SELECT * FROM ({_ANSWERS}) SEMI JOIN named USING (item, model)")
+            for answer in found.to_arrow_table().to_pylist():
+                answers[answer["item"], answer["model"]].append(answer)
+    return answers
+
+
+def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]) -> int:
+    if not answers:
+        raise LookupError(_why_no_answer(snapshot, row))
+    what = f"the answer of {row.model!r} to {row.item!r}"
+    for column, wanted in (("field", row.field), ("repeat", row.repeat)):
+        if wanted is not None:
+            present = _listed(answers, column)
+            if not (answers := [answer for answer in answers if answer[column] == wanted]):
+                raise LookupError(f"{what} has no {column} {wanted!r}, only {present}")
+    if len({answer["case_no"] for answer in answers}) > 1:
+        column = "field" if len({answer["field"] for answer in answers}) > 1 else "repeat"
+        raise LookupError(f"{what} needs a `{column}` to tell which is meant: {_listed(answers, column)}")
+    return int(answers[0]["case_no"])
+
+
+def _listed(answers: list[dict[str, Any]], column: str) -> str:
+    return ", ".join(map(str, sorted({answer[column] for answer in answers})))
+
+
+def _why_no_answer(snapshot: Snapshot, row: VerdictRow) -> str:
+    if not (row.item and row.model):
+        return "give `case`, or `item` and `model`"
+    if row.item in snapshot.decisions.dropped:
+        return f"the item {row.item!r} was dropped"
+    for column, table, name in (("item", "items", row.item), ("model", "calls", row.model)):
+        known = {found[column] for found in snapshot.rows(f"SELECT DISTINCT {column} FROM {table}")}
+        if name not in known:
+            return f"there is no {column} {name!r}.{did_you_mean(name, known)}"
+    return f"{row.model!r} has no answer to {row.item!r}: its call failed or is missing"

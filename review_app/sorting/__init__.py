@@ -1,1 +1,0 @@
-"""Everything that the machine derives from runs, items and grid. It all lives in `.cache/`."""
