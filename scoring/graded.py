@@ -1,0 +1,33 @@
+"""What a grader hands back, whatever the kind of benchmark."""
+
+from typing import Literal, NamedTuple
+
+from scoring.outcome import Sorted
+
+READING = "reading"
+"""The field of a case that asks whether a whole reply could go out as it is."""
+
+Asks = Literal["answer", "figure", "reading"]
+
+
+class FieldRole(NamedTuple):
+    asks: Asks
+    """What a reviewer is asked about."""
+    key_field: str
+    """The field whose reference a verdict stands on."""
+    heading: str
+    """The name that it is counted and weighted under."""
+
+
+class WholeReply(NamedTuple):
+    """What is measured of a reply as a whole. Such a reply may be drawn for reading."""
+
+    figures_to_recall: int
+    style_faults: list[str]
+    chance_presence: float | None = None
+    chance_recall: float | None = None
+
+
+class GradedReply(NamedTuple):
+    fields: list[Sorted]
+    whole: WholeReply | None = None
