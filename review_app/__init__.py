@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from review_app.errors import ArbiterError, BadInput, Refused
 
 if TYPE_CHECKING:
+    from review_app.desk import Desk
     from review_app.ranking.answers import AnswerFilter
+    from review_app.ranking.results import ModelRank, Ranking
+    from review_app.reports.audit import AuditFilter
     from review_app.review.dealing import DealRequest
     from review_app.review.judging import Submission
     from review_app.review.keys import KeyChange
-    from review_app.ranking.results import ModelRank, Ranking
-    from review_app.desk import Desk
-    from review_app.reports.audit import AuditFilter
 
 __all__ = [
     "AnswerFilter",

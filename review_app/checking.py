@@ -10,12 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from review_app.errors import BadInput
 from review_app.wording import did_you_mean
-from scoring import PLAIN_FIELD, FieldSpec, Grid, Item, ItemScorer, Outcome, Sorted, Steps
-from scoring.fidelity import FigureScorer
+from scoring import PLAIN_FIELD, FieldSpec, Grid, Item, Outcome, Sorted, Steps
+from scoring.grader import grader_of
 from scoring.grid import LocaleName
-
-NO_FIGURE = "no-figure"
-"""The rule given where a fidelity case names a place at which the scorer sees no figure."""
 
 
 class CaseField(FieldSpec):
@@ -76,19 +73,13 @@ def check_file(path: Path, grid: Grid | None = None) -> list[Checked]:
 
 def check_case(case: ScorerCase, grid: Grid | None = None) -> Checked:
     grid, item, field = _setting(case, grid)
-    if grid.kind == "fidelity":
-        return Checked(case, _sort_figure(grid, item, field, case.reply))
-    return Checked(case, ItemScorer(grid, item).sort(case.reply, case.cut_off)[0])
+    return Checked(case, grader_of(grid).check(item, field, case.reply, case.cut_off))
 
 
 def explain_case(case: ScorerCase, grid: Grid | None = None) -> list[Steps]:
     """The steps for the case's field; for fidelity, for each figure of the reply."""
     grid, item, _ = _setting(case, grid)
-    if grid.kind == "fidelity":
-        locale = grid.reply_locale or item.locale or grid.locale
-        figures = FigureScorer(grid, item).sort(case.reply)
-        return [Steps("in the text", ["figure"], [], locale, figure) for figure in figures]
-    return ItemScorer(grid, item).explain(case.reply, case.cut_off)
+    return grader_of(grid).explain(item, case.reply, case.cut_off)
 
 
 def without_options(grid: Grid, case: ScorerCase) -> Grid:
@@ -167,24 +158,12 @@ def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
     options.pop("name", None)
     spec = FieldSpec(**(options | (_chosen(given.spec_of(name)) if given else {})))
     facts = case.model_dump(include={"question", "context", "locale", "reference"}, exclude_unset=True)
-    if grid.kind == "fidelity" and spec.locale:
+    if spec.locale:
         facts["locale"] = spec.locale
-    if grid.kind == "answers" and "reference" in facts and not isinstance(facts["reference"], dict):
+    if "reference" in facts:
         facts["reference"] = {name: facts["reference"]}
     return grid.model_copy(update={"fields": {name: spec}}), Item(id="case", **facts), name
 
 
 def _chosen(settings: BaseModel) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in settings.model_fields_set}
-
-
-def _sort_figure(grid: Grid, item: Item, field: str, reply: str) -> Sorted:
-    """The figure that the field names; where it names none, the reply's worst figure."""
-    figures = FigureScorer(grid, item).sort(reply)
-    if field.startswith("figure@"):
-        figures = [figure for figure in figures if figure.field == field]
-    if not figures:
-        nothing = "The scorer sees no figure here, so it objects to nothing."
-        return Sorted(field, reply.strip(), Outcome.CORRECT, NO_FIGURE, nothing, "", None, None)
-    worst_first = [Outcome.WRONG, Outcome.NEEDS_REVIEW, Outcome.CORRECT]
-    return min(figures, key=lambda figure: worst_first.index(figure.outcome))

@@ -9,31 +9,23 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from review_app.review import adding
-from review_app.ranking import answers
-from review_app.review import dealing
-from review_app.review import decisions
-from review_app.ranking import health
-from review_app.review import judging
-from review_app.review import keys
-from review_app.ranking import caveats
-from review_app.review import team
-from review_app.review.live import Live
-from review_app.ranking.order import rank
-from review_app.ranking.results import Ranking
-from review_app.review.verdict_rows import given_rows
-from review_app.ranking import comparison
-from review_app.review.cards import showing
-from review_app.review.cards.card import Card
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
+from review_app.intake.delivery import Added, Delivery
 from review_app.ledger.access import Access, Person, Role
 from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
 from review_app.progress import Progress, silent
+from review_app.ranking import answers, caveats, comparison, health
+from review_app.ranking.order import rank
+from review_app.ranking.results import Ranking
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
-from review_app.intake.delivery import Added, Delivery
+from review_app.review import adding, dealing, decisions, judging, keys, team
+from review_app.review.cards import showing
+from review_app.review.cards.card import Card
+from review_app.review.live import Live
+from review_app.review.verdict_rows import given_rows
 from review_app.workspace import Workspace, login_name
 from scoring import Grid
 

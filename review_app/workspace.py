@@ -4,15 +4,15 @@ import getpass
 import threading
 from pathlib import Path
 
-from review_app.review.live import Live
 from review_app.errors import BadInput, Refused
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths, benchmark_names, ledger_file
+from review_app.intake.store.starter_grid import starter_grid
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import Database
 from review_app.progress import Progress
-from review_app.intake.store import atomic
-from review_app.intake.store.layout import BenchmarkPaths, benchmark_names, ledger_file
-from review_app.intake.store.starter_grid import starter_grid
+from review_app.review.live import Live
 from review_app.wording import did_you_mean
 
 FIRST_BENCHMARK = "main"

@@ -24,6 +24,8 @@ class Case(NamedTuple):
     number: int
     id: str
     basis: str
+    key_basis: str
+    """What all the cases on its reference stand on. For all but a figure, that is its whole basis."""
     item: Item
     field: str
     key: Key
@@ -38,6 +40,10 @@ class Case(NamedTuple):
     explanation: str
     hallucination: bool
     reason: str | None
+
+    def seen_as(self, basis: str | None) -> str:
+        """The basis that a verdict is recorded with. One of format 1 does not cover a figure's text."""
+        return self.basis if basis in (None, self.key_basis) else str(basis)
 
 
 class Board:
@@ -135,6 +141,6 @@ def _as_case(row: dict[str, Any], item: Item, reply: str) -> Case:
         key=parse_key(row["reference"]),
         reply=reply,
         answer=row["answer"] or row["shown"] or "",
-        **{name: row[name] for name in ("basis", "field", "start", "end", "models", "reason")},
+        **{name: row[name] for name in ("basis", "key_basis", "field", "start", "end", "models", "reason")},
         **{name: row[name] for name in ("machine", "rule", "explanation", "hallucination")},
     )

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from review_app.intake.records import CALL_SCHEMA
-from review_app.ledger.history import Decisions
-from review_app.progress import Progress
 from review_app.board import cache
 from review_app.board.board import TABLES, Board
-from review_app.board.engine import Connection, connect, save, scan
-from review_app.ledger.identity import fingerprint
-from review_app.board.item_table import table_of, write_item_tables
+from review_app.board.engine import Connection, connect, save, scan, table_of
+from review_app.board.item_table import write_item_tables
 from review_app.board.run_outcomes import RunSorter, require_readable, scorer_version
 from review_app.board.worker import OUTCOMES, REPLIES
+from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import documents_signature
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, stored_runs
+from review_app.ledger.history import Decisions
+from review_app.ledger.identity import fingerprint
+from review_app.progress import Progress
 from scoring import Grid
 
 PACES = {
@@ -32,7 +32,7 @@ PACES = {
 }
 """How fast each reason is served at the start of the queue: the more doubt, the faster."""
 
-_SCRIPT = Path(__file__).with_name("board.sql")
+_SCRIPT = Path(__file__).with_name("sql") / "board.sql"
 _CALL_COLUMNS = "item, model, model_version, repeat, cost_usd, latency_s, input_tokens, output_tokens, error"
 _NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks"}
 

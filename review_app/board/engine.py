@@ -2,10 +2,11 @@
 
 import tempfile
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -35,3 +36,10 @@ def scan(files: Iterable[Path]) -> str:
 
 def save(connection: Connection, query: str, path: Path) -> None:
     connection.execute(f"COPY ({query}) TO {literal(path)} (FORMAT parquet)")
+
+
+def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
+    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
+    return pa.table(
+        [pa.array(column, field.type) for column, field in zip(columns, schema, strict=True)], schema=schema
+    )

@@ -12,16 +12,15 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from review_app.errors import Refused
-from review_app.progress import Progress
-from review_app.board import cache
-from review_app.board import worker
+from review_app.board import cache, worker
 from review_app.board.engine import Connection, save, scan
-from review_app.ledger.identity import fingerprint
 from review_app.board.worker import Job, Work, run_job
 from review_app.bulk import collector_paused
+from review_app.errors import Refused
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import ROWS_A_GROUP, Run
+from review_app.ledger.identity import fingerprint
+from review_app.progress import Progress
 from scoring import SCORER_VERSION, Grid
 from scoring.fidelity import FIDELITY_VERSION
 

@@ -12,11 +12,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from review_app.ledger.identity import READING, case_id
-from review_app.board.item_table import table_of
+from review_app.board.engine import table_of
 from review_app.intake.store.runs import ROWS_A_GROUP
+from review_app.ledger.identity import case_id
 from scoring import Grid, Item, ItemScorer, Outcome, Sorted, shown_answer
 from scoring.fidelity import FigureScorer, style_faults
+from scoring.graded import READING
 
 _TEXT, _WHOLE, _FLAG = pa.string(), pa.int32(), pa.bool_()
 _PLACE = {"run": _TEXT, "call": _WHOLE, "item": _TEXT, "digest": _TEXT, "case": _TEXT}

@@ -14,8 +14,8 @@ from review_app.errors import BadInput, Refused
 from review_app.wording import count
 
 if TYPE_CHECKING:
-    from review_app.review.keys import KeyAction
     from review_app.desk import Desk
+    from review_app.review.keys import KeyAction
 
 
 @click.command()
@@ -65,8 +65,8 @@ def key(
 
     Shows the effect on the ranking, then asks. Without a terminal it records nothing unless given --yes.
     """
-    from review_app.review.keys import KeyChange
     from review_app.reports.ranking_tables import effect_cells
+    from review_app.review.keys import KeyChange
 
     if bool(items) + unconfirmed + unasked != 1 or (not items and action != "drop"):
         raise BadInput("Name the items, or use `drop --unconfirmed` or `drop --unasked`.")

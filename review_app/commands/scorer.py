@@ -43,8 +43,8 @@ def _grid(workspace: Path | None, benchmark: str | None, file: Path | None) -> G
         return read_grid(file)
     if workspace is None and benchmark is None:
         return None
-    from review_app.progress import silent
     from review_app.intake.delivery import stored_grid
+    from review_app.progress import silent
     from review_app.workspace import Workspace
 
     return stored_grid(Workspace(workspace or Path(), None, silent).choose(benchmark))
@@ -114,8 +114,9 @@ def explain(
     Options given here prevail over the grid's.
     """
     from review_app.checking import explain_case, parse_case, without_options
+    from scoring.grader import grader_of
 
-    needs_key = not (not_stated or (grid and grid.kind == "fidelity"))
+    needs_key = not (not_stated or (grid and not grader_of(grid).compares_with_references))
     if len(texts) != 1 + needs_key or (also and not needs_key):
         unknown = next((text for text in texts if text.startswith("--")), None)
         raise BadInput(

@@ -7,18 +7,19 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from review_app.bulk import collector_paused
 from review_app.errors import BadInput
 from review_app.intake import grid_text, read_answers, read_grid, read_items
-from review_app.intake.records import FileReading, Reading
-from review_app.progress import Progress
-from review_app.intake.store import atomic
-from review_app.bulk import collector_paused
 from review_app.intake.item_merge import ItemMerge
+from review_app.intake.records import FileReading, Reading
+from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, model_names, run_identity, stored_runs, write_run
 from review_app.intake.store.starter_grid import starter_grid
+from review_app.progress import Progress
 from review_app.wording import count, did_you_mean
 from scoring import key_warnings
+from scoring.grader import grader_of
 from scoring.grid import Grid
 
 _MOST_WARNINGS = 12
@@ -196,14 +197,9 @@ def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
     if not items:
         return []
     fields = {name for item in items for name in item.keys(grid)} if grid.fields else set()
-    warnings = unused_grid_names(grid, fields, {item.task for item in items if item.task})
-    if grid.kind == "fidelity" and (bare := sum(not item.context for item in items)):
-        warnings.append(f"There is no source text to check figures against in {count(bare, 'item')}.")
-    if grid.kind == "answers" and all(item.context and not item.has_reference for item in items):
-        warnings.append(
-            'No item has a reference. To check figures against the source, set kind = "fidelity" in the grid.'
-        )
-    return warnings
+    return unused_grid_names(grid, fields, {item.task for item in items if item.task}) + grader_of(
+        grid
+    ).warnings(items)
 
 
 def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str]:

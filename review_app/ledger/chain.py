@@ -35,9 +35,11 @@ class Chain:
         )
         self._known_ids = sa.select(events.c.id).where(self._ours, events.c.id.in_(sa.bindparam("ids")))
         self._all_salts = sa.select(salts.c.name, salts.c.salt).where(salts.c.benchmark == benchmark)
+        # A figure's verdict of format 1 has the figure's text in its detail, and not in its basis.
+        on_figure = events.c.basis.startswith("b") & events.c.detail.contains('"field":"figure@')
         self._briefs = self._page(
             *events.c["seq", "hash", "id", "kind", "author", "case", "basis", "verdict", "via"],
-            sa.case((events.c.verdict.is_(None), events.c.detail)),
+            sa.case((events.c.verdict.is_(None) | on_figure, events.c.detail)),
         )
 
     def append(self, drafts: Sequence[Draft]) -> int:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from review_app.errors import Refused
 from review_app.ledger.chain import Chain, Head, parse_detail
 from review_app.ledger.events import GENESIS, Kind
+from review_app.ledger.identity import figure_basis
 from scoring.item import FieldReference
 
 VIA_QUEUE = "queue"
@@ -106,6 +107,8 @@ class History:
                 except KeyError:
                     raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
             else:
+                if detail:
+                    basis = figure_basis(basis, parse_detail(detail).get("answer", ""))
                 judgement = Judgement(
                     seq, event_id, author, case, basis, verdict, kind == "ruling", via == VIA_QUEUE
                 )

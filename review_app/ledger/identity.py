@@ -11,9 +11,7 @@ import orjson
 from scoring import NO_KEY, Item, Key
 
 CASE_ID = re.compile(r"c[0-9a-f]{31}")
-BASIS = re.compile(r"b[0-9a-f]{15}")
-READING = "reading"
-"""The field of a case that asks whether a whole reply could go out as it is."""
+BASIS = re.compile(r"[bf][0-9a-f]{15}")
 
 
 def fingerprint(*parts: object) -> str:
@@ -26,6 +24,11 @@ def case_id(benchmark: str, item: str, field: str, identity: str) -> str:
 
 def basis_of(item: Item, document_hash: str | None, key: Key) -> str:
     return "b" + fingerprint(item.question, item.context, document_hash, _hashable(key))[:15]
+
+
+def figure_basis(key_basis: str, figure: str) -> str:
+    """A figure's case is named by its offset, and another locale may read another figure there."""
+    return "f" + hashlib.sha256(f"{key_basis}:{figure}".encode()).hexdigest()[:15]
 
 
 def key_fingerprint(key: Key) -> str:

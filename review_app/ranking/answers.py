@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
-from review_app.review.snapshot import Snapshot
 from review_app.board.engine import scan
+from review_app.review.snapshot import Snapshot
 
 NOT_QUEUED = "not queued"
 

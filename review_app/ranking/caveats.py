@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from review_app.ranking.results import ModelRank, TaskSize
-from review_app.review.snapshot import Snapshot
 from review_app.board.engine import scan
 from review_app.intake.delivery import unused_grid_names
+from review_app.ranking.results import ModelRank, TaskSize
+from review_app.review.snapshot import Snapshot
 from review_app.wording import count
 
 

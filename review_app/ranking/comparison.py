@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from review_app.ranking.answers import replies_to
-from review_app.review.snapshot import Snapshot
-from review_app.review.cards.marked_text import Piece, marked
 from review_app.errors import BadInput
+from review_app.ranking.answers import replies_to
+from review_app.review.cards.marked_text import Piece, marked
+from review_app.review.snapshot import Snapshot
 from scoring import Item, Span
 from scoring.fidelity import style_faults
 

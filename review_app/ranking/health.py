@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from review_app.formats import FORMAT_VERSION
 from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.results import Ranking
 from review_app.review.snapshot import Snapshot
-from review_app.formats import FORMAT_VERSION
 from review_app.wording import count, percent
 
 Grouping = Literal["rule", "field", "reason", "model"]

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
 
-from review_app.ranking import caveats
-from review_app.ranking.scores import NO_TASK, chance_floor, model_figures
-from review_app.ranking.estimate.estimated_scores import EstimatedScores
-from review_app.ranking.results import ModelRank, Ranking, ReasonCount, TaskSize
-from review_app.review.snapshot import Snapshot
 from review_app.board.board import Board
 from review_app.board.run_outcomes import scorer_version
+from review_app.ranking import caveats
+from review_app.ranking.estimate.estimated_scores import EstimatedScores
+from review_app.ranking.results import ModelRank, Ranking, ReasonCount, TaskSize
+from review_app.ranking.scores import NO_TASK, chance_floor, model_figures
+from review_app.review.snapshot import Snapshot
 from scoring import Grid
 
 REASONS = ("hallucination", "needs-review", "reworded", "control", "reading", "rule-queued", "stale")
@@ -43,7 +43,11 @@ def _ranking(snapshot: Snapshot) -> Ranking:
     tasks = [TaskSize(**row, gate=gates.get(row["task"])) for row in snapshot.rows(_TASKS, none=NO_TASK)]
     items = sum(task.items for task in tasks)
     scored = [model for model in models if model.score is not None]
-    estimated = EstimatedScores(snapshot, [model.model for model in models]) if scored and len(snapshot.board) else None
+    estimated = (
+        EstimatedScores(snapshot, [model.model for model in models])
+        if scored and len(snapshot.board)
+        else None
+    )
     for model in models:
         model.failed_gates = _gates_missed(model, tasks, "score_max")
     for model in scored if estimated else ():
@@ -127,7 +131,9 @@ def _number(models: list[ModelRank], attribute: str, key: Callable[[ModelRank], 
         setattr(model, attribute, keys.index(own) + 1)
 
 
-def _mark_doubts(snapshot: Snapshot, estimated: EstimatedScores, models: list[ModelRank], tasks: list[TaskSize]) -> int:
+def _mark_doubts(
+    snapshot: Snapshot, estimated: EstimatedScores, models: list[ModelRank], tasks: list[TaskSize]
+) -> int:
     """Set `tied_with` and `settled`, and return about how many verdicts would settle the rest."""
     names = [model.model for model in models if model.score is not None]
     for model in models:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
+from scoring.grader import GRADERS
 
 
 class PartScore(BaseModel):
@@ -94,3 +95,8 @@ class Ranking(BaseModel):
     models: list[ModelRank]
     tasks: list[TaskSize]
     queue: list[ReasonCount]
+
+    @property
+    def reads_figures(self) -> bool:
+        """Whether the score is made of presence and recall, and not of the references' fields."""
+        return not GRADERS[self.kind].compares_with_references

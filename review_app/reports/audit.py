@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from review_app.review.live import Live
-from review_app.review.consensus import SIDE, UNDECIDED
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger.events import Event, Kind, Verdict
 from review_app.reports.rows import NOT_STATED
+from review_app.review.consensus import SIDE, UNDECIDED
+from review_app.review.live import Live
 
 AUDIT_COLUMNS = (
     *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),

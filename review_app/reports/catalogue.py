@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel
 
-from review_app.review.live import Live
 from review_app.errors import ArbiterError
 from review_app.reports.publication import inputs_fingerprint, publications
+from review_app.review.live import Live
 
 STAGES = ("question asked", "test set ready", "answers in", "under review", "arbitrated", "published")
 

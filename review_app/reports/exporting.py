@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from review_app.review.live import Live
 from review_app.errors import BadInput
 from review_app.ledger.audit_log import closed_log
 from review_app.reports import rows as tables
 from review_app.reports.audit import AUDIT_COLUMNS, AuditFilter, readable
 from review_app.reports.writing import csv_lines, jsonl_lines
+from review_app.review.live import Live
 
 _OF_SNAPSHOT = {
     "answers": tables.answer_rows,

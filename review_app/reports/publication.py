@@ -7,25 +7,25 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from review_app.review.decisions import list_runs
-from review_app.ranking.health import wilson_interval
-from review_app.review.live import Live
-from review_app.ranking.order import rank
-from review_app.ranking.results import Ranking
-from review_app.review.snapshot import Snapshot
-from review_app.review.team import team_report
 from review_app.clock import folder_stamp, utc_now
 from review_app.errors import Refused
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths, visible_folders
+from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.ledger.audit_log import closed_log
 from review_app.ledger.events import WITHHELD, Draft, Kind, mentions_of, with_pseudonyms
+from review_app.ledger.identity import fingerprint
+from review_app.ranking.health import wilson_interval
+from review_app.ranking.order import rank
+from review_app.ranking.results import Ranking
 from review_app.reports.html import render
 from review_app.reports.ranking_tables import ranking_csv, ranking_json
 from review_app.reports.verification import AUDIT_FILE, evidence_faults
 from review_app.reports.writing import BYTE_ORDER_MARK, jsonl_lines
-from review_app.ledger.identity import fingerprint
-from review_app.intake.store import atomic
-from review_app.intake.store.layout import BenchmarkPaths, visible_folders
-from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
+from review_app.review.decisions import list_runs
+from review_app.review.live import Live
+from review_app.review.snapshot import Snapshot
+from review_app.review.team import team_report
 from review_app.wording import count
 
 RANKING_FILE = "ranking.json"
@@ -123,22 +123,16 @@ def _write_evidence(
 
 
 def _facts(live: Live, snapshot: Snapshot, ranking: Ranking) -> dict[str, Any]:
-    [cases] = snapshot.rows(
-        """SELECT count(*) AS total, count(verdict) AS judged, count(*) FILTER (overturned) AS overturned,
-            count(verdict) FILTER (reason IS NULL) AS picked,
-            count(*) FILTER (reason = 'control' AND decided) AS controls,
-            count(*) FILTER (reason = 'control' AND overturned) AS controls_overturned
-        FROM graded_cases"""
-    )
-    sorted_as = snapshot.rows("SELECT machine, count(*) AS fields FROM outcomes GROUP BY machine")
+    [cases] = snapshot.rows("publication.cases")
+    sorted_as = snapshot.rows("publication.sorted_as")
     with live.current():
         seeds = list(live.history.seeds)
     team = team_report(live)
-    fields = [row["field"] for row in snapshot.rows("SELECT DISTINCT field FROM keys ORDER BY field")]
     return {
         "ranking": ranking,
         "grid": snapshot.grid,
-        "fields": {field: snapshot.grid.spec_of(field) for field in fields},
+        "grader": snapshot.grader,
+        "fields": {field: snapshot.grid.spec_of(field) for field in snapshot.names("field")},
         "cases": cases,
         "control_interval": wilson_interval(cases["controls_overturned"], cases["controls"]),
         "sorted_as": Counter({row["machine"]: row["fields"] for row in sorted_as}),
@@ -148,7 +142,7 @@ def _facts(live: Live, snapshot: Snapshot, ranking: Ranking) -> dict[str, Any]:
         "team": team,
         "runs": [asdict(run) for run in list_runs(live)],
         "seeds": seeds,
-        "amended": len(snapshot.rows("SELECT DISTINCT item FROM keys WHERE amended")),
+        "amended": len(snapshot.rows("keys.amended_items")),
         "dropped": len(snapshot.decisions.dropped),
         "queued_rules": sorted(snapshot.decisions.queued_rules),
         "head": snapshot.head,

@@ -33,7 +33,7 @@ def ranking_json(ranking: Ranking) -> str:
 
 
 def ranking_csv(ranking: Ranking) -> str:
-    left_out = _NOT_FLAT | (set() if ranking.kind == "fidelity" else _FIDELITY_ONLY)
+    left_out = _NOT_FLAT | (set() if ranking.reads_figures else _FIDELITY_ONLY)
     columns = [name for name in ModelRank.model_fields if name not in left_out]
     rows = (
         model.model_dump() | {"status": ranking.status, "format": ranking.format} for model in ranking.models
@@ -50,7 +50,7 @@ def ranking_markdown(ranking: Ranking) -> str:
 
 def ranking_cells(ranking: Ranking) -> list[list[str]]:
     """A header row, then a row a model. Columns that say nothing here are left out."""
-    models, fidelity = ranking.models, ranking.kind == "fidelity"
+    models, fidelity = ranking.models, ranking.reads_figures
     columns: list[tuple[str, bool, Callable[[ModelRank], str]]] = [
         ("Rank", True, lambda m: str(m.rank)),
         ("Model", True, lambda m: m.model),
@@ -76,7 +76,7 @@ def ranking_cells(ranking: Ranking) -> list[list[str]]:
 
 def shows_straight_through(ranking: Ranking) -> bool:
     """With one field an item it only repeats the score."""
-    several_fields = ranking.kind == "answers" and any(len(model.fields) > 1 for model in ranking.models)
+    several_fields = not ranking.reads_figures and any(len(model.fields) > 1 for model in ranking.models)
     return several_fields or ranking.rank_by == "straight_through"
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from review_app.board.board import Case
+from review_app.formats import FORMAT_VERSION
 from review_app.ranking.answers import stored_replies
 from review_app.review.snapshot import Snapshot
-from review_app.formats import FORMAT_VERSION
-from review_app.board.board import Case
-from review_app.ledger.identity import READING
 from scoring import NO_KEY, Grid
+from scoring.graded import READING
 
 QUEUE_COLUMNS = (
     *("case", "basis", "item", "field", "question", "reference"),

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from review_app.review.live import Live
 from review_app.errors import BadInput
-from review_app.ledger.audit_log import ChainCheck, read_log
-from review_app.ledger.events import Kind
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.layout import visible_folders
 from review_app.intake.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.intake.store.runs import Run, name_matches_manifest
+from review_app.ledger.audit_log import ChainCheck, read_log
+from review_app.ledger.events import Kind
+from review_app.review.live import Live
 from review_app.wording import count
 
 AUDIT_FILE = "audit.jsonl"

@@ -1,8 +1,8 @@
 """`add`, from the file to the queue."""
 
-from review_app.review.live import Live
-from review_app.progress import Progress
 from review_app.intake.delivery import Added, Delivery, take_in
+from review_app.progress import Progress
+from review_app.review.live import Live
 from review_app.wording import count
 
 _REPEATED = """

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from review_app.ledger.reservations import Reservations, reserving
 from review_app.review.live import Live
 from review_app.review.tally import Tally
-from review_app.ledger.reservations import Reservations, reserving
 
 HAND_SIZE = 8
 _MOST_LISTED = 2_000

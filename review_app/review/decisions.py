@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from review_app.errors import BadInput, Refused
+from review_app.intake.store.runs import stored_runs
+from review_app.ledger.events import Draft, Kind
 from review_app.review.live import Live
 from review_app.review.snapshot import Snapshot
-from review_app.errors import BadInput, Refused
-from review_app.ledger.events import Draft, Kind
-from review_app.intake.store.runs import stored_runs
 from review_app.wording import did_you_mean
 
 
@@ -70,7 +70,7 @@ def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -
 
 
 def rule_queueing(snapshot: Snapshot, rule: str, author: str, reason: str) -> Draft:
-    known = [row["rule"] for row in snapshot.rows("SELECT DISTINCT rule FROM cases")]
+    known = snapshot.names("rule")
     if rule not in known:
         raise BadInput(f"No answer here was sorted by a rule named {rule!r}.{did_you_mean(rule, known)}")
     if rule in snapshot.decisions.queued_rules:

@@ -7,16 +7,16 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from review_app.review.live import Live
-from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
-from review_app.review.verdict_rows import case_numbers
+from review_app.board.board import Case
 from review_app.errors import BadInput
-from review_app.ranking.estimate.sample import dense_prefix
 from review_app.intake.records import VerdictRow
 from review_app.ledger.events import Draft, Kind, Verdict, derived_id, person_name
 from review_app.ledger.history import VIA_PICK, VIA_QUEUE
-from review_app.board.board import Case
 from review_app.ledger.identity import BASIS, CASE_ID
+from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
+from review_app.review.live import Live
+from review_app.review.sample import dense_prefix
+from review_app.review.verdict_rows import case_numbers
 from review_app.wording import count
 from scoring import NO_KEY
 
@@ -72,7 +72,11 @@ def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judg
                 Draft(Kind.UNDO, reviewer, {"case": sent.case, "undoes": sent.undoes} | about, sent.id)
             )
             continue
-        fields = _facts(case, sent.basis) if case else {"case": sent.case, "basis": sent.basis, "stale": True}
+        fields = (
+            _facts(case, case.seen_as(sent.basis))
+            if case
+            else {"case": sent.case, "basis": sent.basis, "stale": True}
+        )
         fields |= {"verdict": sent.verdict, "note": sent.note.strip() or None, "via": sent.via, "ms": sent.ms}
         drafts.append(Draft(Kind.VERDICT, reviewer, fields, sent.id))
         result.stale += [sent.case] if fields["stale"] else []
@@ -99,7 +103,7 @@ def judge_rows(
         sampled = _in_queue_order(live, latest) if live.board is snapshot.board else set()
         drafts = []
         for ((author, number), row), case in zip(latest.items(), cases, strict=True):
-            basis = row.basis or case.basis
+            basis = case.seen_as(row.basis or None)
             result.stale += [case.id] if basis != case.basis else []
             standing = own_verdict(live.history, case.id, basis, author, ruling=ruling)
             if standing is None or standing.verdict != row.verdict:

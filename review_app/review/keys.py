@@ -6,39 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from review_app.review.snapshot import Snapshot
+from review_app.board.item_table import parse_key
 from review_app.errors import BadInput
 from review_app.ledger.events import Draft, Kind
-from review_app.board.item_table import parse_key
+from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 from scoring import NO_KEY, Key
 
 KeyAction = Literal["keep", "correct", "accept", "drop", "reinstate"]
-
-_FLAGGED = """
-    SELECT item, if($fidelity, 'answer', field) AS field, case_no, "case"
-    FROM cases WHERE case_no IN (SELECT unnest($numbers::INTEGER[]))"""
-
-_OUTVOTED = """
-    WITH votes AS (
-        SELECT item, field, value, count(DISTINCT model) AS models, mode(answer) AS answer
-        FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != ''
-        GROUP BY item, field, value HAVING models >= 2
-    ), voters AS (
-        SELECT item, field, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item, field)
-        GROUP BY ALL
-    )
-    SELECT * FROM votes JOIN voters USING (item, field) WHERE models * 2 > voters"""
-
-_UNCONFIRMED = """
-    SELECT item, field, count(DISTINCT model) AS voters,
-        count(DISTINCT model) FILTER (machine = 'correct') AS models,
-        mode(answer) FILTER (machine != 'correct' AND answer != '') AS answer
-    FROM checks GROUP BY item, field HAVING models * 3 < voters * 2"""
-
-_KEYS = """
-    SELECT item, field, basis, reference, file_key, amended, item_no, json ->> 'question' AS question
-    FROM keys JOIN items USING (item) WHERE item IN (SELECT unnest($items::VARCHAR[]))"""
 
 
 @dataclass
@@ -84,11 +59,13 @@ class KeyChange:
 def suspect_keys(snapshot: Snapshot) -> list[SuspectKey]:
     """Flagged keys first. A key that an owner has kept returns only if a reviewer flags it again."""
     flags = _flags(snapshot)
-    answers = snapshot.grid.kind == "answers"
-    outvoted = {(row["item"], row["field"]): row for row in snapshot.rows(_OUTVOTED)} if answers else {}
-    unconfirmed = {(row["item"], row["field"]): row for row in snapshot.rows(_UNCONFIRMED)} if answers else {}
+    answers = snapshot.grader.compares_with_references
+    outvoted = {(row["item"], row["field"]): row for row in snapshot.rows("keys.outvoted")} if answers else {}
+    unconfirmed = (
+        {(row["item"], row["field"]): row for row in snapshot.rows("keys.unconfirmed")} if answers else {}
+    )
     places = {*flags, *outvoted, *unconfirmed}
-    stored = snapshot.rows(_KEYS + " ORDER BY item_no, field", items=list({item for item, _ in places}))
+    stored = snapshot.rows("keys.of_items", items=list({item for item, _ in places}))
     notes = snapshot.notes([seq for flagged in flags.values() for _, _, seq in flagged])
     suspects = []
     for key in stored:
@@ -118,7 +95,7 @@ def suspect_keys(snapshot: Snapshot) -> list[SuspectKey]:
 
 def key_drafts(snapshot: Snapshot, changes: Sequence[KeyChange], author: str, reason: str) -> list[Draft]:
     keys_of = defaultdict(list)
-    for key in snapshot.rows(_KEYS, items=[change.item for change in changes]):
+    for key in snapshot.rows("keys.of_items", items=[change.item for change in changes]):
         keys_of[key["item"]].append(key)
     drafts = []
     for change in changes:
@@ -135,7 +112,7 @@ def _decision(
             raise BadInput(f"The item {change.item!r} was dropped. Reinstate it first.")
         return Kind.ITEM_REINSTATED, {}
     if not keys:
-        known = [row["item"] for row in snapshot.rows("SELECT item FROM items")]
+        known = snapshot.names("item")
         raise BadInput(f"There is no item {change.item!r}.{did_you_mean(change.item, known)}")
     if change.action == "reinstate":
         raise BadInput(f"The item {change.item!r} has not been dropped.")
@@ -192,7 +169,7 @@ def _flags(snapshot: Snapshot) -> dict[tuple[str, str], list[tuple[str, str, int
     """The case, author and event of each standing `bad-key` verdict, by item and field."""
     numbers = [number for number, consensus in snapshot.consensus.items() if consensus.verdict == "bad-key"]
     flags = defaultdict(list)
-    for row in snapshot.rows(_FLAGGED, numbers=numbers, fidelity=snapshot.grid.kind == "fidelity"):
+    for row in snapshot.rows("keys.of_cases", numbers=numbers):
         for opinion in snapshot.consensus[row["case_no"]].opinions:
             if opinion.verdict == "bad-key":
                 flags[row["item"], row["field"]].append((row["case"], opinion.author, opinion.seq))

@@ -6,22 +6,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from review_app.review.snapshot import Snapshot
-from review_app.review.tally import Tally
+from review_app.board import cache
+from review_app.board.board import Board
+from review_app.board.build import load_board
+from review_app.bulk import collector_paused
 from review_app.errors import ArbiterError, BadInput
+from review_app.intake.delivery import stored_grid
+from review_app.intake.store.documents import documents_signature
+from review_app.intake.store.layout import BenchmarkPaths, visible_folders
+from review_app.intake.store.runs import Run, stored_runs
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft, Kind, derived_id
 from review_app.ledger.history import Decisions, History
 from review_app.progress import Progress
-from review_app.board import cache
-from review_app.board.board import Board
-from review_app.board.build import load_board
-from review_app.bulk import collector_paused
-from review_app.intake.store.documents import documents_signature
-from review_app.intake.delivery import stored_grid
-from review_app.intake.store.layout import BenchmarkPaths, visible_folders
-from review_app.intake.store.runs import Run, stored_runs
+from review_app.review.snapshot import Snapshot
+from review_app.review.tally import Tally
 from scoring import Grid
 
 # Looking at every document takes long in a big benchmark, so it may use this share of the time.

@@ -10,13 +10,15 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from review_app.review.consensus import Consensus
-from review_app.review.tally import Tally
-from review_app.ledger.chain import Chain, Head
-from review_app.ledger.history import Decisions, History, KeptKey
 from review_app.board.board import Board
 from review_app.board.engine import Connection
+from review_app.board.queries import query
+from review_app.ledger.chain import Chain, Head
+from review_app.ledger.history import Decisions, History, KeptKey
+from review_app.review.consensus import Consensus
+from review_app.review.tally import Tally
 from scoring import Grid
+from scoring.grader import Grader, grader_of
 
 # `graded` and `graded_cases` are `outcomes` and `cases` with the verdict prevailing.
 _PREVAIL = """CREATE TEMP VIEW {view} AS
@@ -82,7 +84,9 @@ class Snapshot:
         """The open cases less those that this reviewer has judged."""
         if reviewer is None:
             return self.open_cases
-        judged = [number for number, consensus in self.consensus.items() if consensus.has_verdict_of(reviewer)]
+        judged = [
+            number for number, consensus in self.consensus.items() if consensus.has_verdict_of(reviewer)
+        ]
         return self.open_cases[~np.isin(self.open_cases, judged)]
 
     @contextmanager
@@ -95,9 +99,20 @@ class Snapshot:
             db.execute(_PREVAIL.format(view="graded_cases", table="cases"))
             yield db
 
-    def rows(self, query: str, **parameters: object) -> list[dict[str, Any]]:
+    def rows(self, name: str, **parameters: object) -> list[dict[str, Any]]:
+        """The rows of one of the board's named queries."""
         with self.database() as db:
-            return list(db.sql(query, params=parameters).to_arrow_table().to_pylist())
+            return list(
+                db.sql(name if " " in name else query(name), params=parameters).to_arrow_table().to_pylist()
+            )
+
+    def names(self, of: str) -> list[str]:
+        """Every `item`, `model`, `field` or `rule`."""
+        return [row["name"] for row in self.rows(f"names.{of}")]
+
+    @property
+    def grader(self) -> Grader:
+        return grader_of(self.grid)
 
     def frame(self, query: str, **parameters: object) -> pd.DataFrame:
         with self.database() as db:

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from review_app.review.consensus import UNDECIDED, Consensus, consensus_on
-from review_app.ledger.history import History
 from review_app.board.board import Board
-from review_app.board.item_table import table_of
+from review_app.board.engine import table_of
 from review_app.bulk import collector_paused
+from review_app.ledger.history import History
+from review_app.review.consensus import UNDECIDED, Consensus, consensus_on
 
 _STATE = pa.schema(
     {"verdict": pa.string(), "final": pa.string()}
@@ -86,7 +86,13 @@ class Tally:
         wanted = int(self.board.reviewers_needed[number]) if queued else 0
         self._state_of[number] = -1
         if consensus:
-            state = consensus.verdict, consensus.final, consensus.flagged, consensus.has_stale, consensus.in_order
+            state = (
+                consensus.verdict,
+                consensus.final,
+                consensus.flagged,
+                consensus.has_stale,
+                consensus.in_order,
+            )
             self._state_of[number] = self._states.setdefault(state, len(self._states))
             self.of[number] = consensus
             wanted = 0 if consensus.ruling else max(0, wanted - len(consensus.opinions))

@@ -8,12 +8,12 @@ from itertools import permutations
 
 from pydantic import BaseModel
 
+from review_app.formats import FORMAT_VERSION
+from review_app.ledger.history import History, Judgement
+from review_app.review.consensus import SIDE, UNDECIDED
 from review_app.review.keys import accepted_answers
 from review_app.review.live import Live
 from review_app.review.snapshot import Snapshot
-from review_app.review.consensus import SIDE, UNDECIDED
-from review_app.formats import FORMAT_VERSION
-from review_app.ledger.history import History, Judgement
 
 _TIMED = 300
 """Each reviewer's pace is taken from this many of their latest verdicts."""
@@ -156,9 +156,9 @@ def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[Pa
             verdict=event["verdict"],
             answer=event.get("answer") or event.get("reply"),
             note=event.get("note") or "",
-            stale=number < 0 or board.basis_of(number) != event["basis"],
+            stale=number < 0 or board.basis_of(number) != judgement.basis,
         )
-        for event, number in zip(events, numbers, strict=True)
+        for judgement, event, number in zip(shown, events, numbers, strict=True)
     ]
 
 

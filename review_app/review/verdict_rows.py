@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from review_app.review.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
+from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 
 _ANSWERS = """

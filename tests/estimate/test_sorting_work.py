@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from review_app import Desk
-from review_app.review.dealing import DealRequest
 from review_app.board import worker
+from review_app.review.dealing import DealRequest
 from tests.estimate.invented import queue
 
 

@@ -163,3 +163,18 @@ def test_a_final_publication_needs_the_sample_read(two_models):
     two_models.judge([{"case": case, "verdict": "correct"} for case in reading_sample(two_models, "")])
     assert two_models.rank().status == "final"
     assert two_models.publish().is_dir()
+
+
+def test_a_verdict_goes_stale_when_another_locale_reads_another_figure_there(bench):
+    grid = 'kind = "fidelity"\nlocale = "{}"\n'
+    source = bench.file([{"id": "q1", "context": "The hall has 12 doors."}])
+    bench.add({"ash": ["It has 12 500 seats."]}, grid=grid.format("en_US"), items=source)
+    bench.judge("q1", "ash", "correct", field="figure@7")
+    before = bench.outcome("q1", "ash", "figure@7")
+    bench.set_grid(grid.format("fr_FR"))
+    after = bench.outcome("q1", "ash", "figure@7")
+    assert [(row["answer"], row["verdict"]) for row in (before, after)] == [
+        ("12", "correct"),
+        ("12 500", None),
+    ]
+    assert after["case"] in [row["case"] for row in bench.desk.queue()]

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from review_app.ranking.estimate.evidence import Cases, Codes, Floats, Patterns, Side, CaseShares
+from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Floats, Patterns, Side
 from review_app.ranking.estimate.side import SideForecast
 
 _MOST_DRAWS, _FEWEST_DRAWS = 2_000, 400

@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from review_app.review.snapshot import Snapshot
-from review_app.ranking.estimate.evidence import Cases, Codes, Mask, Patterns, CaseShares, Terms
-from review_app.ranking.estimate.sample import dense_prefix
 from review_app.board.board import Board
+from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Mask, Patterns, Terms
+from review_app.review.sample import dense_prefix
+from review_app.review.snapshot import Snapshot
 
 # Fidelity has two series a model, presence and then recall. A figure to recall rests on the best
 # of the figures that carry it, and is lost where none does.

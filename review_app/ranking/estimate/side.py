@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from review_app.ranking.estimate.cells import form_cells, neighbour_surprise
-from review_app.ranking.estimate.evidence import Cases, Codes, Floats, Mask, Patterns, Side, CaseShares
+from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Floats, Mask, Patterns, Side
 from review_app.ranking.estimate.regression import chance, fit, information
 
 _DRAWS_AT_ONCE = 100
@@ -32,7 +32,9 @@ class _Groups:
 class SideForecast:
     """Sampled verdicts count as they are. The rest is predicted from them, within what picks allow."""
 
-    def __init__(self, side: Side, members: Codes, patterns: Patterns, cases: Cases, shares: CaseShares) -> None:
+    def __init__(
+        self, side: Side, members: Codes, patterns: Patterns, cases: Cases, shares: CaseShares
+    ) -> None:
         self.members = members
         self._shares, self._share_row_of_case = shares.rows, shares.of_case[members]
         truth = cases.truth[members]

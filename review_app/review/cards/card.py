@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from review_app.board.board import Case
 from review_app.review.cards.likeness import in_showing_order, shared_words
 from review_app.review.cards.marked_text import Piece, marked
 from review_app.review.cards.pages import Document, describe
-from review_app.board.board import Case
-from review_app.ledger.identity import READING
 from scoring import NO_KEY, Grid, Item, Span, differences, key_mentions, source_matches
 from scoring.fidelity import FigureScorer
+from scoring.graded import READING
 
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200

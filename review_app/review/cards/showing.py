@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from review_app.review.live import Live
 from review_app.review.cards.card import Card, card_of
 from review_app.review.cards.pages import DocumentUnavailable, page_image
+from review_app.review.live import Live
 
 
 def cards(live: Live, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
@@ -12,7 +12,7 @@ def cards(live: Live, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
         board, grid, kept = live.board, live.grid, dict(live.history.kept_keys)
     shown = []
     for case in board.cases([number for number in board.numbers_of(case_ids) if number >= 0]):
-        decision = kept.get((case.item.id, case.basis))
+        decision = kept.get((case.item.id, case.key_basis))
         notice = decision and f"An owner has checked this key and kept it: {decision.reason}"
         shown.append(card_of(case, grid, live.paths.folder, notice=notice, whole=whole))
     return shown

@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import TextColumn
 
-from review_app.ranking.answers import AnswerFilter
-from review_app.review.keys import KeyAction, KeyChange, SuspectKey
 from review_app.errors import BadInput
+from review_app.ranking.answers import AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.reports.ranking_tables import effect_cells
+from review_app.review.keys import KeyAction, KeyChange, SuspectKey
 from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
 from review_app.web.widgets import chosen_row, show_evidence

@@ -4,10 +4,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import Request
 from starlette.responses import Response
 
-from review_app.review.dealing import DealRequest
-from review_app.review.judging import Submission
 from review_app.desk import Desk
 from review_app.errors import Refused
+from review_app.review.dealing import DealRequest
+from review_app.review.judging import Submission
 from review_app.web.identity import workspace_tag
 from review_app.web.responses import json_response, refusal
 

@@ -132,7 +132,9 @@ FROM hints h JOIN patterns p
     IS NOT DISTINCT FROM (p.side, p.rule, p.field, p.task, p.authors, p.likeness, p.sharing, p.peers_correct);
 
 CREATE VIEW cases AS
-SELECT s.* EXCLUDE (doubt, draw, second_draw, likeness), pattern, question, task, reason, basis, reference,
+SELECT s.* EXCLUDE (doubt, draw, second_draw, likeness), pattern, question, task, reason, reference,
+    key_field, basis AS key_basis,
+    if(fidelity AND s.field != 'reading', 'f' || sha256(basis || ':' || answer)[1:15], basis) AS basis,
     coalesce(place, draw) AS place,
     greatest(reviewers_per_case, if(second_draw < double_check_rate, 2, 1))::INTEGER AS reviewers_needed
 FROM spoken s

@@ -1,8 +1,7 @@
 """Which verdicts are a random sample."""
 
 import numpy as np
-
-from review_app.ranking.estimate.evidence import Mask
+from numpy.typing import NDArray
 
 _LEAST_DENSITY = 0.88
 _GAP_COST = 4
@@ -10,7 +9,7 @@ _RECENT = 30
 _GAPS_ALLOWED_RECENTLY = 15
 
 
-def dense_prefix(judged: Mask) -> int:
+def dense_prefix(judged: NDArray[np.bool_]) -> int:
     """How far a queue has been worked through, given which of its cases, in order, are judged.
 
     Skips leave small gaps. Someone who picks cases leaves many, or one long one.

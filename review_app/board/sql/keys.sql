@@ -1,0 +1,28 @@
+-- The references, and what calls them into doubt.
+
+-- name: of_items
+SELECT item, field, basis, reference, file_key, amended, item_no, json ->> 'question' AS question
+FROM keys JOIN items USING (item) WHERE item IN (SELECT unnest($items::VARCHAR[])) ORDER BY item_no, field;
+
+-- name: of_cases
+SELECT item, key_field AS field, case_no, "case" FROM cases WHERE case_no IN (SELECT unnest($numbers::INTEGER[]));
+
+-- name: outvoted
+WITH votes AS (
+    SELECT item, field, value, count(DISTINCT model) AS models, mode(answer) AS answer
+    FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != ''
+    GROUP BY item, field, value HAVING models >= 2
+), voters AS (
+    SELECT item, field, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item, field)
+    GROUP BY ALL
+)
+SELECT * FROM votes JOIN voters USING (item, field) WHERE models * 2 > voters;
+
+-- name: unconfirmed
+SELECT item, field, count(DISTINCT model) AS voters,
+    count(DISTINCT model) FILTER (machine = 'correct') AS models,
+    mode(answer) FILTER (machine != 'correct' AND answer != '') AS answer
+FROM checks GROUP BY item, field HAVING models * 3 < voters * 2;
+
+-- name: amended_items
+SELECT DISTINCT item FROM keys WHERE amended;

@@ -1,0 +1,13 @@
+-- What a benchmark has, by name.
+
+-- name: item
+SELECT item AS name FROM items ORDER BY item_no;
+
+-- name: model
+SELECT DISTINCT model AS name FROM calls ORDER BY name;
+
+-- name: field
+SELECT DISTINCT field AS name FROM keys ORDER BY name;
+
+-- name: rule
+SELECT DISTINCT rule AS name FROM cases ORDER BY name;
