@@ -24,7 +24,9 @@ from review_app.reports.audit import AuditFilter, latest_events
 from review_app.review import adding, dealing, decisions, judging, keys, team
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
+from review_app.review.disputes import Dispute, disputes
 from review_app.review.live import Live
+from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
 from review_app.workspace import Workspace, login_name
 from scoring import Grid
@@ -166,8 +168,8 @@ class Desk:
         """Record verdicts and undoings that carry their sender's ids, so that a retry is harmless."""
         return judging.submit(self._live, self.author, submissions)
 
-    def my_verdicts(self, limit: int = 50, offset: int = 0) -> list[team.PastVerdict]:
-        return team.past_verdicts(self._live, self.author, limit, offset)
+    def my_verdicts(self, limit: int = 50, offset: int = 0) -> list[PastVerdict]:
+        return past_verdicts(self._live, self.author, limit, offset)
 
     # Results
 
@@ -224,9 +226,9 @@ class Desk:
 
     # The team
 
-    def disputes(self) -> list[team.Dispute]:
+    def disputes(self) -> list[Dispute]:
         """The cases that wait for a ruling: give it with `judge(..., ruling=True)`."""
-        return team.disputes(self._live.snapshot())
+        return disputes(self._live.snapshot())
 
     def reviewers(self) -> team.Team:
         return team.team_report(self._live)

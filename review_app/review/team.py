@@ -1,19 +1,17 @@
-"""The reviewers' work: who judged what, how well they agree, and where they do not."""
+"""The reviewers' work: who judged what, and how well they agree."""
 
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import permutations
 
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
-from review_app.ledger.history import History, Judgement
+from review_app.ledger.history import Judgement
 from review_app.review.consensus import SIDE, UNDECIDED
-from review_app.review.keys import accepted_answers
 from review_app.review.live import Live
-from review_app.review.snapshot import Snapshot
+from review_app.review.past_verdicts import latest_verdicts
 
 _TIMED = 300
 """Each reviewer's pace is taken from this many of their latest verdicts."""
@@ -37,45 +35,10 @@ class Team(BaseModel):
     """Krippendorff's, on right or wrong, over the shared cases. Reviewers set aside are left out."""
 
 
-@dataclass(frozen=True)
-class Opinion:
-    reviewer: str
-    verdict: str
-    note: str
-
-
-@dataclass(frozen=True)
-class Dispute:
-    case: str
-    basis: str
-    item: str
-    field: str
-    answer: str
-    opinions: list[Opinion]
-    question: str | None
-    reference: list[str] | None
-    """The accepted answers. None where the key says "not stated", and empty where there is no key."""
-
-
-@dataclass(frozen=True)
-class PastVerdict:
-    """A reviewer's own verdict, with nothing that would unblind them."""
-
-    id: str
-    time: str
-    case: str
-    item: str | None
-    question: str | None
-    answer: str | None
-    verdict: str
-    note: str
-    stale: bool
-
-
 def team_report(live: Live) -> Team:
     with live.current():
         history, aside = live.history, set(live.history.set_aside)
-        latest = {name: _latest(history, name) for name in sorted(history.by_author)}
+        latest = {name: latest_verdicts(history, name) for name in sorted(history.by_author)}
         sides: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for name, verdicts in latest.items():
         for judgement in verdicts:
@@ -116,56 +79,6 @@ def krippendorff_alpha(units: Iterable[Sequence[str]]) -> float | None:
             disagreement += _unlike_pairs(Counter(unit)) / (len(unit) - 1)
     by_chance = _unlike_pairs(totals)
     return 1 - disagreement * (totals.total() - 1) / by_chance if by_chance else None
-
-
-def disputes(snapshot: Snapshot) -> list[Dispute]:
-    """The cases that only a ruling can decide, oldest first."""
-    open_ones = {number: s for number, s in snapshot.consensus.items() if s.final == UNDECIDED}
-    numbers = sorted(open_ones, key=lambda number: max(opinion.seq for opinion in open_ones[number].opinions))
-    notes = snapshot.notes([opinion.seq for said in open_ones.values() for opinion in said.opinions])
-    return [
-        Dispute(
-            case.id,
-            case.basis,
-            case.item.id,
-            case.field,
-            case.answer or case.reply,
-            [Opinion(o.author, o.verdict, notes[o.seq]) for o in open_ones[case.number].opinions],
-            case.item.question,
-            accepted_answers(case.key),
-        )
-        for case in snapshot.board.cases(numbers)
-    ]
-
-
-def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[PastVerdict]:
-    """Newest first, one a case."""
-    with live.current(tolerant=True):
-        board = live.board
-        newest = {judgement.case: judgement for judgement in _latest(live.history, reviewer)}
-    shown = sorted(newest.values(), reverse=True)[offset : offset + limit]
-    numbers = board.numbers_of([judgement.case for judgement in shown])
-    events = live.chain.events_at([judgement.seq for judgement in shown])
-    return [
-        PastVerdict(
-            id=event["id"],
-            time=event["time"],
-            case=event["case"],
-            item=event.get("item"),
-            question=event.get("question"),
-            verdict=event["verdict"],
-            answer=event.get("answer") or event.get("reply"),
-            note=event.get("note") or "",
-            stale=number < 0 or board.basis_of(number) != judgement.basis,
-        )
-        for judgement, event, number in zip(shown, events, numbers, strict=True)
-    ]
-
-
-def _latest(history: History, reviewer: str) -> list[Judgement]:
-    """Their last verdict on each case and basis, oldest first."""
-    given = (j for j in history.by_author.get(reviewer, ()) if not j.is_ruling and j.id not in history.undone)
-    return sorted({(judgement.case, judgement.basis): judgement for judgement in given}.values())
 
 
 def _median_seconds(live: Live, verdicts: list[Judgement]) -> float | None:
