@@ -14,7 +14,7 @@ from review_app.intake.item_merge import stored_items
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import file_within
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.ledger.history import Amendment
+from review_app.ledger.history import Amendment, Decisions
 from review_app.ledger.identity import basis_of, fingerprint, key_fingerprint
 from scoring import NO_KEY, Grid, Item, Key
 from scoring.grader import grader_of
@@ -37,10 +37,10 @@ _KEYS = pa.schema(
 
 @collector_paused()
 def write_item_tables(
-    folder: Path, paths: BenchmarkPaths, grid: Grid, amendments: Iterable[Amendment]
+    folder: Path, paths: BenchmarkPaths, grid: Grid, decisions: Decisions | Iterable[Amendment]
 ) -> None:
     amendments_of = defaultdict(list)
-    for amendment in amendments:
+    for amendment in decisions.amendments.values() if isinstance(decisions, Decisions) else decisions:
         amendments_of[amendment.item].append(amendment)
     items, keys = [], []
     for number, in_file in enumerate(stored_items(paths)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,6 +16,7 @@ from review_app.wording import count
 if TYPE_CHECKING:
     from review_app.desk import Desk
     from review_app.intake.delivery import Added
+    from review_app.intake.store.runs import TreatAs
 
 _MOST_FILES_NAMED = 8
 
@@ -44,6 +45,14 @@ def init(desk: Desk, name: str | None, question: str) -> None:
     help="Say which column holds what. Repeatable.",
 )
 @click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the keys.")
+@click.option(
+    "--treat-as",
+    type=click.Choice(["retry", "repeat", "version"]),
+    help="What these answers are to the model's earlier ones. By default that is told from the answers.",
+)
+@click.option(
+    "--encoding", metavar="NAME", help="The encoding of files that are not Unicode, such as cp1250."
+)
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
 @shared.author_option
 @with_desk
@@ -55,6 +64,8 @@ def add(
     model: str | None,
     columns: tuple[str, ...],
     checkers: bool,
+    treat_as: TreatAs | None,
+    encoding: str | None,
     dry_run: bool,
 ) -> None:
     """Store answers as a run, and sort them.
@@ -62,6 +73,7 @@ def add(
     FILES are JSONL, CSV, TSV, JSON or xlsx tables, logs of other harnesses, or folders of them.
     The same file again changes nothing.
     """
+    options: dict[str, Any] = {"treat_as": treat_as, "encoding": encoding}
     added = desk.add(
         *files,
         items=items,
@@ -70,6 +82,7 @@ def add(
         columns=_mapping(columns),
         checkers=checkers,
         dry_run=dry_run,
+        **{name: value for name, value in options.items() if value},
     )
     _say_reading(added)
     shared.warn(added.warnings)
@@ -122,6 +135,8 @@ def _say_result(added: Added, checkers: bool) -> None:
         if not checkers and added.counted_calls < added.calls:
             passed_over = count(added.calls - added.counted_calls, "answer")
             say(f"Not counted, as already stored or on a dropped item: {passed_over}.")
+    for sentence in added.taken_as:
+        say(sentence)
     if added.outcomes:
         say(
             "Sorted: "

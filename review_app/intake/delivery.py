@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,8 +15,9 @@ from review_app.intake.item_merge import ItemMerge
 from review_app.intake.records import FileReading, Reading
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.runs import Run, model_names, run_identity, stored_runs, write_run
+from review_app.intake.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
 from review_app.intake.store.starter_grid import starter_grid
+from review_app.ledger.history import Decisions
 from review_app.progress import Progress
 from review_app.wording import count, did_you_mean
 from scoring import key_warnings
@@ -36,6 +38,8 @@ class Delivery:
     model: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     checkers: bool = False
+    treat_as: TreatAs | None = None
+    encoding: str | None = None
 
 
 @dataclass
@@ -57,6 +61,8 @@ class Added:
     sample: list[dict[str, object]] = field(default_factory=list)
     """The first few calls as they were read, each with its item's question and reference."""
     warnings: list[str] = field(default_factory=list)
+    taken_as: list[str] = field(default_factory=list)
+    """Sentences that say whether the calls were taken as a retry, a further repeat or a new version."""
     outcomes: dict[str, int] = field(default_factory=dict)
     """How many of this run's graded fields were sorted each way."""
     open_cases: int = 0
@@ -68,9 +74,13 @@ def stored_grid(paths: BenchmarkPaths) -> Grid:
 
 
 @collector_paused()
-def take_in(paths: BenchmarkPaths, delivery: Delivery, *, dry_run: bool, progress: Progress) -> Added:
+def take_in(
+    paths: BenchmarkPaths, delivery: Delivery, decisions: Decisions, *, dry_run: bool, progress: Progress
+) -> Added:
     if not (delivery.files or delivery.items or delivery.grid):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
+    if delivery.treat_as not in (None, *get_args(TreatAs)):
+        raise BadInput(f"A run cannot be treated as {delivery.treat_as!r}: choose retry, repeat or version.")
     before = _signature(paths)
     intake = _Intake(paths, delivery, progress)
     if not dry_run:
@@ -129,7 +139,12 @@ class _Intake:
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
         added.failed_calls = len(calls) - calls["error"].null_count
         identity = run_identity(
-            (f.path for f in reading.files), added.models, delivery.columns, delivery.checkers
+            (f.path for f in reading.files),
+            added.models,
+            delivery.columns,
+            delivery.checkers,
+            treat_as=delivery.treat_as,
+            encoding=delivery.encoding,
         )
         twin = next((run for run in stored_runs(self._paths) if run.identity == identity), None)
         if twin:
@@ -188,7 +203,13 @@ class _Intake:
             sources.append(self._delivery.items)
         items = (self._merge.items[item_id] for item_id in pc.unique(reading.calls["item"]).to_pylist())
         return write_run(
-            self._paths, reading.calls, items, sources, identity=identity, checkers=self._delivery.checkers
+            self._paths,
+            reading.calls,
+            items,
+            sources,
+            identity=identity,
+            checkers=self._delivery.checkers,
+            treat_as=self._delivery.treat_as,
         )
 
 

@@ -13,9 +13,9 @@ _REPEATED = """
 
 def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress: Progress) -> Added:
     # A ledger that cannot be reached should stop the run before it is stored.
-    withdrawn = live.read_ledger().decisions.withdrawn
-    added = take_in(live.paths, delivery, dry_run=dry_run, progress=progress)
-    if added.run in withdrawn:
+    decisions = live.read_ledger().decisions
+    added = take_in(live.paths, delivery, decisions, dry_run=dry_run, progress=progress)
+    if added.run in decisions.withdrawn:
         added.warnings.append(
             f"That run was withdrawn. Bring it back with `arbiter withdraw {added.run} --undo --reason TEXT`."
         )

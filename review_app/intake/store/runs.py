@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import orjson
 import pyarrow as pa
@@ -22,6 +23,8 @@ ROWS_A_GROUP = 2048
 """Small row groups let the review page fetch one reply without reading the rest."""
 _NAME_DIGITS = 12
 
+TreatAs = Literal["retry", "repeat", "version"]
+
 
 @dataclass(frozen=True)
 class Run:
@@ -35,6 +38,8 @@ class Run:
     calls: int
     failed_calls: int
     sources: tuple[str, ...]
+    treat_as: TreatAs | None = None
+    """What the owner said that it is to the model's earlier runs, if anything."""
 
     @property
     def name(self) -> str:
@@ -63,6 +68,7 @@ def read_run(folder: Path) -> Run:
             calls=manifest["calls"],
             failed_calls=manifest["failed_calls"],
             sources=tuple(manifest["sources"]),
+            treat_as=manifest.get("treat_as"),
         )
     except (DamagedManifest, KeyError, TypeError):
         raise DamagedManifest(
@@ -76,10 +82,15 @@ def name_matches_manifest(folder: Path) -> bool:
 
 
 def run_identity(
-    sources: Iterable[Path], models: Sequence[str], columns: Mapping[str, str], checkers: bool
+    sources: Iterable[Path],
+    models: Sequence[str],
+    columns: Mapping[str, str],
+    checkers: bool,
+    **options: str | None,
 ) -> str:
     """Equal for the same bytes read in the same way, whatever the files are called."""
     parts = [sorted(map(atomic.file_hash, sources)), models, sorted(columns.items()), checkers]
+    parts += [option for option in sorted(options.items()) if option[1]]
     return hashlib.sha256(orjson.dumps(parts)).hexdigest()
 
 
@@ -103,6 +114,7 @@ def write_run(
     *,
     identity: str,
     checkers: bool,
+    treat_as: TreatAs | None = None,
 ) -> Run:
     atomic.sweep(paths.runs)
     with atomic.staged(paths.runs) as folder:
@@ -120,7 +132,7 @@ def write_run(
             "calls": len(calls),
             "failed_calls": len(calls) - calls["error"].null_count,
             "sources": names,
-        }
+        } | ({"treat_as": treat_as} if treat_as else {})
         target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:_NAME_DIGITS]}"
         atomic.seal(folder, target)
     return read_run(target)
