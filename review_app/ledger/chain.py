@@ -11,6 +11,7 @@ from review_app.clock import utc_now
 from review_app.errors import Refused
 from review_app.ledger.database import Database
 from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, salted
+from review_app.ledger.payloads import Payload, ReviewerDecision
 from review_app.ledger.schema import events, salts
 
 _COLUMNS = [str(column.name) for column in events.columns if column.name != "detail"]
@@ -42,14 +43,14 @@ class Chain:
             sa.case((events.c.verdict.is_(None) | on_figure, events.c.detail)),
         )
 
-    def append(self, drafts: Sequence[Draft]) -> int:
+    def append(self, drafts: Sequence[Draft[Payload]]) -> int:
         """Store all the drafts or none, and say how many were new: a known id is a retry."""
         if not drafts:
             return 0
         with self.database.writing() as connection:
             seen = self._stored_ids(connection, [draft.id for draft in drafts])
             head = self._head(connection)
-            salt_of = self._salts(connection, {n for d in drafts for n in (d.author, d.subject) if n})
+            salt_of = self._salts(connection, {name for draft in drafts for name in _people(draft).values()})
             time, rows = utc_now(), []
             for draft in drafts:
                 if draft.id not in seen:
@@ -153,20 +154,22 @@ class Chain:
             connection.execute(salts.insert().values(benchmark=self.benchmark, name=name, salt=known[name]))
         return known
 
-    def _sealed(self, draft: Draft, head: Head, time: str, salt_of: dict[str, str]) -> Event:
-        event: Event = {
-            key: value for key, value in draft.fields.items() if value is not None or key not in _COLUMNS
-        }
-        event |= {"benchmark": self.benchmark, "seq": head.seq + 1, "id": draft.id, "kind": draft.kind}
-        event |= {"time": time, "previous": head.hash}
-        for role, name in zip(PEOPLE, (draft.author, draft.subject), strict=True):
-            if name:
-                event |= salted(role, name, salt_of[name])
+    def _sealed(self, draft: Draft[Payload], head: Head, time: str, salt_of: dict[str, str]) -> Event:
+        event = {key: value for key, value in draft.payload.members().items() if key not in PEOPLE}
+        event |= {"benchmark": self.benchmark, "seq": head.seq + 1, "id": draft.id}
+        event |= {"kind": draft.payload.kind, "time": time, "previous": head.hash}
+        for role, name in _people(draft).items():
+            event |= salted(role, name, salt_of[name])
         if event.get("note"):
             event |= salted("note", event["note"], secrets.token_hex(16))
         else:
             event.pop("note", None)
         return event | {"hash": event_hash(event)}
+
+
+def _people(draft: Draft[Payload]) -> dict[str, str]:
+    subject = {"subject": draft.payload.subject} if isinstance(draft.payload, ReviewerDecision) else {}
+    return {"author": draft.author} | subject
 
 
 def _as_row(event: Event) -> dict[str, Any]:

@@ -3,14 +3,15 @@
 import hashlib
 import re
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import orjson
 
 from review_app.errors import BadInput
+from review_app.ledger.payloads import Payload, RulingGiven, VerdictGiven
 
 GENESIS = "0" * 64
 SYSTEM_AUTHOR = "arbiter"
@@ -36,36 +37,22 @@ class Verdict(StrEnum):
     UNSURE = "unsure"
 
 
-class Kind(StrEnum):
-    VERDICT = "verdict"
-    RULING = "ruling"
-    UNDO = "undo"
-    SEED_SET = "seed-set"
-    RUN_ADDED = "run-added"
-    RUN_WITHDRAWN = "run-withdrawn"
-    RUN_REINSTATED = "run-reinstated"
-    KEY_KEPT = "key-kept"
-    KEY_AMENDED = "key-amended"
-    ITEM_DROPPED = "item-dropped"
-    ITEM_REINSTATED = "item-reinstated"
-    RULE_QUEUED = "rule-queued"
-    PUBLISHED = "published"
-    REVIEWER_SET_ASIDE = "reviewer-set-aside"
-    REVIEWER_REINSTATED = "reviewer-reinstated"
+JUDGEMENTS = (VerdictGiven.kind, RulingGiven.kind)
 
-
-JUDGEMENTS = (Kind.VERDICT, Kind.RULING)
+Said = TypeVar("Said", bound=Payload, covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(Generic[Said]):
     """An event before the ledger has given it a time and a place in the chain."""
 
-    kind: Kind
     author: str
-    fields: Mapping[str, Any]
+    payload: Said
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    subject: str | None = None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.payload.members()
 
 
 def derived_id(*parts: object) -> str:

@@ -4,17 +4,19 @@ import copy
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from review_app.errors import Refused
+from review_app.ledger import payloads
 from review_app.ledger.chain import Chain, Head, parse_detail
-from review_app.ledger.events import GENESIS, Kind
+from review_app.ledger.events import GENESIS
 from review_app.ledger.identity import figure_basis
 from scoring.item import FieldReference
 
 VIA_QUEUE = "queue"
 """The verdict was given in serving order, so it is part of the random sample."""
 VIA_PICK = "pick"
+VIA_IMPORT = "import"
 
 
 class Judgement(NamedTuple):
@@ -27,7 +29,11 @@ class Judgement(NamedTuple):
     basis: str
     verdict: str
     is_ruling: bool
-    in_order: bool
+    via: str
+
+    @property
+    def in_order(self) -> bool:
+        return self.via == VIA_QUEUE
 
 
 class Amendment(NamedTuple):
@@ -54,21 +60,21 @@ class Decisions:
     amendments: dict[tuple[str, str], Amendment] = field(default_factory=dict)
     queued_rules: frozenset[str] = frozenset()
 
-    def after(self, kind: str, detail: dict[str, Any]) -> "Decisions":
-        match kind:
-            case Kind.RUN_WITHDRAWN:
-                return replace(self, withdrawn=self.withdrawn | {detail["run"]: detail["note"]})
-            case Kind.RUN_REINSTATED:
-                return replace(self, withdrawn=_without(self.withdrawn, detail["run"]))
-            case Kind.ITEM_DROPPED:
-                return replace(self, dropped=self.dropped | {detail["item"]: detail["note"]})
-            case Kind.ITEM_REINSTATED:
-                return replace(self, dropped=_without(self.dropped, detail["item"]))
-            case Kind.KEY_AMENDED:
-                amendment = Amendment(detail["item"], detail["field"], detail["over"], detail["reference"])
+    def after(self, payload: payloads.Payload | None) -> "Decisions":
+        match payload:
+            case payloads.RunWithdrawn(run=run, note=reason):
+                return replace(self, withdrawn=self.withdrawn | {run: reason})
+            case payloads.RunReinstated(run=run):
+                return replace(self, withdrawn=_without(self.withdrawn, run))
+            case payloads.ItemDropped(item=item, note=reason):
+                return replace(self, dropped=self.dropped | {item: reason})
+            case payloads.ItemReinstated(item=item):
+                return replace(self, dropped=_without(self.dropped, item))
+            case payloads.KeyAmended():
+                amendment = Amendment(payload.item, payload.field, payload.over, payload.reference)
                 return replace(self, amendments=self.amendments | {amendment[:2]: amendment})
-            case Kind.RULE_QUEUED:
-                return replace(self, queued_rules=self.queued_rules | {detail["rule"]})
+            case payloads.RuleQueued(rule=rule):
+                return replace(self, queued_rules=self.queued_rules | {rule})
         return self
 
 
@@ -87,7 +93,6 @@ class History:
         self.decisions = Decisions()
         self.seeds: list[int] = []
         self.run_hashes: dict[str, str] = {}
-        self.publication_hashes: dict[str, str] = {}
         self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.undone: set[str] = set()
@@ -103,15 +108,15 @@ class History:
         ):
             if verdict is None:
                 try:
-                    self._apply(seq, kind, author, case, parse_detail(detail))
-                except KeyError:
+                    self._apply(
+                        seq, author, payloads.payload_of(parse_detail(detail) | {"kind": kind, "case": case})
+                    )
+                except TypeError:
                     raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
             else:
                 if detail:
                     basis = figure_basis(basis, parse_detail(detail).get("answer", ""))
-                judgement = Judgement(
-                    seq, event_id, author, case, basis, verdict, kind == "ruling", via == VIA_QUEUE
-                )
+                judgement = Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via)
                 self.by_case[case].append(judgement)
                 self.by_author[author].append(judgement)
                 self.touched.append(case)
@@ -127,29 +132,27 @@ class History:
     def _bad_key_verdicts(self, cases: Iterable[str]) -> set[str]:
         return {j.id for case in cases for j in self.by_case.get(case, ()) if j.verdict == "bad-key"}
 
-    def _apply(self, seq: int, kind: str, author: str, case: str, detail: dict[str, Any]) -> None:
-        match kind:
-            case Kind.UNDO:
+    def _apply(self, seq: int, author: str, payload: payloads.Payload | None) -> None:
+        match payload:
+            case payloads.VerdictUndone(case=case, undoes=undoes):
                 # Only one's own verdict can be undone, and a ruling yields only to a later ruling.
-                own = (j.id for j in self.by_case.get(case, ()) if j.author == author and not j.is_ruling)
-                if detail["undoes"] in own:
-                    self.undone.add(detail["undoes"])
+                if undoes in (
+                    j.id for j in self.by_case.get(case, ()) if j.author == author and not j.is_ruling
+                ):
+                    self.undone.add(undoes)
                     self.touched.append(case)
-            case Kind.SEED_SET:
-                self.seeds.append(detail["seed"])
-            case Kind.RUN_ADDED:
-                self.run_hashes[detail["run"]] = detail["run_hash"]
-            case Kind.PUBLISHED:
-                self.publication_hashes[detail["publication"]] = detail["publication_hash"]
-            case Kind.KEY_KEPT:
-                self.kept_keys[detail["item"], detail["key_basis"]] = KeptKey(seq, detail["note"])
-                self.touched.extend(detail["reopens"])
-                self.undone |= self._bad_key_verdicts(detail["reopens"])
-            case Kind.REVIEWER_SET_ASIDE | Kind.REVIEWER_REINSTATED:
-                name = detail["subject"]
+            case payloads.SeedSet():
+                self.seeds.append(payload.seed)
+            case payloads.RunAdded():
+                self.run_hashes[payload.run] = payload.run_hash
+            case payloads.KeyKept():
+                self.kept_keys[payload.item, payload.key_basis] = KeptKey(seq, payload.note)
+                self.touched.extend(payload.reopens)
+                self.undone |= self._bad_key_verdicts(payload.reopens)
+            case payloads.ReviewerDecision(subject=name):
                 self.set_aside = _without(self.set_aside, name)
-                if kind == Kind.REVIEWER_SET_ASIDE:
-                    self.set_aside[name] = detail["note"]
+                if isinstance(payload, payloads.ReviewerSetAside):
+                    self.set_aside[name] = payload.note
                 self.touched.extend(judgement.case for judgement in self.by_author.get(name, ()))
             case _:
-                self.decisions = self.decisions.after(kind, detail)
+                self.decisions = self.decisions.after(payload)

@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from review_app.formats import FORMAT_VERSION
-from review_app.ledger.events import Event, Kind, Verdict
+from review_app.ledger import payloads
+from review_app.ledger.events import Event, Verdict
 from review_app.reports.rows import NOT_STATED
 from review_app.review.consensus import SIDE, UNDECIDED
 from review_app.review.live import Live
@@ -20,19 +21,19 @@ AUDIT_COLUMNS = (
 )
 
 _WHAT = {
-    Kind.UNDO: "Took back the verdict {undoes}",
-    Kind.SEED_SET: "The control seed is {seed}",
-    Kind.RUN_ADDED: "Added the run {run}",
-    Kind.RUN_WITHDRAWN: "Withdrew the run {run}",
-    Kind.RUN_REINSTATED: "Reinstated the run {run}",
-    Kind.KEY_KEPT: "Kept the key",
-    Kind.KEY_AMENDED: "Amended the key, which was {was}",
-    Kind.ITEM_DROPPED: "Dropped the item",
-    Kind.ITEM_REINSTATED: "Reinstated the item",
-    Kind.RULE_QUEUED: "Queued all that the rule {rule} decided",
-    Kind.REVIEWER_SET_ASIDE: "Set aside the verdicts of {subject}",
-    Kind.REVIEWER_REINSTATED: "Reinstated the verdicts of {subject}",
-    Kind.PUBLISHED: "Published the {status} ranking {publication}",
+    payloads.VerdictUndone.kind: "Took back the verdict {undoes}",
+    payloads.SeedSet.kind: "The control seed is {seed}",
+    payloads.RunAdded.kind: "Added the run {run}",
+    payloads.RunWithdrawn.kind: "Withdrew the run {run}",
+    payloads.RunReinstated.kind: "Reinstated the run {run}",
+    payloads.KeyKept.kind: "Kept the key",
+    payloads.KeyAmended.kind: "Amended the key, which was {was}",
+    payloads.ItemDropped.kind: "Dropped the item",
+    payloads.ItemReinstated.kind: "Reinstated the item",
+    payloads.RuleQueued.kind: "Queued all that the rule {rule} decided",
+    payloads.ReviewerSetAside.kind: "Set aside the verdicts of {subject}",
+    payloads.ReviewerReinstated.kind: "Reinstated the verdicts of {subject}",
+    payloads.Published.kind: "Published the {status} ranking {publication}",
 }
 
 

@@ -13,8 +13,9 @@ from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.ledger.audit_log import closed_log
-from review_app.ledger.events import WITHHELD, Draft, Kind, mentions_of, with_pseudonyms
+from review_app.ledger.events import WITHHELD, Draft, mentions_of, with_pseudonyms
 from review_app.ledger.identity import fingerprint
+from review_app.ledger.payloads import Published
 from review_app.ranking.health import wilson_interval
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
@@ -89,8 +90,8 @@ def publish(live: Live, author: str, *, provisional: bool, pseudonyms: bool) -> 
                 folder, about | {"ledger_count": snapshot.head.seq, "ledger_head": snapshot.head.hash}
             )
             atomic.seal(folder, target)
-        fields = {"publication": target.name, "publication_hash": sealed, "status": ranking.status}
-        live.record([Draft(Kind.PUBLISHED, author, fields)])
+        published = Published(publication=target.name, publication_hash=sealed, status=ranking.status)
+        live.record([Draft(author, published)])
     return target
 
 

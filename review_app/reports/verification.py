@@ -11,7 +11,7 @@ from review_app.intake.store.layout import visible_folders
 from review_app.intake.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.intake.store.runs import Run, name_matches_manifest
 from review_app.ledger.audit_log import ChainCheck, read_log
-from review_app.ledger.events import Kind
+from review_app.ledger.payloads import Published, RunAdded
 from review_app.review.live import Live
 from review_app.wording import count
 
@@ -83,9 +83,9 @@ def _verify(
     recorded: dict[Path, str] = {}
     for event in chain.events():
         check.follow(event, f"The ledger {chain.database}")
-        if event["kind"] == Kind.RUN_ADDED:
+        if event["kind"] == RunAdded.kind:
             recorded[paths.runs / str(event.get("run"))] = str(event.get("run_hash"))
-        elif event["kind"] == Kind.PUBLISHED:
+        elif event["kind"] == Published.kind:
             recorded[paths.published / str(event.get("publication"))] = str(event.get("publication_hash"))
     check.finish(f"The ledger {chain.database}")
     if check.masked:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from review_app.errors import BadInput, Refused
 from review_app.intake.store.runs import stored_runs
-from review_app.ledger.events import Draft, Kind
+from review_app.ledger import payloads
+from review_app.ledger.events import Draft
 from review_app.review.live import Live
 from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
@@ -52,7 +53,7 @@ def list_runs(live: Live) -> list[RunSummary]:
     ]
 
 
-def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -> Draft:
+def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -> Draft[payloads.RunDecision]:
     """`name` is a run's name, or a part of it that no other has."""
     history = live.read_ledger()
     # The ledger's runs too, so that one whose folder was lost can be withdrawn.
@@ -65,20 +66,22 @@ def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -
     [run] = matching
     if (run in history.decisions.withdrawn) != undo:
         raise Refused(f"The run {run} is {'not' if undo else 'already'} withdrawn.")
-    fields = {"run": run, "models": known[run], "note": required_reason(reason)}
-    return Draft(Kind.RUN_REINSTATED if undo else Kind.RUN_WITHDRAWN, author, fields)
+    decision = payloads.RunReinstated if undo else payloads.RunWithdrawn
+    return Draft(author, decision(run=run, models=known[run], note=required_reason(reason)))
 
 
-def rule_queueing(snapshot: Snapshot, rule: str, author: str, reason: str) -> Draft:
+def rule_queueing(snapshot: Snapshot, rule: str, author: str, reason: str) -> Draft[payloads.RuleQueued]:
     known = snapshot.names("rule")
     if rule not in known:
         raise BadInput(f"No answer here was sorted by a rule named {rule!r}.{did_you_mean(rule, known)}")
     if rule in snapshot.decisions.queued_rules:
         raise Refused(f"All that the rule {rule} decided is already queued.")
-    return Draft(Kind.RULE_QUEUED, author, {"rule": rule, "note": reason.strip() or None})
+    return Draft(author, payloads.RuleQueued(rule=rule, note=reason.strip() or None))
 
 
-def setting_aside(live: Live, reviewer: str, author: str, reason: str, *, undo: bool) -> Draft:
+def setting_aside(
+    live: Live, reviewer: str, author: str, reason: str, *, undo: bool
+) -> Draft[payloads.ReviewerDecision]:
     history = live.read_ledger()
     if reviewer not in history.by_author:
         raise BadInput(
@@ -86,5 +89,5 @@ def setting_aside(live: Live, reviewer: str, author: str, reason: str, *, undo: 
         )
     if (reviewer in history.set_aside) != undo:
         raise Refused(f"The verdicts of {reviewer} are {'not' if undo else 'already'} set aside.")
-    kind = Kind.REVIEWER_REINSTATED if undo else Kind.REVIEWER_SET_ASIDE
-    return Draft(kind, author, {"note": required_reason(reason)}, subject=reviewer)
+    decision = payloads.ReviewerReinstated if undo else payloads.ReviewerSetAside
+    return Draft(author, decision(subject=reviewer, note=required_reason(reason)))

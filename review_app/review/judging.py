@@ -1,8 +1,8 @@
 """Recording verdicts, from a page or from a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -10,9 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from review_app.board.board import Case
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
-from review_app.ledger.events import Draft, Kind, Verdict, derived_id, person_name
+from review_app.ledger.events import Draft, Verdict, derived_id, person_name
 from review_app.ledger.history import VIA_PICK, VIA_QUEUE
 from review_app.ledger.identity import BASIS, CASE_ID
+from review_app.ledger.payloads import ABSENT, Payload, RulingGiven, VerdictGiven, VerdictUndone
 from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
 from review_app.review.live import Live
 from review_app.review.sample import dense_prefix
@@ -63,26 +64,24 @@ def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judg
         board = live.board
     numbers = board.numbers_of([submission.case for submission in submissions])
     case_of = {case.id: case for case in board.cases([number for number in numbers if number >= 0])}
-    drafts, result = [], Judged()
-    for sent in submissions:
-        case = case_of.get(sent.case)
-        if sent.undoes:
-            about = {"item": case.item.id, "field": case.field, "models": case.models} if case else {}
-            drafts.append(
-                Draft(Kind.UNDO, reviewer, {"case": sent.case, "undoes": sent.undoes} | about, sent.id)
-            )
-            continue
-        fields = (
-            _facts(case, case.seen_as(sent.basis))
-            if case
-            else {"case": sent.case, "basis": sent.basis, "stale": True}
-        )
-        fields |= {"verdict": sent.verdict, "note": sent.note.strip() or None, "via": sent.via, "ms": sent.ms}
-        drafts.append(Draft(Kind.VERDICT, reviewer, fields, sent.id))
-        result.stale += [sent.case] if fields["stale"] else []
+    drafts = [Draft(reviewer, _sent_event(sent, case_of.get(sent.case)), sent.id) for sent in submissions]
+    given = (draft.payload for draft in drafts if isinstance(draft.payload, VerdictGiven))
+    result = Judged(stale=[verdict.case for verdict in given if verdict.stale])
     result.recorded = live.record(drafts) if drafts else 0
     result.repeated = len(drafts) - result.recorded
     return result
+
+
+def _sent_event(sent: Submission, case: Case | None) -> Payload:
+    if sent.undoes:
+        undone = VerdictUndone(case=sent.case, undoes=sent.undoes)
+        return replace(undone, item=case.item.id, field=case.field, models=case.models) if case else undone
+    assert sent.verdict and sent.basis
+    if case:
+        given = _given(VerdictGiven, case, case.seen_as(sent.basis), sent.verdict, sent.via)
+    else:
+        given = VerdictGiven(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=sent.via)
+    return replace(given, note=sent.note.strip() or None, ms=sent.ms)
 
 
 def judge_rows(
@@ -153,34 +152,33 @@ def _in_queue_order(live: Live, judged: dict[tuple[str, int], VerdictRow]) -> se
     return set(queue[:head][given[:head]].tolist())
 
 
-def _draft(live: Live, case: Case, row: VerdictRow, via: str, ruling: bool) -> Draft:
-    assert row.reviewer
-    kind = Kind.RULING if ruling else Kind.VERDICT
+def _draft(live: Live, case: Case, row: VerdictRow, via: str, ruling: bool) -> Draft[VerdictGiven]:
+    assert row.reviewer and row.basis
+    given = _given(RulingGiven if ruling else VerdictGiven, case, row.basis, row.verdict, via)
     earlier = sum(j.author == row.reviewer for j in live.history.by_case.get(case.id, ()))
-    fields = _facts(case, row.basis) | {"verdict": row.verdict, "note": row.note or None, "via": via}
-    return Draft(
-        kind, row.reviewer, fields, derived_id(kind, row.reviewer, case.id, row.basis, row.verdict, earlier)
+    event_id = derived_id(given.kind, row.reviewer, case.id, row.basis, row.verdict, earlier)
+    return Draft(row.reviewer, replace(given, note=row.note or None), event_id)
+
+
+def _given(kind: type[VerdictGiven], case: Case, basis: str, verdict: str, via: str) -> VerdictGiven:
+    return kind(
+        case=case.id,
+        basis=basis,
+        stale=basis != case.basis,
+        item=case.item.id,
+        field=case.field,
+        question=_quoted(case.item.question),
+        reference=ABSENT if case.key is NO_KEY else case.key,
+        answer=_quoted(case.answer),
+        reply=_quoted(case.reply),
+        models=case.models,
+        machine=case.machine,
+        rule=case.rule,
+        flagged=case.hallucination,
+        reason=case.reason,
+        verdict=verdict,
+        via=via,
     )
-
-
-def _facts(case: Case, basis: str | None) -> dict[str, Any]:
-    """Enough for the event to be read without the workspace."""
-    return {
-        "case": case.id,
-        "basis": basis,
-        "stale": basis != case.basis,
-        "item": case.item.id,
-        "field": case.field,
-        "question": _quoted(case.item.question),
-        **({} if case.key is NO_KEY else {"reference": case.key}),
-        "answer": _quoted(case.answer),
-        "reply": _quoted(case.reply),
-        "models": case.models,
-        "machine": case.machine,
-        "rule": case.rule,
-        "flagged": case.hallucination,
-        "reason": case.reason,
-    }
 
 
 def _quoted(text: str | None) -> str | None:

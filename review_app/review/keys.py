@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from review_app.board.item_table import parse_key
 from review_app.errors import BadInput
-from review_app.ledger.events import Draft, Kind
+from review_app.ledger.events import Draft
+from review_app.ledger.payloads import ItemDropped, ItemReinstated, KeyAmended, KeyKept, Payload
 from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 from scoring import NO_KEY, Key
@@ -93,45 +94,37 @@ def suspect_keys(snapshot: Snapshot) -> list[SuspectKey]:
     return sorted(suspects, key=lambda s: (not s.flagged_by, not s.checkers, -s.models_against))
 
 
-def key_drafts(snapshot: Snapshot, changes: Sequence[KeyChange], author: str, reason: str) -> list[Draft]:
+def key_drafts(
+    snapshot: Snapshot, changes: Sequence[KeyChange], author: str, reason: str
+) -> list[Draft[Payload]]:
     keys_of = defaultdict(list)
     for key in snapshot.rows("keys.of_items", items=[change.item for change in changes]):
         keys_of[key["item"]].append(key)
-    drafts = []
-    for change in changes:
-        kind, fields = _decision(snapshot, change, keys_of[change.item])
-        drafts.append(Draft(kind, author, {"item": change.item, **fields, "note": reason}))
-    return drafts
+    return [Draft(author, _decision(snapshot, change, keys_of[change.item], reason)) for change in changes]
 
 
-def _decision(
-    snapshot: Snapshot, change: KeyChange, keys: list[dict[str, Any]]
-) -> tuple[Kind, dict[str, Any]]:
+def _decision(snapshot: Snapshot, change: KeyChange, keys: list[dict[str, Any]], reason: str) -> Payload:
     if change.item in snapshot.decisions.dropped:
         if change.action != "reinstate":
             raise BadInput(f"The item {change.item!r} was dropped. Reinstate it first.")
-        return Kind.ITEM_REINSTATED, {}
+        return ItemReinstated(item=change.item, note=reason)
     if not keys:
         known = snapshot.names("item")
         raise BadInput(f"There is no item {change.item!r}.{did_you_mean(change.item, known)}")
     if change.action == "reinstate":
         raise BadInput(f"The item {change.item!r} has not been dropped.")
     if change.action == "drop":
-        return Kind.ITEM_DROPPED, {"question": keys[0]["question"]}
+        return ItemDropped(item=change.item, question=keys[0]["question"], note=reason)
     key = _chosen(change, keys)
     was = accepted_answers(parse_key(key["reference"]))
-    about = {"field": key["field"], "question": key["question"]}
+    about = {"item": change.item, "field": key["field"], "question": key["question"], "note": reason}
     if change.action == "keep":
         flagged = _flags(snapshot).get((change.item, key["field"]), ())
         reopens = sorted({case for case, _, _ in flagged})
-        return Kind.KEY_KEPT, about | {"reference": was, "key_basis": key["basis"], "reopens": reopens}
+        return KeyKept(**about, reference=was, key_basis=key["basis"], reopens=reopens)
     if was == [] and len(keys) > 1:
         raise BadInput(f"The item {change.item!r} has no reference to amend. Give it one in items.jsonl.")
-    return Kind.KEY_AMENDED, about | {
-        "over": key["file_key"],
-        "was": was,
-        "reference": _new_reference(change, was),
-    }
+    return KeyAmended(**about, over=key["file_key"], was=was, reference=_new_reference(change, was))
 
 
 def _chosen(change: KeyChange, keys: list[dict[str, Any]]) -> dict[str, Any]:

@@ -17,8 +17,9 @@ from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.runs import Run, stored_runs
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
-from review_app.ledger.events import SYSTEM_AUTHOR, Draft, Kind, derived_id
+from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
 from review_app.ledger.history import Decisions, History
+from review_app.ledger.payloads import KeyKept, Payload, RunAdded, SeedSet
 from review_app.progress import Progress
 from review_app.review.snapshot import Snapshot
 from review_app.review.tally import Tally
@@ -78,20 +79,21 @@ class Live:
                 self._snapshot = Snapshot.of(self.grid, self.history, self.tally, self.history.decisions)
             return self._snapshot
 
-    def snapshot_after(self, drafts: Sequence[Draft]) -> Snapshot:
+    def snapshot_after(self, drafts: Sequence[Draft[Payload]]) -> Snapshot:
         """What the benchmark would be with these owners' decisions, which are not recorded."""
         with self.current():
             grid, decisions = self.grid, self.history.decisions
         for draft in drafts:
-            decisions = decisions.after(draft.kind, dict(draft.fields))
+            decisions = decisions.after(draft.payload)
         board = self._load(grid, decisions)
         with self._lock:
-            history = self.history.reopening(c for draft in drafts for c in draft.fields.get("reopens", ()))
+            kept = (draft.payload for draft in drafts if isinstance(draft.payload, KeyKept))
+            history = self.history.reopening(case for key in kept for case in key.reopens)
             tally = Tally(board, history)
             tally.catch_up()
             return Snapshot.of(grid, history, tally, decisions)
 
-    def record(self, drafts: Sequence[Draft]) -> int:
+    def record(self, drafts: Sequence[Draft[Payload]]) -> int:
         """Append to the ledger. One that is still empty first learns of the seed and the runs."""
         if not self.history.head.seq:
             self.record_setup(SYSTEM_AUTHOR)
@@ -101,14 +103,14 @@ class Live:
         """Tell the ledger of the seed and the runs that it does not know yet."""
         with self._lock:
             history, seed = self.read_ledger(), stored_grid(self.paths).review.seed
-            drafts = [
+            drafts: list[Draft[Payload]] = [
                 _run_added(run, author)
                 for run in stored_runs(self.paths)
                 if run.name not in history.run_hashes
             ]
             if history.seeds[-1:] != [seed]:
-                event_id = derived_id(Kind.SEED_SET, len(history.seeds), seed)
-                drafts.insert(0, Draft(Kind.SEED_SET, author, {"seed": seed}, id=event_id))
+                event_id = derived_id(SeedSet.kind, len(history.seeds), seed)
+                drafts.insert(0, Draft(author, SeedSet(seed=seed), event_id))
             self.chain.append(drafts)
             history.catch_up()
 
@@ -145,9 +147,9 @@ class Live:
         return signature
 
 
-def _run_added(run: Run, author: str) -> Draft:
-    fields = {"run": run.name, "run_hash": run.hash, "models": run.models, "calls": run.calls}
-    return Draft(Kind.RUN_ADDED, author, fields, id=derived_id(Kind.RUN_ADDED, run.name))
+def _run_added(run: Run, author: str) -> Draft[RunAdded]:
+    added = RunAdded(run=run.name, run_hash=run.hash, models=run.models, calls=run.calls)
+    return Draft(author, added, derived_id(added.kind, run.name))
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
