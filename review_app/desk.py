@@ -12,6 +12,7 @@ from typing import Any, Self
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
+from review_app.intake.store.runs import TreatAs
 from review_app.ledger.access import Access, Person, Role
 from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
@@ -114,10 +115,14 @@ class Desk:
         columns: Mapping[str, str] | None = None,
         checkers: bool = False,
         dry_run: bool = False,
+        treat_as: TreatAs | None = None,
+        encoding: str | None = None,
     ) -> Added:
         """Store the files as one run, and sort it. Creates workspace and benchmark on first use."""
         items_file, grid_file = (None if path is None else Path(path) for path in (items, grid))
-        delivery = Delivery([*map(Path, files)], items_file, grid_file, model, columns or {}, checkers)
+        delivery = Delivery(
+            [*map(Path, files)], items_file, grid_file, model, columns or {}, checkers, treat_as, encoding
+        )
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return adding.add(live, delivery, self.author, dry_run=dry_run, progress=self._workspace.progress)
 

@@ -58,6 +58,7 @@ class _Builder:
             file_hash(paths.items) if paths.items.is_file() else None,
             documents_signature(paths),
             sorted(map(tuple, decisions.amendments.values()), key=lambda amendment: amendment[:2]),
+            decisions.withdrawn and (sorted(decisions.withdrawn), [run.name for run in self.runs]),
             self.grid.kind,
             list(self.grid.fields),
         )
@@ -74,11 +75,10 @@ class _Builder:
         return cache.cached(paths.cache / "boards", whole, lambda folder: self._build(folder, items))
 
     def _build(self, folder: Path, items_fingerprint: str) -> None:
-        amendments = self.decisions.amendments.values()
         items = cache.cached(
             self.paths.cache / "items",
             items_fingerprint,
-            lambda target: write_item_tables(target, self.paths, self.grid, amendments),
+            lambda target: write_item_tables(target, self.paths, self.grid, self.decisions),
         )
         with connect() as db:
             for table in ("items", "keys"):

@@ -36,11 +36,9 @@ _KEYS = pa.schema(
 
 
 @collector_paused()
-def write_item_tables(
-    folder: Path, paths: BenchmarkPaths, grid: Grid, decisions: Decisions | Iterable[Amendment]
-) -> None:
+def write_item_tables(folder: Path, paths: BenchmarkPaths, grid: Grid, decisions: Decisions) -> None:
     amendments_of = defaultdict(list)
-    for amendment in decisions.amendments.values() if isinstance(decisions, Decisions) else decisions:
+    for amendment in decisions.amendments.values():
         amendments_of[amendment.item].append(amendment)
     items, keys = [], []
     for number, in_file in enumerate(stored_items(paths)):

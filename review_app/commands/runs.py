@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -73,7 +73,6 @@ def add(
     FILES are JSONL, CSV, TSV, JSON or xlsx tables, logs of other harnesses, or folders of them.
     The same file again changes nothing.
     """
-    options: dict[str, Any] = {"treat_as": treat_as, "encoding": encoding}
     added = desk.add(
         *files,
         items=items,
@@ -82,7 +81,8 @@ def add(
         columns=_mapping(columns),
         checkers=checkers,
         dry_run=dry_run,
-        **{name: value for name, value in options.items() if value},
+        treat_as=treat_as,
+        encoding=encoding,
     )
     _say_reading(added)
     shared.warn(added.warnings)
