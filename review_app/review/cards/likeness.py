@@ -1,35 +1,18 @@
 """Rough likeness between an answer and its keys, to guide a reviewer's eye."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process, utils
 
 from scoring import Span
+from scoring.text.words import FUNCTION_WORDS, read_words
 
-_WORD = re.compile(r"\w{3,}")
-_STEM = 6
+_SHORTEST_MARKED = 3
 _NEARLY_GIVEN = 85
 _END_READ = 2_000
 _FEW_KEYS, _MOST_COMPARED = 3, 100
 _MOST_REPEATS = 6
-_COMMON = {
-    "the",
-    "and",
-    "for",
-    "was",
-    "were",
-    "with",
-    "from",
-    "that",
-    "this",
-    "are",
-    "his",
-    "her",
-    "its",
-    "has",
-}
 
 
 def in_showing_order(keys: Sequence[str], answer: str) -> list[str]:
@@ -55,8 +38,8 @@ def in_showing_order(keys: Sequence[str], answer: str) -> list[str]:
 
 def shared_words(text: str, keys: Sequence[str], question: str | None) -> list[Span]:
     """Words of the question, and those that are all over the text, would only distract."""
-    wanted = _stems(" ".join(keys)) - _stems(question or "") - _COMMON
-    found = [(stem, word.span()) for word in _WORD.finditer(text) if (stem := _stem(word[0])) in wanted]
+    wanted = _stems(" ".join(keys)) - _stems(question or "") - FUNCTION_WORDS
+    found = [(word.stem, (word.start, word.end)) for word in read_words(text) if word.stem in wanted]
     repeats = Counter(stem for stem, _ in found)
     spans: list[Span] = []
     for start, end in (span for stem, span in found if repeats[stem] <= _MOST_REPEATS):
@@ -67,9 +50,4 @@ def shared_words(text: str, keys: Sequence[str], question: str | None) -> list[S
 
 
 def _stems(text: str) -> set[str]:
-    return set(map(_stem, _WORD.findall(text)))
-
-
-def _stem(word: str) -> str:
-    """Rough, and enough for the eye: plurals and most endings fall away."""
-    return word.casefold()[:_STEM] if word.isalpha() else word.casefold()
+    return {word.stem for word in read_words(text) if len(word.folded) >= _SHORTEST_MARKED}
