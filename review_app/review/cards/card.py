@@ -14,6 +14,7 @@ from review_app.review.cards.pages import Document, describe
 from scoring import NO_KEY, Grid, Item, Span, differences, key_mentions, source_matches
 from scoring.fidelity import FigureScorer
 from scoring.graded import READING
+from scoring.grader import grader_of
 
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200
@@ -72,7 +73,7 @@ def _kind_of_key(case: Case) -> KeyKind:
 
 def _with_marks(card: Card, case: Case, grid: Grid, folder: Path, whole: bool) -> Card:
     item = case.item
-    if grid.kind == "answers":
+    if grader_of(grid).compares_with_references:
         card = _answer_card(card, case, grid, whole)
     elif case.field == READING:
         card = replace(
@@ -131,7 +132,7 @@ def _references(case: Case) -> list[str]:
 
 
 def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:
-    if grid.kind != "answers" or not item.context:
+    if not grader_of(grid).compares_with_references or not item.context:
         return []
     marks: list[tuple[Span, str]] = list(source_matches(grid, item, case.field, case.answer))
     return marks if any(name == "key" for _, name in marks) else marks + _near_marks(case, item.context)

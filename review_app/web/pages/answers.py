@@ -13,6 +13,7 @@ from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, choice_in_address, set_in_address
 from review_app.web.widgets import chosen_row, show_case
 from review_app.wording import count
+from scoring.grader import grader_of
 
 _PAGE_SIZE = 200
 _ONLY = {
@@ -39,7 +40,8 @@ def show_page(visit: Visit) -> None:
     if found.rows.empty:
         return show("empty", "No answer matches", "Loosen a filter.", visit.address("answers"), "Show all")
     rows = readable_rows(found.rows)
-    row = rows.iloc[chosen_row(rows, _columns(rows, visit.desk.grid.kind), f"{key}/{page}")]
+    keyed = grader_of(visit.desk.grid).compares_with_references
+    row = rows.iloc[chosen_row(rows, _columns(rows, keyed), f"{key}/{page}")]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         said = f" People said {row['verdict']}." if pd.notna(row["verdict"]) else ""
         show(
@@ -89,8 +91,7 @@ def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
     return AnswerFilter.model_validate(given | ({asked: True} if asked in _ONLY else {}))
 
 
-def _columns(rows: pd.DataFrame, kind: str) -> dict[str, object]:
-    keyed = kind == "answers"
+def _columns(rows: pd.DataFrame, keyed: bool) -> dict[str, object]:
     columns = [
         ("item", "Item", True),
         ("model", "Model", True),

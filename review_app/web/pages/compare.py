@@ -10,6 +10,7 @@ from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, set_in_address
 from scoring import NO_KEY
+from scoring.grader import grader_of
 
 
 def show_page(visit: Visit) -> None:
@@ -27,7 +28,8 @@ def show_page(visit: Visit) -> None:
     }
     cases = desk.answers(AnswerFilter(item=item), limit=1).rows["case"] if compared.item.document else []
     picture = next((f"/api/review/{quote(desk.benchmark)}/documents/{case}/0" for case in cases), None)
-    return show("comparison", compared, references, picture, grid.kind == "fidelity", visit.answers_address)
+    free_text = not grader_of(grid).compares_with_references
+    return show("comparison", compared, references, picture, free_text, visit.answers_address)
 
 
 def _chosen_item(visit: Visit) -> str | None:

@@ -15,6 +15,7 @@ from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
 from review_app.web.widgets import chosen_row, show_evidence
 from review_app.wording import count
+from scoring.grader import grader_of
 
 _ACTIONS: dict[KeyAction, str] = {
     "keep": "Keep the key",
@@ -57,7 +58,7 @@ def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
         show("notice", f"A reviewer's note: {note}")
     with st.container():
         _show_choice(visit, suspect)
-    field = suspect.field if visit.desk.grid.kind == "answers" else None
+    field = suspect.field if grader_of(visit.desk.grid).compares_with_references else None
     answers = visit.desk.answers(AnswerFilter(item=suspect.item, field=field)).rows
     telling = answers.assign(
         flagged=answers["verdict"] == "bad-key", other=answers["answer"] == suspect.other_answer
