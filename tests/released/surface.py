@@ -2,12 +2,17 @@
 
 import dataclasses
 import inspect
+import re
+import typing
+from functools import cached_property
 from pathlib import Path
+from unittest.mock import Mock
 
 import review_app
 import scoring
 from review_app.commands import arbiter
 from review_app.reports import audit, rows
+from review_app.web.routes import routes
 
 PROMISED = Path(__file__).with_name("surface.txt")
 FROM_SCORING = ("Grid", "FieldSpec", "ReviewSpec", "TaskSpec", "Item", "ItemScorer", "Sorted")
@@ -26,6 +31,37 @@ def surface():
     exports = {"answers": rows.ANSWER_COLUMNS, "outcomes": rows.OUTCOME_COLUMNS, "audit": audit.AUDIT_COLUMNS}
     for table, columns in (exports | {"queue": rows.QUEUE_COLUMNS}).items():
         yield from (f"column {table}.{column}" for column in columns)
+    for route in routes(Mock(), Mock(), ()):
+        for method in getattr(route, "methods", None) or ():
+            yield f"route {method} {re.sub(r'{.*?}', '*', route.path)}"
+    for name, returned in _attributes(review_app.Desk, methods=True).items():
+        yield from _results(f"result {name}", returned, within=(review_app.Desk,))
+
+
+def _results(path, hint, within):
+    """Attributes are named by the way to them, so that their class may move or change its name."""
+    for part in typing.get_args(hint):
+        yield from _results(path, part, within)
+    if inspect.isclass(hint) and hint.__module__.startswith(("review_app", "scoring")) and hint not in within:
+        for name, inner in _attributes(hint).items():
+            yield f"{path}.{name}"
+            yield from _results(f"{path}.{name}", inner, (*within, hint))
+
+
+def _attributes(kind, methods=False):
+    """The type of each public field and property; with `methods`, what each of those returns too."""
+    if fields := getattr(kind, "model_fields", None):
+        found = {name: field.annotation for name, field in fields.items()}
+    else:
+        found = typing.get_type_hints(kind)
+    for base in kind.__mro__:
+        for name, value in (
+            vars(base).items() if base.__module__.startswith(("review_app", "scoring")) else ()
+        ):
+            if isinstance(value, property | cached_property) or (methods and inspect.isfunction(value)):
+                function = getattr(value, "fget", None) or getattr(value, "func", value)
+                found[name] = typing.get_type_hints(function).get("return")
+    return {name: hint for name, hint in found.items() if not name.startswith("_")}
 
 
 def _members(name, kind):
