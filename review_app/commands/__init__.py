@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from review_app.commands import keys, record, results, review, runs, scorer, serving, team
+from review_app.commands.shared import say
 from review_app.errors import ArbiterError
 
 SECTIONS = {
@@ -32,16 +33,27 @@ class _Arbiter(click.Group):
         try:
             return super().invoke(ctx)
         except ArbiterError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(error.exit_code)
-        except BrokenPipeError:
-            # As with `| head`. Without this, Python complains again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            message, code = f"Error: {error}", error.exit_code
+        except KeyboardInterrupt:
+            message, code = "Interrupted.", 130
+        except MemoryError:
+            message, code = "Error: out of memory.", 1
+        except BrokenPipeError:  # As with `| head`.
+            return _drop_unwritten_output()
         except OSError as error:
+            _drop_unwritten_output()
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"Error: {place}{error.strerror or error}", err=True)
-            ctx.exit(1)
-        return None
+            message, code = f"Error: {place}{error.strerror or error}", 1
+        say(message)
+        raise click.exceptions.Exit(code)
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try it again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(

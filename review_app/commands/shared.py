@@ -2,18 +2,22 @@
 
 import functools
 import json
+import re
 import shlex
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import click
 from click.core import ParameterSource
 
 from review_app.errors import BadInput
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 Command = Callable[..., Any]
 
@@ -33,6 +37,9 @@ output_option = click.option(
 
 _QUIET_SECONDS = 1.5
 _LOGGED_EVERY_SECONDS = 5
+_NEVER_WRAPPED = 100_000
+# Control characters but tabs and line ends, overrides of the writing direction, and lone surrogates.
+_STEERING = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]|\r(?!\n)")
 
 
 def with_desk(command: Command) -> Command:
@@ -50,6 +57,7 @@ def with_desk(command: Command) -> Command:
     def opened(workspace: Path, benchmark: str | None, author: str | None = None, **options: Any) -> Any:
         from review_app.desk import Desk
 
+        click.get_current_context().call_on_close(_ProgressLine.clear)
         with Desk(workspace, benchmark, author=author, progress=_ProgressLine()) as desk:
             return command(desk, **options)
 
@@ -90,7 +98,7 @@ def same_place() -> str:
 
 def say(message: str) -> None:
     _ProgressLine.clear()
-    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    click.echo(_harmless(message), err=True)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -99,7 +107,10 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def emit(lines: Iterable[str], output: Path | None = None, format: str = "") -> None:
+    """Data reaches a file or a pipe as it is. What people read cannot steer their terminal."""
     _ProgressLine.clear()
+    if format == "markdown" or (output is None and sys.stdout.isatty()):
+        lines = map(_harmless, lines)
     if output is None:
         sys.stdout.writelines(lines)
         sys.stdout.flush()
@@ -114,36 +125,43 @@ def emit_json(value: object) -> None:
 
 def emit_table(rows: Sequence[Sequence[object]], widest: int = 60) -> None:
     """The first row is the header."""
-    cells = [[_shortened(printable(" ".join(str(cell).split())), widest) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    emit(
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        + "\n"
-        for row in cells
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def literal(cell: object) -> Text:
+        text = Text(printable(" ".join(str(cell).split())))
+        text.truncate(widest, overflow="ellipsis")
+        return text
+
+    header, *body = ([literal(cell) for cell in row] for row in rows)
+    if piped := not sys.stdout.isatty():
+        # Nothing wraps, so a column can be one tall cell, which rich draws five times as fast.
+        body = [[Text("\n").join(column) for column in zip(*body, strict=True)]] if body else []
+    table = Table(
+        *(Column(title, overflow="fold", no_wrap=piped) for title in header), box=None, pad_edge=False
     )
+    for row in body:
+        table.add_row(*row)
+    console = Console(width=_NEVER_WRAPPED if piped else None, color_system=None)
+    with console.capture() as drawn:
+        console.print(table)
+    emit(f"{line.rstrip()}\n" for line in drawn.get().splitlines())
 
 
 def printable(text: str) -> str:
-    """A model's text must not be able to steer the terminal."""
-    return "".join(
-        "\ufffd" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
-    )
+    """A model's text as one line that cannot steer the terminal."""
+    return _harmless(text).replace("\r", "").replace("\n", "\ufffd")
 
 
-def _shortened(text: str, widest: int) -> str:
-    return text if len(text) <= widest else f"{text[: widest - 1]}…"
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)) for c in text)
+def _harmless(text: str) -> str:
+    return _STEERING.sub("\ufffd", text)
 
 
 class _ProgressLine:
-    """Says nothing of quick jobs. A terminal gets one line, rewritten; a log gets a line now and then."""
+    """Says nothing of quick jobs. A terminal gets a bar; a log gets a line now and then."""
 
-    _on_screen = False
+    _bar: ClassVar["Progress | None"] = None
 
     def __init__(self) -> None:
         self._next: float | None = None
@@ -152,22 +170,39 @@ class _ProgressLine:
         self._next = self._next or time.monotonic() + _QUIET_SECONDS
         if time.monotonic() < self._next:
             return
-        line = (
-            f"{doing}: {min(done / total, 1):.0%}"
-            if total
-            else f"{doing}: {done:,}"
-            if done
-            else f"{doing} ..."
-        )
-        if sys.stderr.isatty():
-            click.echo(f"\r\033[K{line}", err=True, nl=False)
-            _ProgressLine._on_screen = True
-        else:
-            click.echo(line, err=True)
+        how_far = f": {min(done / total, 1):.0%}" if total else f": {done:,}" if done else " ..."
+        if not sys.stderr.isatty():
+            say(doing + how_far)
             self._next = time.monotonic() + _LOGGED_EVERY_SECONDS
+        elif total and done >= total:
+            self.clear()
+        else:
+            bar = self._shown()
+            bar.update(
+                bar.task_ids[0], description=printable(doing + how_far), completed=done / (total or inf)
+            )
+            bar.refresh()
+
+    @classmethod
+    def _shown(cls) -> "Progress":
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TextColumn
+
+        if cls._bar is None:
+            columns = BarColumn(20), TextColumn("{task.description}", markup=False)
+            cls._bar = Progress(
+                *columns,
+                console=Console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
+            )
+            cls._bar.add_task("", total=1)
+            cls._bar.start()
+        return cls._bar
 
     @classmethod
     def clear(cls) -> None:
-        if cls._on_screen:
-            click.echo("\r\033[K", err=True, nl=False)
-            cls._on_screen = False
+        bar, cls._bar = cls._bar, None
+        if bar:
+            bar.stop()

@@ -102,6 +102,7 @@ def test_looking_at_a_folder_that_is_no_workspace_leaves_nothing_in_it(tmp_path)
     [
         ("from review_app import Desk; Desk(sys.argv[1]).publish()", "streamlit"),
         ("import review_app.commands", "duckdb"),
+        ("import review_app.commands", "rich"),
     ],
 )
 def test_what_is_not_needed_is_not_imported(bench, code, unwanted):

@@ -1,10 +1,13 @@
+import errno
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support import NO_CONTROLS
+from review_app import Desk
+from tests.support import ARBITER, NO_CONTROLS
 
 # Dies as it is about to make its Nth file or folder durable, with no chance to clean up.
 KILLED_AT = """
@@ -37,3 +40,29 @@ def test_a_killed_publish_leaves_no_half_made_publication(bench, moment):
     kill_midway(bench, moment, "publish")
     assert (bench.desk.publications(), bench.desk.verify()[0].faults) == ([], [])
     assert [bench.desk.publish()] == list((bench.root / "published" / "main").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("fault", "code", "said"),
+    [
+        (KeyboardInterrupt(), 130, "Interrupted."),
+        (MemoryError(), 1, "out of memory"),
+        (OSError(errno.ENOSPC, "No space left on device", "cases.parquet"), 1, "cases.parquet: No space"),
+    ],
+)
+def test_a_command_that_is_cut_short_ends_with_a_message(bench, monkeypatch, fault, code, said):
+    def fail(_desk):
+        raise fault
+
+    monkeypatch.setattr(Desk, "rank", fail)
+    assert said in bench.command("rank", code=code).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
+def test_output_to_a_full_disk_is_one_line_of_error(bench):
+    bench.add({"ash": ["1"]}, ["1"])
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(
+            [ARBITER, "runs", "-w", bench.root], stdout=full, stderr=subprocess.PIPE, check=False
+        )
+    assert (ended.returncode, ended.stderr) == (1, b"Error: No space left on device\n")
