@@ -88,6 +88,14 @@ class Chain:
         with self.database.reading() as connection:
             return list(self._salts(connection, ()))
 
+    def others(self) -> list["Chain"]:
+        """The chains of the database's other benchmarks."""
+        if not self.database.exists:
+            return []
+        with self.database.reading() as connection:
+            names = connection.scalars(sa.select(events.c.benchmark).where(~self._ours, events.c.seq == 1))
+            return [Chain(self.database, name) for name in names]
+
     def head(self) -> Head:
         if not self.database.exists:
             return Head(0, GENESIS)

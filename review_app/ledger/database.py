@@ -25,8 +25,8 @@ class Database:
     def __init__(self, file: Path, url: str | None = None) -> None:
         self._file = None if url else file
         self._engine = _postgres_engine(url) if url else _sqlite_engine(file)
-        self._writer = threading.Lock()
-        self._prepared = False
+        self._writer = threading.RLock()
+        self._prepared_for: object = None
 
     def __str__(self) -> str:
         return str(self._file or self._engine.url.render_as_string(hide_password=True))
@@ -50,6 +50,7 @@ class Database:
             self._prepare()
             with self._exclusive() as connection:
                 yield connection
+            self._prepared_for = self._stamp()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -65,9 +66,11 @@ class Database:
             yield connection
 
     def _prepare(self) -> None:
-        if self._prepared:
+        if self._prepared_for == (stamp := self._stamp()) and self.exists:
             return
         if self._file:
+            # Someone else wrote to the file or put another in its place, which an open connection may miss.
+            self._engine.dispose()
             self._file.parent.mkdir(parents=True, exist_ok=True)
         with self._engine.connect() as connection:
             version = _stored_version(connection)
@@ -75,7 +78,10 @@ class Database:
             with self._exclusive() as connection:
                 version = _stored_version(connection) or _create(connection)
         require_known_format(version, f"The ledger {self}")
-        self._prepared = True
+        self._prepared_for = stamp
+
+    def _stamp(self) -> tuple[int, ...]:
+        return file_stamp(self._file) if self._file else ()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -84,6 +90,15 @@ class Database:
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             raise LedgerUnavailable(f"The ledger {self} cannot be used: {cause}") from error
+
+
+def file_stamp(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does."""
+    try:
+        facts = path.stat()
+    except FileNotFoundError:
+        return ()
+    return facts.st_ino, facts.st_size, facts.st_mtime_ns
 
 
 def _stored_version(connection: sa.Connection) -> int | None:
@@ -127,6 +142,8 @@ def _postgres_engine(text: str) -> sa.Engine:
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={"connect_timeout": 10},
+            # Whatever the server's default, a writer must see what was committed while it waited.
+            isolation_level="READ COMMITTED",
             pool_pre_ping=True,
             pool_size=10,
         )

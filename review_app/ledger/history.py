@@ -102,10 +102,12 @@ class History:
         self.touched: list[str] = []
         """Each case whose standing an event may have changed, in order."""
 
-    def catch_up(self) -> None:
-        for seq, digest, event_id, kind, author, case, basis, verdict, via, detail in self.chain.briefs(
-            after=self.head.seq
-        ):
+    def catch_up(self) -> bool:
+        """False, with nothing read, if the chain is no longer the one that was read so far."""
+        briefs = self.chain.briefs(after=self.head.seq - 1)
+        if self.head.seq and tuple(next(briefs, ())[:2]) != self.head:
+            return False
+        for seq, digest, event_id, kind, author, case, basis, verdict, via, detail in briefs:
             if verdict is None:
                 try:
                     self._apply(
@@ -122,6 +124,7 @@ class History:
                 self.touched.append(case)
             self.head = Head(seq, digest)
             self.last_change = self.last_change if kind == "published" else seq
+        return True
 
     def reopening(self, cases: Iterable[str]) -> "History":
         """A view in which the key of these cases has been kept. Read it under the same lock."""
@@ -135,10 +138,8 @@ class History:
     def _apply(self, seq: int, author: str, payload: payloads.Payload | None) -> None:
         match payload:
             case payloads.VerdictUndone(case=case, undoes=undoes):
-                # Only one's own verdict can be undone, and a ruling yields only to a later ruling.
-                if undoes in (
-                    j.id for j in self.by_case.get(case, ()) if j.author == author and not j.is_ruling
-                ):
+                own = (j for j in self.by_case.get(case, ()) if j.author == author)
+                if any(j.id == undoes and j.is_ruling == payload.ruling for j in own):
                     self.undone.add(undoes)
                     self.touched.append(case)
             case payloads.SeedSet():

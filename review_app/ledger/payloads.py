@@ -76,6 +76,8 @@ class RulingGiven(VerdictGiven, kind="ruling"):
 class VerdictUndone(Payload, kind="undo"):
     case: str
     undoes: str
+    ruling: bool = False
+    """Whether it is a ruling that is taken back."""
     item: str | None = None
     field: str | None = None
     models: list[str] | None = None

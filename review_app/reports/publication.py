@@ -89,9 +89,10 @@ def publish(live: Live, author: str, *, provisional: bool, pseudonyms: bool) -> 
             sealed = write_manifest(
                 folder, about | {"ledger_count": snapshot.head.seq, "ledger_head": snapshot.head.hash}
             )
+            # Recorded first, so that no folder is ever on show that the ledger does not know.
+            published = Published(publication=target.name, publication_hash=sealed, status=ranking.status)
+            live.record([Draft(author, published)])
             atomic.seal(folder, target)
-        published = Published(publication=target.name, publication_hash=sealed, status=ranking.status)
-        live.record([Draft(author, published)])
     return target
 
 

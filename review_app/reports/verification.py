@@ -7,10 +7,11 @@ from pathlib import Path
 
 from review_app.errors import BadInput
 from review_app.intake.store.atomic import file_hash
-from review_app.intake.store.layout import visible_folders
+from review_app.intake.store.layout import benchmark_names, visible_folders
 from review_app.intake.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.intake.store.runs import Run, name_matches_manifest
 from review_app.ledger.audit_log import ChainCheck, read_log
+from review_app.ledger.events import JUDGEMENTS
 from review_app.ledger.payloads import Published, RunAdded
 from review_app.review.live import Live
 from review_app.wording import count
@@ -63,7 +64,26 @@ def verify_path(path: Path, head: str | None = None) -> Verification:
 
 def verify_benchmark(live: Live, head: str | None = None) -> Verification:
     runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
-    return _verify(live, head, runs, published)
+    result = _verify(live, head, runs, published)
+    result.faults.extend(_left_under_another_name(live, {folder.name for folder in runs}))
+    return result
+
+
+def _left_under_another_name(live: Live, runs: set[str]) -> Iterator[str]:
+    """A case's identity holds the benchmark's name, so verdicts cannot follow renamed folders."""
+    paths = live.paths
+    logs = {
+        file.name.removesuffix(".audit.jsonl"): read_log(file, ChainCheck())
+        for file in paths.starting_log.parent.glob("*.audit.jsonl")
+    } | {chain.benchmark: chain.events() for chain in live.chain.others()}
+    for name in sorted(logs.keys() - set(benchmark_names(paths.workspace))):
+        events = [(event.get("kind"), event.get("run")) for event in logs[name]]
+        if any(run in runs for _, run in events):
+            verdicts = count(sum(kind in JUDGEMENTS for kind, _ in events), "verdict")
+            yield (
+                f"{paths.runs} holds runs that the ledger knows under the name {name!r}, with {verdicts} "
+                f"that cannot count under another. Give it that name again, in benchmarks/ and runs/."
+            )
 
 
 def evidence_faults(live: Live, runs: Collection[Run]) -> list[str]:
@@ -116,7 +136,9 @@ def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
 
 def _publication_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
     yield from altered_files(folder)
-    if (folder / MANIFEST).is_file() and not _as_recorded(folder, recorded):
+    if folder not in recorded:
+        yield f"{folder} is not a publication that the ledger records. Move it out of {folder.parent}."
+    elif (folder / MANIFEST).is_file() and not _as_recorded(folder, recorded):
         yield f"{folder / MANIFEST} was altered"
 
 

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from review_app.board import cache
 from review_app.board.board import Board
@@ -17,6 +16,7 @@ from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.runs import Run, stored_runs
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
+from review_app.ledger.database import file_stamp
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
 from review_app.ledger.history import Decisions, History
 from review_app.ledger.payloads import KeyKept, Payload, RunAdded, SeedSet
@@ -66,8 +66,13 @@ class Live:
             if not self.history.head.seq:
                 self.start_from_log()
             with collector_paused():
-                self.history.catch_up()
-            return self.history
+                if self.history.catch_up():
+                    return self.history
+            # Another ledger was put in this one's place.
+            self.history, self._snapshot = History(self.chain), None
+            if self._derived_from:
+                self.tally = Tally(self.board, self.history)
+            return self.read_ledger()
 
     def start_from_log(self) -> None:
         if self.paths.starting_log.is_file() and not self.chain.head().seq:
@@ -123,8 +128,8 @@ class Live:
 
     def _follow_files(self) -> None:
         signature = (
-            _stamp(self.paths.grid),
-            _stamp(self.paths.items),
+            file_stamp(self.paths.grid),
+            file_stamp(self.paths.items),
             visible_folders(self.paths.runs),
             self._documents_signature(),
             self.history.decisions,
@@ -150,11 +155,3 @@ class Live:
 def _run_added(run: Run, author: str) -> Draft[RunAdded]:
     added = RunAdded(run=run.name, run_hash=run.hash, models=run.models, calls=run.calls)
     return Draft(author, added, derived_id(added.kind, run.name))
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        facts = path.stat()
-    except FileNotFoundError:
-        return None
-    return facts.st_ino, facts.st_size, facts.st_mtime_ns

@@ -43,7 +43,10 @@ def test_a_cut_off_end_shows_against_a_head_noted_earlier(judged, sql):
     assert "cut off" in judged.command("verify", "--head", head, code=1).stdout
 
 
-def test_threads_and_processes_write_one_chain(bench):
+def test_threads_and_processes_write_one_chain(bench, sql, request):
+    if request.node.callspec.params["bench"] == "postgresql":
+        [[name]] = sql("SELECT current_database()")
+        sql(f"ALTER DATABASE {name} SET default_transaction_isolation = 'repeatable read'")
     bench.add_doubtful(20)
     rows = [{"case": row["case"], "verdict": "correct"} for row in bench.desk.queue()]
     command = [ARBITER, "judge", bench.file(rows), "-w", bench.root, "--reviewer"]
