@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from jinja2.runtime import Macro
 
 from review_app.reports.html import environment
 from review_app.web.responses import render
@@ -22,10 +23,18 @@ def mount(module: str, key: str, data: dict[str, Any], width: Any = "stretch") -
 
 
 def show(part: str, *arguments: object, **options: object) -> None:
-    """Draw a macro of `parts.html`."""
-    macro = getattr(environment("review_app.web").get_template("parts.html").module, part)
+    """Draw a macro of any template in `templates/parts`."""
+    macro = _macros()[part]
     st.session_state[PARTS_SHOWN] = number = st.session_state.get(PARTS_SHOWN, 0) + 1
     mount("panel", f"{part}-{number}", {"html": str(macro(*arguments, **options))})
+
+
+@cache
+def _macros() -> dict[str, Macro]:
+    templates = environment("review_app.web")
+    files = templates.list_templates(filter_func=lambda name: name.startswith("parts/"))
+    exported = (vars(templates.get_template(file).module) for file in files)
+    return {name: part for parts in exported for name, part in parts.items() if isinstance(part, Macro)}
 
 
 @cache
