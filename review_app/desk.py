@@ -133,7 +133,7 @@ class Desk:
         """Take a run out of the ranking, or put it back. It stays on disk. Returns its full name."""
         draft = decisions.withdrawal(self._live, run, self.author, reason, undo=undo)
         self._live.record([draft])
-        return str(draft.fields["run"])
+        return draft.payload.run
 
     # Review
 

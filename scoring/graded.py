@@ -6,6 +6,7 @@ from scoring.outcome import Sorted
 
 READING = "reading"
 """The field of a case that asks whether a whole reply could go out as it is."""
+READING_QUESTION = "Could this reply go out as it is?"
 
 Asks = Literal["answer", "figure", "reading"]
 

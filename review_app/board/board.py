@@ -1,6 +1,7 @@
 """The board: what the machine makes of a benchmark, before any verdict. Immutable and thread-safe."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +11,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from review_app.board.engine import Connection, connect, scan
+from review_app.board.engine import Connection, connect, explained, view
 from review_app.board.item_table import parse_key
+from review_app.board.queries import query
 from review_app.intake.store.runs import ROWS_A_GROUP, Run
 from scoring import Item, Key
+from scoring.graded import Asks
 
-TABLES = ("items", "keys", "calls", "models", "checks", "cases", "patterns", "outcomes", "replies")
+ITEM_TABLES = {"all_items": "items.parquet", "all_keys": "keys.parquet"}
+BUILT_TABLES = ("all_calls", "all_cases", "all_outcomes", "checks", "dropped", "models", "patterns", "taken")
 
 
 class Case(NamedTuple):
@@ -28,6 +32,7 @@ class Case(NamedTuple):
     """What all the cases on its reference stand on. For all but a figure, that is its whole basis."""
     item: Item
     field: str
+    asks: Asks
     key: Key
     reply: str
     """Of one of the models that share the case."""
@@ -49,13 +54,16 @@ class Case(NamedTuple):
 class Board:
     """Cases are numbered from 0 in the order of their ids; the arrays here follow that numbering."""
 
-    def __init__(self, folder: Path, runs: Sequence[Run]) -> None:
+    def __init__(self, folder: Path, runs: Sequence[Run], cache: Path) -> None:
         self.folder = folder
         self.runs = runs
-        self._db = connect()
-        for table in TABLES:
-            self._db.execute(f"CREATE VIEW {table} AS SELECT * FROM {scan([folder / f'{table}.parquet'])}")
-        columns = self._read("cases", ["case", "basis", "reason", "reviewers_needed", "place"])
+        self._db = connect(cache)
+        for table in (*ITEM_TABLES, *BUILT_TABLES):
+            view(self._db, table, [folder / f"{table}.parquet"])
+        self._db.execute(query("views.board"))
+        columns = self._read("all_cases", ["case", "basis", "newest", "reason", "reviewers_needed", "place"])
+        self.ranked: NDArray[np.bool_] = columns["newest"].to_numpy()
+        """False for a case that only a model's older version has."""
         self._ids = _fixed_width(columns["case"], 32)
         self._bases = _fixed_width(columns["basis"], 16)
         self.queued: NDArray[np.bool_] = columns["reason"].is_valid().to_numpy(zero_copy_only=False)
@@ -67,8 +75,8 @@ class Board:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def cursor(self) -> Connection:
-        return self._db.cursor()
+    def cursor(self) -> AbstractContextManager[Connection]:
+        return explained(self._db.cursor())
 
     def numbers_of(self, case_ids: Sequence[str]) -> list[int]:
         """-1 for a case that is not on the board."""
@@ -110,11 +118,11 @@ class Board:
 
     @cached_property
     def _cases(self) -> pa.Table:
-        return self._read("cases", None).combine_chunks()
+        return self._read("all_cases", None).combine_chunks()
 
     @cached_property
     def _items(self) -> tuple[NDArray[np.int32], pa.ChunkedArray]:
-        table = self._read("items", ["item_no", "json"]).sort_by("item_no")
+        table = self._read("all_items", ["item_no", "json"]).sort_by("item_no")
         return table["item_no"].to_numpy(), table["json"]
 
     def _read(self, table: str, columns: list[str] | None) -> pa.Table:
@@ -141,6 +149,9 @@ def _as_case(row: dict[str, Any], item: Item, reply: str) -> Case:
         key=parse_key(row["reference"]),
         reply=reply,
         answer=row["answer"] or row["shown"] or "",
-        **{name: row[name] for name in ("basis", "key_basis", "field", "start", "end", "models", "reason")},
+        **{
+            name: row[name]
+            for name in ("basis", "key_basis", "field", "asks", "start", "end", "models", "reason")
+        },
         **{name: row[name] for name in ("machine", "rule", "explanation", "hallucination")},
     )

@@ -1,17 +1,22 @@
 """Building the board: every run sorted, the cases formed, and the queue drawn."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from review_app.board import cache
-from review_app.board.board import TABLES, Board
-from review_app.board.engine import Connection, connect, save, scan, table_of
+from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
+from review_app.board.engine import Connection, connect, explained, save, sweep_spills, table_of, view
 from review_app.board.item_table import write_item_tables
-from review_app.board.run_outcomes import RunSorter, require_readable, scorer_version
-from review_app.board.worker import OUTCOMES, REPLIES
+from review_app.board.queries import query
+from review_app.board.rounds import give_rounds
+from review_app.board.run_outcomes import RunSorter
+from review_app.board.worker import OUTCOMES
+from review_app.errors import Refused
 from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import documents_signature
@@ -21,6 +26,7 @@ from review_app.ledger.history import Decisions
 from review_app.ledger.identity import fingerprint
 from review_app.progress import Progress
 from scoring import Grid
+from scoring.grader import grader_of
 
 PACES = {
     "hallucination": 6.0,
@@ -32,15 +38,37 @@ PACES = {
 }
 """How fast each reason is served at the start of the queue: the more doubt, the faster."""
 
-_SCRIPT = Path(__file__).with_name("sql") / "board.sql"
-_CALL_COLUMNS = "item, model, model_version, repeat, cost_usd, latency_s, input_tokens, output_tokens, error"
 _NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks"}
 
 
 def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress: Progress) -> Board:
     with paths.lock("sort"):
-        runs = [run for run in stored_runs(paths) if run.name not in decisions.withdrawn]
-        return Board(_Builder(paths, grid, decisions, runs, progress).folder(), runs)
+        sweep_spills(paths.cache)
+        stored = stored_runs(paths)
+        runs = [run for run in stored if run.name not in decisions.withdrawn]
+        items = fingerprint(
+            cache.CACHE_VERSION,
+            file_hash(paths.items) if paths.items.is_file() else None,
+            documents_signature(paths),
+            sorted(map(tuple, decisions.amendments.values()), key=lambda amendment: amendment[:2]),
+            # What a withdrawn run brought leaves with it, unless another run brings it too.
+            decisions.withdrawn and [(run.name, run.name in decisions.withdrawn) for run in stored],
+            grid.kind,
+            list(grid.fields),
+            list(grid.tasks),
+        )
+        whole = fingerprint(
+            items,
+            grader_of(grid).version,
+            grid.model_dump(mode="json", exclude=_NOT_THE_BOARDS),
+            [(run.name, run.hash) for run in runs],
+            sorted(decisions.dropped),
+            sorted(decisions.queued_rules),
+            query("calls") + query("board"),
+            PACES,
+        )
+        builder = _Builder(paths, grid, decisions, runs, progress, items)
+        return Board(cache.cached(paths.cache / "boards", whole, builder.build), runs, paths.cache)
 
 
 @dataclass(frozen=True)
@@ -50,69 +78,32 @@ class _Builder:
     decisions: Decisions
     runs: Sequence[Run]
     progress: Progress
+    items_fingerprint: str
 
-    def folder(self) -> Path:
-        paths, decisions = self.paths, self.decisions
-        items = fingerprint(
-            cache.CACHE_VERSION,
-            file_hash(paths.items) if paths.items.is_file() else None,
-            documents_signature(paths),
-            sorted(map(tuple, decisions.amendments.values()), key=lambda amendment: amendment[:2]),
-            decisions.withdrawn and (sorted(decisions.withdrawn), [run.name for run in self.runs]),
-            self.grid.kind,
-            list(self.grid.fields),
-        )
-        whole = fingerprint(
-            items,
-            scorer_version(self.grid),
-            self.grid.model_dump(mode="json", exclude=_NOT_THE_BOARDS),
-            [(run.name, run.hash) for run in self.runs],
-            sorted(decisions.dropped),
-            sorted(decisions.queued_rules),
-            _SCRIPT.read_text(encoding="utf-8"),
-            PACES,
-        )
-        return cache.cached(paths.cache / "boards", whole, lambda folder: self._build(folder, items))
-
-    def _build(self, folder: Path, items_fingerprint: str) -> None:
+    def build(self, folder: Path) -> None:
         items = cache.cached(
             self.paths.cache / "items",
-            items_fingerprint,
+            self.items_fingerprint,
             lambda target: write_item_tables(target, self.paths, self.grid, self.decisions),
         )
-        with connect() as db:
-            for table in ("items", "keys"):
-                db.execute(f"CREATE VIEW all_{table} AS SELECT * FROM {scan([items / f'{table}.parquet'])}")
-            self._give_runs(db)
+        with explained(connect(self.paths.cache)) as db:
+            for table, file in ITEM_TABLES.items():
+                view(db, table, [shutil.copyfile(items / file, folder / f"{table}.parquet")])
             self._give_settings(db)
+            view(db, "answer_files", map(_readable_answers, self.runs), CALL_SCHEMA)
+            db.execute(query("calls.stored"))
+            outcomes = RunSorter(self.paths, self.grid, db, self.progress).outcome_files(self.runs)
+            view(db, "outcome_files", outcomes, OUTCOMES)
             self.progress("Drawing the queue", 0, None)
-            db.execute(_SCRIPT.read_text(encoding="utf-8"))
-            for table in TABLES:
-                save(db, f"SELECT * FROM {table}", folder / f"{table}.parquet")
-
-    def _give_runs(self, db: Connection) -> None:
-        for run in self.runs:
-            require_readable(run)
-        sorter = RunSorter(self.paths, self.grid, db, self.progress)
-        folders = [sorter.outcomes_of(run) for run in self.runs]
-        db.execute("DROP TABLE IF EXISTS planned")
-        for table, schema in (("outcomes", OUTCOMES), ("replies", REPLIES)):
-            files = [file for folder in folders for file in folder.glob(f"{table}-*.parquet")]
-            db.execute(f"CREATE VIEW stored_{table} AS SELECT * FROM {_source(db, table, files, schema)}")
-        placed = CALL_SCHEMA.append(pa.field("file_index", pa.int32())).append(
-            pa.field("file_row_number", pa.int32())
-        )
-        db.execute(
-            f"""CREATE VIEW stored_calls AS
-            SELECT file_index::INTEGER AS run_no, file_row_number::INTEGER AS call, {_CALL_COLUMNS},
-                cut_off, harness_score, hash(reply, {_CALL_COLUMNS}) AS content
-            FROM {_source(db, "calls", [run.answers for run in self.runs], placed)}"""
-        )
+            give_rounds(db, self.runs)
+            db.execute(query("calls.counted"))
+            db.execute(query("board"))
+            for table in BUILT_TABLES:
+                save(db, table, folder / f"{table}.parquet")
 
     def _give_settings(self, db: Connection) -> None:
         grid, text = self.grid, pa.string()
-        fidelity = grid.kind == "fidelity"
-        specs = [] if fidelity else [(name, spec.weight, spec.critical) for name, spec in grid.fields.items()]
+        weighted = grid.fields if grader_of(grid).compares_with_references else {}
         tables = {
             "runs": (
                 [(number, run.name, run.checkers) for number, run in enumerate(self.runs)],
@@ -120,20 +111,23 @@ class _Builder:
             ),
             "dropped": ([(item,) for item in self.decisions.dropped], {"item": text}),
             "queued_rules": ([(rule,) for rule in self.decisions.queued_rules], {"rule": text}),
-            "field_specs": (specs, {"field": text, "weight": pa.int32(), "critical": pa.bool_()}),
+            "field_specs": (
+                [(name, spec.weight, spec.critical) for name, spec in weighted.items()],
+                {"heading": text, "weight": pa.int32(), "critical": pa.bool_()},
+            ),
             "paces": (list(PACES.items()), {"reason": text, "pace": pa.float64()}),
         }
         for name, (rows, columns) in tables.items():
             db.register(name, table_of(rows, pa.schema(columns)))  # type: ignore[arg-type]
         settings = grid.review.model_dump() | {"seed": str(grid.review.seed)}
-        db.register(
-            "settings",
-            pa.Table.from_pylist([settings | {"fidelity": fidelity, "by_tasks": grid.average == "tasks"}]),
-        )
+        db.register("settings", pa.Table.from_pylist([settings | {"by_tasks": grid.average == "tasks"}]))
 
 
-def _source(db: Connection, name: str, files: Sequence[Path], schema: pa.Schema) -> str:
-    if files:
-        return scan(files)
-    db.register(f"no_{name}", schema.empty_table())
-    return f"no_{name}"
+def _readable_answers(run: Run) -> Path:
+    try:
+        pq.read_metadata(run.answers)
+    except (OSError, pa.ArrowException):
+        raise Refused(
+            f"{run.answers} is missing or damaged. `arbiter verify` says what was altered."
+        ) from None
+    return run.answers

@@ -1,13 +1,15 @@
 """Folders in `.cache/`, named by a fingerprint of all that they were derived from."""
 
 import os
+import zlib
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import visible_folders
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 """Raise it when the layout or meaning of a cached table changes."""
 # A few, so that previewing a change does not evict what a running desk reads.
 _KEPT = 4
@@ -15,10 +17,10 @@ _FINISHED = "finished"
 
 
 def is_whole(folder: Path) -> bool:
-    """False once someone has deleted or cut short any part of it."""
+    """False once someone has deleted or changed any part of it."""
     try:
         return (folder / _FINISHED).read_text() == _inventory(folder)
-    except OSError:
+    except (OSError, UnicodeError):
         return False
 
 
@@ -45,4 +47,18 @@ def recent(parent: Path) -> list[Path]:
 
 
 def _inventory(folder: Path) -> str:
-    return "".join(f"{path.name} {path.stat().st_size}\n" for path in sorted(folder.glob("*.parquet")))
+    files = ((path, path.stat()) for path in sorted(folder.glob("*.parquet")))
+    return "".join(
+        f"{path.name} {_checksum(path, facts.st_size, facts.st_ctime_ns, facts.st_mtime_ns)}\n"
+        for path, facts in files
+    )
+
+
+@lru_cache(maxsize=4_096)
+def _checksum(path: Path, *_stamp: int) -> int:
+    """Read again only when the file's stamp changes, since every verdict asks."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

@@ -1,28 +1,29 @@
-"""One run's outcomes. Only the items that changed since it was last sorted are sorted again."""
+"""Each run's outcomes. Only the items that changed since it was last sorted are sorted again."""
 
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from review_app.board import cache, worker
-from review_app.board.engine import Connection, save, scan
-from review_app.board.worker import Job, Work, run_job
+from review_app.board.engine import Connection, save, view
+from review_app.board.queries import query
+from review_app.board.worker import ItemToSort, Job, run_job
 from review_app.bulk import collector_paused
 from review_app.errors import Refused
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import ROWS_A_GROUP, Run
 from review_app.ledger.identity import fingerprint
 from review_app.progress import Progress
-from scoring import SCORER_VERSION, Grid
-from scoring.fidelity import FIDELITY_VERSION
+from scoring import Grid
+from scoring.grader import grader_of
 
 _CALLS_A_PROCESS = 30_000
 _MOST_PROCESSES = 8
@@ -32,56 +33,33 @@ _NOT_THE_SCORERS = {
 }
 
 
-def scorer_version(grid: Grid) -> str:
-    return f"{SCORER_VERSION}+figures.{FIDELITY_VERSION}" if grid.kind == "fidelity" else SCORER_VERSION
-
-
 @dataclass(frozen=True)
 class RunSorter:
     paths: BenchmarkPaths
     grid: Grid
     db: Connection
-    """Has the table `all_items`."""
+    """Has the tables `all_items` and `stored_calls`."""
     progress: Progress
 
-    def outcomes_of(self, run: Run) -> Path:
-        """The cached folder of `outcomes-*.parquet` and `replies-*.parquet`."""
-        self._plan(run)
-        planned = self.db.sql("SELECT count(*), sum(md5_number_lower(digest)) FROM planned").fetchall()
-        parent = self.paths.cache / "outcomes" / run.name
-        return cache.cached(
-            parent, fingerprint(str(planned)), lambda folder: self._build(run, folder, parent)
-        )
-
-    def _plan(self, run: Run) -> None:
+    def outcome_files(self, runs: Sequence[Run]) -> list[Path]:
+        grader = grader_of(self.grid)
         scoring = self.grid.model_dump(mode="json", exclude=_NOT_THE_SCORERS)  # type: ignore[arg-type]
-        settings = fingerprint(cache.CACHE_VERSION, scorer_version(self.grid), scoring, run.hash)
-        # For the chance floor, sources stand in a ring in hash order and each item borrows the next one.
-        self.db.execute(
-            f"""CREATE OR REPLACE TEMP TABLE planned AS
-            WITH used AS (
-                SELECT *, CASE WHEN $fidelity THEN md5(json ->> 'context') END AS source
-                FROM all_items WHERE item IN (SELECT item FROM {scan([run.answers])})
-            ), ring AS (
-                SELECT source,
-                    coalesce(lead(min(json)) OVER around, first(min(json)) OVER around) AS unrelated
-                FROM used WHERE source IS NOT NULL GROUP BY source WINDOW around AS (ORDER BY source)
-                QUALIFY count(*) OVER () > 1
-            )
-            SELECT item, md5(concat($settings, digest, unrelated)) AS digest, json, unrelated
-            FROM used LEFT JOIN ring USING (source)""",
-            {"fidelity": self.grid.kind == "fidelity", "settings": settings},
-        )
+        settings = fingerprint(cache.CACHE_VERSION, grader.version, scoring)
+        self.db.execute(query("sorting.items"), {"settings": settings, "paired": grader.has_chance_floor})
+        digests = dict(self.db.execute(query("sorting.digest_by_run")).fetchall())
+        files: list[Path] = []
+        for run_no, run in enumerate(runs):
+            parent = self.paths.cache / "outcomes" / run.name
+            build = partial(self._sort, run_no, run, parent)
+            files += cache.cached(parent, fingerprint(run.hash, digests.get(run_no)), build).glob("*.parquet")
+        return files
 
-    def _build(self, run: Run, folder: Path, parent: Path) -> None:
-        earlier = next(filter(cache.is_whole, cache.recent(parent)), None)
-        if earlier:
-            for table in ("outcomes", "replies"):
-                rows = scan(earlier.glob(f"{table}-*"))
-                kept = f"SELECT * FROM {rows} WHERE digest IN (SELECT digest FROM planned)"
-                save(self.db, kept, folder / f"{table}-kept.parquet")
-            done = scan(folder.glob("replies-*" if self.grid.kind == "fidelity" else "outcomes-*"))
-            self.db.execute(f"DELETE FROM planned WHERE digest IN (SELECT digest FROM {done})")
+    def _sort(self, run_no: int, run: Run, parent: Path, folder: Path) -> None:
+        self.db.execute(query("sorting.plan"), {"run_no": run_no})
+        if earlier := next(filter(cache.is_whole, cache.recent(parent)), None):
+            view(self.db, "sorted_before", earlier.glob("*.parquet"))
+            self.db.execute(query("sorting.keep"))
+            save(self.db, "still_valid", folder / "kept.parquet")
         jobs = self._jobs(run, folder)
         total, reported = sum(len(job.row_groups) for job in jobs) * ROWS_A_GROUP, list[int]()
 
@@ -96,40 +74,18 @@ class RunSorter:
 
     @collector_paused()
     def _jobs(self, run: Run, folder: Path) -> list[Job]:
-        rows = self.db.execute(
-            f"""SELECT item, digest, json, unrelated, first_row // {ROWS_A_GROUP}, last_row // {ROWS_A_GROUP}
-            FROM planned JOIN (
-                SELECT item, min(file_row_number) AS first_row, max(file_row_number) AS last_row
-                FROM {scan([run.answers])} GROUP BY item
-            ) USING (item)"""
-        ).fetchall()
-        whole = Job(self.paths.name, self.grid, run.answers, (), {}, folder, 0)
-        work_in: dict[int, dict[str, Work]] = {}
-        for item, digest, text, unrelated, first, last in rows:
-            for group in range(first, last + 1):
-                work_in.setdefault(group, {})[item] = Work(digest, text, unrelated)
-        groups = sorted(work_in)
+        items_in: dict[int, dict[str, ItemToSort]] = {}
+        for item, first, last, *wanted in self.db.execute(query("sorting.to_sort")).fetchall():
+            for group in range(first // ROWS_A_GROUP, last // ROWS_A_GROUP + 1):
+                items_in.setdefault(group, {})[item] = ItemToSort(*wanted)
+        groups = sorted(items_in)
         processes = max(1, min(_cores(), _MOST_PROCESSES, len(groups) * ROWS_A_GROUP // _CALLS_A_PROCESS))
-        return [
-            replace(
-                whole,
-                part=part,
-                row_groups=groups[part::processes],
-                work={
-                    item: work for group in groups[part::processes] for item, work in work_in[group].items()
-                },
-            )
-            for part in range(processes)
-        ]
-
-
-def require_readable(run: Run) -> None:
-    try:
-        pq.read_metadata(run.answers)
-    except (OSError, pa.ArrowException):
-        raise Refused(
-            f"{run.answers} is missing or damaged. `arbiter verify` says what was altered."
-        ) from None
+        jobs = []
+        for part in range(processes):
+            own = groups[part::processes]
+            items = {item: wanted for group in own for item, wanted in items_in[group].items()}
+            jobs.append(Job(self.paths.name, self.grid, run.answers, own, items, folder / f"{part}.parquet"))
+        return jobs
 
 
 def _cores() -> int:

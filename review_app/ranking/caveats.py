@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from review_app.board.engine import scan
 from review_app.intake.delivery import unused_grid_names
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.review.snapshot import Snapshot
@@ -35,8 +34,7 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
 
 def unasked_items(snapshot: Snapshot) -> list[str]:
     """The items on which no ranked model has a call, even a failed one."""
-    rows = snapshot.rows("SELECT item FROM items ANTI JOIN calls USING (item) ORDER BY item_no")
-    return [row["item"] for row in rows]
+    return [row["item"] for row in snapshot.rows("health.unasked_items")]
 
 
 def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[str]:
@@ -51,8 +49,8 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             versions = ", ".join(model.versions)
             yield f"The name {model.model} covers {len(model.versions)} versions: {versions}."
     if tasks:
-        fields = snapshot.rows("SELECT DISTINCT field FROM keys") if snapshot.grid.fields else []
-        yield from unused_grid_names(snapshot.grid, {row["field"] for row in fields}, {t.task for t in tasks})
+        fields = snapshot.names("field") if snapshot.grid.fields else []
+        yield from unused_grid_names(snapshot.grid, set(fields), {t.task for t in tasks})
     if lost := _lost_items(snapshot, models):
         yield (
             f"The answers to {count(len(lost), 'item')} are not counted, since items.jsonl no longer "
@@ -62,19 +60,14 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
 
 def _keyless_items(snapshot: Snapshot) -> Iterator[str]:
     """Where others have a key, a missing one is likely a slip."""
-    [keys] = snapshot.rows(
-        """SELECT count(reference) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
-            min(item) FILTER (reference IS NULL) AS example FROM keys"""
-    )
-    if snapshot.grid.kind == "answers" and keys["given"] and keys["lacking"]:
+    [keys] = snapshot.rows("health.keyless_items")
+    if snapshot.grader.compares_with_references and keys["given"] and keys["lacking"]:
         yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
 
 
 def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:
     """Items that have answers and were taken out by hand, which leaves no trace in the ledger."""
-    runs = [run for run in snapshot.board.runs if not run.checkers]
-    if sum(run.calls for run in runs) == sum(model.calls for model in models):
+    runs = {number: run for number, run in enumerate(snapshot.board.runs) if not run.checkers}
+    if sum(run.calls for run in runs.values()) == sum(model.calls for model in models):
         return []
-    answered = scan(run.answers for run in runs)
-    rows = snapshot.rows(f"SELECT DISTINCT item FROM {answered} ANTI JOIN items USING (item) ORDER BY item")
-    return [row["item"] for row in rows if row["item"] not in snapshot.decisions.dropped]
+    return [row["item"] for row in snapshot.rows("health.lost_items", run_nos=list(runs))]

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from review_app.errors import BadInput
-from review_app.ranking.answers import replies_to
 from review_app.review.cards.marked_text import Piece, marked
 from review_app.review.snapshot import Snapshot
 from scoring import Item, Span
-from scoring.fidelity import style_faults
 
 
 @dataclass(frozen=True)
@@ -30,18 +28,24 @@ class Comparison:
 
 
 def compare(snapshot: Snapshot, item: str) -> Comparison:
-    found = snapshot.rows("SELECT item_no FROM items WHERE item = $item", item=item)
+    found = snapshot.rows("answers.item_number", item=item)
     if not found:
         raise BadInput(f"There is no item {item!r}.")
-    replies = [_compared(snapshot, call) for call in replies_to(snapshot, item)]
+    calls, graded = (snapshot.rows(f"answers.{table}_on_item", item=item) for table in ("calls", "graded"))
+    texts = snapshot.board.replies([(call["run_no"], call["call"]) for call in calls])
+    replies = [
+        _compared(snapshot, call, text, [row for row in graded if row["call_id"] == call["call_id"]])
+        for call, text in zip(calls, texts, strict=True)
+    ]
     return Comparison(snapshot.board.item(found[0]["item_no"]), replies)
 
 
-def _compared(snapshot: Snapshot, call: dict[str, Any]) -> ComparedReply:
-    checked = snapshot.grid.kind == "fidelity" and call["error"] is None
-    faults = style_faults(snapshot.grid, call["reply"], call["cut_off"]) if checked else []
+def _compared(
+    snapshot: Snapshot, call: dict[str, Any], reply: str, fields: list[dict[str, Any]]
+) -> ComparedReply:
+    faults = [] if call["error"] else snapshot.grader.style_faults(reply, call["cut_off"])
     marks = []
-    for row in call["fields"]:
+    for row in fields:
         if row["start"] is not None:
             faulty = any(fault.start < row["end"] and row["start"] < fault.end for fault in faults)
             marks.append((Span(row["start"], row["end"]), _mark(row) + " style" * faulty))
@@ -50,8 +54,8 @@ def _compared(snapshot: Snapshot, call: dict[str, Any]) -> ComparedReply:
         call["model"],
         call["repeat"],
         call["error"],
-        marked(call["reply"], marks),
-        [(row["field"], _mark(row)) for row in call["fields"]],
+        marked(reply, marks),
+        [(row["field"], _mark(row)) for row in fields],
         sorted({fault.name for fault in faults}),
     )
 

@@ -17,30 +17,6 @@ Grouping = Literal["rule", "field", "reason", "model"]
 _Z = 1.96
 _DOING_WELL = 0.5
 _FEWEST_OVERTURNED = 2
-_GROUPINGS: dict[Grouping, tuple[str, str]] = {
-    "rule": ("rule", "graded_cases"),
-    "field": ("if(field LIKE 'figure@%' AND $fidelity, 'figure', field)", "graded_cases"),
-    "reason": ("coalesce(reason, 'not queued')", "graded_cases"),
-    "model": ("model", "(SELECT *, unnest(models) AS model FROM graded_cases)"),
-}
-_OVERTURNED = """
-    SELECT {name} AS name, count(*) AS cases, count_if(decided)::BIGINT AS judged,
-        count_if(overturned)::BIGINT AS overturned
-    FROM {table} WHERE machine != 'needs-review' AND $fidelity IS NOT NULL
-    GROUP BY ALL ORDER BY overturned DESC, name"""
-_DEFECTS = """
-    SELECT model, count(*) AS replies, count(defect) AS defective, mode(defect) AS commonest
-    FROM (SELECT model, max(defect) AS defect FROM outcomes GROUP BY model, run_no, call)
-    GROUP BY model HAVING defective * 2 > replies ORDER BY model"""
-_CONTROLS = """
-    SELECT rule, count(*) AS judged, count_if(overturned)::BIGINT AS overturned
-    FROM graded_cases WHERE reason = 'control' AND decided GROUP BY rule ORDER BY rule"""
-_HARNESS = """
-    SELECT model, count(*) AS answers,
-        count_if(harness_score < 0.5 AND final = 'correct')::BIGINT AS failed_right,
-        count_if(harness_score >= 0.5 AND final = 'wrong')::BIGINT AS passed_wrong,
-        count_if(final = 'undecided')::BIGINT AS undecided
-    FROM graded WHERE harness_score IS NOT NULL GROUP BY model ORDER BY model"""
 
 
 class Overturned(BaseModel):
@@ -92,7 +68,7 @@ def grader_health(snapshot: Snapshot, ranking: Ranking) -> Health:
             HarnessGap(
                 **row, harness_score=ranked[row["model"]].harness_score, score=ranked[row["model"]].score
             )
-            for row in snapshot.rows(_HARNESS)
+            for row in snapshot.rows("health.harness")
         ],
         queued_rules=sorted(snapshot.decisions.queued_rules),
     )
@@ -107,17 +83,14 @@ def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
 
 
 def _overturned(snapshot: Snapshot) -> Iterator[Overturned]:
-    for by, (name, table) in _GROUPINGS.items():
-        for row in snapshot.rows(
-            _OVERTURNED.format(name=name, table=table), fidelity=snapshot.grid.kind == "fidelity"
-        ):
-            low, high = wilson_interval(row["overturned"], row["judged"])
-            rate = row["overturned"] / row["judged"] if row["judged"] else None
-            yield Overturned(by=by, rate=rate, low=low, high=high, **row)
+    for row in snapshot.rows("health.overturned"):
+        low, high = wilson_interval(row["overturned"], row["judged"])
+        rate = row["overturned"] / row["judged"] if row["judged"] else None
+        yield Overturned(rate=rate, low=low, high=high, **row)
 
 
 def _defective_models(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for row in snapshot.rows(_DEFECTS):
+    for row in snapshot.rows("health.defects"):
         yield HealthWarning(
             message=f"{row['defective']:,} of the {count(row['replies'], 'reply', 'replies')} of "
             f"{row['model']} are empty, cut off or unreadable (most often {row['commonest']}). "
@@ -153,7 +126,7 @@ def _zero_scores(ranking: Ranking) -> Iterator[HealthWarning]:
 
 
 def _failing_controls(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for row in snapshot.rows(_CONTROLS):
+    for row in snapshot.rows("health.controls"):
         rule, overturned = row["rule"], row["overturned"]
         if (
             overturned >= _FEWEST_OVERTURNED

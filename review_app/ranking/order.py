@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
 
 from review_app.board.board import Board
-from review_app.board.run_outcomes import scorer_version
 from review_app.ranking import caveats
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.results import ModelRank, Ranking, ReasonCount, TaskSize
@@ -16,14 +15,6 @@ from review_app.review.snapshot import Snapshot
 from scoring import Grid
 
 REASONS = ("hallucination", "needs-review", "reworded", "control", "reading", "rule-queued", "stale")
-
-_QUEUE = """
-    SELECT reason, count(*) AS queued, count(verdict) AS judged, count_if(overturned)::BIGINT AS overturned,
-        count_if(case_no IN (SELECT case_no FROM still_open))::BIGINT AS open
-    FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason"""
-_TASKS = (
-    "SELECT coalesce(task, $none) AS task, count(*) AS items FROM items GROUP BY ALL ORDER BY min(item_no)"
-)
 
 
 _rankings: WeakKeyDictionary[Snapshot, Ranking] = WeakKeyDictionary()
@@ -40,7 +31,9 @@ def rank(snapshot: Snapshot) -> Ranking:
 def _ranking(snapshot: Snapshot) -> Ranking:
     grid, models = snapshot.grid, model_figures(snapshot)
     gates = {task: spec.gate for task, spec in grid.tasks.items()}
-    tasks = [TaskSize(**row, gate=gates.get(row["task"])) for row in snapshot.rows(_TASKS, none=NO_TASK)]
+    tasks = [
+        TaskSize(**row, gate=gates.get(row["task"])) for row in snapshot.rows("scores.tasks", none=NO_TASK)
+    ]
     items = sum(task.items for task in tasks)
     scored = [model for model in models if model.score is not None]
     estimated = (
@@ -68,14 +61,15 @@ def _ranking(snapshot: Snapshot) -> Ranking:
         warnings=list(caveats.warnings(snapshot, models, tasks)),
         verdicts_to_settle=_mark_doubts(snapshot, estimated, models, tasks) if estimated else 0,
         items=items,
-        chance_floor=chance_floor(snapshot) if grid.kind == "fidelity" else None,
-        scorer_version=scorer_version(grid),
+        chance_floor=chance_floor(snapshot) if snapshot.grader.has_chance_floor else None,
+        scorer_version=snapshot.grader.version,
         seed=grid.review.seed,
         ledger_head=snapshot.head.hash,
         models=models,
         tasks=tasks if any(task.task != NO_TASK for task in tasks) else [],
         queue=sorted(
-            (ReasonCount(**row) for row in snapshot.rows(_QUEUE)), key=lambda row: REASONS.index(row.reason)
+            (ReasonCount(**row) for row in snapshot.rows("scores.queue")),
+            key=lambda row: REASONS.index(row.reason),
         ),
     )
 

@@ -1,76 +1,38 @@
 """Each model's figures, with the verdict prevailing."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
-from review_app.ranking.estimate.gathering import RECALLED
 from review_app.ranking.results import ModelRank, PartScore
 from review_app.review.snapshot import Snapshot
 
 NO_TASK = "(no task)"
 
-_CALLS = "SELECT * EXCLUDE (graded_items) FROM models ORDER BY model"
-
-_PARTS = """
-    SELECT model, task, if($fidelity, 'presence', field) AS field, count(*) AS size,
-        count_if(flagged)::BIGINT AS flags, fsum(share) AS whole,
-        fsum(share * (final = 'correct')::INT) AS sure, fsum(share * (final != 'wrong')::INT) AS possible,
-        fsum(share * (machine = 'correct')::INT) AS by_machine,
-        fsum(share * harness_score) AS by_harness, fsum(share) FILTER (harness_score IS NOT NULL) AS harnessed
-    FROM graded GROUP BY ALL"""
-
-_RECALL_PARTS = f"""
-    SELECT model, task, 'recall' AS field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
-        fsum(share * possible::INT) AS possible, fsum(share * by_machine::INT) AS by_machine
-    FROM ({RECALLED}) GROUP BY ALL"""
-
-_STRAIGHT_THROUGH = """
-    WITH stopped AS (
-        SELECT model, fsum(1 / repeats) AS items
-        FROM (SELECT DISTINCT model, repeats, run_no, call FROM graded WHERE critical AND final != 'correct')
-        GROUP BY model
-    )
-    SELECT model, round(greatest(0, 1 - coalesce(items, 0) / graded_items), 12) AS straight_through
-    FROM models LEFT JOIN stopped USING (model) WHERE graded_items > 0"""
-
-_REPEATS = """
-    SELECT model, avg(differ::INT) AS repeat_disagreement
-    FROM (SELECT model, bool_or(final = 'correct') AND bool_or(final = 'wrong') AS differ
-          FROM graded WHERE repeats > 1 GROUP BY model, item_no, field HAVING count(*) > 1)
-    GROUP BY model"""
-
-_READING = """
-    SELECT model, avg((len(style_faults) > 0)::INT) AS style_fault_rate,
-        count(DISTINCT case_no) FILTER (reason = 'reading') AS reading_sample,
-        count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'correct') AS reading_passed,
-        count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'wrong') AS reading_failed
-    FROM replies LEFT JOIN judged USING (case_no) GROUP BY model"""
 
 Part = dict[str, Any]
 
 
 def model_figures(snapshot: Snapshot) -> list[ModelRank]:
     """In the order of their names, and not yet ranked."""
-    fidelity = snapshot.grid.kind == "fidelity"
-    figures = {row["model"]: row for row in snapshot.rows(_CALLS)}
-    for query in (_STRAIGHT_THROUGH, _READING if fidelity else _REPEATS):
-        for row in snapshot.rows(query):
+    by_field = snapshot.grader.compares_with_references
+    figures = {row["model"]: row for row in snapshot.rows("scores.calls")}
+    for name in ("scores.straight_through", "scores.repeats" if by_field else "scores.reading"):
+        for row in snapshot.rows(name):
             figures[row["model"]] |= row
-    parts = snapshot.rows(_PARTS, fidelity=fidelity) + (snapshot.rows(_RECALL_PARTS) if fidelity else [])
-    parts_of = _grouped(parts, "model")
-    return [_completed(snapshot, ModelRank(**row), parts_of[model]) for model, row in figures.items()]
+    parts = snapshot.rows("scores.parts") + ([] if by_field else snapshot.rows("scores.recall_parts"))
+    parts_of, score_of = _grouped(parts, "model"), _mean if by_field else _fidelity_score
+    return [_completed(ModelRank(**row), parts_of[model], score_of) for model, row in figures.items()]
 
 
 def chance_floor(snapshot: Snapshot) -> float | None:
-    [mean] = snapshot.rows(
-        "SELECT avg(chance_presence) AS presence, avg(chance_recall) AS recall FROM replies"
-    )
+    [mean] = snapshot.rows("scores.chance")
     return None if mean["recall"] is None else _harmonic(mean["presence"], mean["recall"])
 
 
-def _completed(snapshot: Snapshot, model: ModelRank, parts: list[Part]) -> ModelRank:
-    fidelity = snapshot.grid.kind == "fidelity"
-    score_of = _fidelity_score if fidelity else _mean
+def _completed(
+    model: ModelRank, parts: list[Part], score_of: Callable[[list[Part], str], float | None]
+) -> ModelRank:
     model.score, model.score_max = score_of(parts, "sure"), score_of(parts, "possible")
     model.machine_score = score_of(parts, "by_machine")
     for column, scores, scorer in (("task", model.tasks, score_of), ("field", model.fields, _mean)):
@@ -79,7 +41,7 @@ def _completed(snapshot: Snapshot, model: ModelRank, parts: list[Part]) -> Model
     if graded := sum(part.get("size", 0) for part in parts):
         model.hallucination_rate = sum(part.get("flags", 0) for part in parts) / graded
     model.harness_score = _mean([part for part in parts if part.get("harnessed")], "by_harness", "harnessed")
-    if fidelity:
+    if score_of is _fidelity_score:
         model.presence, model.recall = _presence_and_recall(parts, "sure")
         model.unusable = model.reading_failed * 2 > model.reading_sample
     if model.cost_usd is not None and (successful := model.calls - model.failed_calls):

@@ -8,10 +8,6 @@ from review_app.review.live import Live
 
 STAGES = ("question asked", "test set ready", "answers in", "under review", "arbitrated", "published")
 
-_SIZES = """
-    SELECT (SELECT count(*) FROM items) AS items, count(DISTINCT model) AS models, count(*) AS answers
-    FROM calls"""
-
 
 class BenchmarkStatus(BaseModel):
     benchmark: str
@@ -31,7 +27,7 @@ def status_of(live: Live) -> BenchmarkStatus:
         snapshot = live.snapshot()
     except ArbiterError as error:
         return BenchmarkStatus(benchmark=live.paths.name, problem=str(error))
-    [sizes] = snapshot.rows(_SIZES)
+    [sizes] = snapshot.rows("runs.sizes")
     status = BenchmarkStatus(
         benchmark=snapshot.benchmark,
         question=snapshot.grid.question,

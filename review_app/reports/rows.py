@@ -5,10 +5,9 @@ from typing import Any
 
 from review_app.board.board import Case
 from review_app.formats import FORMAT_VERSION
-from review_app.ranking.answers import stored_replies
 from review_app.review.snapshot import Snapshot
 from scoring import NO_KEY, Grid
-from scoring.graded import READING
+from scoring.graded import READING_QUESTION
 
 QUEUE_COLUMNS = (
     *("case", "basis", "item", "field", "question", "reference"),
@@ -23,7 +22,6 @@ OUTCOME_COLUMNS = (
     *("hallucination", "reason", "verdict", "final", "format"),
 )
 NOT_STATED = "(not stated)"
-READING_QUESTION = "Could this reply go out as it is?"
 
 _BATCH = 2_000
 _AROUND = 60
@@ -33,13 +31,12 @@ _LONGEST_CELL = 32_000
 def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str, Any]]:
     """Only what a reviewer sees."""
     for case in _cases(snapshot, numbers):
-        reading = snapshot.grid.kind == "fidelity" and case.field == READING
         yield {
             "case": case.id,
             "basis": case.basis,
             "item": case.item.id,
             "field": case.field,
-            "question": READING_QUESTION if reading else case.item.question,
+            "question": READING_QUESTION if case.asks == "reading" else case.item.question,
             **({} if case.key is NO_KEY else {"reference": case.key and list(case.key)}),
             "answer": case.answer,
             "in_reply": _in_its_place(case),
@@ -61,27 +58,20 @@ def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def answer_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
-    query = (
-        f"SELECT {_listed(ANSWER_COLUMNS)} FROM calls JOIN {stored_replies(snapshot)} USING (run_no, call)"
-    )
-    return _streamed(snapshot, f"{query} ORDER BY run_no, call")
+    for batch in _batches(snapshot, "exports.answers"):
+        replies = snapshot.board.replies([(row["run_no"], row["call"]) for row in batch])
+        for row, reply in zip(batch, replies, strict=True):
+            row["reply"] = reply
+            yield {column: row[column] for column in ANSWER_COLUMNS}
 
 
 def outcome_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
-    order = "start" if snapshot.grid.kind == "fidelity" else "field"
-    return _streamed(
-        snapshot, f"SELECT {_listed(OUTCOME_COLUMNS)} FROM graded ORDER BY run_no, call, {order}"
-    )
+    return (row for batch in _batches(snapshot, "exports.outcomes") for row in batch)
 
 
 def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
     """Each outcome that people overturned, in the form that `check` reads."""
-    numbers = [
-        row["case_no"]
-        for row in snapshot.rows(
-            "SELECT case_no FROM graded_cases WHERE overturned ORDER BY item_no, case_no"
-        )
-    ]
+    numbers = snapshot.table("exports.overturned_cases")["case_no"].to_pylist()
     for case in _cases(snapshot, numbers):
         consensus = snapshot.consensus[case.number]
         row = {
@@ -119,11 +109,7 @@ def _cases(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Case]:
         yield from snapshot.board.cases(numbers[start : start + _BATCH])
 
 
-def _listed(columns: Sequence[str]) -> str:
-    return ", ".join(f"{FORMAT_VERSION} AS format" if name == "format" else f'"{name}"' for name in columns)
-
-
-def _streamed(snapshot: Snapshot, query: str) -> Iterator[dict[str, Any]]:
-    with snapshot.database() as db:
-        for batch in db.sql(query).to_arrow_reader(_BATCH):
-            yield from batch.to_pylist()
+def _batches(snapshot: Snapshot, name: str) -> Iterator[list[dict[str, Any]]]:
+    with snapshot.result(name) as found:
+        for batch in found.to_arrow_reader(_BATCH):
+            yield [row | {"format": FORMAT_VERSION} for row in batch.to_pylist()]

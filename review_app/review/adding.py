@@ -1,14 +1,11 @@
 """`add`, from the file to the queue."""
 
+from typing import Any
+
 from review_app.intake.delivery import Added, Delivery, take_in
 from review_app.progress import Progress
 from review_app.review.live import Live
 from review_app.wording import count
-
-_REPEATED = """
-    SELECT count(DISTINCT later.call) AS calls, max(earlier.run) AS earlier
-    FROM calls later JOIN calls earlier USING (model, item_no)
-    WHERE later.run = $run AND earlier.run != $run AND later.error IS NULL AND earlier.error IS NULL"""
 
 
 def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress: Progress) -> Added:
@@ -23,19 +20,35 @@ def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress:
         return added
     live.record_setup(author)
     snapshot = live.snapshot()
-    counts = snapshot.rows(
-        "SELECT machine, count(*) AS size FROM outcomes WHERE run = $run GROUP BY machine", run=added.run
-    )
-    [counted] = snapshot.rows("SELECT count(*) AS calls FROM calls WHERE run = $run", run=added.run)
-    if not added.already_stored and len(snapshot.board.runs) > 1:
-        [again] = snapshot.rows(_REPEATED, run=added.run)
-        if again["calls"]:
-            added.warnings.append(
-                f"{count(again['calls'], 'answer is a further repeat', 'answers are further repeats')}, "
-                "averaged with what an earlier run has from the same model. If this file corrects that run, "
-                f"take it out: `arbiter withdraw {again['earlier']} --reason TEXT`."
-            )
+    counts = snapshot.rows("runs.sorted_as", run=added.run)
+    [counted] = snapshot.rows("runs.counted", run=added.run)
+    if not added.already_stored:
+        _say_how_taken(added, snapshot.rows("runs.taken", run=added.run))
     added.outcomes = {row["machine"]: row["size"] for row in counts}
     added.counted_calls, added.open_cases = counted["calls"], len(snapshot.open_cases)
     added.awaiting_ruling = snapshot.awaiting_ruling
     return added
+
+
+def _say_how_taken(added: Added, taken: list[dict[str, Any]]) -> None:
+    for row in taken:
+        calls = count(row["calls"], "call")
+        how = {
+            "retry": f"{calls} taken as a retry, which only fills gaps. Filled: {row['counted']:,}",
+            "repeat": f"{calls} taken as a further repeat",
+            "version": f"{calls} taken as the new version {row['version']}".strip()
+            + ", which is now its row",
+        }
+        added.taken_as.append(f"{row['model']}: {how[row['taken_as']]}.")
+    if repeats := [row for row in taken if row["taken_as"] == "repeat" and row["earlier"]]:
+        answers = count(
+            sum(row["calls"] for row in repeats), "answer is a further repeat", "answers are further repeats"
+        )
+        added.warnings.append(
+            f"{answers}, averaged with what an earlier run has from the same model. If this file corrects "
+            f"that run, take it out: `arbiter withdraw {repeats[0]['earlier']} --reason TEXT`."
+        )
+    if taken:
+        added.taken_as.append(
+            "If not, withdraw this run and add it again with --treat-as retry, repeat or version."
+        )

@@ -10,6 +10,12 @@ DISPUTED = "disputed"
 
 SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
 """What each verdict means for the score."""
+OPPOSITE = {CORRECT: WRONG, WRONG: CORRECT}
+"""The scorer's outcome that each side overturns."""
+
+
+def overturns(machine: str | None, final: str | None) -> bool:
+    return final in OPPOSITE and OPPOSITE[final] == machine
 
 
 class Consensus(NamedTuple):

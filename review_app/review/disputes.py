@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from review_app.review.consensus import UNDECIDED
 from review_app.review.keys import accepted_answers
 from review_app.review.snapshot import Snapshot
 
@@ -29,7 +28,7 @@ class Dispute:
 
 def disputes(snapshot: Snapshot) -> list[Dispute]:
     """The cases that only a ruling can decide, oldest first."""
-    open_ones = {number: s for number, s in snapshot.consensus.items() if s.final == UNDECIDED}
+    open_ones = snapshot.undecided()
     numbers = sorted(open_ones, key=lambda number: max(opinion.seq for opinion in open_ones[number].opinions))
     notes = snapshot.notes([opinion.seq for said in open_ones.values() for opinion in said.opinions])
     return [

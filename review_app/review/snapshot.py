@@ -1,34 +1,26 @@
 """A benchmark at one moment, for the reports: it does not change while they read it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+from duckdb import DuckDBPyRelation
 from numpy.typing import NDArray
 
 from review_app.board.board import Board
-from review_app.board.engine import Connection
+from review_app.board.engine import view
 from review_app.board.queries import query
+from review_app.intake.records import CALL_SCHEMA
 from review_app.ledger.chain import Chain, Head
 from review_app.ledger.history import Decisions, History, KeptKey
-from review_app.review.consensus import Consensus
+from review_app.review.consensus import UNDECIDED, Consensus
 from review_app.review.tally import Tally
 from scoring import Grid
 from scoring.grader import Grader, grader_of
-
-# `graded` and `graded_cases` are `outcomes` and `cases` with the verdict prevailing.
-_PREVAIL = """CREATE TEMP VIEW {view} AS
-    SELECT t.* REPLACE (coalesce(reason, if(has_stale, 'stale', NULL)) AS reason), verdict,
-        coalesce(j.final, if(machine = 'needs-review', 'undecided', machine)) AS final,
-        coalesce(flagged, hallucination) AS flagged,
-        coalesce(j.final IN ('correct', 'wrong'), false) AS decided,
-        coalesce(machine != 'needs-review' AND j.final IN ('correct', 'wrong') AND j.final != machine, false)
-            AS overturned
-    FROM {table} t LEFT JOIN judged j USING (case_no)"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +33,7 @@ class Snapshot:
     kept_keys: dict[tuple[str, str], KeptKey]
     consensus: dict[int, Consensus]
     judged: pa.Table
-    """The same as a table: case_no, verdict, final, flagged, has_stale, in_order."""
+    """The same as a table: case_no, verdict, final, overturns, flagged, has_stale, in_order."""
     open_cases: NDArray[np.intp]
     """The numbers of the cases that want a verdict, in serving order."""
     wanted: NDArray[np.int32]
@@ -80,6 +72,12 @@ class Snapshot:
         """The cases that keep the ranking provisional."""
         return len(self.open_cases) + self.awaiting_ruling
 
+    def undecided(self) -> dict[int, Consensus]:
+        """The ranked cases on which people have spoken and not decided."""
+        return {
+            n: said for n, said in self.consensus.items() if said.final == UNDECIDED and self.board.ranked[n]
+        }
+
     def open_for(self, reviewer: str | None) -> NDArray[np.intp]:
         """The open cases less those that this reviewer has judged."""
         if reviewer is None:
@@ -90,21 +88,30 @@ class Snapshot:
         return self.open_cases[~np.isin(self.open_cases, judged)]
 
     @contextmanager
-    def database(self) -> Iterator[Connection]:
-        """The board's tables, and `judged`, `still_open`, `graded` and `graded_cases`."""
+    def result(self, name: str, **parameters: object) -> Iterator[DuckDBPyRelation]:
+        """Of one of the board's named queries. A parameter that is an Arrow table becomes a table.
+
+        Beside the board's own there are `judged`, `still_open`, and the temporary views of `views.sql`.
+        """
+        text = query(name)
+        given = {"judged": self.judged, "still_open": pa.table({"case_no": self.open_cases})} | parameters
         with self.board.cursor() as db:
-            db.register("judged", self.judged)
-            db.register("still_open", pa.table({"case_no": self.open_cases}))
-            db.execute(_PREVAIL.format(view="graded", table="outcomes"))
-            db.execute(_PREVAIL.format(view="graded_cases", table="cases"))
-            yield db
+            for table, value in given.items():
+                if isinstance(value, pa.Table):
+                    db.register(table, value)
+            if "stored_replies" in text:
+                view(db, "answer_files", [run.answers for run in self.board.runs], CALL_SCHEMA)
+            db.execute(query("views.prevail"))
+            for name in _views_in(text):
+                db.execute(query(f"views.{name}"))
+            yield db.sql(text, params={k: v for k, v in given.items() if not isinstance(v, pa.Table)})
+
+    def table(self, name: str, **parameters: object) -> pa.Table:
+        with self.result(name, **parameters) as found:
+            return found.to_arrow_table()
 
     def rows(self, name: str, **parameters: object) -> list[dict[str, Any]]:
-        """The rows of one of the board's named queries."""
-        with self.database() as db:
-            return list(
-                db.sql(name if " " in name else query(name), params=parameters).to_arrow_table().to_pylist()
-            )
+        return list(self.table(name, **parameters).to_pylist())
 
     def names(self, of: str) -> list[str]:
         """Every `item`, `model`, `field` or `rule`."""
@@ -114,10 +121,13 @@ class Snapshot:
     def grader(self) -> Grader:
         return grader_of(self.grid)
 
-    def frame(self, query: str, **parameters: object) -> pd.DataFrame:
-        with self.database() as db:
-            return db.sql(query, params=parameters).df()
-
     def notes(self, places: Sequence[int]) -> dict[int, str]:
         """The note of each of these ledger events."""
         return {event["seq"]: event.get("note") or "" for event in self.chain.events_at(places)}
+
+
+def _views_in(text: str) -> list[str]:
+    """Those that a query needs, in the order to make them: binding one takes longer than most queries."""
+    named = set(re.findall(r"\w+", text))
+    named |= {"graded"} if "recalled" in named else set()
+    return [name for name in ("graded", "graded_cases", "recalled", "stored_replies") if name in named]

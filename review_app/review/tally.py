@@ -10,10 +10,10 @@ from review_app.board.board import Board
 from review_app.board.engine import table_of
 from review_app.bulk import collector_paused
 from review_app.ledger.history import History
-from review_app.review.consensus import UNDECIDED, Consensus, consensus_on
+from review_app.review.consensus import OPPOSITE, UNDECIDED, Consensus, consensus_on
 
 _STATE = pa.schema(
-    {"verdict": pa.string(), "final": pa.string()}
+    {"verdict": pa.string(), "final": pa.string(), "overturns": pa.string()}
     | {"flagged": pa.bool_(), "has_stale": pa.bool_(), "in_order": pa.bool_()}
 )
 _FIRST_STRETCH = 4_096
@@ -82,13 +82,15 @@ class Tally:
         if before := self.of.pop(number, None):
             for opinion in before.opinions:
                 self._judged_by[opinion.author][number] = False
-        queued = self.board.queued[number] or (consensus is not None and consensus.has_stale)
+        ranked = self.board.ranked[number]
+        queued = self.board.queued[number] or (ranked and consensus is not None and consensus.has_stale)
         wanted = int(self.board.reviewers_needed[number]) if queued else 0
         self._state_of[number] = -1
         if consensus:
             state = (
                 consensus.verdict,
                 consensus.final,
+                OPPOSITE.get(consensus.final or UNDECIDED),
                 consensus.flagged,
                 consensus.has_stale,
                 consensus.in_order,
@@ -99,4 +101,4 @@ class Tally:
             for opinion in consensus.opinions:
                 self._judged_by[opinion.author][number] = True
         self.wanted[number] = wanted
-        self.undecided[number] = consensus is not None and consensus.final == UNDECIDED
+        self.undecided[number] = ranked and consensus is not None and consensus.final == UNDECIDED

@@ -11,10 +11,6 @@ from review_app.intake.records import VerdictRow
 from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 
-_ANSWERS = """
-    SELECT item, model, field, repeat, case_no FROM outcomes
-    UNION ALL SELECT item, model, 'reading', repeat, case_no FROM replies"""
-
 
 def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
     """Rows given in Python, read as a file's would be: every cell as text, other keys passed over."""
@@ -53,11 +49,8 @@ def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[objec
         columns = {
             name: pa.array([getattr(row, name) for row in rows], pa.string()) for name in ("item", "model")
         }
-        with snapshot.board.cursor() as db:
-            db.register("named", pa.table(columns))
-            found = db.sql(f"SELECT * FROM ({_ANSWERS}) SEMI JOIN named USING (item, model)")
-            for answer in found.to_arrow_table().to_pylist():
-                answers[answer["item"], answer["model"]].append(answer)
+        for answer in snapshot.rows("answers.named", named=pa.table(columns)):
+            answers[answer["item"], answer["model"]].append(answer)
     return answers
 
 
@@ -85,8 +78,7 @@ def _why_no_answer(snapshot: Snapshot, row: VerdictRow) -> str:
         return "give `case`, or `item` and `model`"
     if row.item in snapshot.decisions.dropped:
         return f"the item {row.item!r} was dropped"
-    for column, table, name in (("item", "items", row.item), ("model", "calls", row.model)):
-        known = {found[column] for found in snapshot.rows(f"SELECT DISTINCT {column} FROM {table}")}
-        if name not in known:
+    for column, name in (("item", row.item), ("model", row.model)):
+        if name not in (known := snapshot.names(column)):
             return f"there is no {column} {name!r}.{did_you_mean(name, known)}"
     return f"{row.model!r} has no answer to {row.item!r}: its call failed or is missing"

@@ -1,98 +1,68 @@
--- From stored calls and their outcomes to the tables that the queue and the ranking read.
--- Given: all_items, all_keys, runs, stored_calls, stored_outcomes, stored_replies, dropped,
--- field_specs, queued_rules and the one-row table settings.
+-- From the counted calls and their outcomes to the tables that the queue and the ranking read.
+-- Given: listed_items, all_keys, runs, counted_calls, outcome_files, field_specs, queued_rules, paces and the
+-- one-row table settings.
+-- A join of two big tables is on one key. Given several, the planner may hash the weakest alone and filter
+-- by the rest, which is quadratic.
 
-CREATE TABLE items AS SELECT * FROM all_items WHERE item NOT IN (SELECT item FROM dropped);
+CREATE VIEW all_calls AS SELECT * EXCLUDE (checkers) FROM counted_calls WHERE NOT checkers;
 
--- A call identical to one of an earlier run is not counted again. Any other is a further repeat.
--- Only a model that is in several runs can have either, so the others are spared the comparison.
-CREATE TABLE returning_models AS SELECT model FROM stored_calls GROUP BY model HAVING min(run_no) < max(run_no);
-
-CREATE VIEW listed_calls AS
-SELECT * FROM stored_calls JOIN runs USING (run_no) JOIN (SELECT item, item_no FROM items) USING (item);
-
-CREATE TABLE every_call AS
-WITH once AS (
-    SELECT * EXCLUDE (content), min(run_no) OVER (PARTITION BY checkers, model, item_no) AS first_run
-    FROM listed_calls SEMI JOIN returning_models USING (model)
-    QUALIFY run_no = min(run_no) OVER (PARTITION BY checkers, model, item_no, content)
-), last_of_first_run AS (
-    SELECT checkers, model, item_no, max(repeat) FILTER (run_no = first_run) AS last_repeat
-    FROM once GROUP BY ALL HAVING max(run_no) > min(run_no)
-)
-SELECT * EXCLUDE (content) FROM listed_calls ANTI JOIN returning_models USING (model)
-UNION ALL BY NAME
-SELECT * EXCLUDE (first_run) FROM once WHERE run_no = first_run
-UNION ALL BY NAME
-SELECT * EXCLUDE (first_run, last_repeat) REPLACE (
-    (last_repeat + row_number() OVER (PARTITION BY checkers, model, item_no ORDER BY run_no, repeat))::INTEGER
-    AS repeat
-)
-FROM once JOIN last_of_first_run USING (checkers, model, item_no) WHERE run_no > first_run;
-
-CREATE VIEW calls AS SELECT * EXCLUDE (checkers) FROM every_call WHERE NOT checkers;
+CREATE VIEW stored_outcomes AS
+SELECT (file_index::BIGINT << 32) + file_row_number AS outcome_id, (run_no::BIGINT << 32) + call AS call_id,
+    o.* EXCLUDE (file_index, file_row_number, run, call, digest)
+FROM outcome_files o JOIN runs USING (run);
 
 CREATE VIEW checks AS
-SELECT model, o.item, field, machine, answer, value
-FROM stored_outcomes o JOIN every_call USING (run, call) WHERE checkers;
+SELECT model, item, field, machine, answer, value
+FROM stored_outcomes JOIN counted_calls USING (call_id) WHERE checkers AND newest AND asks != 'reading';
 
-CREATE VIEW placed AS
-SELECT o.* EXCLUDE (digest), run_no, model, repeat, item_no, c.harness_score
-FROM stored_outcomes o JOIN calls c USING (run, call);
+-- `pool` is the weightiest reason that there is to queue an outcome: 0 hallucination, 1 needs-review, 2 reworded,
+-- 3 the rest, 4 a whole reply, and 5 none, for an older version of a model.
+CREATE TABLE placed AS
+SELECT outcome_id, call_id, "case", model, newest,
+    CASE WHEN NOT newest THEN 5 WHEN asks = 'reading' THEN 4 WHEN hallucination THEN 0
+        WHEN machine = 'needs-review' THEN 1 WHEN reworded THEN 2 ELSE 3 END AS pool,
+    if(asks = 'reading', 0, coalesce(weight, 1)) AS weight, coalesce(critical, false) AS critical,
+    figures_to_recall
+FROM stored_outcomes JOIN all_calls USING (call_id) LEFT JOIN field_specs USING (heading);
 
-CREATE VIEW placed_replies AS
-SELECT r.* EXCLUDE (digest), run_no, model, repeat, item_no FROM stored_replies r JOIN calls USING (run, call);
-
--- A case speaks through the first of its answers that has the weightiest reason to be queued.
-CREATE TABLE case_keys AS
-WITH answered AS (
-    SELECT "case", model, run_no, call, machine,
-        CASE WHEN hallucination THEN 0 WHEN machine = 'needs-review' THEN 1 WHEN reworded THEN 2 ELSE 3 END AS doubt
-    FROM placed
-    UNION ALL
-    SELECT "case", model, run_no, call, NULL, 4 FROM placed_replies
+-- A case is shown by the first of its outcomes in the weightiest pool.
+CREATE TABLE case_ids AS
+WITH grouped AS (
+    SELECT "case", min(pool) AS pool, arg_min(outcome_id, (pool::BIGINT << 56) + call_id) AS outcome_id,
+        list_sort(list_distinct(list(if(newest, model, NULL)))) AS models,
+        md5((SELECT seed FROM settings) || ':' || "case") AS seeded
+    FROM placed GROUP BY "case"
 )
-SELECT (row_number() OVER (ORDER BY "case") - 1)::INTEGER AS case_no, "case",
-    min((doubt::BIGINT << 56) + (run_no::BIGINT << 32) + call) AS speaker,
-    list_sort(list_distinct(list(model))) AS models,
-    md5((SELECT seed FROM settings) || ':' || "case") AS lot
-FROM answered GROUP BY "case";
+SELECT (row_number() OVER (ORDER BY "case") - 1)::INTEGER AS case_no, * EXCLUDE (seeded),
+    ('0x' || seeded[1:13])::BIGINT / 2 ** 52 AS draw, ('0x' || seeded[14:26])::BIGINT / 2 ** 52 AS second_draw
+FROM grouped;
 
-CREATE VIEW spoken AS
-WITH speakers AS (
-    SELECT case_no, "case", models, speaker >> 56 AS doubt,
-        ((speaker >> 32) & 16777215)::INTEGER AS run_no, (speaker & 4294967295)::INTEGER AS call,
-        ('0x' || lot[1:13])::BIGINT / 2 ** 52 AS draw, ('0x' || lot[14:26])::BIGINT / 2 ** 52 AS second_draw
-    FROM case_keys
-)
-SELECT s.*, item, item_no, field, machine, rule, explanation, answer, shown, start, "end",
-    hallucination, likeness
-FROM speakers s JOIN placed USING ("case", run_no, call)
-UNION ALL BY NAME
-SELECT s.*, item, item_no, 'reading' AS field, 'needs-review' AS machine, 'reading' AS rule,
-    'Could this reply go out as it is?' AS explanation, '' AS answer, false AS hallucination, 0::FLOAT AS likeness
-FROM speakers s JOIN placed_replies USING ("case", run_no, call);
-
-CREATE TABLE lots AS SELECT case_no, item_no, field, doubt, machine, rule, likeness, draw, models FROM spoken;
+-- Cases that answer the same thing share a `question`: one field of an item, or all the figures about it.
+CREATE TABLE case_facts AS
+SELECT case_no, pool, draw, models, item_no, task, heading, machine, rule, likeness,
+    hash(item_no, key_field, asks) AS question
+FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id);
 
 -- Controls and the reading sample: by hash against the rate, topped up by the next lowest hashes.
 CREATE TABLE drawn AS
-SELECT DISTINCT case_no
-FROM (SELECT case_no, doubt, machine, draw, unnest(models) AS model FROM lots WHERE doubt >= 3), settings
-QUALIFY doubt = 3 AND draw < control_rate
-    OR row_number() OVER (PARTITION BY model, machine ORDER BY draw, case_no)
-        <= if(doubt = 3, control_min, reading_sample);
+WITH lowest AS (
+    SELECT pool, arg_min(case_no, draw, (SELECT greatest(control_min, reading_sample, 1) FROM settings)) AS cases
+    FROM (SELECT case_no, pool, machine, draw, unnest(models) AS model FROM case_facts WHERE pool IN (3, 4))
+    GROUP BY pool, model, machine
+)
+SELECT unnest(cases[1:if(pool = 3, control_min, reading_sample)]) AS case_no FROM lowest, settings
+UNION SELECT case_no FROM case_facts, settings WHERE pool = 3 AND draw < control_rate;
 
 -- Each reason keeps its hash order. `place` interleaves them: a reason with pace p starts at p times
 -- the rate of needs-review, for each case of the pool that it stands for, and lasts to the queue's end.
 CREATE TABLE places AS
 WITH reasons AS (
-    SELECT case_no, draw, count(*) OVER (PARTITION BY doubt) AS pool, CASE
-        WHEN doubt < 3 THEN ['hallucination', 'needs-review', 'reworded'][doubt + 1]
-        WHEN case_no IN (SELECT case_no FROM drawn) THEN if(doubt = 3, 'control', 'reading')
-        WHEN doubt = 3 AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
+    SELECT case_no, draw, pool, CASE
+        WHEN pool < 3 THEN ['hallucination', 'needs-review', 'reworded'][pool + 1]
+        WHEN case_no IN (SELECT case_no FROM drawn) THEN if(pool = 3, 'control', 'reading')
+        WHEN pool = 3 AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
     END AS reason
-    FROM lots
+    FROM case_facts
 ), ranked AS (
     SELECT *, count(*) OVER (PARTITION BY reason) AS queued,
         (row_number() OVER (PARTITION BY reason ORDER BY draw, case_no) - 0.5) / queued AS progress
@@ -100,108 +70,98 @@ WITH reasons AS (
 )
 SELECT case_no, reason, CASE reason
     WHEN 'hallucination' THEN progress / pace
-    WHEN 'control' THEN progress / (1 - progress) * queued / pool / pace
+    WHEN 'control' THEN progress / (1 - progress) * queued / (SELECT count_if(pool = 3) FROM case_facts) / pace
     ELSE progress / (1 - progress) / pace
 END AS place
 FROM ranked JOIN paces USING (reason);
 
 -- What the estimate can know of a case without a verdict. Cases that are alike in all of it share a pattern.
 CREATE TABLE hints AS
-SELECT case_no, rule, if(fidelity, NULL, field) AS field, task,
-    CASE WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (doubt = 2)::INT ELSE 3 + (doubt = 0)::INT END
-        AS side,
-    if(len(models) <= 4, models, []) AS authors,
-    round(likeness * 8) / 4 AS likeness,
-    round(log2(len(models))) / 2 AS sharing,
-    round(4 * coalesce(
-        (sum(len(models) * (machine = 'correct')::INT) OVER question - len(models) * (machine = 'correct')::INT)
-        / nullif(sum(len(models)) OVER question - len(models), 0), 0.5)) / 4 AS peers_correct,
-    min(case_no) OVER question AS question
-FROM lots JOIN (SELECT item_no, task FROM items) USING (item_no), settings
-WINDOW question AS (PARTITION BY item_no, if(fidelity, field = 'reading', NULL), if(fidelity, NULL, field));
+WITH questions AS (
+    SELECT question, min(case_no) AS first_case, sum(len(models)) AS answers,
+        sum(len(models) * (machine = 'correct')::INT) AS correct
+    FROM case_facts GROUP BY question
+), hinted AS (
+    SELECT case_no, first_case, rule, heading AS field, task,
+        CASE WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (pool = 2)::INT
+            ELSE 3 + (pool = 0)::INT END AS side,
+        if(len(models) <= 4, models, []) AS authors,
+        round(likeness * 8) / 4 AS likeness,
+        round(log2(greatest(len(models), 1))) / 2 AS sharing,
+        round(4 * coalesce(
+            (correct - len(models) * (machine = 'correct')::INT) / nullif(answers - len(models), 0), 0.5
+        )) / 4 AS peers_correct
+    FROM case_facts JOIN questions USING (question)
+)
+SELECT *, hash(concat_ws(chr(0), side, rule, field, task, authors, likeness, sharing, peers_correct)) AS alike
+FROM hinted;
 
 CREATE TABLE patterns AS
 SELECT (row_number() OVER (ORDER BY side, rule, field, task, authors, likeness, sharing, peers_correct) - 1)::INTEGER
     AS pattern, *
-FROM (SELECT DISTINCT * EXCLUDE (case_no, question) FROM hints);
+FROM (SELECT DISTINCT ON (alike) * EXCLUDE (case_no, first_case) FROM hints);
 
-CREATE VIEW case_patterns AS
-SELECT case_no, question, pattern
-FROM hints h JOIN patterns p
-    ON (h.side, h.rule, h.field, h.task, h.authors, h.likeness, h.sharing, h.peers_correct)
-    IS NOT DISTINCT FROM (p.side, p.rule, p.field, p.task, p.authors, p.likeness, p.sharing, p.peers_correct);
-
-CREATE VIEW cases AS
-SELECT s.* EXCLUDE (doubt, draw, second_draw, likeness), pattern, question, task, reason, reference,
-    key_field, basis AS key_basis,
-    if(fidelity AND s.field != 'reading', 'f' || sha256(basis || ':' || answer)[1:15], basis) AS basis,
+CREATE VIEW all_cases AS
+SELECT case_no, c."case", models, pool < 5 AS newest, run_no, call, item, item_no, task, field, asks, key_field,
+    heading, machine, rule, explanation, answer, shown, start, "end", hallucination, pattern, question, reason,
+    reference, key_basis,
+    -- As `ledger.identity.figure_basis` has it.
+    if(asks = 'figure', 'f' || sha256(key_basis || ':' || answer)[1:15], key_basis) AS basis,
     coalesce(place, draw) AS place,
     greatest(reviewers_per_case, if(second_draw < double_check_rate, 2, 1))::INTEGER AS reviewers_needed
-FROM spoken s
-JOIN case_patterns USING (case_no)
+FROM case_ids c
+JOIN stored_outcomes USING (outcome_id)
+JOIN all_calls USING (call_id)
+JOIN (SELECT case_no, first_case AS question, pattern FROM hints JOIN patterns USING (alike)) USING (case_no)
 LEFT JOIN places USING (case_no)
-JOIN (SELECT item_no, task FROM items) USING (item_no)
+JOIN (SELECT item || chr(0) || field AS key_id, basis AS key_basis, reference FROM all_keys)
+    ON key_id = item || chr(0) || key_field
 CROSS JOIN settings
-JOIN (SELECT item, field AS key_field, basis, reference FROM all_keys) k
-    ON k.item = s.item AND key_field = if(fidelity, 'answer', s.field)
 ORDER BY case_no;
 
--- `share` is what a field adds to its model's score when it is correct.
+-- What a call adds to the score of its model's version when it is wholly right, and to the recall.
 CREATE TABLE call_shares AS
 WITH graded_calls AS (
-    SELECT run_no, call, model, item_no, sum(coalesce(weight, 1)) AS possible,
-        bool_or(coalesce(critical, false)) AS has_critical
-    FROM placed LEFT JOIN field_specs USING (field) GROUP BY ALL
-), graded_items AS (
-    SELECT model, item_no, task, if(by_tasks, task, NULL) AS part, count(*) AS repeats
-    FROM graded_calls JOIN items USING (item_no), settings GROUP BY ALL
+    SELECT *, if(by_tasks, task, NULL) AS part, hash(model, version_no, item_no) AS entry
+    FROM (
+        SELECT call_id, sum(weight) AS possible, bool_or(critical) AS has_critical,
+            coalesce(max(figures_to_recall) > 0, false) AS recalls
+        FROM placed GROUP BY call_id
+    ) JOIN (SELECT call_id, model, version_no, item_no, task FROM all_calls) USING (call_id), settings
+), entries AS (
+    SELECT entry, model, version_no, part, hash(model, version_no, part) AS part_id,
+        count_if(possible > 0)::BIGINT AS repeats, count_if(recalls)::BIGINT AS recalling
+    FROM graded_calls GROUP BY ALL
 ), parts AS (
-    SELECT model, part, count(*) AS size, count(*) OVER (PARTITION BY model) AS siblings
-    FROM graded_items GROUP BY model, part
+    SELECT part_id,
+        count_if(repeats > 0) * sum(bool_or(repeats > 0)::INT) OVER siblings AS score_divisor,
+        count_if(recalling > 0) * sum(bool_or(recalling > 0)::INT) OVER siblings AS recall_divisor
+    FROM entries GROUP BY part_id, model, version_no WINDOW siblings AS (PARTITION BY model, version_no)
 )
-SELECT run_no, call, i.model, task, possible, has_critical, repeats,
-    1 / (repeats * size * siblings) AS call_share
-FROM graded_calls JOIN graded_items i USING (model, item_no)
-JOIN parts p ON p.model = i.model AND p.part IS NOT DISTINCT FROM i.part;
+SELECT call_id, possible, has_critical, repeats, 1 / (repeats * score_divisor) AS call_share,
+    if(recalls, 1 / (recalling * recall_divisor), 0) AS recall_share
+FROM graded_calls JOIN entries USING (entry) JOIN parts USING (part_id);
+
+-- `share` is what a field adds to its model's score when it is correct; for a whole reply, what it adds to
+-- the recall when it carries every figure.
+CREATE VIEW all_outcomes AS
+SELECT o.* EXCLUDE (outcome_id, key_field, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
+    task, c.model, version_no, c.newest, repeat, harness_score, repeats, reason,
+    critical OR NOT has_critical AS critical,
+    if(asks = 'reading', recall_share, weight / possible * call_share) AS share
+FROM stored_outcomes o
+JOIN (SELECT outcome_id, case_no, weight, critical FROM placed JOIN (SELECT "case", case_no FROM case_ids) USING ("case"))
+    USING (outcome_id)
+JOIN all_calls c USING (call_id)
+JOIN call_shares USING (call_id)
+LEFT JOIN places USING (case_no);
 
 -- Each model's figures that no verdict can change.
 CREATE VIEW models AS
-WITH graded AS (
-    SELECT model, round(fsum(1 / repeats))::BIGINT AS graded_items FROM call_shares GROUP BY model
-)
-SELECT * FROM (
-    SELECT model, count(*) AS calls, count(error) AS failed_calls,
-        (SELECT count(*) FROM items) - count(DISTINCT item_no) FILTER (error IS NULL) AS failed_items,
-        if(bool_or(cost_usd IS NULL AND error IS NULL), NULL, round(fsum(cost_usd), 12)) AS cost_usd,
-        median(latency_s) FILTER (error IS NULL) AS median_latency_s,
-        list_sort(coalesce(list(DISTINCT model_version) FILTER (model_version IS NOT NULL), [])) AS versions
-    FROM calls GROUP BY model
-) LEFT JOIN graded USING (model);
-
-CREATE VIEW outcomes AS
-SELECT p.* EXCLUDE (shown, likeness, reworded), case_no, task, repeats, reason,
-    coalesce(critical, false) OR NOT has_critical AS critical,
-    coalesce(weight, 1) / possible / repeats AS item_share,
-    coalesce(weight, 1) / possible * call_share AS share
-FROM placed p
-JOIN (SELECT * EXCLUDE (model) FROM call_shares) USING (run_no, call)
-JOIN (SELECT "case", case_no FROM case_keys) USING ("case")
-LEFT JOIN places USING (case_no)
-LEFT JOIN field_specs USING (field);
-
--- Fidelity. `share` is what a reply adds to its model's recall when it carries every figure.
-CREATE VIEW replies AS
-WITH tasked AS (
-    SELECT r.*, task, if(by_tasks, task, NULL) AS part, count(*) OVER (PARTITION BY model, item_no) AS repeats
-    FROM placed_replies r JOIN (SELECT item_no, task FROM items) USING (item_no), settings
-), parts AS (
-    SELECT model, part, count(DISTINCT item_no) AS size, count(*) OVER (PARTITION BY model) AS siblings
-    FROM tasked WHERE targets > 0 GROUP BY model, part
-)
-SELECT t.* EXCLUDE (part), case_no, reason, if(targets > 0, 1 / (repeats * size * siblings), 0) AS share
-FROM tasked t
-LEFT JOIN parts p ON p.model = t.model AND p.part IS NOT DISTINCT FROM t.part
-JOIN (SELECT "case", case_no FROM case_keys) USING ("case")
-LEFT JOIN places USING (case_no);
-
-CREATE VIEW keys AS SELECT * FROM all_keys WHERE item NOT IN (SELECT item FROM dropped);
+SELECT model, count(*) AS calls, count(error) AS failed_calls,
+    (SELECT count(*) FROM listed_items) - count(DISTINCT item_no) FILTER (error IS NULL) AS failed_items,
+    if(bool_or(cost_usd IS NULL AND error IS NULL), NULL, round(fsum(cost_usd), 12)) AS cost_usd,
+    median(latency_s) FILTER (error IS NULL) AS median_latency_s,
+    list_sort(list_distinct(list(DISTINCT model_version))) AS versions,
+    round(fsum(1 / repeats) FILTER (possible > 0))::BIGINT AS graded_items
+FROM all_calls LEFT JOIN call_shares USING (call_id) WHERE newest GROUP BY model;

@@ -87,7 +87,7 @@ class EstimatedScores:
         return np.array([(own[:, None] >= scores - _SAME).mean(axis=0) for own in scores.T])
 
     def _scores(self, series: Floats) -> Floats:
-        if self._snapshot.grid.kind != "fidelity":
+        if series.shape[-1] == len(self._column):
             return series
         presence, recall = np.split(series, 2, axis=-1)
         return harmonic_mean(presence, recall)

@@ -1,0 +1,17 @@
+-- What the estimate is made from.
+
+-- name: cases
+SELECT pattern, question FROM all_cases;
+
+-- name: patterns
+SELECT * EXCLUDE (alike) FROM patterns ORDER BY pattern;
+
+-- name: task_of_item
+SELECT item_no, dense_rank() OVER (ORDER BY task) AS task FROM items;
+
+-- name: scored
+SELECT list_position($models, model) - 1 AS series, case_no, item_no, share FROM outcomes;
+
+-- name: present_and_recalled
+SELECT list_position($models, model) - 1 AS series, case_no, item_no, share FROM outcomes
+UNION ALL SELECT list_position($models, model) - 1 + len($models), case_no, item_no, share FROM recalled;

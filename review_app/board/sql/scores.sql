@@ -1,0 +1,50 @@
+-- Each model's figures, with the verdict prevailing.
+
+-- name: calls
+SELECT * EXCLUDE (graded_items) FROM models ORDER BY model;
+
+-- name: parts
+SELECT model, task, if(asks = 'figure', 'presence', heading) AS field, count(*) AS size,
+    count_if(flagged)::BIGINT AS flags, fsum(share) AS whole,
+    fsum(share * (final = 'correct')::INT) AS sure, fsum(share * (final != 'wrong')::INT) AS possible,
+    fsum(share * (machine = 'correct')::INT) AS by_machine,
+    fsum(share * harness_score) AS by_harness, fsum(share) FILTER (harness_score IS NOT NULL) AS harnessed
+FROM graded GROUP BY ALL;
+
+-- name: recall_parts
+SELECT model, task, 'recall' AS field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
+    fsum(share * possible::INT) AS possible, fsum(share * by_machine::INT) AS by_machine
+FROM recalled GROUP BY ALL;
+
+-- name: straight_through
+WITH stopped AS (
+    SELECT model, fsum(1 / repeats) AS items
+    FROM (SELECT DISTINCT model, repeats, call_id FROM graded WHERE critical AND final != 'correct')
+    GROUP BY model
+)
+SELECT model, round(greatest(0, 1 - coalesce(items, 0) / graded_items), 12) AS straight_through
+FROM models LEFT JOIN stopped USING (model) WHERE graded_items > 0;
+
+-- name: repeats
+SELECT model, avg(differ::INT) AS repeat_disagreement
+FROM (SELECT model, bool_or(final = 'correct') AND bool_or(final = 'wrong') AS differ
+      FROM graded WHERE repeats > 1 GROUP BY model, item_no, field HAVING count(*) > 1)
+GROUP BY model;
+
+-- name: reading
+SELECT model, avg((len(style_faults) > 0)::INT) AS style_fault_rate,
+    count(DISTINCT case_no) FILTER (reason = 'reading') AS reading_sample,
+    count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'correct') AS reading_passed,
+    count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'wrong') AS reading_failed
+FROM replies LEFT JOIN judged USING (case_no) GROUP BY model;
+
+-- name: chance
+SELECT avg(chance_presence) AS presence, avg(chance_recall) AS recall FROM replies;
+
+-- name: tasks
+SELECT coalesce(task, $none) AS task, count(*) AS items FROM items GROUP BY ALL ORDER BY min(item_no);
+
+-- name: queue
+SELECT reason, count(*) AS queued, count(verdict) AS judged, count_if(overturned)::BIGINT AS overturned,
+    count_if(case_no IN (SELECT case_no FROM still_open))::BIGINT AS open
+FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason;

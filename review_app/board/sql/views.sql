@@ -1,0 +1,44 @@
+-- What queries read. The tables named all_* also hold dropped items, or models' older versions.
+
+-- name: board
+CREATE VIEW items AS SELECT * FROM all_items ANTI JOIN dropped USING (item);
+CREATE VIEW keys AS SELECT * FROM all_keys ANTI JOIN dropped USING (item);
+CREATE VIEW calls AS SELECT * FROM all_calls WHERE newest;
+CREATE VIEW cases AS SELECT * FROM all_cases WHERE newest;
+CREATE VIEW outcomes AS SELECT * FROM all_outcomes WHERE newest AND asks != 'reading';
+CREATE VIEW replies AS SELECT * FROM all_outcomes WHERE newest AND asks = 'reading';
+
+-- name: stored_replies
+CREATE TEMP VIEW stored_replies AS
+SELECT (file_index::BIGINT << 32) + file_row_number AS call_id, file_index AS run_no, item, reply FROM answer_files;
+
+-- name: prevail
+-- Given `judged`: a table of outcomes or cases, with the verdict prevailing.
+CREATE TEMP MACRO prevailing(name) AS TABLE
+SELECT t.* REPLACE (coalesce(reason, if(has_stale, 'stale', NULL)) AS reason), verdict,
+    coalesce(j.final, if(machine = 'needs-review', 'undecided', machine)) AS final,
+    coalesce(flagged, hallucination) AS flagged,
+    coalesce(j.final IN ('correct', 'wrong'), false) AS decided,
+    coalesce(machine = overturns, false) AS overturned
+FROM query_table(name) t LEFT JOIN judged j USING (case_no);
+
+-- name: graded
+CREATE TEMP VIEW graded AS FROM prevailing(outcomes);
+
+-- name: graded_cases
+CREATE TEMP VIEW graded_cases AS FROM prevailing(cases);
+
+-- name: recalled
+-- A figure to recall rests on the best of the reply's figures that carry it, and is lost where none does.
+CREATE TEMP VIEW recalled AS
+WITH carried AS (
+    SELECT hash(call_id, target::BIGINT) AS target_id,
+        arg_min(case_no, (final != 'correct', NOT decided, final = 'wrong', case_no)) AS case_no,
+        bool_or(final = 'correct') AS sure, bool_or(final != 'wrong') AS possible,
+        bool_or(machine = 'correct') AS by_machine
+    FROM (SELECT *, unnest(carries) AS target FROM graded) GROUP BY ALL
+)
+SELECT model, task, item_no, coalesce(c.case_no, -1) AS case_no, share / figures_to_recall AS share,
+    coalesce(sure, false) AS sure, coalesce(possible, false) AS possible, coalesce(by_machine, false) AS by_machine
+FROM (SELECT * EXCLUDE (case_no), hash(call_id, unnest(range(figures_to_recall))) AS target_id FROM replies)
+LEFT JOIN carried c USING (target_id);

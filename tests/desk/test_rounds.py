@@ -1,0 +1,88 @@
+"""The same calls give the same score, however they are split into files."""
+
+import pytest
+
+from tests.support import NO_CONTROLS
+
+KEYS = [str(100 + n) for n in range(10)]
+FAILED = {"reply": "", "error": "timeout"}
+
+
+def replies(wrong=(), failed=(), only=range(10), **more):
+    rows = [{"reply": "7" if n in wrong else key} | more for n, key in enumerate(KEYS)]
+    return [None if n not in only else FAILED if n in failed else row for n, row in enumerate(rows)]
+
+
+def add_all(bench, *files, **options):
+    bench.add({"ash": files[0]}, KEYS, NO_CONTROLS)
+    return [bench.add({"ash": file}, **options) for file in files[1:]][-1]
+
+
+def test_a_repeat_counts_in_full_although_most_of_its_replies_equal_earlier_ones(bench):
+    added = add_all(bench, replies({0, 1}), replies({0, 2}), replies({0, 3, 4}))
+    assert bench.model("ash").score == pytest.approx(23 / 30)
+    assert added.counted_calls == 10
+    assert "further repeat" in added.taken_as[0]
+    assert sorted(row["repeat"] for row in bench.desk.export("answers")) == [1] * 10 + [2] * 10 + [3] * 10
+
+
+def test_repeats_that_are_split_across_files_and_retried_score_the_same(bench):
+    second = {"wrong": {0, 2, 9}}
+    added = add_all(
+        bench,
+        replies({0, 1}, only=range(5)),
+        replies(only=range(5, 10)),
+        replies(**second, failed={9}, only=range(5)),
+        replies(**second, failed={9}, only=range(5, 10)),
+        replies(**second),
+    )
+    assert (added.counted_calls, "retry" in added.taken_as[0]) == (1, True)
+    assert bench.model("ash").score == pytest.approx(15 / 20)
+
+
+@pytest.mark.parametrize("fact", ["repeat", "latency_s"])
+def test_equal_replies_of_calls_that_differ_otherwise_are_a_repeat(bench, fact):
+    add_all(bench, replies(**{fact: 1}), replies(**{fact: 2}), replies(range(10), **{fact: 3}))
+    assert bench.model("ash").score == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(("treat_as", "score"), [(None, 0.85), ("retry", 0.9), ("version", 0.8)])
+def test_an_option_overrides_how_a_file_is_taken(bench, treat_as, score):
+    add_all(bench, replies({0}), replies({1, 2}), treat_as=treat_as)
+    assert bench.model("ash").score == pytest.approx(score)
+
+
+def test_a_new_version_is_the_row_and_withdrawing_it_brings_back_the_old(bench):
+    added = add_all(bench, replies({0}, model_version="1"), replies({1, 2}, failed={9}, model_version="2"))
+    assert "new version 2" in added.taken_as[0]
+    ash = bench.model("ash")
+    assert (ash.score, ash.versions, ash.calls) == (pytest.approx(7 / 9), ["2"], 10)
+    bench.desk.withdraw(added.run, "too early")
+    assert bench.model("ash").score == pytest.approx(0.9)
+
+
+def test_two_versions_in_one_file_are_not_averaged(bench):
+    rows = [
+        {"item": f"q{n}", "model": "ash", "reference": KEYS[n]} | row
+        for version, wrong in (("1", {0}), ("2", {1, 2}))
+        for n, row in enumerate(replies(wrong, model_version=version))
+    ]
+    bench.desk.add(bench.file(rows))
+    assert bench.model("ash").score == pytest.approx(0.8)
+    assert len(list(bench.desk.export("answers"))) == 20
+
+
+def test_a_few_retried_calls_under_a_new_version_string_start_no_version(bench):
+    add_all(
+        bench, replies({0}, failed={8, 9}, model_version="1"), replies({7}, only={7, 8, 9}, model_version="2")
+    )
+    ash = bench.model("ash")
+    assert (ash.score, ash.failed_items, ash.versions) == (pytest.approx(0.9), 0, ["1", "2"])
+
+
+def test_an_older_versions_doubts_keep_nothing_open(bench):
+    doubtful = [{"reply": f"{key} or 7", "model_version": "1"} for key in KEYS]
+    bench.add({"ash": doubtful}, KEYS, NO_CONTROLS)
+    bench.judge("q1", "ash", "unsure")
+    bench.add({"ash": replies(model_version="2")})
+    assert (bench.desk.rank().open_cases, bench.desk.disputes()) == (0, [])
