@@ -6,21 +6,16 @@ With --keep, the big workspace is left in DIR with its verdicts, for `arbiter se
 """
 
 import argparse
-import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+
+from command_cost import command, write_rows
 
 from review_app import Desk
 from review_app.review.dealing import DealRequest
@@ -33,55 +28,10 @@ FORMS = (
     "I make it \\boxed{{{}}}.",
     "ANSWER: {} crates",
 )
-ARBITER = str(Path(sys.executable).with_name("arbiter"))
-_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    peak_gib: float
-    """Of the command and its workers together, sampled; or of the largest of them, if that is more."""
-
-    def __str__(self) -> str:
-        return f"{self.seconds:6.2f} s, {self.cpu_seconds:6.2f} CPU s, {self.peak_gib:.2f} GiB"
-
-
-def command(*arguments: object) -> Cost:
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as messages:
-        process = subprocess.Popen([ARBITER, *map(str, arguments)], stdout=messages, stderr=messages)
-        with ThreadPoolExecutor(1) as pool:
-            ended = threading.Event()
-            together = pool.submit(_watch_memory, process.pid, ended)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            ended.set()
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            messages.seek(0)
-            sys.exit(f"arbiter {arguments[0]} failed:\n{messages.read().decode()}")
-    peak = max(usage.ru_maxrss * _RSS_UNIT, together.result())
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 2**30)
-
-
-def _watch_memory(process: int, ended: threading.Event) -> int:
-    peak = 0
-    while not ended.wait(0.5):
-        listing = subprocess.check_output(["ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="], text=True)
-        rows = ([*map(int, line.split())] for line in listing.splitlines())
-        peak = max(peak, 1024 * sum(kib for pid, parent, kib in rows if process in (pid, parent)))
-    return peak
 
 
 def show(what: str, figure: object) -> None:
     print(f"  {what:44}{figure}", flush=True)
-
-
-def write_rows(path: Path, rows: Iterable[dict[str, str]]) -> Path:
-    with path.open("w") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
-    return path
 
 
 def write_answers(path: Path, keys: list[int], models: Iterable[int]) -> Path:
@@ -132,7 +82,7 @@ def add_one_more_run(files: Path, workspace: Path, keys: list[int]) -> None:
 
 
 def _outcome_files(workspace: Path) -> dict[Path, int]:
-    return {path: path.stat().st_mtime_ns for path in workspace.glob(".cache/**/outcomes-*.parquet")}
+    return {path: path.stat().st_mtime_ns for path in workspace.glob(".cache/*/outcomes/*/*/*.parquet")}
 
 
 def timed(action: Callable[[], object]) -> float:

@@ -50,7 +50,11 @@ class _Area(NamedTuple):
 
 
 def score_axis(ranking: Ranking) -> Axis:
-    shown = [v for model in ranking.models for v in (model.estimate_low, model.score, model.machine_score)]
+    shown = [
+        v
+        for model in ranking.models
+        for v in (model.estimate_low, shown_score(ranking, model), model.machine_score)
+    ]
     least = min(value for value in (*shown, ranking.chance_floor, 0.8) if value is not None)
     step = 5 if least >= 0.8 else 10 if least >= 0.5 else 20
     low = math.floor(least * 100 / step) * step

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from review_app.ranking.results import ModelRank, Ranking
 from review_app.reports.writing import csv_lines
@@ -48,30 +49,73 @@ def ranking_markdown(ranking: Ranking) -> str:
     return f"{status_line(ranking)}\n\n{table}"
 
 
-def ranking_cells(ranking: Ranking) -> list[list[str]]:
-    """A header row, then a row a model. Columns that say nothing here are left out."""
-    models, fidelity = ranking.models, ranking.reads_figures
-    columns: list[tuple[str, bool, Callable[[ModelRank], str]]] = [
-        ("Rank", True, lambda m: str(m.rank)),
-        ("Model", True, lambda m: m.model),
-        (
-            "Estimate (95%)",
-            True,
-            lambda m: f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})",
-        ),
-        ("Score", True, lambda m: percent_range(m.score, m.score_max)),
-        ("Machine", True, lambda m: percent(m.machine_score)),
-        ("Harness", any(m.harness_score is not None for m in models), lambda m: percent(m.harness_score)),
-        ("Presence", fidelity, lambda m: percent(m.presence)),
-        ("Recall", fidelity, lambda m: percent(m.recall)),
-        ("Style faults", fidelity, lambda m: percent(m.style_fault_rate)),
-        ("Straight through", shows_straight_through(ranking), lambda m: percent(m.straight_through)),
-        ("Hallucinated", True, lambda m: percent(m.hallucination_rate)),
-        ("Cost", any(m.cost_usd is not None for m in models), lambda m: dollars(m.cost_usd)),
-        ("Notes", any(map(remarks, models)), lambda m: "; ".join(remarks(m))),
+class Column(NamedTuple):
+    title: str
+    meaning: str
+    cell: Callable[[ModelRank], str]
+
+
+def _share(title: str, figure: str, meaning: str) -> Column:
+    return Column(title, meaning, lambda model: percent(getattr(model, figure)))
+
+
+_ESTIMATE = Column(
+    "Estimate (95%)",
+    "The score if people judged every answer, predicted from the verdicts so far.",
+    lambda m: f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})",
+)
+_SCORE = Column(
+    "Score",
+    "What is credited so far, a verdict prevailing over the scorer. Undecided answers open a range.",
+    lambda m: percent_range(m.score, m.score_max),
+)
+_STRAIGHT_THROUGH = _share(
+    "Straight through", "straight_through", "The share of items on which every critical field is correct."
+)
+_HALLUCINATED = _share("Hallucinated", "hallucination_rate", "The share of values flagged as hallucinations.")
+_HARNESS = _share("Harness", "harness_score", "What the harness that made the calls said.")
+_OF_FIGURES = (
+    _share("Presence", "presence", "The share of the replies' figures that the source supports."),
+    _share("Recall", "recall", "The share of the source's figures that the replies carry."),
+    _share("Style faults", "style_fault_rate", "The share of replies with a fault of style."),
+    Column(
+        "Passed reading",
+        "Of the whole replies drawn for people to read.",
+        lambda m: f"{m.reading_passed} of {m.reading_passed + m.reading_failed} read",
+    ),
+)
+
+
+def lead_figure(ranking: Ranking) -> Column:
+    """The one figure a model that the order rests on."""
+    if ranking.rank_by != "score":
+        return _STRAIGHT_THROUGH if ranking.rank_by == "straight_through" else _HALLUCINATED
+    if ranking.status == "final":
+        return _share("Score", "score", "The share of the answers that is right, after review.")
+    return _share("Estimated score", "estimate", _ESTIMATE.meaning)
+
+
+def figure_columns(ranking: Ranking) -> list[Column]:
+    """For the terminal, Markdown and the pages. Columns that say nothing here are left out."""
+    models = ranking.models
+    return [
+        *(_ESTIMATE, _SCORE, _share("Scorer alone", "machine_score", "With no verdict counted.")),
+        *[_HARNESS] * any(model.harness_score is not None for model in models),
+        *_OF_FIGURES * ranking.reads_figures,
+        *[_STRAIGHT_THROUGH] * shows_straight_through(ranking),
+        _HALLUCINATED,
+        *[Column("Cost", "Of all its calls.", lambda m: dollars(m.cost_usd))]
+        * any(model.cost_usd is not None for model in models),
     ]
-    shown = [(title, cell) for title, wanted, cell in columns if wanted]
-    return [[title for title, _ in shown], *([cell(model) for _, cell in shown] for model in models)]
+
+
+def ranking_cells(ranking: Ranking) -> list[list[str]]:
+    """A header row, then a row a model."""
+    columns = figure_columns(ranking)
+    if any(map(remarks, ranking.models)):
+        columns.append(Column("Notes", "", lambda model: "; ".join(remarks(model))))
+    rows = ([str(m.rank), m.model, *(column.cell(m) for column in columns)] for m in ranking.models)
+    return [["Rank", "Model", *(column.title for column in columns)], *rows]
 
 
 def shows_straight_through(ranking: Ranking) -> bool:

@@ -1,4 +1,4 @@
-"""Sorting does no more work than a change calls for, and its shortcuts change no outcome."""
+"""Sorting does no more work than a change calls for."""
 
 import gc
 import shutil
@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from review_app import Desk
-from review_app.board import worker
 from review_app.review.dealing import DealRequest
+from scoring.answers import grader
 from tests.estimate.invented import queue
 
 
@@ -16,7 +16,7 @@ def scored(monkeypatch):
     """The item of each reply that reaches the scorer."""
     seen = []
 
-    class Watched(worker.ItemScorer):
+    class Watched(grader.ItemScorer):
         def __init__(self, grid, item):
             super().__init__(grid, item)
             self.item = item.id
@@ -25,7 +25,7 @@ def scored(monkeypatch):
             seen.append(self.item)
             return super().sort(reply, cut_off)
 
-    monkeypatch.setattr(worker, "ItemScorer", Watched)
+    monkeypatch.setattr(grader, "ItemScorer", Watched)
     return seen
 
 

@@ -9,7 +9,7 @@ WITH named AS (
     FROM graded_cases WHERE machine != 'needs-review'
 )
 SELECT "by", name, count(*) AS cases, count_if(decided)::BIGINT AS judged, count_if(overturned)::BIGINT AS overturned
-FROM named GROUP BY ALL ORDER BY list_position(['rule', 'field', 'reason', 'model'], "by"), overturned DESC, name;
+FROM named GROUP BY "by", name ORDER BY list_position(['rule', 'field', 'reason', 'model'], "by"), overturned DESC, name;
 
 -- name: defects
 SELECT model, count(*) AS replies, count(defect) AS defective, mode(defect) AS commonest
