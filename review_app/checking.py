@@ -1,6 +1,5 @@
 """Trying the scorer on cases of one's own, with no run and no ledger."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from review_app.errors import BadInput
+from review_app.intake.files.json_text import JsonFile
+from review_app.intake.files.source import Source
 from review_app.wording import did_you_mean
 from scoring import PLAIN_FIELD, FieldSpec, Grid, Item, Outcome, Sorted, Steps
 from scoring.grader import grader_of
@@ -99,31 +100,18 @@ def parse_case(row: Mapping[str, Any]) -> ScorerCase:
 
 
 def read_cases(path: Path) -> list[ScorerCase]:
-    cases = []
-    for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
+    source, cases = Source(path), []
+    for number, row in JsonFile(source).records():
         try:
-            if text := line.decode("utf-8-sig").strip():
-                cases.append(_case_of_line(text, number))
-        except UnicodeDecodeError:
-            raise BadInput.at(path, number, "is not UTF-8 text") from None
+            cases.append(_case_of_row(row, number))
         except BadInput as error:
-            raise BadInput.at(path, number, str(error)) from None
+            raise source.error(str(error), number) from None
     if not cases:
         raise BadInput.at(path, None, "holds no cases")
     return cases
 
 
-def _case_of_line(line: str, number: int) -> ScorerCase:
-    try:
-        # Numbers stay text, so that a key of 1.10 keeps its last digit.
-        row = json.loads(line, parse_float=str, parse_int=str)
-        json.dumps(row, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        raise BadInput(f"is not JSON ({error.msg}, column {error.colno}); write one object a line") from None
-    except RecursionError:
-        raise BadInput("is nested too deeply") from None
-    except UnicodeEncodeError:
-        raise BadInput("holds half of a surrogate pair") from None
+def _case_of_row(row: Any, number: int) -> ScorerCase:
     if not isinstance(row, dict):
         raise BadInput("is not a JSON object")
     if "allow" not in row:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from review_app.errors import Refused
 from review_app.intake.store import atomic
+from review_app.intake.store.git_attributes import keep_bytes_in_git
 from review_app.intake.store.layout import benchmark_names
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
@@ -32,4 +33,5 @@ def copy_example(target: Path) -> bool:
         # The benchmarks go last: they are what marks the copy as whole.
         for part in ("runs", "verdicts", "benchmarks"):
             (draft / part).rename(target / part)
+    keep_bytes_in_git(target)
     return True

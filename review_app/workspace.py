@@ -6,11 +6,13 @@ from pathlib import Path
 
 from review_app.errors import BadInput, Refused
 from review_app.intake.store import atomic
+from review_app.intake.store.git_attributes import keep_bytes_in_git
 from review_app.intake.store.layout import BenchmarkPaths, benchmark_names, ledger_file
 from review_app.intake.store.starter_grid import starter_grid
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import Database
+from review_app.names import known_spelling
 from review_app.progress import Progress
 from review_app.review.live import Live
 from review_app.wording import did_you_mean
@@ -40,9 +42,9 @@ class Workspace:
 
     def choose(self, name: str | None, *, may_be_new: bool = False) -> BenchmarkPaths:
         """The benchmark of that name, or the only one."""
-        if name is not None and ((paths := BenchmarkPaths(self.root, name)).exists or may_be_new):
-            return paths
         names = self.names()
+        if name is not None and ((paths := self._paths(name, names)).exists or may_be_new):
+            return paths
         if not names and not may_be_new:
             raise BadInput(
                 f"{self.root} has no benchmark. Start one with `arbiter add FILE`, name a workspace "
@@ -61,10 +63,11 @@ class Workspace:
             return self._live[paths.name]
 
     def start(self, name: str | None, question: str) -> Path:
-        paths = BenchmarkPaths(self.root, name or FIRST_BENCHMARK)
+        paths = self._paths(name or FIRST_BENCHMARK, self.names())
         if paths.exists:
             raise Refused(f"The benchmark {paths.name!r} exists already, in {paths.folder}.")
         atomic.write_file(paths.grid, starter_grid(question).encode())
+        keep_bytes_in_git(self.root)
         return paths.grid
 
     def restore(self, log: Path, name: str | None) -> int:
@@ -74,6 +77,10 @@ class Workspace:
         return Chain(self.database, BenchmarkPaths(self.root, str(events[0]["benchmark"])).name).extend(
             events
         )
+
+    def _paths(self, name: str, names: list[str]) -> BenchmarkPaths:
+        """The ledger knows a benchmark by its folder's spelling, and some disks find a folder by any."""
+        return BenchmarkPaths(self.root, known_spelling(name, names))
 
 
 def _choice(names: list[str]) -> str:

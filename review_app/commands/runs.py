@@ -198,5 +198,6 @@ def withdraw(desk: Desk, run: str, reason: str, undo: bool) -> None:
     """Take a mistaken run out of the ranking.
 
     RUN is its name, or a part that no other run's has. It stays on disk.
+    The items and references that only it gave leave with it.
     """
     say(f"{'Reinstated' if undo else 'Withdrew'} the run {desk.withdraw(run, reason, undo=undo)}.")

@@ -1,7 +1,9 @@
 """Reading the files of one `add`, each by what it turns out to be."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from review_app.errors import BadInput
 from review_app.intake.collector import Collector
@@ -52,6 +54,7 @@ def read_answers(
     known_items: Mapping[str, Item] | None = None,
     items_file: Path | None = None,
     progress: Progress = silent,
+    encoding: str | None = None,
 ) -> Reading:
     """Read tables, harness logs and folders of them.
 
@@ -60,9 +63,11 @@ def read_answers(
     """
     chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
     files = files_among(paths, items_file)
-    item_files = [Source(path, progress) for path, named in files.items() if not named and _is_items(path)]
+    item_files = [
+        Source(path, progress, encoding) for path, named in files.items() if not named and _is_items(path)
+    ]
     items = [read for source in item_files for read in items_in(source)]
-    known = {read.item.id: read.item for read in items} | dict(known_items or {})
+    known = ChainMap(cast(dict[str, Item], known_items or {}), {read.item.id: read.item for read in items})
     collector = Collector(known, cells.name(model) or None)
     for read in items:
         attributes = {name: value for name, value in read.item.as_row().items() if name != "id"}
@@ -73,7 +78,7 @@ def read_answers(
         if path in copies or (not named and _is_items(path)):
             continue
         try:
-            _read_file(Source(path, progress), chosen, collector, list(files))
+            _read_file(Source(path, progress, encoding), chosen, collector, list(files))
         except (NothingToRead, NoReplies) as nothing:
             if named and not isinstance(nothing, _Companion):
                 raise

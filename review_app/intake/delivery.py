@@ -1,6 +1,6 @@
 """`add`: read and check everything first, and only then store it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
@@ -12,17 +12,22 @@ from review_app.bulk import collector_paused
 from review_app.errors import BadInput
 from review_app.intake import grid_text, read_answers, read_grid, read_items
 from review_app.intake.item_merge import ItemMerge
+from review_app.intake.naming import renamed
+from review_app.intake.provenance import record_owners_items
 from review_app.intake.records import FileReading, Reading
 from review_app.intake.store import atomic
+from review_app.intake.store.git_attributes import keep_bytes_in_git
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
 from review_app.intake.store.starter_grid import starter_grid
 from review_app.ledger.history import Decisions
+from review_app.names import known_spelling, name_key, taken_to_be, usual_spellings
 from review_app.progress import Progress
 from review_app.wording import count, did_you_mean
 from scoring import key_warnings
 from scoring.grader import grader_of
 from scoring.grid import Grid
+from scoring.item import Item
 
 _MOST_WARNINGS = 12
 _SAMPLE_CALLS = 5
@@ -81,13 +86,19 @@ def take_in(
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
     if delivery.treat_as not in (None, *get_args(TreatAs)):
         raise BadInput(f"A run cannot be treated as {delivery.treat_as!r}: choose retry, repeat or version.")
+    try:
+        "".encode(delivery.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise BadInput(
+            f"--encoding: {delivery.encoding!r} is not an encoding, as cp1250 or big5 is."
+        ) from None
     before = _signature(paths)
-    intake = _Intake(paths, delivery, progress)
+    intake = _Intake(paths, delivery, decisions, progress)
     if not dry_run:
         with paths.lock("add"):
             # Reading takes no lock, so that bad input leaves not even a lock file behind.
             if _signature(paths) != before:
-                intake = _Intake(paths, delivery, progress)
+                intake = _Intake(paths, delivery, decisions, progress)
             intake.store()
     return intake.added
 
@@ -99,15 +110,18 @@ def _signature(paths: BenchmarkPaths) -> list[int | None]:
 
 
 class _Intake:
-    def __init__(self, paths: BenchmarkPaths, delivery: Delivery, progress: Progress) -> None:
+    def __init__(
+        self, paths: BenchmarkPaths, delivery: Delivery, decisions: Decisions, progress: Progress
+    ) -> None:
+        self._withdrawn = decisions.withdrawn
         self._paths, self._delivery, self._progress = paths, delivery, progress
         self.added = Added(paths.name, new_benchmark=not paths.exists)
         self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
-        self._merge = ItemMerge(paths)
+        self._merge = ItemMerge(paths, self._grid, decisions)
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
             self._merge.take(
-                read_items(delivery.items, progress, self._merge.warnings),
+                read_items(delivery.items, progress, self._merge.warnings, delivery.encoding),
                 binding=("reference", "question", "context"),
             )
         if delivery.files:
@@ -118,10 +132,13 @@ class _Intake:
     def store(self) -> None:
         atomic.sweep(self._paths.folder)
         self._merge.store()
+        if self._delivery.items and not self._delivery.files:
+            record_owners_items(self._paths, self._merge.given)
         if self._delivery.grid:
             self._store_grid(grid_text(self._delivery.grid))
         elif not self._paths.grid.exists():
             self._store_grid(starter_grid())
+        keep_bytes_in_git(self._paths.workspace)
         if self._unstored:
             self.added.run = self._store_run(*self._unstored).name
 
@@ -134,6 +151,7 @@ class _Intake:
             known_items=self._merge.items,
             items_file=delivery.items,
             progress=self._progress,
+            encoding=delivery.encoding,
         )
         calls = reading.calls
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
@@ -146,12 +164,20 @@ class _Intake:
             treat_as=delivery.treat_as,
             encoding=delivery.encoding,
         )
-        twin = next((run for run in stored_runs(self._paths) if run.identity == identity), None)
+        runs = stored_runs(self._paths)
+        twin = next((run for run in runs if run.identity == identity), None)
         if twin:
             added.run, added.already_stored = twin.name, True
             return
         # A harness wraps the question in its prompt, so only the key must agree.
-        self._merge.take(reading.items, binding=("reference",))
+        self._merge.take(reading.items, ("reference",), pc.unique(calls["item"]).to_pylist())
+        ranked = {model for run in runs if run.name not in self._withdrawn for model in run.models}
+        models = {model: known_spelling(model, ranked) for model in added.models}
+        if len(set(models.values())) == len(models):
+            self._merge.warnings += taken_to_be("model", models)
+            calls = renamed(calls, "model", models)
+        reading.calls = calls = renamed(calls, "item", self._merge.respelt)
+        added.models = model_names(calls)
         self._refuse_unknown_items(calls)
         added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
         self._unstored = reading, identity
@@ -175,14 +201,19 @@ class _Intake:
         )
 
     def _warnings(self) -> list[str]:
-        warnings = self._merge.warnings + self._merge.asked_twice()
+        merge = self._merge
+        # All the items are looked at only when they or the grid change.
+        items = merge.items.values() if merge.changed or self._delivery.grid else ()
+        tasks = usual_spellings(item.task for item in items if item.task)
+        warnings = taken_to_be("task", tasks) + merge.warnings + merge.asked_twice()
+        warnings += taken_to_be("item", merge.respelt)
         for read in self._merge.changed.values():
             warnings += (
                 f"{read.file}, row {read.row}: {text}" for text in key_warnings(self._grid, read.item)
             )
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS:] = [f"... and {count(len(warnings) - _MOST_WARNINGS, 'more warning')}."]
-        return warnings + grid_warnings(self._grid, self._merge)
+        return warnings + grid_warnings(self._grid, items)
 
     def _store_grid(self, text: str) -> None:
         content = text.encode()
@@ -210,11 +241,11 @@ class _Intake:
             identity=identity,
             checkers=self._delivery.checkers,
             treat_as=self._delivery.treat_as,
+            given=({"item": row, "brought": brought} for row, brought in self._merge.given.values()),
         )
 
 
-def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
-    items = merge.items.values()
+def grid_warnings(grid: Grid, items: Collection[Item]) -> list[str]:
     if not items:
         return []
     fields = {name for item in items for name in item.keys(grid)} if grid.fields else set()
@@ -225,9 +256,10 @@ def grid_warnings(grid: Grid, merge: ItemMerge) -> list[str]:
 
 def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str]:
     """A misspelt field or task would otherwise lose its weight or gate without a word."""
+    task_keys = set(map(name_key, tasks))
+    unused = [("field", name, fields) for name in grid.fields if name not in fields]
+    unused += [("task", name, tasks) for name in grid.tasks if name_key(name) not in task_keys]
     return [
         f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
-        for what, named, present in (("field", grid.fields, fields), ("task", grid.tasks, tasks))
-        for name in named
-        if name not in present
+        for what, name, present in unused
     ]

@@ -1,45 +1,24 @@
 """The items that the files of one `add` describe, each id once."""
 
-import hashlib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import orjson
 from pydantic import ValidationError
 
 from review_app.errors import BadInput
 from review_app.intake.records import ReadItem
+from review_app.intake.same_item import IDENTIFYING, TEXTS, comparable, content_id, differences
 from review_app.intake.tables.cells import brief
+from review_app.names import name_key
 from scoring.item import Item
-
-_IDENTIFYING = ("question", "context", "document", "reference")
 
 
 class ItemClash(BadInput):
     """One id is given to two different items."""
-
-
-def comparable(value: Any) -> Any:
-    """Spacing, composed accents and the order of accepted answers differ between copies of one item."""
-    if isinstance(value, str):
-        return " ".join(unicodedata.normalize("NFC", value).split())
-    if isinstance(value, list):
-        accepted = sorted(set(map(comparable, value)))
-        return accepted[0] if len(accepted) == 1 else accepted
-    if isinstance(value, dict):
-        return {name: comparable(value[name]) for name in sorted(value)}
-    return value
-
-
-def content_id(attributes: Mapping[str, Any]) -> str:
-    """The id of an item that was given none. Stored verdicts depend on it: never change it."""
-    content = {name: attributes[name] for name in _IDENTIFYING if name in attributes}
-    return "q" + hashlib.sha256(orjson.dumps(comparable(content))).hexdigest()[:12]
 
 
 def new_item(item_id: str, attributes: Mapping[str, Any], file: object, row: int) -> Item:
@@ -65,11 +44,11 @@ class ItemBook:
         made = content_id(attributes)
         if made in self.known:
             return made
-        lead = next(name for name in _IDENTIFYING if name in attributes)
+        lead = next(name for name in IDENTIFYING if name in attributes)
         alike = [
             item.id
             for item in self._by_text.get((lead, str(comparable(attributes[lead]))), ())
-            if not _differences(item.as_row(), attributes)
+            if not differences(item.as_row(), attributes)
         ]
         if alike[1:]:
             cause = f"it has no id, and could be the item {alike[0]!r} or {alike[1]!r}. Add an `item` column."
@@ -84,7 +63,7 @@ class ItemBook:
             self._refuse_respelling(self.read[item_id])
             return []
         had = earlier.item.as_row()
-        differing = _differences(had, attributes)
+        differing = differences(had, attributes)
         if "reference" in differing:
             raise self.clash(item_id, "reference", attributes, file, row)
         if not attributes.keys() <= had.keys():
@@ -104,8 +83,10 @@ class ItemBook:
             return
         loose = _loosely(new.item.id)
         other = self._known_spellings.get(loose) or self._spellings.setdefault(loose, new.item.id)
+        if other in self.known and name_key(other) == name_key(new.item.id):
+            return  # It will be taken as that item.
         twin = self.get(other)
-        if twin and other != new.item.id and not _differences(twin.as_row(), new.item.as_row()):
+        if twin and other != new.item.id and not differences(twin.as_row(), new.item.as_row()):
             cause = f"the item {new.item.id!r} is the item {other!r} written another way. Use one spelling."
             raise BadInput.at(new.file, new.row, cause)
 
@@ -117,20 +98,11 @@ class ItemBook:
     def _by_text(self) -> dict[tuple[str, str], list[Item]]:
         index = defaultdict(list)
         for item in self.known.values():
-            for name in _IDENTIFYING[:3]:
+            for name in TEXTS:
                 if text := getattr(item, name):
                     index[name, comparable(text)].append(item)
         return index
 
 
-def _differences(had: Mapping[str, Any], given: Mapping[str, Any]) -> list[str]:
-    return [
-        name
-        for name in _IDENTIFYING
-        if name in had and name in given and had[name] != given[name]
-        if comparable(had[name]) != comparable(given[name])
-    ]
-
-
 def _loosely(item_id: str) -> str:
-    return re.sub(r"^0+(?=\d)|\.0*$", "", unicodedata.normalize("NFKC", item_id).casefold())
+    return re.sub(r"^0+(?=\d)|\.0*$", "", name_key(item_id))

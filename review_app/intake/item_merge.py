@@ -1,34 +1,38 @@
 """Adding incoming items to those that a benchmark has, in memory."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-import orjson
-
 from review_app.errors import BadInput
-from review_app.intake import read_items
+from review_app.intake.amended import Amendments
+from review_app.intake.item_file import write_items
+from review_app.intake.provenance import Given, Row, counting_items
 from review_app.intake.records import ReadItem
+from review_app.intake.same_item import TEXTS, content_id, differences
 from review_app.intake.store import atomic
 from review_app.intake.store.documents import file_within, stored_name
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.runs import item_lines
-from scoring.item import Item
-
-
-def stored_items(paths: BenchmarkPaths) -> list[Item]:
-    if not paths.items.is_file() or not paths.items.stat().st_size:
-        return []
-    return [read.item for read in read_items(paths.items)]
+from review_app.intake.tables.cells import brief
+from review_app.ledger.history import Decisions
+from review_app.names import name_key
+from scoring import Grid, Item
 
 
 class ItemMerge:
-    """New ids are added, and what a stored item lacks is filled in. Nothing stored is replaced."""
+    """New ids are added, and what a stored item lacks is filled in. Nothing that counts is replaced."""
 
-    def __init__(self, paths: BenchmarkPaths) -> None:
+    def __init__(self, paths: BenchmarkPaths, grid: Grid, decisions: Decisions) -> None:
         self._paths = paths
-        self.items = {item.id: item for item in stored_items(paths)}
+        self._amendments = Amendments(decisions, grid)
+        self.items, self._on_loan = counting_items(paths, decisions.withdrawn)
         self._stored_count = len(self.items)
+        self.given: dict[str, Given] = {}
         self.changed: dict[str, ReadItem] = {}
+        self.respelt: dict[str, str] = {}
+        """The benchmark's id for each that the files write another way."""
         self.warnings: list[str] = []
         self._documents: dict[str, Path] = {}
 
@@ -36,66 +40,101 @@ class ItemMerge:
     def new_count(self) -> int:
         return len(self.items) - self._stored_count
 
-    def take(self, incoming: Iterable[ReadItem], binding: tuple[str, ...]) -> None:
-        """A difference in a `binding` attribute is an error; in another, the known item wins."""
-        for read in incoming:
-            item = self._with_document(read) if read.item.document else read.item
-            known = self.items.get(item.id)
-            if known is not None:
-                item = self._merged(known, item, read, binding)
-            if item is not known:
-                self.items[item.id] = item
-                self.changed[item.id] = read._replace(item=item)
+    def take(self, incoming: Iterable[ReadItem], binding: tuple[str, ...], ids: Collection[str] = ()) -> None:
+        """A difference in a `binding` attribute is an error; in another, the known item wins.
+
+        `ids` are those that the files use without describing them.
+        """
+        described = {read.item.id: read._replace(item=self._with_document(read)) for read in incoming}
+        self._match({item_id: read.item for item_id, read in described.items()}, ids)
+        for item_id, read in described.items():
+            self._merge(self.respelt.get(item_id, item_id), read, binding)
 
     def asked_twice(self) -> list[str]:
         """A corrected sheet with no id column brings its changed rows as new items."""
-        items = list(self.items.values())
-        stored = {(item.question, item.context, item.document): item for item in items[: self._stored_count]}
+        if not self.new_count:
+            return []
+        items = iter(self.items.values())
+        stored = {(i.question, i.context, i.document): i for i in islice(items, self._stored_count)}
         return [
             f"The new item {item.id!r} asks the same as {twin.id!r}, and both count. To keep only the new: "
             f"`arbiter key drop {twin.id} --reason TEXT`."
-            for item in items[self._stored_count :]
+            for item in items
             if item.question and (twin := stored.get((item.question, item.context, item.document)))
         ]
 
     def store(self) -> None:
-        in_use = {read.item.document for read in self.changed.values()} | {
-            item.document for item in self.items.values() if item.document
-        }
+        in_use = {self.items[item_id].document for item_id in self.given}
         for name, source in self._documents.items():
             if name in in_use and not (self._paths.folder / name).exists():
                 atomic.write_file(self._paths.folder / name, source.read_bytes())
         if self.changed:
-            atomic.write_file(self._paths.items, self._file_content())
+            gifts = (self.given[item_id] for item_id in self.changed)
+            write_items(self._paths, {row["id"]: {n: row[n] for n in names or ()} for row, names in gifts})
 
-    def _file_content(self) -> bytes:
-        """Lines that are there stay as they are, with whatever else the owner keeps in them."""
-        pending = {item_id: read.item for item_id, read in self.changed.items()}
-        kept = self._paths.items.read_bytes() if self._paths.items.is_file() else b""
-        try:
-            lines = [_updated(line, pending) for line in kept.split(b"\n") if line.strip()]
-        except (orjson.JSONDecodeError, KeyError, TypeError):
-            return item_lines(self.items.values())
-        return b"".join(line + b"\n" for line in lines) + item_lines(pending.values())
+    def _match(self, described: dict[str, Item], ids: Collection[str]) -> None:
+        """Ids that the files themselves tell apart stay apart, and so do items that differ."""
+        used = dict.fromkeys([*described, *ids])
+        claims = defaultdict(list)
+        for item_id in used if self.items else ():
+            if item_id not in self.items and item_id not in self.respelt:
+                item = described.get(item_id) or Item(id=item_id)
+                twins = [known for known in self._candidates(item) if not self._differences(known, item)]
+                if len(twins) == 1 and twins[0].id not in used:
+                    claims[twins[0].id].append(item_id)
+        self.respelt |= {claim[0]: known for known, claim in claims.items() if len(claim) == 1}
 
-    def _merged(self, known: Item, item: Item, read: ReadItem, binding: tuple[str, ...]) -> Item:
-        had, given = known.as_row(), item.as_row()
-        for name in had.keys() & given.keys():
-            if _comparable(had[name]) == _comparable(given[name]):
-                continue
-            new, old = _brief(given[name]), _brief(had[name])
-            clash = f"item {item.id!r} has the {name} {new}, but is known with {old}"
+    def _candidates(self, item: Item) -> list[Item]:
+        row = item.as_row()
+        if self._amendments.by_item and item.id == content_id(row):
+            # An id made from the content changes with a corrected reference.
+            return self._amended_by_text.get(content_id(row | {"reference": None}), [])
+        return [self.items[known] for known in self._ids_by_key.get(name_key(item.id), ())]
+
+    @cached_property
+    def _ids_by_key(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for item_id in self.items:
+            index[name_key(item_id)].append(item_id)
+        return index
+
+    @cached_property
+    def _amended_by_text(self) -> dict[str, list[Item]]:
+        index = defaultdict(list)
+        for item in (self.items[item_id] for item_id in self._amendments.by_item if item_id in self.items):
+            index[content_id(item.as_row() | {"reference": None})].append(item)
+        return index
+
+    def _binding_row(self, known: Item) -> Row:
+        on_loan = self._on_loan.get(known.id, ())
+        return {n: v for n, v in self._amendments.applied(known).as_row().items() if n not in on_loan}
+
+    def _differences(self, known: Item, item: Item, further: tuple[str, ...] = ()) -> list[str]:
+        key = () if self._amendments.allow(known, item) else ("reference",)
+        return differences(self._binding_row(known), item.as_row(), (*key, *TEXTS, *further))
+
+    def _merge(self, item_id: str, read: ReadItem, binding: tuple[str, ...]) -> None:
+        known, row = self.items.get(item_id), read.item.as_row() | {"id": item_id}
+        had = self._binding_row(known) if known else {}
+        for name in self._differences(known, read.item, ("task", "locale")) if known else ():
+            clash = (
+                f"item {item_id!r} has the {name} {brief(row[name])}, but is known with {brief(had[name])}"
+            )
             if name in binding:
-                raise BadInput.at(
-                    read.file,
-                    read.row,
-                    f"{clash}. Give it another id, or change the benchmark's items.jsonl.",
-                )
+                advice = "Give it another id, change items.jsonl, or withdraw the run that brought the item."
+                raise BadInput.at(read.file, read.row, f"{clash}. {advice}")
             self.warnings.append(f"{read.file}, row {read.row}: {clash}, which stays.")
-        return known if given.keys() <= had.keys() else Item(**(given | had))
+        new = {name: value for name, value in row.items() if name not in had}
+        earlier = self.given.get(item_id, Given({}, []))
+        self.given[item_id] = Given(row | earlier.row, [*(earlier.brought or ()), *new])
+        if new:
+            whole = read.item if not known else Item(**known.as_row() | new)
+            self.items[item_id], self.changed[item_id] = whole, read._replace(item=whole)
+            self._on_loan.get(item_id, set()).difference_update(new)
 
     def _with_document(self, read: ReadItem) -> Item:
-        assert read.item.document
+        if not read.item.document:
+            return read.item
         source = file_within(read.file.parent, read.item.document)
         if source is None:
             self.warnings.append(
@@ -106,25 +145,3 @@ class ItemMerge:
         name = stored_name(self._paths, source, read.file.parent)
         self._documents[name] = source
         return read.item.model_copy(update={"document": name})
-
-
-def _updated(line: bytes, pending: dict[str, Item]) -> bytes:
-    row = orjson.loads(line)
-    item = pending.pop(str(row["id"]), None)
-    return line if item is None else orjson.dumps(row | item.as_row())
-
-
-def _comparable(value: object) -> object:
-    """Spacing, line ends and the order of accepted answers differ between copies of one file."""
-    if isinstance(value, str):
-        return {" ".join(value.split())}
-    if isinstance(value, list):
-        return {" ".join(text.split()) for text in value}
-    if isinstance(value, dict):
-        return {field: _comparable(key) for field, key in value.items()}
-    return value
-
-
-def _brief(value: object) -> str:
-    text = orjson.dumps(value).decode()
-    return text if len(text) <= 80 else f"{text[:77]}..."

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from review_app.intake.files.source import Source
-from review_app.intake.item_book import content_id, new_item
+from review_app.intake.item_book import new_item
 from review_app.intake.records import ReadItem
+from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import listed, settled_by_name
@@ -17,9 +18,11 @@ from review_app.progress import Progress, silent
 from review_app.wording import did_you_mean
 
 
-def read_items(path: Path, progress: Progress = silent, notes: list[str] | None = None) -> list[ReadItem]:
+def read_items(
+    path: Path, progress: Progress = silent, notes: list[str] | None = None, encoding: str | None = None
+) -> list[ReadItem]:
     """`notes` receives what the owner should know about how the file was read."""
-    source = Source(path, progress)
+    source = Source(path, progress, encoding)
     items = items_in(source)
     if notes is not None:
         if not items:
@@ -36,6 +39,12 @@ def items_in(source: Source) -> list[ReadItem]:
             if earlier is not read:
                 raise table.error(f"the item {read.item.id!r} is already in row {earlier.row}", read.row)
     return list(items.values())
+
+
+def item_headers(table: Table) -> set[str]:
+    """The columns that items are read from."""
+    taken, columns = _plan(table)
+    return {*taken.values(), *columns.headers}
 
 
 def _table_items(table: Table) -> Iterator[ReadItem]:

@@ -1,6 +1,6 @@
 """Giving every call its model and its repeat number, once all the files are read."""
 
-import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from review_app.errors import BadInput
 from review_app.intake.tables.columns import listed
+from review_app.names import taken_to_be, usual_spellings
 from review_app.wording import count
 
 FILE_SLOT = "{file}"
@@ -19,29 +20,25 @@ _UNNUMBERED = -1
 
 def name_models(calls: pa.Table, given: str | None, notes: list[str]) -> pa.Table:
     """`given` names the answers that have no model. Where all have one and the same, it renames that."""
-    tally = sorted(pc.value_counts(calls["model"]).to_pylist(), key=lambda entry: -entry["counts"])
-    usual: dict[str, str] = {}
-    names = {}
-    for name in (entry["values"] for entry in tally if entry["values"]):
-        loose = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-        names[name] = usual.setdefault(loose, name)
-        if names[name] != name:
-            notes.append(f"The model {name!r} was taken to be {names[name]!r}.")
+    tally = pc.value_counts(calls["model"]).to_pylist()
+    names = usual_spellings({entry["values"]: entry["counts"] for entry in tally if entry["values"]})
+    usual = list(dict.fromkeys(names.values()))
+    notes += taken_to_be("model", names)
     nameless = calls.select(["model", "error", "file", "row"]).filter(pc.equal(calls["model"], ""))
     # A batch's failed lines name no model: they belong with the answers that came back.
     all_named = not nameless["error"].null_count and (len(usual) == 1 or not len(nameless))
     if given and all_named:
         if len(usual) > 1:
-            models = listed(list(usual.values()))
+            models = listed(usual)
             raise BadInput(f"--model would make one model of several: {models}. Leave it out.")
         names = dict.fromkeys(names, given)
     elif not given and not all_named:
-        first = nameless.sort_by([("error", "ascending", "at_start")]).slice(0, 1).to_pylist()[0]
+        first = nameless.slice(max(0, pc.index(pc.is_null(nameless["error"]), True).as_py()), 1).to_pylist()[
+            0
+        ]
         raise BadInput.at(first["file"], first["row"], "it does not name the model. Say --model NAME.")
-    names[""] = given or next(iter(usual.values()))
-    models = pa.array(list(names.values()), pa.string()).take(
-        pc.index_in(calls["model"], pa.array(list(names), pa.string()))
-    )
+    names[""] = given or usual[0]
+    models = renamed(calls, "model", names)["model"]
     if given and FILE_SLOT in given:
         files = pc.unique(calls["file"])
         named = pa.array([given.replace(FILE_SLOT, Path(file).stem) for file in files.to_pylist()])
@@ -49,9 +46,22 @@ def name_models(calls: pa.Table, given: str | None, notes: list[str]) -> pa.Tabl
     return _with(calls, "model", models)
 
 
+def renamed(calls: pa.Table, column: str, names: Mapping[str, str]) -> pa.Table:
+    old, new = (pa.array(list(side), pa.string()) for side in (names, names.values()))
+    return _with(calls, column, pc.coalesce(new.take(pc.index_in(calls[column], old)), calls[column]))
+
+
 def number_repeats(calls: pa.Table, notes: list[str]) -> pa.Table:
     """Numbers that the files give are kept, unless some are missing or two files share one."""
     models, files = _codes(calls["model"]), _codes(calls["file"])
+    # A failed call seldom knows the version, so versions are apart only for a model that has several.
+    named = calls.select(["model", "model_version"]).drop_null().group_by("model")
+    counted = named.aggregate([("model_version", "count_distinct")]).to_pylist()
+    several = pa.array(
+        [row["model"] for row in counted if row["model_version_count_distinct"] > 1], pa.string()
+    )
+    versions = _codes(pc.if_else(pc.is_in(calls["model"], several), calls["model_version"].fill_null(""), ""))
+    models = np.unique(models * (versions.max() + 1) + versions, return_inverse=True)[1]
     pairs = _codes(calls["item"]) * (models.max() + 1) + models
     given = calls["repeat"].fill_null(_UNNUMBERED).to_numpy()
     by_number = np.lexsort((files, given, pairs))

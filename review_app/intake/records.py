@@ -29,7 +29,7 @@ CALL_SCHEMA = pa.schema(
 """A row a call. `item`, `model`, `reply`, `repeat`, `cut_off`, `file` and `row` are never null.
 
 `error` is null unless the call failed. `harness_score` is the harness's own, from 0 to 1.
-No two rows share `item`, `model` and `repeat`.
+No two rows share `item`, `model`, `model_version` and `repeat`.
 """
 
 

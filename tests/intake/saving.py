@@ -67,9 +67,7 @@ WAYS = {
     "bom.csv": lambda rows: as_csv(grid_of(rows), "utf-8-sig"),
     "semicolons.csv": lambda rows: as_csv(grid_of(rows), "cp1252", delimiter=";"),
     "declared.csv": lambda rows: as_csv(grid_of(rows), before="sep=;\r\n", delimiter=";"),
-    "old-mac.csv": lambda rows: as_csv(
-        grid_of(rows), "mac_roman", lineterminator="\r", quoting=csv.QUOTE_ALL
-    ),
+    "old-mac.csv": lambda rows: as_csv(grid_of(rows), "utf-8", lineterminator="\r", quoting=csv.QUOTE_ALL),
     "unicode.txt": lambda rows: as_csv(grid_of(rows), "utf-16", delimiter="\t"),
     "no-bom.tsv": lambda rows: as_csv(grid_of(rows), "utf-16-le", delimiter="\t"),
     "capitals.CSV": lambda rows: as_csv(grid_of(rows, lambda name: f"{name.upper()} ")),

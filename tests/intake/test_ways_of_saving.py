@@ -94,9 +94,8 @@ def test_a_verdict_file_is_refused_with_its_cause(files, content, message):
     ("encoding", "reply"),
     [
         ("cp1252", "It’s £5 – a naïve café"),
-        ("cp1250", "Zażółć gęślą jaźń"),
-        ("cp1250", "Příliš žluťoučký kůň"),
-        ("cp1254", "Ağrı Dağı şimdi yüksek"),
+        ("cp1252", "Tromsø"),
+        ("cp1252", "café"),
         ("cp1251", "Столица этой страны находится на берегу большой реки"),
         ("cp932", "この国の首都は大きな川のそばにあります"),
         ("gb18030", "这个国家的首都在一条大河的旁边，我们都知道"),
@@ -109,9 +108,21 @@ def test_a_legacy_encoding_is_read_and_named(files, encoding, reply):
     assert "not UTF-8" in read.notes
 
 
-def test_stray_bytes_do_not_spoil_utf8(files):
-    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s \x9d\n"
-    assert files.read("a.csv", content).column("reply") == ["“7” ≥ 6", "it’s \ufffd"]
+@pytest.mark.parametrize(("encoding", "reply"), [("cp1250", "Tromsř"), ("mac_roman", "Müller’s café")])
+def test_a_given_encoding_is_for_the_files_that_are_not_unicode(bench, files, encoding, reply):
+    answers = files.write("a.csv", f"item,model,reply\nq1,ash,{reply}\n".encode(encoding))
+    items = files.write("items.csv", f"id,reference\nq1,{reply}\n")
+    assert (
+        f"read as {encoding}"
+        in bench.command("add", answers, "--items", items, "--encoding", encoding).stderr
+    )
+    assert bench.outcome("q1", "ash")["machine"] == "correct"
+    assert "not an encoding" in bench.command("add", answers, "--encoding", "hex", code=2).stderr
+
+
+def test_utf8_with_a_stray_byte_is_refused_at_the_place(files):
+    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s\n"
+    assert "q2,ash,it\ufffds" in files.refusal("a.csv", content)
 
 
 def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(files, tmp_path):

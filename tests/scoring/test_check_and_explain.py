@@ -70,7 +70,7 @@ def test_a_key_written_as_a_json_number_keeps_its_digits(cases):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("{", "is not JSON"),
+        ("{", "is not valid JSON"),
         ("[]", "is not a JSON object"),
         ({"reply": "42"}, "lacks `allow`"),
         ({"allow": ["correct"]}, "lacks `reply`"),

@@ -2,121 +2,47 @@
 
 import codecs
 import re
-from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
 _CHUNK = 2**20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_STRAYS_AS_WESTERN = "arbiter-strays-as-cp1252"
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
-_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]{0,30}+[\x80-\xff][A-Za-z\x80-\xff]{0,200}")
-
-# charset-normalizer takes short Western text for Baltic or DOS code pages. So Latin text is told by
-# whether its letters belong to one language. Of equal fits, the first wins.
-_WESTERN = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "áàâãçéêíóôõú", "àèéìòù", "åäöæøé", "áéíóúýþæðö")
-_ALPHABETS = {
-    "cp1252": _WESTERN,
-    "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "ăâîşţ", "čćđšž"),
-    "cp1254": ("çğıİöşüâ",),
-    "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž"),
-    "mac_roman": _WESTERN,
-    "cp850": _WESTERN,
-}
-_PUNCTUATION = "‘’“”„«»–—…•€£¥°±×÷µ²³½¼¾§©®™¿¡ºª·\xa0"
-_INSIDE_WORDS = "’–—…\xa0"
-_OPENING = "‘„¿¡"
-_OTHER_SCRIPTS = ("cp1251", "cp932", "gb18030", "cp949", "big5", "cp1253", "cp1255", "cp1256", "cp874")
+_BEYOND_ASCII = re.compile(rb"[ -~]{0,20}+[\x80-\xff][^\n]{0,200}[\x80-\xbf]{0,3}")
+_UNICODE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# In a few words no detector tells Western text from Central European (Tromsø, Tromsř), Greek or Mac.
+_LEGACY = ("cp1252", "cp1251", "cp932", "gb18030", "cp949")
 
 
-class Encoding(NamedTuple):
-    name: str
-    errors: str = "strict"
-    note: str | None = None
-    """What to tell the user, where the encoding is a guess."""
+def encoding_of(path: Path, given: str | None) -> tuple[str, str | None]:
+    """The codec, and what to tell the user of it. `given` is for a file that is not Unicode."""
+    sample = _not_utf8(path)
+    if sample is None:
+        return "utf-8-sig", None
+    import chardet
+
+    found = chardet.detect(sample, include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
+    name = codecs.lookup(found or "cp1252").name
+    if name.startswith("utf"):
+        return name, None
+    name = given or name
+    example = next((word for word in sample.decode(name, "replace").split() if not word.isascii()), "")
+    advice = "" if given else " If that is wrong, save it as UTF-8, or give `add` the right --encoding."
+    return name, f"It is not UTF-8, and was read as {name}, as in {example[-40:]!r}.{advice}"
 
 
-def _as_western(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_STRAYS_AS_WESTERN, _as_western)
-
-
-def encoding_of(path: Path) -> Encoding:
+def _not_utf8(path: Path) -> bytes | None:
+    """The bytes that show it."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
     with path.open("rb") as file:
-        chunk = file.read(_CHUNK)
-        if wide := _wide_encoding(chunk):
-            return Encoding(wide)
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        earlier = b""
-        while chunk:
-            try:
-                beyond_ascii = not decoder.decode(chunk).isascii()
-            except UnicodeDecodeError:
-                return _guess(earlier + chunk + file.read(_CHUNK))
-            earlier = chunk if beyond_ascii else earlier
-            chunk = file.read(_CHUNK)
-    return Encoding("utf-8-sig")
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    even, odd = head[:40:2], head[1:40:2]
-    for zeros, letters, name in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 and 0 not in letters:
-            return name
+        start = file.read(4096)
+        if start[:40].count(0) > 8 or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return start
+        file.seek(0)
+        try:
+            while chunk := file.read(_CHUNK):
+                decoder.decode(chunk)
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            pieces = _BEYOND_ASCII.findall(error.object)[:500]
+            # UTF-8 with a stray byte is refused when it is read, since any other reading spoils all of it.
+            sound = sum(piece.decode(errors="ignore").encode() == piece for piece in pieces)
+            return None if 2 * sound >= len(pieces) else b"\n".join(pieces)
     return None
-
-
-def _guess(sample: bytes) -> Encoding:
-    runs = _BEYOND_ASCII.findall(sample)
-    sound = [run for run in runs if run.decode("utf-8", "ignore").encode() == run]
-    # Other scripts form valid UTF-8 by chance, but only in a small part of their bytes.
-    if sample.startswith(codecs.BOM_UTF8) or sum(map(len, sound)) > 0.4 * sum(map(len, runs)):
-        note = "It is UTF-8 with stray bytes, which were read as Windows-1252."
-        return Encoding("utf-8-sig", _STRAYS_AS_WESTERN, note)
-    words = Counter(_WORD_BEYOND_ASCII.findall(sample)[:5000])
-    fit, name = max(((_fit(words, name), name) for name in _ALPHABETS), key=lambda fitted: fitted[0])
-    if fit < 0.5 or sum(len(run) for run in runs if len(run) > 2) > 0.4 * sum(map(len, runs)):
-        name = _other_script(list(words)) or name
-    example = max(list(words)[:20], key=len, default=b"").decode(name, "replace")[:30]
-    note = f"It is not UTF-8, and was read as {name}, as in {example!r}. If that is wrong, save it as UTF-8."
-    return Encoding(name, "replace", note)
-
-
-def _fit(words: Counter[bytes], name: str) -> float:
-    """The share of the characters beyond ASCII that one language would have where they stand."""
-    letters: Counter[str] = Counter()
-    marks = total = 0
-    for raw, times in words.items():
-        word = raw.decode(name, "replace")
-        for before, character, after in zip(f" {word}", word, f"{word[1:]} ", strict=False):
-            if character.isascii():
-                continue
-            total += times
-            if character in _PUNCTUATION:
-                inside = before.isalpha() and (after.isalpha() or character in _OPENING)
-                marks += times * (character in _INSIDE_WORDS or not inside)
-            elif not (character.isupper() and before.islower()):
-                letters[character] += times
-    in_one = max(
-        sum(times for letter, times in letters.items() if letter in alphabet + alphabet.upper())
-        for alphabet in _ALPHABETS[name]
-    )
-    return (in_one + marks) / max(total, 1)
-
-
-def _other_script(words: list[bytes]) -> str | None:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(b" ".join(words), cp_isolation=list(_OTHER_SCRIPTS)).best()
-    return best.encoding if best else None

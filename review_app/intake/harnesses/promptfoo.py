@@ -8,7 +8,7 @@ from review_app.intake.collector import Call, Collector
 from review_app.intake.files.json_text import JsonFile
 from review_app.intake.harnesses import values
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
-from review_app.intake.item_book import content_id
+from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.roles import ANSWER_NAMES
 

@@ -8,7 +8,7 @@ from typing import Any
 from review_app.intake.collector import Collector
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Source
-from review_app.intake.item_book import comparable
+from review_app.intake.same_item import comparable
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.table import header_key
@@ -105,7 +105,7 @@ def task_item(collector: Collector, task: str, own_id: Any) -> str:
     bare = cells.name(own_id)
     if not bare:
         raise BadCell("it has no id")
-    prefixed = f"{task}/{bare}" if task else bare
+    prefixed = f"{cells.name(task)}/{bare}" if task else bare
     known = collector.items.known
     if prefixed not in known and bare in known and known[bare].task in (None, task):
         return bare

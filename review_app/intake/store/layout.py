@@ -56,6 +56,11 @@ class BenchmarkPaths:
         return self.folder / "items.jsonl"
 
     @property
+    def owners_items(self) -> Path:
+        """Which of the attributes that runs brought the owner has given too, by item."""
+        return self.folder / "owners-items.json"
+
+    @property
     def runs(self) -> Path:
         return self.workspace / "runs" / self.name
 

@@ -21,6 +21,8 @@ from scoring.item import Item
 
 ROWS_A_GROUP = 2048
 """Small row groups let the review page fetch one reply without reading the rest."""
+USED = "items.jsonl"
+GIVEN = "given.jsonl"
 _NAME_DIGITS = 12
 
 TreatAs = Literal["retry", "repeat", "version"]
@@ -38,6 +40,8 @@ class Run:
     calls: int
     failed_calls: int
     sources: tuple[str, ...]
+    items_hash: str | None = None
+    """Of its record of the items that it gave."""
     treat_as: TreatAs | None = None
     """What the owner said that it is to the model's earlier runs, if anything."""
 
@@ -68,6 +72,7 @@ def read_run(folder: Path) -> Run:
             calls=manifest["calls"],
             failed_calls=manifest["failed_calls"],
             sources=tuple(manifest["sources"]),
+            items_hash=manifest["files"].get(GIVEN) or manifest["files"].get(USED),
             treat_as=manifest.get("treat_as"),
         )
     except (DamagedManifest, KeyError, TypeError):
@@ -98,11 +103,11 @@ def model_names(calls: pa.Table) -> list[str]:
     return sorted(pc.unique(calls["model"]).to_pylist())
 
 
-def item_lines(items: Iterable[Item]) -> bytes:
+def json_lines(rows: Iterable[object]) -> bytes:
     # Not `join`: it would hold every line at once, and orjson gives each a buffer of several kilobytes.
     lines = bytearray()
-    for item in items:
-        lines += orjson.dumps(item.as_row(), option=orjson.OPT_APPEND_NEWLINE)
+    for row in rows:
+        lines += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
     return bytes(lines)
 
 
@@ -115,13 +120,16 @@ def write_run(
     identity: str,
     checkers: bool,
     treat_as: TreatAs | None = None,
+    given: Iterable[object] = (),
 ) -> Run:
     atomic.sweep(paths.runs)
     with atomic.staged(paths.runs) as folder:
         with ThreadPoolExecutor(1) as beside:
             writing = beside.submit(_write_answers, calls, folder / "answers.parquet")
             names = _copy_sources(sources, folder / "imported")
-            (folder / "items.jsonl").write_bytes(item_lines(items))
+            for name, rows in ((USED, (item.as_row() for item in items)), (GIVEN, given)):
+                with (folder / name).open("wb") as file:
+                    file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
             writing.result()
         time = utc_now()
         facts = {
@@ -151,7 +159,6 @@ def _write_answers(calls: pa.Table, path: Path) -> None:
     """Each item's calls go together, so that the scorer prepares an item once."""
     order = pc.sort_indices(calls["item"].combine_chunks().dictionary_encode().indices)
     whole = calls.combine_chunks()
-    step = ROWS_A_GROUP * 32
     with pq.ParquetWriter(path, calls.schema, compression="zstd") as writer:
-        for start in range(0, len(calls), step):
-            writer.write_table(whole.take(order[start : start + step]), row_group_size=ROWS_A_GROUP)
+        for start in range(0, len(calls), ROWS_A_GROUP):
+            writer.write_table(whole.take(order[start : start + ROWS_A_GROUP]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from review_app.intake.files.json_text import as_text
+from review_app.names import INVISIBLE
 
 SHEET_ERRORS = frozenset(("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"))
 _UNKNOWN = frozenset(("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "<na>"))
@@ -35,7 +36,6 @@ _WENT_WELL = frozenset(
 )
 _CUT_OFF = frozenset(("1", "1.0", "length", "max_tokens", "max_output_tokens", "model_length"))
 _FORMULA_GUARD = re.compile(r"'(?=[\t\r]|\s*[-=+@＝＋－＠])")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _NUMERAL = re.compile(r"(?P<whole>[\d,. '’]*?)(?:(?P<mark>[.,])(?P<decimals>\d*))?(?P<power>e[-+]?\d+)?")
 _LARGEST = 2**31 - 1
@@ -52,7 +52,7 @@ def name(value: Any) -> str:
     if isinstance(value, dict | list):
         raise BadCell(f"{brief(value)} is not a name or id")
     text = "" if value is None else as_text(value)
-    return unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\xa0", " ").strip()
+    return unicodedata.normalize("NFC", text).translate(INVISIBLE).replace("\xa0", " ").strip()
 
 
 def word(value: Any) -> str:

@@ -1,0 +1,49 @@
+"""When two descriptions are of the same item."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import orjson
+
+from review_app.names import name_key
+
+TEXTS = ("question", "context", "document")
+IDENTIFYING = (*TEXTS, "reference")
+
+
+def comparable(value: Any) -> Any:
+    """Spacing, composed accents and the order of accepted answers differ between copies of one item."""
+    if isinstance(value, str):
+        return " ".join(unicodedata.normalize("NFC", value).split())
+    if isinstance(value, dict):
+        return {name: comparable(value[name]) for name in sorted(value)}
+    if not isinstance(value, list):
+        return value
+    if not all(isinstance(member, str) for member in value):
+        return list(map(comparable, value))
+    accepted = sorted(set(map(comparable, value)))
+    return accepted[0] if len(accepted) == 1 else accepted
+
+
+def differences(
+    had: Mapping[str, Any], given: Mapping[str, Any], among: Iterable[str] = IDENTIFYING
+) -> list[str]:
+    """The attributes that both have, and that really differ."""
+    return [
+        name
+        for name in among
+        if name in had and name in given and had[name] != given[name]
+        if _plain(name, had[name]) != _plain(name, given[name])
+    ]
+
+
+def content_id(attributes: Mapping[str, Any]) -> str:
+    """The id of an item that was given none. Stored verdicts depend on it: never change it."""
+    content = {name: attributes[name] for name in IDENTIFYING if name in attributes}
+    return "q" + hashlib.sha256(orjson.dumps(comparable(content))).hexdigest()[:12]
+
+
+def _plain(attribute: str, value: Any) -> Any:
+    return name_key(value) if attribute == "task" else comparable(value)

@@ -1,0 +1,29 @@
+"""The one rule for when two spellings name the same item, task, model, benchmark or person."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing, Unicode form or a closing stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(INVISIBLE).casefold().split()).rstrip(".")
+
+
+def known_spelling(name: str, known: Iterable[str]) -> str:
+    """The one known name that this stands for. It stays itself where there is none, or several."""
+    key = name_key(name)
+    alike = {other for other in known if name_key(other) == key}
+    return alike.pop() if len(alike) == 1 else name
+
+
+def usual_spellings(names: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
+    """For each name, its most frequent spelling among these; of equals, the first."""
+    usual: dict[str, str] = {}
+    return {name: usual.setdefault(name_key(name), name) for name, _ in Counter(names).most_common()}
+
+
+def taken_to_be(what: str, spellings: Mapping[str, str]) -> list[str]:
+    return [f"The {what} {a!r} was taken to be {b!r}." for a, b in spellings.items() if a != b]
