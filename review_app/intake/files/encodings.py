@@ -9,6 +9,8 @@ _BEYOND_ASCII = re.compile(rb"[ -~]{0,20}+[\x80-\xff][^\n]{0,200}[\x80-\xbf]{0,3
 _UNICODE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # In a few words no detector tells Western text from Central European (Tromsø, Tromsř), Greek or Mac.
 _LEGACY = ("cp1252", "cp1251", "cp932", "gb18030", "cp949")
+_NOISE = 0.05
+"""The confidence that a lone é or £ can give to any script."""
 
 
 def encoding_of(path: Path, given: str | None) -> tuple[str, str | None]:
@@ -18,8 +20,10 @@ def encoding_of(path: Path, given: str | None) -> tuple[str, str | None]:
         return "utf-8-sig", None
     import chardet
 
-    found = chardet.detect(sample, include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
-    name = codecs.lookup(found or "cp1252").name
+    found = chardet.detect(sample, include_encodings=_UNICODE + _LEGACY, compat_names=False)
+    name = codecs.lookup(
+        found["encoding"] if found["encoding"] and found["confidence"] > _NOISE else "cp1252"
+    ).name
     if name.startswith("utf"):
         return name, None
     name = given or name
