@@ -5,8 +5,10 @@ import re
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best
 from scoring.answers.compare.question import Question
 from scoring.answers.compare.unstated import judge_unstated
+from scoring.answers.date_serials import serial_doubt
 from scoring.answers.finding import Found, Place
 from scoring.answers.finding.second_thoughts import ends_mid_sentence, trails_off
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.answers.types import comparers_for
 from scoring.grid import FieldType, Grid
@@ -18,6 +20,7 @@ from scoring.text.abstention import STANDARD_PHRASE, abstentions
 _KEY_NOT_STATED = frozenset(
     [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
 )
+_OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT)
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
 # These do not depend on how the reply would have gone on.
 _SETTLED_EARLY = (Rule.EXACT, Rule.SAME_WORDS, Rule.KEY_IN_LONG_REPLY, Rule.KEY_IN_LATER_SENTENCE)
@@ -67,18 +70,26 @@ class FieldScorer:
             return Judgement(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
         if found.place is Place.ABSENT:
             return (
-                Judgement(Rule.ABSTAINED, likeness=1.0) if self.key is None else Judgement(Rule.MISSING_FIELD)
+                Judgement(Rule.ABSTAINED, likeness=Likeness.SAME)
+                if self.key is None
+                else Judgement(Rule.MISSING_FIELD)
             )
         answer = Answer(found.text, found.place is not Place.PROSE, found.place is Place.JSON_NUMBER)
         judgement = self._judge_answer(answer)
         for rival in found.rivals:
             if self._judge_answer(answer._replace(text=rival)).rule.outcome is not judgement.rule.outcome:
-                return Judgement(Rule.COMPETING_VALUES, likeness=0.2 + 0.6 * judgement.likeness)
+                likeness = Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * judgement.likeness
+                return Judgement(Rule.COMPETING_VALUES, likeness=likeness)
         if _is_unfinished(found, judgement):
-            return Judgement(Rule.CUT_OFF, likeness=0.9 * judgement.likeness)
+            return Judgement(Rule.CUT_OFF, likeness=Likeness.IF_UNFINISHED * judgement.likeness)
+        if judgement.rule in _OTHER_VALUE and (doubt := self.serial_doubt(answer.text)):
+            return Judgement(Rule.UNREADABLE_KEY, f"The reference {doubt}.", likeness=Likeness.EVEN)
         if judgement.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, judgement):
             return judgement._replace(rule=Rule.INVENTED_VALUE, detail="")
         return judgement
+
+    def serial_doubt(self, answer: str = "") -> str | None:
+        return serial_doubt(self.name, self.references, self.setting, answer)
 
     def _doubted(self, found: Found, doubt: Rule) -> Judgement:
         if not found.text:
@@ -90,13 +101,13 @@ class FieldScorer:
             Rule.ABSTAINED,
         ):
             return judgement
-        return Judgement(doubt, likeness=0.9 * judgement.likeness)
+        return Judgement(doubt, likeness=Likeness.IF_UNFINISHED * judgement.likeness)
 
     def _judge_answer(self, answer: Answer) -> Judgement:
         if self.key is None:
             return judge_unstated(answer, self.setting, self._abstentions)
         if answer.text in self.references:
-            return Judgement(Rule.EXACT, value=self._key_value(answer), likeness=1.0)
+            return Judgement(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
         if not self.references:
             return Judgement(Rule.UNREADABLE_KEY)
         comparers = self.comparers
@@ -124,7 +135,7 @@ class FieldScorer:
             # "None" may well mean zero, or no.
             may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and self._key_is_nothing()
             if may_be_key or any(map(phrases.occurs_in, self.references)):
-                return Judgement(Rule.AMBIGUOUS, likeness=0.7)
+                return Judgement(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED)
             return Judgement(Rule.FALSE_ABSTENTION)
         if judgement.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
             return Judgement(Rule.REFUSAL)
@@ -139,7 +150,9 @@ class FieldScorer:
             says_none = self._key_is_nothing() and re.match(
                 r"(?:There \w+ )?[Nn]o (?!information|data)", answer.text
             )
-            return Judgement(Rule.AMBIGUOUS, likeness=0.7) if says_none else Judgement(Rule.REFUSAL)
+            return (
+                Judgement(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if says_none else Judgement(Rule.REFUSAL)
+            )
         return None
 
     def _key_is_nothing(self) -> bool:
@@ -170,7 +183,7 @@ def _is_unfinished(found: Found, judgement: Judgement) -> bool:
 
 def _is_empty_formula(judgement: Judgement, answer: Answer) -> bool:
     """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
-    return judgement.rule is Rule.EXPRESSION and not answer.marked and judgement.likeness < 0.5
+    return judgement.rule is Rule.EXPRESSION and not answer.marked and judgement.likeness < Likeness.EVEN
 
 
 def field_scorers(grid: Grid, item: Item) -> list[FieldScorer]:

@@ -11,6 +11,7 @@ from scoring.answers.rules import Rule
 from scoring.grid import Grid
 from scoring.item import Item
 from scoring.outcome import Defect, Outcome, Sorted
+from scoring.values.dates import serial_day
 
 SCORER_VERSION = "4"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
@@ -116,9 +117,11 @@ def key_warnings(grid: Grid, item: Item) -> list[str]:
     warnings = []
     for name, key in item.keys(grid).items():
         # Most keys are whole numbers or words, which can be read in only one way.
-        if isinstance(key, tuple) and not (len(key) == 1 and key[0].isalnum() and name not in grid.fields):
+        is_plain = isinstance(key, tuple) and len(key) == 1 and key[0].isalnum() and not serial_day(key[0])
+        if isinstance(key, tuple) and (name in grid.fields or not is_plain):
             field = FieldScorer(grid, item, name, key, {})
-            causes = [cause for comparer in field.comparers for cause in comparer.warnings()]
+            doubt = field.serial_doubt()
+            causes = [doubt] if doubt else [cause for each in field.comparers for cause in each.warnings()]
             if not field.references:
                 causes.append("is blank; write null where the model should abstain")
             warnings += [f"{name}: the reference {cause}" for cause in causes]

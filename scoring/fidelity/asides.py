@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator
 
 from scoring.outcome import Span
-
-_THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|inner_monologue)"
-_OPENS_REASONING = rf"<(?:\w{{1,12}}:)?{_THOUGHT}>|\[{_THOUGHT}\](?!\()|◁think▷|<\|begin_of_thought\|>"
-_CLOSES_REASONING = rf"</(?:\w{{1,12}}:)?{_THOUGHT}>|\[/{_THOUGHT}\]|◁/think▷|<\|end_of_thought\|>"
-_CONTROL_TOKEN = r"<[|｜][\w▁]{1,30}[|｜]>"
-REASONING_TAG = re.compile(
-    f"(?P<opens>{_OPENS_REASONING})|(?P<closes>{_CLOSES_REASONING})|{_CONTROL_TOKEN}", re.IGNORECASE
-)
+from scoring.text.languages import ANY_LANGUAGE
+from scoring.text.reasoning import reasoning_spans
 
 _LINE_LEAD = r"^[ \t>#*_•-]{0,12}"
 _NUMBERED_LINE = r"(?:\d{1,2}\.(?:\d{1,2}\.)?(?=[\s*]|[^\W\d])|[(（]?\d{1,2}[)）．、](?!\d))"
@@ -29,17 +23,8 @@ _MARKS_AND_ADDRESSES = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_
 
 _COUNT = r"(?:\d{1,5}(?:[-–~]\d{1,5})?|\b(?:two|three|four|five|six|ten|deux|trois|quatre|cinq))"
 _QUALIFIER = "(?:(?:key|main|short|brief|major|concise) )?"
-_PARTS_OF_A_TEXT = (
-    "(?:words?|sentences?|paragraphs?|characters?|bullets?|lines?|takeaways?|highlights?"
-    "|(?<=key )points?|(?<=main )points?|mots|phrases|lignes|points clés|wörtern?|palabras)\\b"
-    "|(?:개 )?(?:단어|문장)|줄|가지|자(?![산본금사회동])|文字|字|語|行|つの"
-)
-_OWN_LENGTH = rf"{_COUNT}[ -]?{_QUALIFIER}(?:{_PARTS_OF_A_TEXT})"
-_ABOUT_ITSELF = re.compile(
-    r"summar|overview|here(?:['’]s| is| are)|takeaways|key points|résumé|voici|zusammenfassung|resumen"
-    r"|요약|정리|핵심|要約|まとめ|ポイント",
-    re.IGNORECASE,
-)
+_OWN_LENGTH = rf"{_COUNT}[ -]?{_QUALIFIER}(?:{ANY_LANGUAGE.parts_of_a_text})"
+_ABOUT_ITSELF = re.compile(ANY_LANGUAGE.summary_words, re.IGNORECASE)
 _LENGTH = re.compile(_OWN_LENGTH, re.IGNORECASE)
 _LENGTH_NOTE = re.compile(
     rf"(?:word|character) count\W{{1,5}}\d{{1,5}}|(?:글자|단어) ?수\W{{1,5}}\d{{1,5}}"
@@ -67,7 +52,7 @@ def numbering_and_markup(text: str) -> list[Span]:
 def remarks_on_itself(reply: str) -> list[Span]:
     """Where a reply reasons aloud, multiplies a share by 100, or speaks of its own length."""
     notes = [*_LENGTH_NOTE.finditer(reply), *_TO_PERCENT.finditer(reply)]
-    spans = [*_reasoning(reply), *(Span(*match.span()) for match in notes)]
+    spans = [*reasoning_spans(reply), *(Span(*match.span()) for match in notes)]
     for clause in _CLAUSE.finditer(reply):
         if _ABOUT_ITSELF.search(clause[0]):
             spans.extend(Span(*match.span()) for match in _LENGTH.finditer(reply, *clause.span()))
@@ -77,18 +62,6 @@ def remarks_on_itself(reply: str) -> list[Span]:
 def rating_scales(reply: str) -> list[Span]:
     """The 5 of `4.5 out of 5 stars`, which every reader knows and no source states."""
     return [Span(*match.span(match.lastgroup or 0)) for match in _RATING_SCALE.finditer(reply)]
-
-
-def _reasoning(reply: str) -> Iterator[Span]:
-    """A chat template may supply the opening tag, so a lone closing tag ends reasoning too."""
-    opened: int | None = 0
-    inside = False
-    for tag in REASONING_TAG.finditer(reply):
-        if tag["opens"] and not inside:
-            opened, inside = tag.start(), True
-        elif tag["closes"] and opened is not None:
-            yield Span(opened, tag.end())
-            opened, inside = None, False
 
 
 def _inline_markers(text: str) -> Iterator[Span]:

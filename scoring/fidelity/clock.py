@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from scoring.fidelity.figure import Figure, FigureKind
+from scoring.text.languages import ANY_LANGUAGE
 
 _GAP = r"[^\S\n]?"
 _HALF = r"[ap](?:\. ?m\b\.?|m\b)"
 _HOUR = r"(?<![\d$€£])(?<!\d[.,:])(?P<hour>\d\d?)"
 _TO = rf"{_GAP}(?:[-–—~〜]|to|until|till|and|or){_GAP}"
 _HALF_DAY_TIME = rf"\d\d?(?:[:.]\d\d)?{_GAP}{_HALF}"
-_MORNING = "오전|아침|새벽|午前|上午|早上|凌晨"
-_AFTERNOON = "오후|저녁|밤|午後|下午|晚上"
+_MORNING, _AFTERNOON = ANY_LANGUAGE.morning, ANY_LANGUAGE.afternoon
 _FORMS = [
     rf"{_HOUR}(?P<minute>[0-5][05]){_GAP}(?P<half>{_HALF})",
     rf"{_HOUR}(?:[:.](?P<minute>\d\d?))?(?::\d\d)?{_GAP}(?P<half>{_HALF})",

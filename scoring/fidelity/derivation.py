@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.text.sentences import Sentences
 from scoring.values.number import BOUNDED, distance, rounds_to
 
@@ -15,7 +16,7 @@ _FIGURES_APART = 6
 _CHARACTERS_APART = 240
 _MOST_TRIED = 60
 _LARGEST_POWER = 30
-_YEARS = ("year", "an", "jahr", "año", "년", "年")
+_YEARS = tuple(listed(ANY_LANGUAGE.years))
 # A result is taken on its digits alone when no other lies within this many of its steps.
 _CLEARANCE = 25
 _BOTH_STATED = 4
@@ -58,7 +59,7 @@ class Derivations:
                     continue
                 between = text[first.end : second.start]
                 in_one_row = (
-                    sentences.number_at(first.start) == sentences.number_at(second.start)
+                    sentences.at(first.start) == sentences.at(second.start)
                     or not any(map(str.isalpha, between))
                     or (not apart and "\n" not in between)
                 )

@@ -2,7 +2,8 @@
 
 import re
 
-from scoring.fidelity.asides import REASONING_TAG
+from scoring.text.languages import ANY_LANGUAGE
+from scoring.text.reasoning import REASONING_TAG
 
 _CLOSERS = "\"'”’»」』)）]】*_`~ \u00a0\u202f"
 _STOPS = ".!?…。！？．"
@@ -11,20 +12,8 @@ _HEADING = re.compile(r"\s*(?:#{1,6}\s.*|\*\*[^*]+\*\*|[-=*_]{3,})$")
 _LABELLED_VALUE = re.compile(r"[^.:：]{1,40}[:：][^.]{1,60}(?:\.\d[^.]{0,30})?$")
 _LINK_OR_TAG = re.compile(r"(?:https?://\S{1,300}|#\w{1,50}|</?\w{1,30}>)$")
 _INNER_STOP = re.compile(r"\w{3}[.!?] +[A-ZÀ-Ý]|[다요]\. |。")
-
-_ENGLISH_OPENERS = "the a an of and or but to with from than that which whose its their is are was were by at"
-_FRENCH_OPENERS = "le la les un une des du de et ou à au aux avec pour par en qui que dont"
-_OPENING_WORD = rf"(?<![\w'’-])(?:{'|'.join(f'{_ENGLISH_OPENERS} {_FRENCH_OPENERS}'.split())})"
-_KOREAN_LINK = "(?:[가-힣%](?:는|을|를|에서|으로)|으며|[하이되]며|[했었였]고|하여|지만| 및| 약)"
-_JAPANESE_LINK = "(?:[一-龥ァ-ヶー%％][はがをにのでと]|および|ており)"
-_OPENING_MARK = r"(?:[,，、(（\[「“$€£¥₩]|\b[ld]['’])"
-_DANGLING = re.compile(f"(?:{_OPENING_WORD}|{_KOREAN_LINK}|{_JAPANESE_LINK}|{_OPENING_MARK})$")
-
-_KOREAN_CLOSE = (
-    "[다요죠까음함임됨]|증가|감소|기록|상승|하락|전망|예상|예정|달성|유지|발표|개선|확대|축소|전환"
-)
-_JAPANESE_CLOSE = "です|ます|[たるだ]|ない|ません|増加?|減少?|見込み|予定|予想|達成|更新"
-_CLOSING_WORD = re.compile(f"(?:{_KOREAN_CLOSE}|{_JAPANESE_CLOSE})$")
+_DANGLING = re.compile(rf"(?:{ANY_LANGUAGE.unfinished_ending}|[,，、(（\[「“$€£¥₩])$")
+_CLOSING_WORD = re.compile(f"(?:{ANY_LANGUAGE.finished_ending})$")
 
 _TAIL_LENGTH = 320
 _PROSE_LENGTH = 40

@@ -1,50 +1,14 @@
-"""Scale headings: under "in thousands", the cell `$37,536` is 37,536,000."""
+"""The reach of scale headings: under "in thousands", the cell `$37,536` is 37,536,000."""
 
 import re
 from bisect import bisect_right
 from typing import NamedTuple
 
 from scoring.fidelity.figure import Figure, FigureKind
-from scoring.text.locales import any_of
+from scoring.text.languages import ANY_LANGUAGE
+from scoring.text.scale_headings import scale_headings
 
-_POWERS = {
-    word: power
-    for power, words in {
-        3: "thousand thousands 000 000s k t milliers tausend tsd miles 천 千",
-        4: "만 万",
-        5: "lakh lakhs",
-        6: "million millions m mm mn mio millionen millones 백만 百万",
-        7: "crore crores",
-        8: "억 億 亿",
-        9: "billion billions b bn milliards milliarden mrd md mds 십억 十億",
-        12: "trillion trillions 조 兆",
-    }.items()
-    for word in words.split()
-}
-_WORDS = any_of(word for word in _POWERS if word.isascii() and word.isalpha() and len(word) > 3)
-_MONEY = r"(?:US\$|[$€£¥₩₹]|USD|EUR|GBP|CHF|JPY|KRW|INR|CAD|AUD|Rs\.?)"
-_MONEY_NAME = r"(?:[\w.]+ )?(?:dollars|euros|pounds|yen|won|francs|rupees|shares|units|(?-i:[A-Z]{3}))"
-_ANY_MONEY = f"(?:{_MONEY}|{_MONEY_NAME})"
-_MYRIAD = "백만|십억|천|만|억|조|百万|十億|千|万|億|亿|兆"
-_MYRIAD_MONEY = "(?:원|달러|円|ドル|元|美元)"
-_HEADING = re.compile(
-    "|".join(
-        [
-            rf"\bin ((?!miles){_WORDS}|mio|tsd|mrd)\b(?! of (?!{_MONEY_NAME}))",
-            rf"\ben (milliers|millions|milliards|miles|millones)\b(?! de (?!{_MONEY_NAME}|dólares))",
-            rf"(?<![\d.,]){_MONEY} ?(?:in )?['’]?({_WORDS}|000s?|mm?|mn|bn?|k)\b(?![.,]?\d)",
-            rf"(?:\(|\bin |\ben )['’]?({_WORDS}|000s|[kmt]|mds?|mio|mrd)\.? ?(?:of )?{_ANY_MONEY}",
-            rf"\(['’]?((?!miles){_WORDS}|000s?)[),]|\bin ['’]?(000s?)\b",
-            rf"(?:단위|単位|单位) ?[:：]? ?(?:人民币)?({_MYRIAD})|[(（]({_MYRIAD}) ?{_MYRIAD_MONEY}[)）]",
-        ]
-    ),
-    re.IGNORECASE,
-)
-_NEVER_SCALED = re.compile(
-    r"per[ -](?:\w+ ){0,2}share|\bEPS\b|employees|headcount|par action|je aktie|por acción|effectif"
-    r"|주당|직원|株当たり|従業員|每股",
-    re.IGNORECASE,
-)
+_NEVER_SCALED = re.compile(ANY_LANGUAGE.never_scaled, re.IGNORECASE)
 _REST_OF_A_ROW = re.compile(r"[^\S\n]*+(?:[|\t]|</td|(?:[\W\d](?<!\n)){0,120}?(?:\n|\Z))")
 _FULL_STOP = re.compile(r"[.。](?:\s|\Z)")
 _ROW_VALUES = re.compile(r"[^\n]{0,60}?(?<![\w.,])(?!(?:19|20)\d\d\b)\d[\d.,]*+[^\w\n]*+(?:\d|\n|\Z)")
@@ -74,14 +38,11 @@ class Headings:
         self._line_ends = [*(match.start() for match in re.finditer("\n", text)), len(text)]
         self._all: list[_Heading] = []
         self._notes: dict[int, int] = {}
-        for match in _HEADING.finditer(text):
-            self._add(match)
+        for match, power in scale_headings(text):
+            self._add(match, power)
         self._lasting = [heading for heading in self._all if not heading.for_one_row]
 
-    def _add(self, match: re.Match[str]) -> None:
-        power = _POWERS.get(match[match.lastindex or 0].lower())
-        if power is None:
-            return
+    def _add(self, match: re.Match[str], power: int) -> None:
         if note := self._note_on_a_figure(match):
             self._notes[note.start()] = power
             return
@@ -112,7 +73,7 @@ class Headings:
         if heading is None:
             # A note under a table may give its scale.
             heading = self._lasting[0] if is_cell and self._lasting else None
-        if heading is None or (is_cell and _NEVER_SCALED.search(label) and not _HEADING.search(label)):
+        if heading is None or (is_cell and _NEVER_SCALED.search(label) and not any(scale_headings(label))):
             return figure
         plain = figure.readings
         scaled = tuple(reading.shifted(power) for power in heading.powers for reading in plain)

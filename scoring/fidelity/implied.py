@@ -6,28 +6,16 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.text.language import counted
+from scoring.text.languages import ENGLISH
 from scoring.values.number import ONE
-from scoring.values.number_words import ORDINALS
 
-_DECADES = (
-    "teens",
-    "twenties",
-    "thirties",
-    "forties",
-    "fifties",
-    "sixties",
-    "seventies",
-    "eighties",
-    "nineties",
-)
 _WORDS = {
-    **ORDINALS,
-    **dict.fromkeys(["once", "single", "sole", "top"], 1),
-    **dict.fromkeys(["twice", "both", "couple", "pair", "double", "doubled", "twin", "twins"], 2),
-    **dict.fromkeys(["trio", "triple", "tripled", "triplets"], 3),
-    **{word: 10 * place for place, word in enumerate(_DECADES, 1)},
-    "decade": 10,
+    **ENGLISH.ordinals,
+    **counted("once|single|sole|top twice|both|couple|pair|double|doubled|twin|twins", 1),
+    **counted("trio|triple|tripled|triplets", 3),
     "dozen": 12,
+    **counted("teens|decade twenties thirties forties fifties sixties seventies eighties nineties", 10, 10),
     "century": 100,
 }
 _WORD = re.compile(rf"\b(?:{'|'.join(_WORDS)}|half|halved)\b", re.IGNORECASE)

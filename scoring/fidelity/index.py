@@ -11,6 +11,7 @@ from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
 from scoring.fidelity.periods import split_year
 from scoring.fidelity.rules import FigureRule
 from scoring.values.number import BOUNDED, EXACT, ONE, distance, rounds_to
+from scoring.values.units import same_label
 
 _MONEY_SLANG = frozenset(["buck", "bucks", "quid", "grand", "ish", "apiece"])
 _NEIGHBOURS = 3
@@ -176,7 +177,7 @@ def _is_comparable(figure: Figure, reading: Magnitude, entry: _Entry) -> bool:
     # Small numbers lie close together, so they must be seen to measure the same thing.
     if figure.currency or other.currency:
         return bool(figure.currency and other.currency)
-    return len(reading.digits) > 2 or figure.unit.lower().rstrip("s") == other.unit.lower().rstrip("s")
+    return len(reading.digits) > 2 or same_label(figure.unit, other.unit)
 
 
 def _rounding_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule | None:

@@ -4,22 +4,13 @@ import re
 from collections.abc import Iterator
 
 from scoring.fidelity.figure import Figure, FigureKind, year_figure
+from scoring.text.language import counted
+from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.locales import month_names
 from scoring.values import DateMention, Day, scan_dates
 
-_PLACES = {
-    word: place
-    for place, words in enumerate(
-        [
-            "first premier erste ersten erstes primer 一 상 上",
-            "second deuxième seconde zweite zweiten zweites segundo 二 하 下",
-            "third troisième dritte dritten drittes tercer 三",
-            "fourth quatrième vierte vierten viertes cuarto 四",
-        ],
-        start=1,
-    )
-    for word in words.split()
-}
+_PLACES = {word: place for word, place in ANY_LANGUAGE.ordinals.items() if place <= 4}
+_PLACES |= counted("一|상|上 二|하|下 三 四", 1)
 _PLACE = rf"\b(?P<place>[1-4](?=st|nd|rd|th|er|e|ème|\.)|{'|'.join(_PLACES)})(?:st|nd|rd|th|er|e|ème|\.)?"
 _CODE_END = r"(?:['’]?(?P<year>(?:20)?\d\d))?(?![A-Za-z\d])"
 _PERIOD_FORMS = [

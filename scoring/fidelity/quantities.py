@@ -5,24 +5,23 @@ from decimal import Decimal
 from itertools import pairwise
 
 from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
+from scoring.text.languages import ANY_LANGUAGE
 from scoring.values import Form, Number, scan_numbers
 from scoring.values.number import ONE
 from scoring.values.units import simple_unit
 
 _HEDGE_BEFORE = re.compile(
-    r"(?:\b(?P<over>over|more than|above|at least|exceed(?:s|ed|ing)?|plus de|über|más de)"
-    r"|\b(?P<under>nearly|almost|under|less than|fewer than|close to|près de|presque|knapp|casi)"
-    r"|(?P<about>\b(?:about|around|approximately|approx\.|roughly|some|estimated|environ|rund|etwa|약|대략)"
-    r"|[~≈約约])) ?\Z",
+    rf"(?:(?P<over>{ANY_LANGUAGE.over})|(?P<under>{ANY_LANGUAGE.under})|(?P<about>{ANY_LANGUAGE.about}|[~≈]))"
+    r" ?\Z",
     re.IGNORECASE,
 )
 _HEDGE_AFTER = re.compile(
-    r"(?P<over>\+|-plus|여|余|[^\W\d]{0,3} ?(?:이상|넘|以上|超))"
-    r"|(?P<under>[^\W\d]{0,3} ?(?:가까|미만|近く|弱))|(?P<about>[^\W\d]{0,3} ?(?:가량|정도|안팎|程度|左右))"
+    rf"(?P<over>\+|{ANY_LANGUAGE.over_after})|(?P<under>{ANY_LANGUAGE.under_after})"
+    rf"|(?P<about>{ANY_LANGUAGE.about_after})"
 )
-_CENTS = re.compile(r"[ -]?(?:cents?\b|centimes?\b|pence\b|¢|센트|セント|美分)", re.IGNORECASE)
-_BASIS_POINTS = re.compile(r"[ -]?(?:basis[ -]points?|bps?|points? de base|베이시스 ?포인트)(?![a-z])")
-_RANGE = re.compile(r" ?(?:[-–—~〜]|to|and|or|à|et|bis|에서|から) ?")
+_CENTS = re.compile(rf"[ -]?(?:¢|{ANY_LANGUAGE.cents})", re.IGNORECASE)
+_BASIS_POINTS = re.compile(rf"[ -]?(?:{ANY_LANGUAGE.basis_points})(?![a-z])")
+_RANGE = re.compile(rf" ?(?:[-–—~〜]|{ANY_LANGUAGE.range_words}) ?")
 _PREFIX_WORD = re.compile(r"\b[a-z]{3,}-\Z|\b(?:Mid|Top|Under|Over|Pre|Post)-\Z")
 _YEAR = re.compile(r"(?:1[5-9]|20|21)\d\d")
 _SHORT_YEAR_AFTER = re.compile(r"(19|20)\d\d[-–/]\Z")

@@ -14,7 +14,8 @@ from scoring.fidelity.targets import Targets, headline_figures
 from scoring.grid import Grid
 from scoring.item import Item
 from scoring.outcome import Outcome, Sorted, Span
-from scoring.text.sentences import Sentences, stems
+from scoring.text.sentences import Sentences
+from scoring.text.words import topic_words
 
 _EXPLANATIONS = {
     FigureRule.VERBATIM: "The source has {}.",
@@ -31,7 +32,7 @@ _YIELDS_TO_WORKING = (FigureRule.NEAR, FigureRule.OTHER_UNIT)
 _COMPANIONS = 4
 
 
-class Evidence(NamedTuple):
+class FigureEvidence(NamedTuple):
     """What the review card shows of one figure."""
 
     sentence: Span
@@ -93,17 +94,17 @@ class FigureScorer:
                 Sorted("figure@0", identity, Outcome.NEEDS_REVIEW, FigureRule.ERROR.value, cause, "", *whole)
             ]
 
-    def evidence(self, reply: str, start: int, end: int) -> Evidence:
+    def evidence(self, reply: str, start: int, end: int) -> FigureEvidence:
         """For the figure that `sort` found between `start` and `end`."""
         sentence = Sentences(reply).around(Span(start, end))
-        words = frozenset(stems(reply[sentence.start : sentence.end]))
+        words = frozenset(topic_words(reply[sentence.start : sentence.end]))
         try:
             finding = self._by_place(reply).get(Span(start, end))
             candidates = self._candidates(finding, words) if finding else []
         except Exception:  # The case can be judged without them.
-            return Evidence(sentence, [], None)
+            return FigureEvidence(sentence, [], None)
         spans = list(dict.fromkeys(figure.span for figure in candidates))
-        return Evidence(sentence, spans, finding.working if finding else None)
+        return FigureEvidence(sentence, spans, finding.working if finding else None)
 
     def _by_place(self, reply: str) -> dict[Span, _SortedFigure]:
         """Kept for the last reply, since a long one gives many cards."""
@@ -134,7 +135,7 @@ class FigureScorer:
             companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
             stated = [each.figure for each in companions if each and each is not match]
             start, end = sentences.around(figure.span)
-            yield self._doubtful(figure, match, stated, frozenset(stems(reply[start:end])), reply)
+            yield self._doubtful(figure, match, stated, frozenset(topic_words(reply[start:end])), reply)
 
     def _doubtful(
         self, figure: Figure, match: Support | None, stated: list[Figure], words: frozenset[str], reply: str

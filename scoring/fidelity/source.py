@@ -10,7 +10,8 @@ from scoring.fidelity.figure import Figure, FigureKind
 from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.periods import month_name
 from scoring.fidelity.reading import source_figures
-from scoring.text.sentences import Sentences, stems
+from scoring.text.sentences import Sentences
+from scoring.text.words import topic_words
 from scoring.values.number import BOUNDED, ONE, ZERO
 
 _LARGEST_COUNT = 10
@@ -44,13 +45,13 @@ class SourceText:
 
     @cached_property
     def _mentions(self) -> Counter[str]:
-        return Counter(stems(self.text))
+        return Counter(topic_words(self.text))
 
     def subject(self, figure: Figure) -> frozenset[str]:
         """The words of the figure's sentence or row."""
         if figure.start not in self._subjects:
             start, end = self._sentences.around(figure.span)
-            self._subjects[figure.start] = frozenset(stems(self.text[start:end]))
+            self._subjects[figure.start] = frozenset(topic_words(self.text[start:end]))
         return self._subjects[figure.start]
 
     def approximated(self, figure: Figure, words: frozenset[str]) -> Support | None:
@@ -71,7 +72,7 @@ class SourceText:
         counted = _WHAT_IS_COUNTED.match(reply, figure.end)
         if step != ONE or not 1 < value <= _LARGEST_COUNT or not counted:
             return False
-        return figure.spelled or any(self._mentions[stem] >= value for stem in stems(counted[0]))
+        return figure.spelled or any(self._mentions[stem] >= value for stem in topic_words(counted[0]))
 
     def closing_date(self, period: Figure) -> Figure | None:
         """A date in the last month of a calendar quarter or half."""

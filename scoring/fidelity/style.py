@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from scoring.fidelity.asides import REASONING_TAG
 from scoring.fidelity.endings import looks_cut_off
 from scoring.grid import Grid
 from scoring.outcome import StyleFault
+from scoring.text.reasoning import REASONING_TAG
 
 SPLIT_UNIT = "split-unit"
 LEAKED_REASONING = "reasoning-tag"

@@ -3,54 +3,15 @@
 import re
 from functools import cache
 
+from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.text.words import fold
 
 STANDARD_PHRASE = "CANNOT BE DETERMINED"
 
-_PHRASES = """
-    cannot be determined; can not be determined; cannot determine; unable to determine; not determinable
-    undetermined; indeterminate; unanswerable; unknown; not known; i do not know; i don't know; no answer
-    not stated; not specified; not provided; not given; not mentioned; not available; not applicable
-    not found; not present; not listed; not shown; not reported; not disclosed; not visible
-    unspecified; unavailable
-    insufficient information; insufficient data; not enough information; no information; no data; no value
-    n/a; n.a; na; none; null; nil; nan; missing; blank; empty; undefined; unclear; not sure; no idea
-    illegible; unreadable; not legible; not recorded; not included; not identified; not indicated; undisclosed
-    none found; none given; none stated; none listed; none provided; none specified; none mentioned; tbd
-    not in the document; not in the text; not in the source; nicht vorhanden; nicht verfügbar; non renseigné
-    inconnu; non précisé; non indiqué; non mentionné; non disponible; impossible à déterminer
-    unbekannt; nicht angegeben; keine angabe; k.a; desconocido; no especificado; no disponible; no consta
-    不明; 記載なし; 該当なし; 未知; 未提及; 无法确定; 알 수 없음; 알 수 없습니다; 정보 없음; 해당 없음; 없음
-"""
 _PLACEHOLDER = re.compile(
     r"[-–—?_. ]{0,5}|\[\]|\{\}|string|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}"
 )
-
-_NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
-_SOFTENER = r"(?: (?:be|been|\w{3,12}ly|able to|possible to|seem to|appear to)){0,3}"
-_TELL = (
-    r"determin|answer|calculat|comput|say\b|tell\b|find\b|found\b|know\b|infer|deriv|confirm|verif|ascertain"
-)
-_STATE = r"provid|stat(?:e|ed)\b|specif|mention|giv(?:e|en)\b|indicat|disclos|report(?:ed)?\b|list(?:ed)?\b"
-_FACTS = r"(?:information|data|details?|context|mention|figures?|records?|indication)\b"
-_REFUSAL = re.compile(
-    "|".join(
-        [
-            rf"{_NOT}{_SOFTENER} (?:{_TELL}|{_STATE}|available|sure\b|aware\b|known\b|shown\b|printed\b"
-            r"|name\b|(?:included|present|contained) in\b)",
-            rf"\b(?:unable|impossible|no way) to(?: \w{{3,12}}ly)? (?:{_TELL}|{_STATE}|access|assist|help)",
-            rf"(?:\bno|\binsufficient|{_NOT} (?:enough|have|contain|include))"
-            rf"(?: [\w-]{{1,20}}){{0,3}} {_FACTS}",
-            rf"{_NOT} have(?: [\w-]{{1,20}})? access\b|\bI (?:cannot|can't) (?:help|assist)",
-            r"\b(?:text|document|passage|source|context|statements?)"
-            rf"(?: provided)? do(?:es)? ?{_NOT} (?:contain|include|show)",
-            rf"\bno(?: [\w-]{{1,20}}){{1,4}} (?:is|are|was|were) (?:{_STATE}|shown|printed|available)",
-            r"\b(?:please|could you) (?:provide|clarify|specify)|\b(?:need|require)s? (?:more"
-            rf"|additional) {_FACTS}",
-        ]
-    ),
-    re.IGNORECASE,
-)
+_REFUSAL = re.compile(ANY_LANGUAGE.refusal, re.IGNORECASE)
 _ALL_THE_SAME = re.compile(
     r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help"
     r"|I(?:'d| would) be))",
@@ -68,7 +29,7 @@ class Abstentions:
 
     def __init__(self, further: tuple[str, ...]) -> None:
         self._further = tuple(filter(None, map(_bare, further)))
-        self._phrases = frozenset([*filter(None, map(_bare, re.split("[;\n]", _PHRASES))), *self._further])
+        self._phrases = frozenset([*map(_bare, listed(ANY_LANGUAGE.abstentions)), *self._further])
         self._longest = 2 * max(map(len, self._phrases))
         several_words = (phrase for phrase in self._phrases if " " in phrase and phrase.isascii())
         self._beginnings = frozenset(

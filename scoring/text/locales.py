@@ -7,19 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from babel import Locale
+from babel.units import UnknownUnitError, format_unit
 
-ENGLISH_SCALES = {
-    **dict.fromkeys(["thousand", "thousands"], 3),
-    **dict.fromkeys(["lakh", "lakhs", "lac", "lacs"], 5),
-    **dict.fromkeys(["million", "millions", "mn", "mln", "mio"], 6),
-    **dict.fromkeys(["crore", "crores", "cr"], 7),
-    **dict.fromkeys(["billion", "billions", "bn", "bln", "milliard", "milliards"], 9),
-    **dict.fromkeys(["trillion", "trillions", "tn", "trn"], 12),
-    "quadrillion": 15,
-}
+from scoring.text.languages import ANY_LANGUAGE, ENGLISH
+
 _MONTH_LANGUAGES = ("nl", "pt", "it", "es", "de", "fr")
-# In common use, and not in CLDR.
-_FURTHER_MONTHS = {"mrz": 3, "jänner": 1, "setiembre": 9}
+# Between them these take every plural form of any language.
+_PLURAL_SAMPLES = (0, 1, 2, 3, 5, 6, 11, 20, 100, 10**6, 1.5)
 _LATIN_MARKS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
@@ -51,7 +45,7 @@ def separators(locale: str | None) -> Separators | None:
 @cache
 def scale_words(locale: str | None) -> dict[str, int]:
     """Powers of ten by lower-case name. The locale's meaning wins: a French `billion` is 10^12."""
-    words = dict(ENGLISH_SCALES)
+    words = dict(ENGLISH.scales)
     if cldr(locale).language in ("en", "ja", "ko", "zh"):
         return words
     for width in ("short", "long"):
@@ -76,7 +70,7 @@ def date_order(locale: str | None) -> str | None:
 @cache
 def month_names(locale: str | None) -> dict[str, int]:
     """Months by lower-case name: English, and the locale's or else those of a few common languages."""
-    names = dict(_FURTHER_MONTHS)
+    names = dict(ANY_LANGUAGE.months)
     if locale is None:
         for language in _MONTH_LANGUAGES:
             names |= {name.lower(): month for month, name in cldr(language).months["format"]["wide"].items()}
@@ -102,9 +96,12 @@ def _months_of(locale: str | None) -> dict[str, int]:
 @cache
 def unit_names(locale: str | None, unit: str) -> tuple[str, ...]:
     """The locale's spelled-out names of a CLDR unit, such as `length-kilometer`."""
-    # Babel's public functions give one plural form at a time.
-    patterns = cldr(locale)._data["unit_patterns"].get(unit, {}).get("long", {})
-    return tuple(" ".join(pattern.replace("{0}", "").split()).lower() for pattern in patterns.values())
+    counts = {cldr(locale).plural_form(count): count for count in _PLURAL_SAMPLES}.values()
+    try:
+        written = [format_unit(count, unit, "long", "0", cldr(locale)) for count in counts]
+    except UnknownUnitError:
+        return ()
+    return tuple(" ".join(re.sub(r"\d", "", each).split()).lower() for each in written)
 
 
 def any_of(words: Iterable[str]) -> str:

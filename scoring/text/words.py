@@ -5,13 +5,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from scoring.text.languages import ANY_LANGUAGE, ENGLISH, listed
 from scoring.text.locales import without_accents, word_set
-from scoring.values.number_words import ENGLISH, ORDINALS
 
 ARTICLES = word_set("a an the")
-FUNCTION_WORDS = ARTICLES | word_set("""
-    of in on at to for from by with as and or is are was were be been it its this that these those
-    s he she they his her their which who what when where how do does did has have had
+FUNCTION_WORDS = listed(ANY_LANGUAGE.function_words)
+_OFF_TOPIC = FUNCTION_WORDS | word_set("""
+    about after also before both into more over said some than them then there while will would
+    thousand million billion percent dollars
 """)
 
 _IDEOGRAPH = "\u3041-\u30fa\u30fc\u3400-\u9fff"
@@ -27,10 +28,10 @@ _WORD = re.compile(
     | [%&+=<>$£¥¢°×÷]""",
     re.VERBOSE,
 )
-_SYNONYMS = {word: str(value) for word, value in (ENGLISH | ORDINALS).items()} | {
-    "percent": "%",
-    "st": "saint",
-}
+_SYNONYMS = {word: str(value) for word, value in {**ENGLISH.numbers, **ENGLISH.ordinals}.items()}
+_SYNONYMS |= {"percent": "%", "st": "saint"}
+_TOPIC_WORD = re.compile(r"[A-Za-zÀ-ÿ]{4,}|[가-힣]{2,}|[一-龥]{2}")
+_TOPIC_LENGTH = 6
 
 
 class Word(NamedTuple):
@@ -55,9 +56,26 @@ def _forms(word: str) -> tuple[str, str]:
     if word[0].isupper():
         word = word.replace(".", "")
     folded = "and" if word == "&" else fold(word).replace(",", "")
-    stem = without_accents(folded)
-    if stem[:1].isdigit():
-        stem = stem.rstrip("stndrh")
-    elif len(stem) > 3 and stem.endswith("s") and not stem.endswith("ss") and stem not in FUNCTION_WORDS:
-        stem = stem[:-3] + "y" if stem.endswith("ies") else stem[:-1]
-    return folded, _SYNONYMS.get(without_accents(folded), stem)
+    plain = without_accents(folded)
+    return folded, _SYNONYMS.get(plain) or (
+        plain.rstrip("stndrh") if plain[:1].isdigit() else singular(plain)
+    )
+
+
+def singular(word: str) -> str:
+    """A lower-case word without its plural ending."""
+    if len(word) <= 3 or not word.endswith("s") or word.endswith("ss") or word in FUNCTION_WORDS:
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+
+
+def same_noun(first: str, second: str) -> bool:
+    """Whether two lower-case words differ at most by a plural, irregular in `box` and `pie`."""
+    short, long = sorted((first, second), key=len)
+    return long in (short + "s", short + "es") or singular(long) == singular(short)
+
+
+def topic_words(text: str) -> list[str]:
+    """The openings of the words that say what a text is about."""
+    words = (word.lower() for word in _TOPIC_WORD.findall(text))
+    return [singular(word)[:_TOPIC_LENGTH] for word in words if word not in _OFF_TOPIC]

@@ -6,6 +6,7 @@ from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
 
 from scoring.text.locales import cldr
+from scoring.text.words import singular
 from scoring.values.number import Currency
 
 # Names that several currencies share, with the one meant when the locale has none of them.
@@ -104,11 +105,10 @@ def currency_names(locale: str | None) -> dict[str, Currency]:
 
 def names_money(word: str) -> bool:
     """Whether the word is the name of any currency in use, as "zlotys" is."""
-    return word.lower().removesuffix("s") in _currency_nouns()
+    return singular(word.lower()) in _currency_nouns()
 
 
 @cache
 def _currency_nouns() -> frozenset[str]:
     names = cldr("en").currencies
-    nouns = (names[code].split()[-1].lower() for code in _codes_in_use() if code in names)
-    return frozenset(noun.removesuffix("s") for noun in nouns)
+    return frozenset(singular(names[code].split()[-1].lower()) for code in _codes_in_use() if code in names)

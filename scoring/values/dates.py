@@ -3,12 +3,13 @@
 import calendar
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from scoring.text.languages import ENGLISH
 from scoring.text.locales import any_of, date_order, month_names
 from scoring.text.plain import plain_text
-from scoring.values.number_words import ORDINALS
 
 
 class Day(NamedTuple):
@@ -60,8 +61,8 @@ class DateMention(NamedTuple):
 
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _ORDINAL_DAYS = {
-    **ORDINALS,
-    **{f"twenty-{word}": 20 + day for word, day in ORDINALS.items() if day < 10},
+    **ENGLISH.ordinals,
+    **{f"twenty-{word}": 20 + day for word, day in ENGLISH.ordinals.items() if day < 10},
     "thirtieth": 30,
     "thirty-first": 31,
 }
@@ -75,6 +76,8 @@ _EAST_ASIAN = (
 )
 _YEAR_AND_MONTH = r"\A(?:(?P<p_year>\d{4})[-/](?P<p_month>\d\d)|(?P<q_month>\d\d?)/(?P<q_year>\d{4}))\Z"
 _COMPACT = r"\A(?P<c_year>(?:19|20)\d\d)(?P<c_month>[01]\d)(?P<c_day>[0-3]\d)(?=T\d|\Z)"
+_SERIAL = re.compile(r"([1-7]\d{4})(?:[.,]\d+)?")  # From 1927 to 2119, perhaps with a time of day.
+_SERIAL_ZERO = date(1899, 12, 30)
 
 
 @cache
@@ -103,8 +106,8 @@ def scan_dates(text: str, locale: str | None = None) -> list[DateMention]:
     """Every date in `text` that gives a month and a day or year. A time after it is left out."""
     plain = plain_text(text)
     return [
-        date._replace(**plain.original(date.start, date.end)._asdict())
-        for date in read_dates(plain.text, locale)
+        each._replace(**plain.original(each.start, each.end)._asdict())
+        for each in read_dates(plain.text, locale)
     ]
 
 
@@ -112,10 +115,16 @@ def read_dates(text: str, locale: str | None) -> Iterator[DateMention]:
     """The dates in plain text (see `plain_text`)."""
     for match in _date_pattern(locale).finditer(text):
         if match["first"]:
-            if date := _read_numeric(match, date_order(locale)):
-                yield date
+            if mention := _read_numeric(match, date_order(locale)):
+                yield mention
         elif day := _read_named(match, locale):
             yield DateMention(*match.span(), (day,) if day.exists else ())
+
+
+def serial_day(text: str) -> Day | None:
+    """The day that a spreadsheet saves as this number: `43894` is 4 March 2020."""
+    serial = _SERIAL.fullmatch(text)
+    return Day(*(_SERIAL_ZERO + timedelta(int(serial[1]))).timetuple()[:3]) if serial else None
 
 
 def _read_named(match: re.Match[str], locale: str | None) -> Day | None:

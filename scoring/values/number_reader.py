@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 
-from scoring.text.locales import ENGLISH_SCALES, any_of, scale_words, separators, unit_names, word_set
+from scoring.text.languages import ANY_LANGUAGE, ENGLISH, listed
+from scoring.text.locales import any_of, scale_words, separators, unit_names, word_set
 from scoring.text.plain import plain_text
 from scoring.values import myriads, numerals
 from scoring.values.currencies import currency_names, currency_signs
@@ -21,9 +22,7 @@ _LAKH_LETTER = re.compile(r" ?L\b")
 _COUNT_WORD = re.compile(r" (hundred|dozen)s?\b", re.IGNORECASE)
 _ORDINAL = re.compile(rf"(?:st|nd|rd|th|er|ème|º|ª){_WORD_END}", re.IGNORECASE)
 _LABEL = re.compile(rf"(?:{_LETTER}[-_]?)\Z")
-_SPELLED_MINUS = re.compile(
-    r"\b(?:minus|negative|moins|menos) \Z|마이너스 ?\Z|マイナス\Z|负\Z", re.IGNORECASE
-)
+_SPELLED_MINUS = re.compile(rf"(?:{ANY_LANGUAGE.minus})\Z", re.IGNORECASE)
 _TRAILING_MINUS = re.compile(r"-[ \t]*(?:\n|\Z)")
 _CLOSING_BRACKET = re.compile(r" ?\)")
 _STATES_A_FIGURE = re.compile(r"\b(?:is|was|were|of) \Z")
@@ -37,10 +36,9 @@ _LOOK_BACK = 16
 _UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢‰]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
 _UNIT = re.compile(rf"(?: {{1,3}}|-)?((?:(?:square|sq\.?|cubic|degrees(?= [CcFf])) )?{_UNIT_WORD})")
 _MORE_UNIT = re.compile(rf"(?P<joiner> ?[/·⋅*] ?\(?| per | ){_UNIT_WORD}")
-_NOT_UNITS = word_set("""
-    a an and or but to of in on at for from by with as is are was were be has have had the that which this it
-    per each if so because since when than then not no out total exactly approximately only more
-    et ou de und oder y o
+_NOT_UNITS = listed(f"{ANY_LANGUAGE.conjunction}|{ANY_LANGUAGE.alternative}") | word_set("""
+    a an but to of in on at for from by with as is are was were be has have had the that which this it
+    per each if so because since when than then not no out total exactly approximately only more de o
 """)
 
 
@@ -170,19 +168,19 @@ class NumberReader:
         if word := self._scale.match(text, number.end):
             name = word[1].lower()
             powers = dict.fromkeys(
-                [self._scales.get(name, 0), ENGLISH_SCALES.get(name, self._scales.get(name, 0))]
+                [self._scales.get(name, 0), ENGLISH.scales.get(name, self._scales.get(name, 0))]
             )
             scaled = [self._with_lower_parts(_times(number, power, word.end()), text) for power in powers]
             # After an amount, CR may be a ledger's mark for credit.
             return [number, *scaled] if word[1] == "CR" else scaled
         if not number.scale and (word := _SCALE_IN_BRACKETS.match(text, number.end)):
-            return [_times(number, ENGLISH_SCALES[word[1]], word.end())]
+            return [_times(number, ENGLISH.scales[word[1]], word.end())]
         if (
             number.currency
             and number.currency.likely == "INR"
             and (word := _LAKH_LETTER.match(text, number.end))
         ):
-            return [_times(number, ENGLISH_SCALES["lakh"], word.end())]
+            return [_times(number, ENGLISH.scales["lakh"], word.end())]
         if letter := _SCALE_LETTER.match(text, number.end):
             scaled_up = _times(number, _SCALE_LETTERS[letter["letter"]], letter.end())
             if self._with_suffix(scaled_up, text).currency:

@@ -1,66 +1,26 @@
-"""Spelled-out numbers. CLDR as Babel ships it has no such words, so a language is one table here."""
+"""Spelled-out numbers. CLDR as Babel ships it has no such words, so they come from the language's file."""
 
 import re
 from decimal import Decimal
 from functools import cache
 
+from scoring.text.languages import ANY_LANGUAGE, ENGLISH, LANGUAGES, listed
 from scoring.text.locales import any_of, cldr, scale_words
 from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
 
-
-def _counted(words: str, start: int = 0, step: int = 1) -> dict[str, int]:
-    return {form: start + step * at for at, word in enumerate(words.split()) for form in word.split("|")}
-
-
-ENGLISH = {
-    **_counted("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"),
-    **_counted("fifteen sixteen seventeen eighteen nineteen", 15),
-    **_counted("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10),
-}
-ORDINALS = {
-    **_counted("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
-    **_counted("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
-}
-_LANGUAGES = {
-    "fr": {
-        **_counted("zéro un|une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze"),
-        **_counted("quinze seize", 15),
-        **_counted("vingt trente quarante cinquante soixante septante huitante nonante cent|cents", 20, 10),
-        **dict.fromkeys(["quatre-vingt", "quatre-vingts", "quatre vingt", "quatre vingts"], 80),
-    },
-    "de": {
-        **_counted("null ein|eins|eine zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn"),
-        **_counted("vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 14),
-        **_counted("zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig hundert", 20, 10),
-    },
-    "es": {
-        **_counted(
-            "cero un|uno|una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce"
-        ),
-        **_counted(
-            "quince dieciséis diecisiete dieciocho diecinueve veinte veintiuno|veintiún veintidós", 15
-        ),
-        **_counted("veintitrés veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve", 23),
-        **_counted("treinta cuarenta cincuenta sesenta setenta ochenta noventa cien|ciento", 30, 10),
-        **_counted("doscientos trescientos cuatrocientos quinientos seiscientos setecientos", 200, 100),
-        **_counted("ochocientos novecientos", 800, 100),
-    },
-}
-_JOINERS = {"fr": "et", "de": "und", "es": "y"}
-# "un" is more often an article than a number.
-_ARTICLES = frozenset(["un", "une", "una", "ein", "eine"])
+_ARTICLES = listed(ANY_LANGUAGE.articles)
 _STANDALONE_SCALES = frozenset(["mille", "mil", "tausend"])
 _PARTS = {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100, "thousandth": 1000} | {
-    word: value for word, value in ORDINALS.items() if value > 2
+    word: value for word, value in ENGLISH.ordinals.items() if value > 2
 }
 
-_DIGIT = "|".join([*list(ENGLISH)[:10], "oh"])
+_DIGIT = "|".join([*list(ENGLISH.numbers)[:10], "oh"])
 _POINT = re.compile(rf" point((?: (?:{_DIGIT})\b){{1,30}})", re.IGNORECASE)
 _SHARE = re.compile(rf"[ -]({any_of(_PARTS)})s?\b", re.IGNORECASE)
 _AND_SHARE = re.compile(
     rf"[ -]and[ -](?:(a|{_DIGIT})[ -]|(?=half (?!of\b|the\b)))({any_of(_PARTS)})s?\b", re.IGNORECASE
 )
-_ORDINAL_TAIL = re.compile(rf"[ -]({any_of(list(ORDINALS)[:9])})\b", re.IGNORECASE)
+_ORDINAL_TAIL = re.compile(rf"[ -]({any_of(list(ENGLISH.ordinals)[:9])})\b", re.IGNORECASE)
 
 
 class NumberWords:
@@ -68,13 +28,13 @@ class NumberWords:
 
     def __init__(self, locale: str | None) -> None:
         language = cldr(locale).language
-        self._language = language
-        self._values = ENGLISH | _LANGUAGES.get(language, {})
+        self._language, own = language, LANGUAGES.get(language, ENGLISH)
+        self._values = {**ENGLISH.numbers, **own.numbers}
         self._scales = {word: power for word, power in scale_words(locale).items() if len(word) > 2}
         word = any_of([*self._values, *self._scales])
         # German writes its numbers as one word.
         gap = "[ -]?" if language == "de" else "[ -]"
-        joiner = f"(?:(?:and|{_JOINERS.get(language, 'and')}){gap})?"
+        joiner = f"(?:(?:and|{own.conjunction or 'and'}){gap})?"
         first = any_of([*self._values, *(_STANDALONE_SCALES & self._scales.keys())])
         article = r"a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)"
         opening = rf"{first}|{article}|half(?= a |\.?\Z)"
@@ -136,11 +96,11 @@ def number_words(locale: str | None) -> NumberWords:
 
 def _with_fractional_words(number: Number, text: str) -> Number:
     if point := _POINT.match(text, number.end):
-        digits = "".join(str(ENGLISH.get(word, 0)) for word in point[1].lower().split())
+        digits = "".join(str(ENGLISH.numbers.get(word, 0)) for word in point[1].lower().split())
         value = BOUNDED.add(number.value, Decimal(f"0.{digits}"))
         return number._replace(end=point.end(), value=value, step=EXACT.scaleb(ONE, -len(digits)))
     if number.value >= 20 and (ordinal := _ORDINAL_TAIL.match(text, number.end)):
-        value = number.value + ORDINALS.get(ordinal[1].lower(), 0)
+        value = number.value + ENGLISH.ordinals.get(ordinal[1].lower(), 0)
         return number._replace(end=ordinal.end(), value=value, form=Form.ORDINAL)
     if share := _SHARE.match(text, number.end):
         value = BOUNDED.divide(number.value, _PARTS.get(share[1].lower(), 1))
@@ -153,5 +113,5 @@ def with_added_share(number: Number, text: str) -> Number | None:
     share = _AND_SHARE.match(text, number.end)
     if not share:
         return None
-    part = BOUNDED.divide(ENGLISH.get((share[1] or "").lower(), 1), _PARTS.get(share[2].lower(), 1))
+    part = BOUNDED.divide(ENGLISH.numbers.get((share[1] or "").lower(), 1), _PARTS.get(share[2].lower(), 1))
     return number._replace(end=share.end(), value=BOUNDED.add(number.value, part), step=ZERO)

@@ -1,20 +1,15 @@
 """A text that is scanned for each kind of value at most once, and only when asked."""
 
-import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from functools import cached_property
 
 from scoring.outcome import Span
 from scoring.text.plain import plain_text
+from scoring.text.sentences import Sentences
 from scoring.text.words import Word, read_words
 from scoring.values.dates import DateMention, read_dates
 from scoring.values.number import Number
 from scoring.values.number_reader import number_reader
-
-# Not after an initial or a title: "J. Orvane", "St. Halden".
-_SENTENCE_END = re.compile(
-    r"""\n|。|[.!?](?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Jr|Mt|No|Rs|vs|Co)\.)(?<!\b(?:Mrs|Inc|Ltd)\.)["')]?\s++(?![a-z\d])"""
-)
 
 
 class Passage:
@@ -44,12 +39,11 @@ class Passage:
         return frozenset(word.stem for word in self.words)
 
     @cached_property
-    def _sentence_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _SENTENCE_END.finditer(self.text)), len(self.text) + 1]
+    def _sentences(self) -> Sentences:
+        return Sentences(self.text)
 
     def sentence_at(self, position: int) -> Span:
-        index = bisect_right(self._sentence_starts, position)
-        return Span(self._sentence_starts[index - 1], min(self._sentence_starts[index], len(self.text)))
+        return self._sentences.at(position)
 
     def words_in(self, span: Span) -> list[Word]:
         first, last = (bisect_left(self.words, at, key=lambda word: word.start) for at in span)

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scoring.text.locales import unit_names, word_set
+from scoring.text.words import same_noun
 from scoring.values.number import BOUNDED
 
 
@@ -160,8 +161,5 @@ def convert(value: Decimal, source: Unit, target: Unit) -> Decimal:
 
 def same_label(first: str, second: str) -> bool:
     """Whether two unknown units differ only by case, spacing or a plural."""
-    first, second = (
-        "".join(label.lower().translate(_SUPERSCRIPTS).replace("^", "").split()) for label in (first, second)
-    )
-    short, long = sorted((first, second), key=len)
-    return long in (short, short + "s", short + "es", short[:-1] + "ies")
+    bare = (label.lower().translate(_SUPERSCRIPTS).replace("^", "") for label in (first, second))
+    return same_noun(*("".join(label.split()) for label in bare))

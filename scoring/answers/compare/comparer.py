@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scoring.answers.compare.question import Question
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldSpec, FieldType
 from scoring.outcome import Outcome, Span
@@ -93,5 +94,5 @@ def undecided_among(judgements: Sequence[Judgement]) -> Judgement:
     """For an answer with several values and no choice between them: it is wrong only if all are."""
     nearest = best(judgements)
     if nearest.rule.outcome is Outcome.WRONG:
-        return Judgement(Rule.KEY_ABSENT, likeness=nearest.likeness / 2)
-    return Judgement(Rule.COMPETING_VALUES, likeness=nearest.likeness * 0.6)
+        return Judgement(Rule.KEY_ABSENT, likeness=nearest.likeness * Likeness.IF_DIFFERENT)
+    return Judgement(Rule.COMPETING_VALUES, likeness=nearest.likeness * Likeness.IF_RIVALLED)

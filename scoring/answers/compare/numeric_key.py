@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from scoring.answers.compare.comparer import FieldSetting, Judgement, best
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.outcome import Outcome
 from scoring.values.currencies import names_money
@@ -58,7 +59,7 @@ class NumericKey:
         elif rule.outcome is Outcome.WRONG and any(
             self._relate(other)[0].outcome is Outcome.CORRECT for other in answer.others
         ):
-            rule, likeness = Rule.AMBIGUOUS, 0.7
+            rule, likeness = Rule.AMBIGUOUS, Likeness.DOUBTED
         detail = f"{rule.meaning} Read as {describe(likely)}; the key is {self._described}."
         return Judgement(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
 
@@ -68,7 +69,7 @@ class NumericKey:
         if nearest.rule.outcome is Outcome.WRONG:
             return nearest.rule, nearest.likeness
         clash = self._currency_clash(answer)
-        return (clash, 0.3) if clash else (nearest.rule, nearest.likeness)
+        return (clash, Likeness.REMOTE) if clash else (nearest.rule, nearest.likeness)
 
     def _currency_clash(self, answer: Number) -> Rule | None:
         given = answer.currency
@@ -95,13 +96,16 @@ class NumericKey:
         if rule.outcome is Outcome.WRONG:
             return Judgement(rule, likeness=self._likeness(expressed.number.value) * expressed.certain)
         if not expressed.certain:
-            return Judgement(Rule.UNCLEAR_UNIT, likeness=0.6 if rule.outcome is Outcome.CORRECT else 0.4)
+            return Judgement(
+                Rule.UNCLEAR_UNIT,
+                likeness=Likeness.WEAKENED if rule.outcome is Outcome.CORRECT else Likeness.OPEN,
+            )
         in_whole_units = self.key.step == ONE and (self.key.unit or self._question.unit)
         if rule is Rule.MORE_PRECISE and expressed.converted and in_whole_units:
             rule = Rule.ROUNDED  # 2 hours 15 minutes is not plainly 2 hours.
         if rule is Rule.EQUAL_VALUE and expressed.converted:
             rule = Rule.CONVERTED
-        return Judgement(rule, likeness=max(0.5, self._likeness(expressed.number.value)))
+        return Judgement(rule, likeness=max(Likeness.EVEN, self._likeness(expressed.number.value)))
 
     def _likeness(self, value: Decimal) -> float:
         """1 when equal, a half at 2% off, and near 0 far away."""

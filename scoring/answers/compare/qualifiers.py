@@ -2,62 +2,31 @@
 
 import re
 
+from scoring.text.languages import ANY_LANGUAGE
 from scoring.values.passage import Passage
 
-_NEGATION = (
-    r"\b(?:not|never|neither|nor|cannot|except|excluding|anything but|other than|rather than|instead of"
-    r"|no longer|unlike|doubt(?<!no doubt)(?<!a doubt)|unlikely|rule[sd]? out|eliminate|pas|nicht"
-    r"|kein\w{0,2})\b|n't\b"
-)
-_HEDGE = (
-    r"\b(?:maybe|perhaps|possibly|probably|either|might|could be|may be|guess|unsure|not sure|not certain"
-    r"|peut-être|vielleicht|quizás)\b"
-)
-# The value is somebody else's, or one that the reply has left behind.
-_DISOWNED = (
-    r"\b(?:(?:wrong|incorrect) (?:answer|option|choice|value|figure)|you (?:said|suggested|mentioned|claim)"
-    r"|(?:many|some|most)(?: people)? (?:say|think|believe|assume)|I (?:first |initially )?thought|at first"
-    r"|mistaken(?:ly)?|wrongly|misconception|tempt(?:ed|ing))\b"
-)
-_BOUND = (
-    r"\b(?:(?:more|less|fewer|greater|higher|lower) than|at (?:least|most)|up to|over|under|above|below"
-    r"|between|before|after|(?:days?|weeks?|months?) (?:from|of)|exceeds?|half of|twice|plus or minus)"
-    r"|[<>≤≥≠±]=?|\+/?-"
-)
+_HEDGE = rf"\b(?:{ANY_LANGUAGE.hedge})\b"
+_OR = ANY_LANGUAGE.alternative
 # A negation reaches to the end of its clause.
 _NEGATED = re.compile(
-    rf"(?P<word>{_NEGATION})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z|\b(?:no|non|without|partially"
-    r"|partly|formerly|moved from|changed from|km from|miles from)[- ]\Z",
+    rf"(?P<word>{ANY_LANGUAGE.negation})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z"
+    r"|\b(?:no|non|without|partially|partly|formerly|(?:moved|changed|km|miles) from)[- ]\Z",
     re.IGNORECASE,
 )
-_HEDGED = re.compile(rf"(?P<word>{_HEDGE}|{_DISOWNED})(?:(?!\bbut\b)[^;\n]){{0,40}}\Z", re.IGNORECASE)
+_HEDGED = re.compile(
+    rf"\b(?P<word>{ANY_LANGUAGE.hedge}|{ANY_LANGUAGE.disowning})\b(?:(?!\bbut\b)[^;\n]){{0,40}}\Z",
+    re.IGNORECASE,
+)
 _TITLE_WORD = re.compile(r"[A-Z][a-z]*(?:'t)?(?: [A-Z]|[?!,.]?\")")
-_BOUNDED = re.compile(rf"(?:{_BOUND}) ?\Z", re.IGNORECASE)
 _DENIED_AFTER = re.compile(
-    r"""["')]?(?:[.,]? (?:(?:[Tt]h(?:is|at)(?: one)?|which) )?(?:is|was|are|would be) """
-    r"""(?:not (?:the|it|correct|right|chosen|selected)|wrong|incorrect|false)\b| isn't\b| no longer\b"""
-    r"""| (?:can be|is) (?:ruled out|eliminated|excluded)| (?:looks|seems|is) tempting"""
-    rf"""| ?\?|[,( ]{{1,3}}(?:(?:{_HEDGE})(?! \w)|I think\b(?! \w))|[^.\n]{{0,30}}\b(?:wait|I mean|no),"""
-    r"""|,? (?:but|though|although) I(?:'m| am| cannot| can't| could| may| might| do not| don't)\b"""
-    r"""|[^.\n]{0,30}(?:[,(—-] ?|\bbut )(?:wait|actually|I mean)\b|ではな|じゃな|[이가] 아니)""",
-    re.IGNORECASE,
+    rf"""["')]?(?:{ANY_LANGUAGE.denial_after}| ?\?|[,( ]{{1,3}}{_HEDGE}(?! \w))""", re.IGNORECASE
 )
-_OVERRULED = re.compile(
-    r"\b(?:(?:correct|right|real|actual|true|final) answer is|is actually|was actually"
-    r"|[Ii]t is now(?: in| at| called)?|but it(?:'s| is| was)"
-    r")(?= ?(?:,|the )? ?(?-i:[A-Z\d]))"
-    r"|[.!?\n] *(?:wait|actually|no),"
-    r"|\b(?:on second thoughts?|on reflection|I was wrong|my mistake|scratch that|correction:)",
-    re.IGNORECASE,
-)
-_ALTERNATIVE_BEFORE = re.compile(r"""\b(?:or|ou|oder) (?:the |an? )?["'(]?\Z""", re.IGNORECASE)
-_ALTERNATIVE_AFTER = re.compile(r"""["')]?,? \(?(?:or|ou|oder)\b| ?/ ?[^\W\d]""", re.IGNORECASE)
+_OVERRULED = re.compile(ANY_LANGUAGE.overruling, re.IGNORECASE)
 _OVERRULING_REACH = 400
-_BOUNDED_AFTER = re.compile(
-    r"(?: \w{1,20})? (?:or (?:more|less|fewer|so|above|below|later|earlier)|at (?:least|most))\b|\+(?! ?\w)"
-    r"|.? ?(?:이상|이하|以上|以下)",
-    re.IGNORECASE,
-)
+_ALTERNATIVE_BEFORE = re.compile(rf"""\b(?:{_OR}) (?:the |an? )?["'(]?\Z""", re.IGNORECASE)
+_ALTERNATIVE_AFTER = re.compile(rf"""["')]?,? \(?(?:{_OR})\b| ?/ ?[^\W\d]""", re.IGNORECASE)
+_BOUNDED = re.compile(rf"(?:\b(?:{ANY_LANGUAGE.bound})|[<>≤≥≠±]=?|\+/?-) ?\Z", re.IGNORECASE)
+_BOUNDED_AFTER = re.compile(rf"{ANY_LANGUAGE.bound_after}|\+(?! ?\w)", re.IGNORECASE)
 
 
 def is_denied(passage: Passage, start: int, end: int, question: str = "") -> bool:

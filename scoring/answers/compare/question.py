@@ -5,19 +5,20 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 
-from scoring.text.locales import ENGLISH_SCALES
+from scoring.text.languages import ANY_LANGUAGE, ENGLISH
+from scoring.text.plain import plain_text
+from scoring.text.scale_headings import scale_headings
 from scoring.text.words import FUNCTION_WORDS, Word
 from scoring.values.currencies import currency_names, currency_signs
 from scoring.values.number import Currency
 from scoring.values.passage import Passage
 from scoring.values.units import read_unit, same_label
 
-_SCALE = re.compile(
+# A question may ask for a scale in words that head no table.
+_ASKED_SCALE = re.compile(
     r"(?:\bin|\bhow many|\()\s?(?:units of |the )?(?:[a-z]{3} |us\$ ?|[$€£¥₹] ?)?"
     r"(thousand|million|billion|trillion|lakh|crore)s?\b(?! of (?:years|people))"
 )
-_EAST_ASIAN_SCALE = re.compile(r"(?:단위|単位|单位) ?[:：]? ?(천|千|만|万|백만|百万|억|億|亿)")
-_EAST_ASIAN_POWERS = {"천": 3, "千": 3, "만": 4, "万": 4, "백만": 6, "百万": 6, "억": 8, "億": 8, "亿": 8}
 _COUNTED = re.compile(
     r"\bhow many (?:more |fewer |total |whole |full )?((?:square |cubic )?[^\W\d]+(?: per \w+)?)",
     re.IGNORECASE,
@@ -26,7 +27,7 @@ _IN_UNIT = re.compile(
     r"\b[Ii]n (?:units? of )?((?:square |cubic |US |Canadian |Australian )?"
     r"[^\s\d,.?;:()]+(?: per \w+)?)(?= ?(?:[,.?;:)]|\Z))"
 )
-_PERCENT = re.compile(r"%|percent|per cent|pourcent|prozent|porcent|퍼센트")
+_PERCENT = re.compile(f"%|{ANY_LANGUAGE.percent}")
 _IN_PERCENT = re.compile(r"\bin (?:units of )?(?:%|percent|per cent)")
 _PROPORTION = re.compile(r"\b(?:decimal(?! (?:place|point))|fraction|between 0 and 1)")
 _ROUNDING = re.compile(r"\b(?:nearest|round(?:ed)? (?:to|off|your)|approximate|roughly|about how|estimate)")
@@ -43,8 +44,11 @@ class Question:
         self._context = context
         self._locale = locale
         self._lower = self.text.lower()
-        self.scale = _stated_scale(self._lower)
+
+    @cached_property
+    def scale(self) -> int:
         """6 for "in USD millions"."""
+        return _stated_scale(self.text)
 
     @cached_property
     def passage(self) -> Passage:
@@ -60,7 +64,7 @@ class Question:
 
     @cached_property
     def source_scale(self) -> int:
-        return _stated_scale((self._context or "").lower())
+        return _stated_scale(self._context or "")
 
     @cached_property
     def asks_percent(self) -> bool:
@@ -130,8 +134,6 @@ class Question:
 
 
 def _stated_scale(text: str) -> int:
-    may_have_one = "illion" in text or "thousand" in text or "lakh" in text or "crore" in text
-    if may_have_one and (word := _SCALE.search(text)):
-        return ENGLISH_SCALES[word[1]]
-    unit = None if text.isascii() else _EAST_ASIAN_SCALE.search(text)
-    return _EAST_ASIAN_POWERS[unit[1]] if unit else 0
+    if asked := _ASKED_SCALE.search(text.lower()):
+        return ENGLISH.scales[asked[1]]
+    return next((power for _, power in scale_headings(plain_text(text).text)), 0)

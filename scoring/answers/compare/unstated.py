@@ -3,6 +3,7 @@
 import re
 
 from scoring.answers.compare.comparer import Answer, FieldSetting, Judgement
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.text.abstention import Abstentions
@@ -31,9 +32,9 @@ _LONGEST_NAME = 6
 
 def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentions) -> Judgement:
     if abstentions.is_whole(answer.text):
-        return Judgement(Rule.ABSTAINED, likeness=1.0)
+        return Judgement(Rule.ABSTAINED, likeness=Likeness.SAME)
     if abstentions.is_cut_short(answer.text):
-        return Judgement(Rule.HALF_ABSTENTION, likeness=0.6)
+        return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
     passage = Passage(answer.text, setting.locale)
     figures = [
         number
@@ -44,10 +45,10 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
     if abstentions.occurs_in(passage.text):
         guesses = _GUESS.search(passage.text.lower().replace("sorry, but", ""))
         if figures or guesses or _offers_a_name(passage, setting, abstentions):
-            return Judgement(Rule.HALF_ABSTENTION, likeness=0.6)
-        return Judgement(Rule.ABSTAINED, likeness=0.95)
+            return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
+        return Judgement(Rule.ABSTAINED, likeness=Likeness.STATED)
     if len(passage.words) > 1 and _NEGATIVE.search(passage.text):
-        return Judgement(Rule.HALF_ABSTENTION, likeness=0.5)
+        return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.EVEN)
     # A long sentence with no name in it is more often a refusal in the model's own words.
     names_something = len(passage.words) <= _LONGEST_NAME or (
         answer.marked and _INNER_NAME.search(passage.text)
@@ -57,7 +58,7 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
             " ".join(word.folded for word in passage.words) if len(passage.words) <= _LONGEST_NAME else None
         )
         return Judgement(Rule.UNFOUNDED_VALUE, value=value)
-    return Judgement(Rule.NO_ANSWER_FOUND, likeness=0.3)
+    return Judgement(Rule.NO_ANSWER_FOUND, likeness=Likeness.REMOTE)
 
 
 def _offers_a_name(passage: Passage, setting: FieldSetting, abstentions: Abstentions) -> bool:

@@ -16,8 +16,10 @@ from scoring.answers.compare.phrases import (
     terms,
 )
 from scoring.answers.compare.qualifiers import has_alternative, is_denied
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.outcome import Span
+from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.words import fold
 from scoring.values.passage import Passage
 
@@ -26,7 +28,7 @@ SHORT_REPLY = 12
 LONGEST_VALUE = 120
 _MOST_MENTIONS = 20
 _GIVES_NAMES = re.compile(r"\b(?:called|known as|referred to as|termed)\b(?!.*\beither\b)")
-_COPULA = re.compile(r"(?:입니다|이다|です|である)[.。]?\Z")
+_COPULA = re.compile(rf"(?:{ANY_LANGUAGE.copula})[.。]?\Z")
 _TELLING_MARK = re.compile(r"(?<=\d):(?=\d)|[¹²³⁴-⁹]")
 
 
@@ -45,7 +47,7 @@ class WordsComparer(Comparer):
     def compare(self, answer: Answer) -> Judgement:
         passage = Passage(answer.text, self.setting.locale)
         if self._is_same(passage):
-            judgement = Judgement(Rule.SAME_WORDS, likeness=1.0)
+            judgement = Judgement(Rule.SAME_WORDS, likeness=Likeness.SAME)
         else:
             mentions = islice(mentions_of(self._phrases, passage.words, self.loose), _MOST_MENTIONS)
             judgements = [self._judge_mention(passage, mention, answer) for mention in mentions]
@@ -77,12 +79,12 @@ class WordsComparer(Comparer):
         if mention.phrase.is_formula or _telling_marks(passage.text[start:end]) != _telling_marks(
             mention.phrase.text
         ):
-            return Judgement(Rule.EXPRESSION, likeness=0.7)
+            return Judgement(Rule.EXPRESSION, likeness=Likeness.DOUBTED)
         question = self.setting.question
         if is_denied(passage, start, end, question.text) or self._has_rival(passage, mention):
-            return Judgement(Rule.QUALIFIED, likeness=0.7)
+            return Judgement(Rule.QUALIFIED, likeness=Likeness.DOUBTED)
         if is_extended(passage, mention, question):
-            return Judgement(Rule.LONGER_NAME, likeness=0.85)
+            return Judgement(Rule.LONGER_NAME, likeness=Likeness.EXTENDED)
         return None
 
     def _has_rival(self, passage: Passage, mention: Mention) -> bool:

@@ -8,6 +8,7 @@ from scoring.answers.finding.found import Found, Place
 from scoring.answers.finding.second_thoughts import with_second_thoughts
 from scoring.answers.rules import Rule
 from scoring.outcome import Span
+from scoring.text.languages import ANY_LANGUAGE
 
 _LAST = r"(?s:.*)"
 _DRESS = r"(?:[*_`}$]{0,4}|</\w{1,6}>)"
@@ -21,12 +22,13 @@ _BOX_TAIL = re.compile(
 _BOX_QUALIFIER = re.compile(
     r"(?:\b(?:not|or|than|maybe|perhaps|least|most)|n't(?: be)?)[ $\\(\[]{1,5}\Z", re.IGNORECASE
 )
-_ANSWER_WORDS = "answer|réponse|antwort|respuesta|risposta|resposta|ответ|정답|답"
+# Japanese and Chinese put no space before a word.
+_WORD_START = r"(?:(?<![^\W_])|(?=[\u3040-\u9fff]))"
 _NOT_OWN = re.compile(r"\b(?:wrong|incorrect|of the|for the|your|previous|earlier|example) \Z", re.IGNORECASE)
 _MOST_PASSED_OVER = 5
 _ALSO_MARKERS = (
     re.compile(
-        rf"{_LAST}(?P<marker>(?:(?<![^\W_])(?:{_ANSWER_WORDS})|答案|答え|回答){_DRESS} ?[:：])", re.IGNORECASE
+        rf"{_LAST}(?P<marker>{_WORD_START}(?:{ANY_LANGUAGE.answer_markers}){_DRESS} ?[:：])", re.IGNORECASE
     ),
     # Not a Markdown heading: it ends the reply, or a number follows.
     re.compile(

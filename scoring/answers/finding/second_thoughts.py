@@ -4,24 +4,9 @@ import re
 
 from scoring.answers.finding.found import Found, Place
 from scoring.answers.rules import Rule
+from scoring.text.languages import ANY_LANGUAGE
 
-_A_VALUE = r"""(?=[^.\n]{0,60}?(?:\d|\b(?-i:[B-H])\b)|[ :*"']{1,4}(?-i:[A-Z]))"""
-_TAKING_BACK = re.compile(
-    r"\b(?:off by|a typo|i (?:forgot|missed|overlooked))\b"
-    r"|\b(?:correction|hmm+|oops|scratch that|on second thoughts?|on reflection|i meant?|(?:my|a) mistake"
-    r"|(?:that|this)(?:'s|’s| is| was) (?:wrong|incorrect|not (?:right|correct))|can(?:no|'"
-    r"|’)t be (?:right|correct)"
-    r"|let me (?:re(?!st|m|ca[p])|correct)\w*|i was wrong|make that|or rather|disregard|ignore (?:that"
-    r"|the above)"
-    r"|take (?:that|it) back|i mis(?:count|read|calculat)\w*|chang\w{1,3} my (?:answer|mind)|best guess"
-    r"|apologi(?:[sz]e|es)|(?:up)?on closer \w+)\b"
-    r"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?check\w*"
-    rf"|re-?calculat\w*){_A_VALUE}"
-    rf"|(?:\A|[\n.!?(—])[ *]{{0,5}}(?:no[,.!]|or\b|(?:but )?wait\b|(?:alternatively|actually|sorry)\b"
-    r"|(?:edit|update):"
-    rf"|(?:however|but)\b{_A_VALUE})",
-    re.IGNORECASE,
-)
+_TAKING_BACK = re.compile(ANY_LANGUAGE.retraction, re.IGNORECASE)
 _RESTATED = re.compile(
     r"\b(?:(?:final|my) answer|the answer|correct (?:answer|total|value|figure|amount|result)"
     r"|so it) ?(?:is|['’]s):? ([^\n]{1,80}?)"

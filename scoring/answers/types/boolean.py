@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
 from scoring.answers.compare.qualifiers import has_alternative, is_denied, is_overruled
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.outcome import Span
-from scoring.text.locales import any_of, word_set
+from scoring.text.languages import ANY_LANGUAGE, listed
+from scoring.text.locales import any_of
 from scoring.values.passage import Passage
 
-_YES = word_set("yes true oui vrai ja wahr sí sì sim verdadero да はい 是 是的 예 네")
-_NO = word_set("no false non faux nein falsch não falso нет いいえ 否 不是 아니요 아니오")
+_YES, _NO = listed(ANY_LANGUAGE.yes), listed(ANY_LANGUAGE.no)
 # These count only as the whole answer.
 _ALONE = dict.fromkeys(["y", "t", "1", "correct", "si", "yep", "affirmative"], True) | dict.fromkeys(
     ["n", "f", "0", "incorrect", "nope", "negative", "not true"], False
@@ -56,9 +57,9 @@ class BooleanComparer(Comparer):
             return self._judge(truth)
         stated = list(_STATED.finditer(passage.text))
         if not stated:
-            return Judgement(Rule.NO_ANSWER_FOUND, likeness=0.4)
+            return Judgement(Rule.NO_ANSWER_FOUND, likeness=Likeness.OPEN)
         if len({_truth(match[0]) for match in stated}) > 1:
-            return Judgement(Rule.COMPETING_VALUES, likeness=0.4)
+            return Judgement(Rule.COMPETING_VALUES, likeness=Likeness.OPEN)
         start, end = stated[0].span()
         truth = bool(_truth(stated[0][0]))
         second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
@@ -68,13 +69,15 @@ class BooleanComparer(Comparer):
             or is_denied(passage, start, end)
             or has_alternative(passage, start, end)
         ):
-            return Judgement(Rule.QUALIFIED, likeness=0.6 if truth in self._keys else 0.3)
+            return Judgement(
+                Rule.QUALIFIED, likeness=Likeness.WEAKENED if truth in self._keys else Likeness.REMOTE
+            )
         return self._judge(truth)
 
     def _judge(self, truth: bool) -> Judgement:
         value = "yes" if truth else "no"
         if truth in self._keys:
-            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=1.0)
+            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
         return Judgement(Rule.DIFFERENT_VALUE, f"The answer says {value}.", value)
 
     def mentions(self, passage: Passage) -> list[Span]:

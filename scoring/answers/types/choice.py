@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
 from scoring.answers.compare.qualifiers import has_alternative, is_denied
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.outcome import Span
@@ -82,9 +83,8 @@ class ChoiceComparer(Comparer):
         if leading := _LEADING.match(text):
             letter, rest = (leading["bracketed"] or leading["letter"]).upper(), text[leading.end() :]
             if self._options.get(_option_text(rest), letter) != letter:
-                return Judgement(
-                    Rule.COMPETING_VALUES, "The letter and the text name different options.", None, 0.4
-                )
+                detail = "The letter and the text name different options."
+                return Judgement(Rule.COMPETING_VALUES, detail, likeness=Likeness.OPEN)
             others = any(_letters_in(rest)) and (
                 _REOPENS.search(rest) or _OPTION.search(rest) or len(rest) < 8
             )
@@ -103,24 +103,22 @@ class ChoiceComparer(Comparer):
         if not letters:
             return Judgement(Rule.NO_ANSWER_FOUND)
         if len(letters) > 1:
-            return Judgement(Rule.COMPETING_VALUES, likeness=0.5 * any(letters & key for key in self._keys))
+            return Judgement(
+                Rule.COMPETING_VALUES, likeness=Likeness.EVEN * any(letters & key for key in self._keys)
+            )
         start, end = found[-1].span()
         chosen = _CHOOSING.search(passage.text, max(0, start - 30), start) or _AFFIRMED.match(
             passage.text, end
         )
         if not chosen or is_denied(passage, start, end) or has_alternative(passage, start, end):
-            return Judgement(
-                Rule.QUALIFIED,
-                "A letter is named, but not plainly chosen.",
-                None,
-                0.5 * (letters in self._keys),
-            )
+            likeness = Likeness.EVEN * (letters in self._keys)
+            return Judgement(Rule.QUALIFIED, "A letter is named, but not plainly chosen.", likeness=likeness)
         return self._judge(letters)
 
     def _judge(self, letters: frozenset[str]) -> Judgement:
         value = ", ".join(sorted(letters))
         if letters in self._keys:
-            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=1.0)
+            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
         return Judgement(Rule.DIFFERENT_VALUE, f"The answer chooses {value}.", value)
 
     def mentions(self, passage: Passage) -> list[Span]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from scoring.answers.compare.candidates import opens_with
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best, undecided_among
 from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
@@ -108,7 +109,7 @@ class DateComparer(Comparer):
         years = set(map(int, _YEAR.findall(passage.text)))
         key_years = {day.year for key in self._keys for day in key.readings}
         if years & key_years:
-            return Judgement(Rule.INCOMPLETE_DATE, likeness=0.6)
+            return Judgement(Rule.INCOMPLETE_DATE, likeness=Likeness.WEAKENED)
         if years and all(year and year >= 100 for year in key_years):
             return Judgement(Rule.DIFFERENT_VALUE, "The answer names another year than the key.")
         return Judgement(Rule.NO_ANSWER_FOUND)
@@ -116,7 +117,7 @@ class DateComparer(Comparer):
     def _judge_in_place(self, passage: Passage, date: DateMention) -> Judgement:
         judgement, span = self._judge(date), (date.start, date.end)
         if judgement.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
-            return Judgement(Rule.CUT_OFF, value=judgement.value, likeness=0.6)
+            return Judgement(Rule.CUT_OFF, value=judgement.value, likeness=Likeness.WEAKENED)
         if judgement.rule.outcome is Outcome.CORRECT and (
             is_denied(passage, *span)
             or is_bounded(passage, *span)
@@ -124,7 +125,7 @@ class DateComparer(Comparer):
             or _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
             or _RANGE_OR_ORDER_AFTER.match(passage.text, date.end)
         ):
-            return Judgement(Rule.QUALIFIED, value=judgement.value, likeness=0.6)
+            return Judgement(Rule.QUALIFIED, value=judgement.value, likeness=Likeness.WEAKENED)
         return judgement
 
     def _judge(self, date: DateMention) -> Judgement:
@@ -152,16 +153,14 @@ def _relate(date: DateMention, key: DateMention) -> Judgement:
     pairs = [(day, wanted) for day in date.readings for wanted in key.readings]
     day, wanted = next((pair for pair in pairs if pair[0].agrees_with(pair[1])), pairs[0])
     if not day.agrees_with(wanted):
-        rule, likeness = (
-            Rule.DIFFERENT_VALUE,
-            0.3 * (day.year == wanted.year) + 0.15 * (day.month == wanted.month),
-        )
+        rule, likeness = Rule.DIFFERENT_VALUE, Likeness.SAME_YEAR * (day.year == wanted.year)
+        likeness += Likeness.SAME_MONTH * (day.month == wanted.month)
     elif len(pairs) > 1 or (date.against_locale and not key.against_locale):
-        rule, likeness = Rule.AMBIGUOUS, 0.8
+        rule, likeness = Rule.AMBIGUOUS, Likeness.NEARLY
     elif not day.covers(wanted):
-        rule, likeness = Rule.INCOMPLETE_DATE, 0.7
+        rule, likeness = Rule.INCOMPLETE_DATE, Likeness.DOUBTED
     else:
-        rule, likeness = Rule.EQUAL_VALUE if wanted.covers(day) else Rule.MORE_PRECISE, 1.0
+        rule, likeness = Rule.EQUAL_VALUE if wanted.covers(day) else Rule.MORE_PRECISE, Likeness.SAME
     detail = f"{rule.meaning} Read as {_describe(date)}; the key is {_describe(key)}."
     return Judgement(rule, detail, str(_in_century_of(day, wanted)), likeness)
 

@@ -18,6 +18,7 @@ from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Jud
 from scoring.answers.compare.compounds import is_restated, joined
 from scoring.answers.compare.numeric_key import NumericKey, describe
 from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
@@ -133,7 +134,9 @@ class NumberComparer(Comparer):
         else:
             judgement = self._compare_passage(Passage(answer.text, self.setting.locale), answer.marked)
         if judgement.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
-            return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness / 4)
+            return Judgement(
+                Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness * Likeness.IF_OTHER_YEAR
+            )
         return judgement
 
     def _is_free_year(self, answer: Answer) -> bool:
@@ -176,10 +179,10 @@ class NumberComparer(Comparer):
                 chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
             if marked and any(is_operand(passage, number) for number in numbers):
-                return Judgement(Rule.EXPRESSION, likeness=0.4)
+                return Judgement(Rule.EXPRESSION, likeness=Likeness.OPEN)
             undecided = undecided_among(self._judge_distinct(passage, numbers))
             if undecided.rule is Rule.KEY_ABSENT and is_operand(passage, numbers[-1]):
-                return Judgement(Rule.EXPRESSION, likeness=0.3)
+                return Judgement(Rule.EXPRESSION, likeness=Likeness.REMOTE)
             return undecided
         judgement = self._judge_in_place(passage, chosen)
         if any(number.value != chosen.value for number in numbers):
@@ -224,7 +227,7 @@ class NumberComparer(Comparer):
             return judgement
         rule = None
         if is_operand(passage, number):
-            likeness = 0.3 if judgement.rule.outcome is Outcome.WRONG else 0.5
+            likeness = Likeness.REMOTE if judgement.rule.outcome is Outcome.WRONG else Likeness.EVEN
             return Judgement(Rule.EXPRESSION, value=judgement.value, likeness=likeness)
         if _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
             rule = self._if_negative(number, judgement)
@@ -236,7 +239,7 @@ class NumberComparer(Comparer):
             and self._is_round_for_key(number)
         ):
             rule = Rule.ROUNDED
-        return Judgement(rule, value=judgement.value, likeness=0.5) if rule else judgement
+        return Judgement(rule, value=judgement.value, likeness=Likeness.EVEN) if rule else judgement
 
     def _is_qualified(self, passage: Passage, number: Number, end: int) -> bool:
         question, start = self.setting.question, number.start

@@ -16,6 +16,7 @@ from scoring.answers.compare.phrases import (
 )
 from scoring.answers.compare.qualifiers import is_overruled
 from scoring.answers.compare.words import SHORT_REPLY, WordsComparer
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.text.words import FUNCTION_WORDS
@@ -41,16 +42,20 @@ class OpenComparer(WordsComparer):
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         if is_overruled(passage, end):
-            return Judgement(Rule.QUALIFIED, likeness=0.6)
+            return Judgement(Rule.QUALIFIED, likeness=Likeness.WEAKENED)
         if mention.phrase.content <= self.setting.question.passage.stems:
-            return Judgement(Rule.KEY_IN_PASSING, likeness=0.6)
+            return Judgement(Rule.KEY_IN_PASSING, likeness=Likeness.WEAKENED)
         if self._is_one_of_several(passage, mention):
-            return Judgement(Rule.COMPETING_VALUES, likeness=0.6)
+            return Judgement(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
         if passage.sentence_at(start).start > 0:
             answered = self._is_answered_before(passage, start)
-            return Judgement(Rule.KEY_IN_PASSING if answered else Rule.KEY_IN_LATER_SENTENCE, likeness=0.8)
+            return Judgement(
+                Rule.KEY_IN_PASSING if answered else Rule.KEY_IN_LATER_SENTENCE, likeness=Likeness.NEARLY
+            )
         short = len(passage.words) <= SHORT_REPLY
-        return Judgement(Rule.KEY_IN_SHORT_REPLY if short else Rule.KEY_IN_LONG_REPLY, likeness=0.95)
+        return Judgement(
+            Rule.KEY_IN_SHORT_REPLY if short else Rule.KEY_IN_LONG_REPLY, likeness=Likeness.STATED
+        )
 
     def _is_one_of_several(self, passage: Passage, mention: Mention) -> bool:
         """A bare list of guesses. "Halden, Norway" only says where the key is."""
@@ -84,7 +89,7 @@ class OpenComparer(WordsComparer):
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
         if any(self._lists_all(passage, phrase) for phrase in self._phrases):
-            return Judgement(Rule.SAME_ENTRIES, likeness=0.9)
+            return Judgement(Rule.SAME_ENTRIES, likeness=Likeness.REARRANGED)
         given = spelling(passage.words)
         return best(self._against(phrase, passage, given) for phrase in self._phrases)
 
@@ -120,7 +125,7 @@ class OpenComparer(WordsComparer):
         asked = self.setting.question.passage.stems
         shared = share_of_words(phrase.content - asked or phrase.content, passage.stems)
         similar = fuzz.partial_ratio(phrase.spelling, given) if len(phrase.spelling) > 3 else 0
-        likeness = 0.55 * shared + 0.4 * (similar / 100) ** 2
+        likeness = Likeness.SHARED_WORDS * shared + Likeness.SHARED_SPELLING * (similar / 100) ** 2
         own = passage.stems - FUNCTION_WORDS
         if phrase.is_formula:
             rule = Rule.EXPRESSION

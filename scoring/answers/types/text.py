@@ -8,6 +8,7 @@ from scoring.answers.compare.comparer import Answer, Judgement, best
 from scoring.answers.compare.phrases import Mention, Phrase, share_of_words, spelling
 from scoring.answers.compare.qualifiers import is_overruled
 from scoring.answers.compare.words import LONGEST_VALUE, SHORT_REPLY, WordsComparer
+from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.text.words import FUNCTION_WORDS
@@ -34,9 +35,10 @@ class TextComparer(WordsComparer):
             and mention.first <= SHORT_REPLY
             and (answer.marked or passage.sentence_at(start).start == 0)
         ):
-            return Judgement(Rule.KEY_IN_SHORT_REPLY, likeness=0.95)
+            return Judgement(Rule.KEY_IN_SHORT_REPLY, likeness=Likeness.STATED)
         return Judgement(
-            Rule.LONGER_NAME if len(passage.words) <= SHORT_REPLY else Rule.KEY_IN_PASSING, likeness=0.7
+            Rule.LONGER_NAME if len(passage.words) <= SHORT_REPLY else Rule.KEY_IN_PASSING,
+            likeness=Likeness.DOUBTED,
         )
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
@@ -55,7 +57,7 @@ class TextComparer(WordsComparer):
             return Judgement(
                 Rule.ALL_WORDS_SHARED if shared == 1 else Rule.SOME_WORDS_SHARED, likeness=likeness
             )
-        return Judgement(Rule.DIFFERENT_TEXT, likeness=likeness / 2)
+        return Judgement(Rule.DIFFERENT_TEXT, likeness=likeness * Likeness.IF_DIFFERENT)
 
 
 def _initials(phrase: Phrase) -> str | None:

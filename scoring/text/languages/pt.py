@@ -1,0 +1,5 @@
+"""Portuguese."""
+
+from scoring.text.language import Language
+
+WORDS = Language(answer_markers="resposta", yes="sim", no="não|falso")

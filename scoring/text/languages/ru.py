@@ -1,0 +1,5 @@
+"""Russian."""
+
+from scoring.text.language import Language
+
+WORDS = Language(answer_markers="ответ", yes="да", no="нет")
