@@ -1,8 +1,11 @@
-"""Whether the scorer's time grows linearly with the length of a reply, for replies built to be hard.
+"""What a long reply costs: without a marker beside with one, and as it grows.
 
-    python measure/reply_length.py [--longest 1000000] [--only NAME]
+    python measure/reply_length.py [--longest 1000000] [--only NAME] [--markers]
 
-Each reply is sorted as every type at a tenth of the length and at the full length. Linear time
+First, invented worked solutions, all distinct, ten an item and three in ten wrong, are sorted with each
+ending. The time takes in reading the item. Exits 1 where a conclusion costs over 10 times a marker.
+
+Then each of some replies built to be hard is sorted as every type at a tenth of the length and at the full length. Linear time
 makes the second 10 times the first, and quadratic time 100 times. Exits 1 above 25 times.
 """
 
@@ -10,10 +13,12 @@ import argparse
 import sys
 import time
 from collections.abc import Callable
+from random import Random
 
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
 
 MOST_GROWTH = 25
+MOST_WITHOUT_MARKER = 10
 _TOO_QUICK_TO_TELL = 0.005
 
 KEYS = {
@@ -65,11 +70,70 @@ REPLIES: dict[str, Callable[[int], str]] = {
 }
 
 
-def seconds(scorer: ItemScorer, reply: str) -> float:
-    started = time.process_time()
+STEPS = [
+    "Step {n}: the depot receives {a} crates on Monday and {b} on Tuesday, so it holds {a} + {b} = {sum}.",
+    "Each of the {a} pallets carries {b} boxes, which gives \\( {a} \\times {b} = {product} \\) boxes.",
+    "**Check the costs.** At ${a} a load, {b} loads come to ${product:,}, which is within the budget.",
+    "Next we need to know how much of the stock stays in the yard, since the question asks only for that.",
+    "- About {n}% of the {a} returns are damaged, and we leave those out of the count.",
+]
+MARKER = "ANSWER: {}"
+CONCLUSIONS = [
+    "Therefore, the depot has {} crates left.",
+    "So in total **{}** crates stay in the yard.",
+    "The depot has {} crates left at the end of the week.",
+]
+NO_CONCLUSION = "We get {} or thereabouts."
+
+
+def worked_solutions(length: int, ending: str, items: int) -> list[tuple[Item, list[str]]]:
+    draw, work = Random(1), []
+    for number in range(items):
+        key, replies = draw.randrange(100, 10_000), []
+        for _ in range(10):
+            reply = ""
+            while len(reply) < length:
+                n, a, b = draw.randrange(1, 30), draw.randrange(2, 900), draw.randrange(2, 90)
+                reply += draw.choice(STEPS).format(n=n, a=a, b=b, sum=a + b, product=a * b) + "\n"
+            replies.append(reply + ending.format(key + (draw.random() < 0.3) * draw.randrange(1, 90)))
+        question = f"Depot {number} ships 12 loads a day. How many crates has it left at the end of the week?"
+        work.append((Item(id=str(number), question=question, reference=str(key)), replies))
+    return work
+
+
+def sort(scorer: ItemScorer, reply: str) -> None:
     (row,) = scorer.sort(reply)
     if row.rule == "scorer-error":
         sys.exit(row.explanation)
+
+
+def microseconds_a_reply(work: list[tuple[Item, list[str]]]) -> float:
+    grid, started = Grid(), time.process_time()
+    for item, replies in work:
+        scorer = ItemScorer(grid, item)
+        for reply in replies:
+            sort(scorer, reply)
+    return 1e6 * (time.process_time() - started) / sum(len(replies) for _, replies in work)
+
+
+def worst_conclusion() -> float:
+    """The most that a reply with a conclusion costs, as a multiple of one with a marker."""
+    worst = 0.0
+    for length in (2_000, 10_000):
+        costs = {}
+        for ending in (MARKER, *CONCLUSIONS, NO_CONCLUSION):
+            work = worked_solutions(length, ending, items=2 if ending == NO_CONCLUSION else 30)
+            costs[ending] = cost = min(microseconds_a_reply(work) for _ in range(3))
+            print(
+                f"{length:6} characters, {ending:54}{cost:7.0f} µs  x{cost / costs[MARKER]:.1f}", flush=True
+            )
+        worst = max(worst, *(costs[ending] / costs[MARKER] for ending in CONCLUSIONS))
+    return worst
+
+
+def seconds(scorer: ItemScorer, reply: str) -> float:
+    started = time.process_time()
+    sort(scorer, reply)
     return time.process_time() - started
 
 
@@ -79,7 +143,11 @@ def main() -> None:
     )
     parser.add_argument("--longest", type=int, default=1_000_000, help="characters")
     parser.add_argument("--only", choices=REPLIES, metavar="NAME", help="one of the replies")
+    parser.add_argument("--markers", action="store_true", help="only the first part")
     options = parser.parse_args()
+    too_dear = not options.only and worst_conclusion() > MOST_WITHOUT_MARKER
+    if options.markers:
+        sys.exit(too_dear)
     scorers = {
         kind: ItemScorer(
             Grid(fields={"answer": FieldSpec(type=kind)}),
@@ -100,7 +168,7 @@ def main() -> None:
         slowest = max(times, key=lambda kind: times[kind][1])
         print(f"{name:22} grows x{growth:<5.1f} slowest as {slowest}: {times[slowest][1]:.2f} s", flush=True)
         worst = max(worst, growth)
-    sys.exit(worst > MOST_GROWTH)
+    sys.exit(too_dear or worst > MOST_GROWTH)
 
 
 if __name__ == "__main__":

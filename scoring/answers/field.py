@@ -21,6 +21,7 @@ _KEY_NOT_STATED = frozenset(
     [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
 )
 _OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT)
+_OPENING = 150
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
 # These do not depend on how the reply would have gone on.
 _SETTLED_EARLY = (Rule.EXACT, Rule.SAME_WORDS, Rule.KEY_IN_LONG_REPLY, Rule.KEY_IN_LATER_SENTENCE)
@@ -110,11 +111,7 @@ class FieldScorer:
             return Judgement(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
         if not self.references:
             return Judgement(Rule.UNREADABLE_KEY)
-        comparers = self.comparers
-        if len(comparers) == 1:
-            judgement = comparers[0].compare(answer)
-        else:
-            judgement = best(comparer.compare(answer) for comparer in comparers)
+        judgement = best([comparer.compare(answer) for comparer in self.comparers])
         if judgement.rule.outcome is Outcome.CORRECT or (answer.text[-1:].isdigit() and answer.marked):
             return judgement
         return self._as_abstention(answer, judgement) or judgement
@@ -127,7 +124,7 @@ class FieldScorer:
             and len(answer.text) < 30
         ):
             return answer.text
-        return best(comparer.compare(answer) for comparer in self.comparers).value
+        return best([comparer.compare(answer) for comparer in self.comparers]).value
 
     def _as_abstention(self, answer: Answer, judgement: Judgement) -> Judgement | None:
         phrases = self._abstentions
@@ -143,7 +140,9 @@ class FieldScorer:
             return None
         if judgement.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
             return Judgement(Rule.HALF_ABSTENTION)
-        if phrases.occurs_in(answer.text) and not any(map(phrases.occurs_in, self.references)):
+        # Of a working that reaches a conclusion, only the two ends can decline to answer.
+        ends = answer.text[: min(_OPENING, judgement.read_from)] + "\n" + answer.text[judgement.read_from :]
+        if phrases.occurs_in(ends.lstrip()) and not any(map(phrases.occurs_in, self.references)):
             if self.comparers[0].type is FieldType.BOOLEAN:
                 return None
             # "No returns were reported" may be how the reply says zero.

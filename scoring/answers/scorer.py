@@ -6,7 +6,7 @@ from scoring.answers.compare.comparer import Judgement
 from scoring.answers.field import FieldScorer, field_scorers
 from scoring.answers.finding import Found, Place, Reply
 from scoring.answers.finding.dressing import stripped
-from scoring.answers.finding.markers import marker_pattern
+from scoring.answers.finding.markers import grid_marker
 from scoring.answers.rules import Rule
 from scoring.grid import Grid
 from scoring.item import Item
@@ -41,7 +41,7 @@ class ItemScorer:
     """Made once for an item, and used for all the replies to it."""
 
     def __init__(self, grid: Grid, item: Item) -> None:
-        self._marker = marker_pattern(grid.answer_marker)
+        self._marker = grid_marker(grid.answer_marker)
         self._fields = field_scorers(grid, item)
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:

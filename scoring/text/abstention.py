@@ -11,7 +11,7 @@ STANDARD_PHRASE = "CANNOT BE DETERMINED"
 _PLACEHOLDER = re.compile(
     r"[-–—?_. ]{0,5}|\[\]|\{\}|string|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}"
 )
-_REFUSAL = re.compile(ANY_LANGUAGE.refusal, re.IGNORECASE)
+_REFUSAL = re.compile(f"(?:(?<![a-z])|(?=n't))(?:{ANY_LANGUAGE.refusal})", re.IGNORECASE)
 _ALL_THE_SAME = re.compile(
     r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help"
     r"|I(?:'d| would) be))",

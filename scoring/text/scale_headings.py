@@ -10,7 +10,8 @@ _SHORT_FORMS = {"000": 3, "000s": 3, "k": 3, "t": 3, "m": 6, "mm": 6, "b": 9}
 _POWERS = {**ANY_LANGUAGE.scales, **_SHORT_FORMS}
 # Outside a Spanish heading "miles" is a distance, and "lac" a lake.
 _SCALE = f"({any_of(ANY_LANGUAGE.scales.keys() - {'miles', 'lac', 'lacs', 'cr', 'tn', 'md', 'mds', 'mn'})})"
-_SIGN = r"(?:US\$|[$€£¥₩₹]|USD|EUR|GBP|CHF|JPY|KRW|INR|CAD|AUD|Rs\.?)"
+_CODES = "USD|EUR|GBP|CHF|JPY|KRW|INR|CAD|AUD"
+_SIGN = rf"(?:US\$|[$€£¥₩₹]|{_CODES}|Rs\.?)"
 _NOUN = "dollars|euros|pounds|yen|won|francs|rupees"
 _MONEY = rf"(?:{_SIGN}|(?:[\w.]+ )?(?:{_NOUN}|shares|units|(?-i:[A-Z]{{3}})))"
 _OPENING = r"(?:\(|\b[ie]n )['’]?"
@@ -19,14 +20,21 @@ _FORMS = [
     # What follows tells `$m` from a variable in LaTeX.
     rf"(?<![\d.,]){_SIGN} ?(?:in )?['’]?(?:{_SCALE}|(000s?|mm?|mn|b|k))\b"
     r"(?![.,]?\d|\$| ?[=+^_<>\\]| \$(?!\w))",
-    rf"{_OPENING}(?:(?:{_SCALE}|(000s))\.? ?(?:of )?{_MONEY}|([kmt]|mds?)\.? ?(?:of )?(?:{_SIGN}|{_NOUN}))",
+    rf"{_OPENING}(?:(?:{_SCALE}|(000s))\.? ?(?:of )?{_MONEY}"
+    rf"|([kmt](?!rs)|mds?)\.? ?(?:of )?(?:{_SIGN}|{_NOUN}))",
     rf"\(['’]?(?:{_SCALE}|(000s?))[),]|\bin ['’]?(000s?)\b",
 ]
 _HEADING = re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{'|'.join(_FORMS)})", re.IGNORECASE)
+# A heading has a scale word, or a currency with no amount. Looking for those is far quicker than the pattern.
+_CUES = (*ANY_LANGUAGE.scales, "000", *f"{_CODES}|{_NOUN}".lower().split("|"))
+_LONE_SIGN = re.compile(r"[$€£¥₩₹r](?:(?<!r)(?!\d)|(?<![a-z]r)s)")
 
 
 def scale_headings(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Each heading with its power of ten."""
+    lower = text.lower()
+    if not (any(cue in lower for cue in _CUES) or _LONE_SIGN.search(lower)):
+        return
     for heading in _HEADING.finditer(text):
         if power := _POWERS.get(heading[heading.lastindex or 0].lower()):
             yield heading, power

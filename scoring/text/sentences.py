@@ -31,3 +31,10 @@ class Sentences:
         end = min(self.at(max(span.start, span.end - 1)).end, span.end + _REACH)
         text = self._text[start:end]
         return Span(min(end - len(text.lstrip()), span.start), max(start + len(text.rstrip()), span.end))
+
+
+def sentence_start(text: str, offset: int) -> int:
+    """Where the sentence at `offset` starts, found without reading further back than its line."""
+    line = text.rfind("\n", 0, offset) + 1
+    near = max(line, offset - _REACH)
+    return max((end.end() for end in _SENTENCE_END.finditer(text, near, offset + 1)), default=line)

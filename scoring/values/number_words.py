@@ -38,8 +38,10 @@ class NumberWords:
         first = any_of([*self._values, *(_STANDALONE_SCALES & self._scales.keys())])
         article = r"a(?= (?:hundred|thousand|million|billion|dozen|half|third|quarter)\b)"
         opening = rf"{first}|{article}|half(?= a |\.?\Z)"
+        initials = "".join(sorted({word[0] for word in (*self._values, *_STANDALONE_SCALES, "a", "half")}))
         self.pattern = (
-            rf"(?i:\b(?:{opening})(?:(?:{gap}|(?<=sand), |(?<=lion), ){joiner}(?:{word})){{0,40}}\b)"
+            rf"(?i:\b(?=[{initials}])(?:{opening})"
+            rf"(?:(?:{gap}|(?<=sand), |(?<=lion), ){joiner}(?:{word})){{0,40}}\b)"
         )
         self._token = re.compile(rf"(?i:{word}|\ba\b|half)")
 

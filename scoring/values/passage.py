@@ -1,6 +1,6 @@
 """A text that is scanned for each kind of value at most once, and only when asked."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from scoring.outcome import Span
@@ -29,6 +29,10 @@ class Passage:
     @cached_property
     def dates(self) -> list[DateMention]:
         return list(read_dates(self.text, self.locale))
+
+    def is_in_date(self, number: Number) -> bool:
+        at = bisect_right(self.dates, number.start, key=lambda date: date.start)
+        return at > 0 and number.start < self.dates[at - 1].end
 
     @cached_property
     def words(self) -> list[Word]:

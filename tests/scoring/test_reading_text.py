@@ -55,7 +55,9 @@ def test_a_heading_sets_the_scale_for_both(heading):
     assert figures(f"{heading}\nSales 1,577\n", "Sales were 1.577 billion.") == {"1.577 billion": "correct"}
 
 
-@pytest.mark.parametrize("words", ["Find $m$", "Let $m = 2x$", "Sales in the USA", "Distance (miles)"])
+@pytest.mark.parametrize(
+    "words", ["Find $m$", "Let $m = 2x$", "Sales in the USA", "Distance (miles)", "Sales in Mrs. Pell's shop"]
+)
 def test_words_that_only_look_like_a_heading_set_no_scale(words):
     for reply in ("1.577 billion", "1.577 million"):
         assert sort(f"ANSWER: {reply}", reference="1577", question=words).outcome is Outcome.WRONG

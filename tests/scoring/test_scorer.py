@@ -157,3 +157,26 @@ def test_an_answer_that_is_no_number_is_looked_for_in_the_source_without_fault()
     item = Item(id="q", reference="12.50", context="Total 12.50, tax 0.75")
     grid = Grid(fields={"answer": {"type": "amount"}})
     assert [role for _, role in source_matches(grid, item, "answer", "see above")] == ["key"]
+
+
+WORKING = "".join(f"Row {row} holds {row * 3} + 4 = {row * 3 + 4} crates.\n" for row in range(20, 50))
+
+
+@pytest.mark.parametrize(
+    ("ending", "rule"),
+    [
+        ("Therefore, 640 crates are left.", "concluded"),
+        ("The depot has 640 crates left.", "concluded"),
+        ("That leaves 700 - 60 = 640.\nI hope this helps.", "concluded"),
+        ("Therefore, 640 crates are left. See page 12.", "concluded"),
+        ("Therefore, 650 crates are left.", "different-value"),
+        ("Therefore, it is not 640.", "qualified"),
+        ("So it is 640 or 650.", "competing-values"),
+        ("A guess: 640.\nRow 50 is 9 wide.", "competing-values"),
+    ],
+)
+def test_a_long_working_is_sorted_as_a_short_one_with_its_ending(ending, rule):
+    item = {"reference": "640", "question": "How many crates has the depot left?"}
+    long, short = (sort(working + ending, **item) for working in (WORKING, WORKING[-78:].partition("\n")[2]))
+    assert long.rule == short.rule == rule
+    assert long.answer == short.answer or rule == "competing-values"

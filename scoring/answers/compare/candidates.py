@@ -7,6 +7,7 @@ from itertools import pairwise
 from scoring.answers.compare.compounds import is_restated, joined, without_restatements
 from scoring.answers.compare.question import Question
 from scoring.outcome import Span
+from scoring.text.sentences import sentence_start
 from scoring.values.number import BOUNDED, ONE, Form, Number
 from scoring.values.number_reader import unit_end
 from scoring.values.passage import Passage
@@ -62,27 +63,32 @@ _REVISES = re.compile(
 )
 _OR = re.compile(r",? or (?:maybe |perhaps )?")
 _MOST_ALTERNATIVES = 10
+_LONG_REPLY = 600
+_DIGIT = re.compile(r"\d")
+_UP_TO_LAST_DIGIT = re.compile(r"(?s:.*)\d")
 _ECHO = 0.4
 """The share of the question's words that makes a sentence a direct answer to it."""
 
 
-def candidates(passage: Passage, key: Number, question: Question) -> list[Number]:
-    """The numbers that could be the answer. Labels, years and the like count only for want of others."""
+def candidates(passage: Passage, key: Number, question: Question, is_part: bool = False) -> list[Number]:
+    """The numbers that could be the answer. Labels, years and the like count only for want of others.
+
+    A part of a reply cannot tell that there are no others, so there they never count.
+    """
     text = passage.text
     numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
     if not is_year(key) and _TIMES.search(text):
         numbers = [number for number in numbers if not is_year(number)]
-    if len(numbers) < 2:
+    if len(numbers) < 2 and not is_part:
         return numbers
     numbers = without_restatements(passage, numbers, key)
     list_markers = {marker.start(1) for marker in _LIST_MARKER.finditer(text)}
-    in_dates = {at for date in passage.dates for at in range(date.start, date.end)}
     wants_year = is_year(key)
     filters: list[Callable[[Number], bool]] = [
         lambda number: number.form is not Form.LABEL and number.start not in list_markers,
         lambda number: not _ABOUT_PRECISION.match(text, number.end),
         lambda number: text[max(0, number.start - 1)] + text[number.end : number.end + 1] != "[]",
-        lambda number: is_year(number) if wants_year else number.start not in in_dates,
+        lambda number: is_year(number) if wants_year else not passage.is_in_date(number),
         lambda number: number.form is not Form.ORDINAL or key.form is Form.ORDINAL,
         lambda number: not is_year(number) or number.value not in question.values,
         lambda number: not _is_pointer(passage, number, question),
@@ -91,7 +97,7 @@ def candidates(passage: Passage, key: Number, question: Question) -> list[Number
         lambda number: not _DESCRIBES.match(text, number.end) or _is_same_kind(number, key),
     ]
     for keep in filters:
-        numbers = [number for number in numbers if keep(number)] or numbers
+        numbers = [number for number in numbers if keep(number)] or ([] if is_part else numbers)
     return numbers
 
 
@@ -120,12 +126,37 @@ def is_incidental(passage: Passage, number: Number, question: Question) -> bool:
     """Whether the number names a place in a document or a day, and so is no quantity."""
     if number.form is Form.LABEL or _is_pointer(passage, number, question):
         return True
-    return number.value <= 31 and any(date.start <= number.start < date.end for date in passage.dates)
+    return number.value <= 31 and passage.is_in_date(number)
 
 
 def is_year(number: Number) -> bool:
     plain = number.form is Form.DIGITS and number.end - number.start == 4 and number.step == ONE
     return plain and 1000 <= number.value <= 2100
+
+
+def conclusion_start(text: str) -> int:
+    """Where the last sentence with digits starts, if a long working leads up to it; else 0."""
+    last = _UP_TO_LAST_DIGIT.match(text) if len(text) >= _LONG_REPLY else None
+    start = sentence_start(text, last.end() - 1) if last else 0
+    first = _DIGIT.search(text, 0, start)
+    return start if first and _WORKED_OUT.search(text, first.end()) and not _GLOSS.match(text, start) else 0
+
+
+def concluded(passage: Passage, numbers: Sequence[Number], key: Number, question: Question) -> Number | None:
+    """The number that a reply commits to in its last sentence with any, given that working came before."""
+    last = numbers[-1]
+    sentence = passage.sentence_at(last.start)
+    inside = [number for number in numbers if number.start >= sentence.start]
+    concludes = _CONCLUSION.search(passage.around(last.start, last.end)[0]) or (
+        passage.text[sentence.start :].strip(" \n.") == passage.text[last.start : last.end]
+    )
+    if concludes and len(inside) == 1:
+        return last
+    stated = None
+    if "=" not in passage.text[slice(*sentence)] and question.echo(passage.words_in(sentence)) >= _ECHO:
+        stated = _stated_in(passage, sentence, numbers, key, question)
+    stated = stated or _last_result(passage, numbers, question)
+    return stated or (_singled_out(passage, inside, key, question) if concludes else None)
 
 
 def settled_on(
@@ -195,6 +226,12 @@ def _stated_directly(
         sentence = first
     else:
         return None
+    return _stated_in(passage, sentence, numbers, key, question)
+
+
+def _stated_in(
+    passage: Passage, sentence: Span, numbers: Sequence[Number], key: Number, question: Question
+) -> Number | None:
     inside = [number for number in numbers if sentence.start <= number.start < sentence.end]
     stated = _singled_out(passage, inside, key, question)
     return stated if stated and stated.value not in question.values else None

@@ -1,7 +1,7 @@
 """What every comparer is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoring.answers.compare.question import Question
@@ -43,6 +43,8 @@ class Judgement(NamedTuple):
     likeness: float = 0.0
     span: Span | None = None
     """The part of the answer that was judged, where it is not the whole."""
+    read_from: int = 0
+    """Where the conclusion of a long answer starts, if the working before it was not needed."""
 
 
 class Comparer(ABC):
@@ -85,8 +87,10 @@ class Comparer(ABC):
         return True
 
 
-def best(judgements: Iterable[Judgement]) -> Judgement:
+def best(judgements: Sequence[Judgement]) -> Judgement:
     """The most favourable one: any accepted reference will do."""
+    if len(judgements) == 1:
+        return judgements[0]
     return max(judgements, key=lambda judgement: (_FAVOUR[judgement.rule.outcome], judgement.likeness))
 
 

@@ -64,8 +64,7 @@ class NumericKey:
         return Judgement(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
-        judgements = [self._judge_expressed(expressed) for expressed in self._in_key_terms(answer)]
-        nearest = judgements[0] if len(judgements) == 1 else best(judgements)
+        nearest = best([self._judge_expressed(expressed) for expressed in self._in_key_terms(answer)])
         if nearest.rule.outcome is Outcome.WRONG:
             return nearest.rule, nearest.likeness
         clash = self._currency_clash(answer)

@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cached_property
 
 from scoring.text.languages import ANY_LANGUAGE, ENGLISH
-from scoring.text.plain import plain_text
 from scoring.text.scale_headings import scale_headings
 from scoring.text.words import FUNCTION_WORDS, Word
 from scoring.values.currencies import currency_names, currency_signs
@@ -134,6 +133,8 @@ class Question:
 
 
 def _stated_scale(text: str) -> int:
-    if asked := _ASKED_SCALE.search(text.lower()):
+    lower = text.lower()
+    may_ask = "illion" in lower or "thousand" in lower or "lakh" in lower or "crore" in lower
+    if may_ask and (asked := _ASKED_SCALE.search(lower)):
         return ENGLISH.scales[asked[1]]
-    return next((power for _, power in scale_headings(plain_text(text).text)), 0)
+    return next((power for _, power in scale_headings(text)), 0)

@@ -14,7 +14,7 @@ from scoring.identity import loose_key
 
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|“[^“”\n]*+”"""
 _KEY = r"""["'“][^"'“”\n]{1,80}["'”]|[A-Za-z_][\w-]{0,80}"""
-_OPENING = re.compile(rf"(?<![\w\\^])\{{(?=\s*+(?://[^\n]{{0,200}}\s++)?(?:{_KEY})\s*+:)")
+_OPENING = re.compile(rf"\{{(?<![\w\\^]\{{)(?=\s*+(?://[^\n]{{0,200}}\s++)?(?:{_KEY})\s*+:)")
 # A bare value keeps its commas, so that 1,250.40 is not read as 1.
 _TOKEN = re.compile(
     rf"\s*+(?:(?://|#)[^\n]*+\s*+)*+(?:(?P<string>{_STRING})|(?P<mark>[\[\]{{}}:,])"

@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from scoring.answers.finding.dressing import closing_brace, stripped, undressed
 from scoring.answers.finding.found import Found, Place
 from scoring.answers.finding.second_thoughts import with_second_thoughts
 from scoring.answers.rules import Rule
 from scoring.outcome import Span
-from scoring.text.languages import ANY_LANGUAGE
+from scoring.text.languages import ANY_LANGUAGE, listed
 
 _LAST = r"(?s:.*)"
 _DRESS = r"(?:[*_`}$]{0,4}|</\w{1,6}>)"
@@ -26,28 +27,56 @@ _BOX_QUALIFIER = re.compile(
 _WORD_START = r"(?:(?<![^\W_])|(?=[\u3040-\u9fff]))"
 _NOT_OWN = re.compile(r"\b(?:wrong|incorrect|of the|for the|your|previous|earlier|example) \Z", re.IGNORECASE)
 _MOST_PASSED_OVER = 5
+_LONGEST_LEAD = 30
+
+
+class Marker(NamedTuple):
+    """Words that point at an answer."""
+
+    pattern: re.Pattern[str]
+    """It matches up to their last occurrence, with the group `marker`."""
+    cues: tuple[str, ...]
+    """One of these is in every occurrence, in lower case. Finding them is far quicker than the pattern."""
+
+    def last(self, reply: str, lower: str, start: int, end: int) -> re.Match[str] | None:
+        """The last that is not part of "a wrong answer:" or "explanation of the answer:"."""
+        places = [at for cue in self.cues if (at := lower.find(cue, start, end)) >= 0]
+        if not places:
+            return None
+        start = max(start, min(places) - _LONGEST_LEAD)
+        for _ in range(_MOST_PASSED_OVER):
+            marked = self.pattern.match(reply, start, end)
+            end = marked.start("marker") if marked else 0
+            if not end or reply[end - 1] != " " or not _NOT_OWN.search(reply, max(0, end - 12), end):
+                return marked
+        return None
+
+
+def _marker(pattern: str, *cues: str) -> Marker:
+    return Marker(re.compile(_LAST + pattern, re.IGNORECASE), cues)
+
+
 _ALSO_MARKERS = (
-    re.compile(
-        rf"{_LAST}(?P<marker>{_WORD_START}(?:{ANY_LANGUAGE.answer_markers}){_DRESS} ?[:：])", re.IGNORECASE
+    _marker(
+        rf"(?P<marker>{_WORD_START}(?:{ANY_LANGUAGE.answer_markers}){_DRESS} ?[:：])",
+        *listed(ANY_LANGUAGE.answer_markers),
     ),
     # Not a Markdown heading: it ends the reply, or a number follows.
-    re.compile(
-        rf"{_LAST}(?P<marker>(?<!#)####)(?!#)(?=[^\n#]{{1,80}}\s*+\Z| ?[-$]?[\d,.]{{1,40}}(?<!\.) *+\n)"
-    ),
-    re.compile(rf"{_LAST}(?P<marker>(?m:^)[#* ]{{0,8}}(?:final )?answer\**+ *+)(?=\n)", re.IGNORECASE),
+    _marker(r"(?P<marker>(?<!#)####)(?!#)(?=[^\n#]{1,80}\s*+\Z| ?[-$]?[\d,.]{1,40}(?<!\.) *+\n)", "####"),
+    _marker(r"(?P<marker>(?m:^)[#* ]{0,8}(?:final )?answer\**+ *+)(?=\n)", "answer"),
 )
-_PHRASE = re.compile(
-    rf"{_LAST}(?P<marker>\b(?:the|my)(?: final| correct| right| best)? answer (?:is|would be|must be)\b:?"
+_PHRASE = _marker(
+    r"(?P<marker>\b(?:the|my)(?: final| correct| right| best)? answer (?:is|would be|must be)\b:?"
     r"|\bthe (?:correct|right|best) (?:option|choice) is\b:?)",
-    re.IGNORECASE,
+    *("answer ", "option is", "choice is"),
 )
 _LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
 _MOST_BOXES = 50
 
 
 @cache
-def marker_pattern(marker: str) -> re.Pattern[str]:
-    """The last place where the marker stands, however it is dressed."""
+def grid_marker(marker: str) -> Marker:
+    """The grid's own marker, however it is dressed."""
     marker = marker.strip() or marker
     stem = marker.rstrip(":： ") or marker
     words = r"\s".join(map(re.escape, stem.split())) or re.escape(stem)
@@ -55,30 +84,26 @@ def marker_pattern(marker: str) -> re.Pattern[str]:
     words = f"(?i:{words})" if len(stem) > 2 else words
     left = r"(?<![A-Za-z])" if stem[0].isalpha() else ""
     right = rf"{_DRESS} ?[:：]" if stem != marker else r"(?![A-Za-z])(?: ?:)?" if stem[-1].isalpha() else ""
-    return re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})")
+    cue = (stem.split() or [stem])[0].lower()
+    return Marker(re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), (cue if cue.isascii() else "",))
 
 
-def find_marked(reply: str, start: int, end: int, marker: re.Pattern[str]) -> Found | None:
+def find_marked(reply: str, start: int, end: int, marker: Marker) -> Found | None:
     """The last answer that the reply points at between `start` and `end`."""
-    marked = _last_own(marker, reply, start, end)
-    if "<" in reply and (tagged := _in_tags(reply, start, end, marked)):
+    lower = reply.replace("İ", "I").lower()  # No other letter changes its length.
+    marked = marker.last(reply, lower, start, end)
+    if "<" in reply and "answer>" in lower and (tagged := _in_tags(reply, start, end, marked)):
         return tagged
     if marked is None:
-        marked = next(filter(None, (_last_own(other, reply, start, end) for other in _ALSO_MARKERS)), None)
+        marked = next(filter(None, (other.last(reply, lower, start, end) for other in _ALSO_MARKERS)), None)
     found = after_marker(reply, marked, end, Place.MARKER) if marked else None
-    if "box" in reply and (boxed := _in_box(reply, found.start if found else start, end, found)):
+    if (
+        "\\" in reply
+        and "box" in reply
+        and (boxed := _in_box(reply, found.start if found else start, end, found))
+    ):
         return boxed
-    return found or _after_phrase(reply, start, end)
-
-
-def _last_own(marker: re.Pattern[str], reply: str, start: int, end: int) -> re.Match[str] | None:
-    """The last marker that is not part of "a wrong answer:" or "explanation of the answer:"."""
-    for _ in range(_MOST_PASSED_OVER):
-        marked = marker.match(reply, start, end)
-        end = marked.start("marker") if marked else 0
-        if not end or reply[end - 1] != " " or not _NOT_OWN.search(reply, max(0, end - 12), end):
-            return marked
-    return None
+    return found or _after_phrase(reply, _PHRASE.last(reply, lower, start, end), start, end)
 
 
 def after_marker(reply: str, marked: re.Match[str], end: int, place: Place) -> Found:
@@ -164,9 +189,8 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
     return with_second_thoughts(found, reply, at + (reply[at : at + 1] == "$"), end)
 
 
-def _after_phrase(reply: str, start: int, end: int) -> Found | None:
+def _after_phrase(reply: str, phrase: re.Match[str] | None, start: int, end: int) -> Found | None:
     """The phrase counts on the first or last line: in between it is a step of the reasoning."""
-    phrase = _PHRASE.match(reply, start, end)
     if not phrase:
         return None
     found = after_marker(reply, phrase, end, Place.PHRASE)

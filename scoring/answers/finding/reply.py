@@ -7,7 +7,7 @@ from functools import cache
 from scoring.answers.finding.dressing import stripped, undressed
 from scoring.answers.finding.found import Found, Place
 from scoring.answers.finding.loose_json import Objects, find_member, read_objects, value_at
-from scoring.answers.finding.markers import after_marker, find_marked
+from scoring.answers.finding.markers import Marker, after_marker, find_marked
 from scoring.answers.finding.second_thoughts import with_second_thoughts
 from scoring.answers.rules import Rule
 from scoring.identity import identity_of, whole_object
@@ -19,7 +19,7 @@ _NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
 
 
 class Reply:
-    def __init__(self, text: str, marker: re.Pattern[str]) -> None:
+    def __init__(self, text: str, marker: Marker) -> None:
         self.text = text
         self._marker = marker
         self.whole = whole_object(text)
@@ -50,7 +50,7 @@ class Reply:
         plain = names[0] == PLAIN_FIELD
         if objects is None:
             return Found(Place.ABSENT) if self.whole and not plain else None
-        if only_field and self._marker.match(self.text, objects.end, end):
+        if only_field and self._marker.pattern.match(self.text, objects.end, end):
             return None
         found = find_member(self.text, objects, (*names, *_PLAIN_NAMES) if plain and self.whole else names)
         if found and objects.end < end:

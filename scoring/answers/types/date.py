@@ -131,7 +131,7 @@ class DateComparer(Comparer):
     def _judge(self, date: DateMention) -> Judgement:
         if not date.readings:
             return Judgement(Rule.DIFFERENT_VALUE, "The answer names a day that does not exist.")
-        return best(_relate(date, key) for key in self._keys)
+        return best([_relate(date, key) for key in self._keys])
 
     def mentions(self, passage: Passage) -> list[Span]:
         keys = [day for key in self._keys for day in key.readings]

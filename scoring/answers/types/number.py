@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from scoring.answers.compare.candidates import (
     candidates,
+    concluded,
+    conclusion_start,
     has_rival,
     is_incidental,
     is_operand,
@@ -132,7 +134,7 @@ class NumberComparer(Comparer):
         if alone := self._read_alone(answer):
             judgement = self._judge(alone)
         else:
-            judgement = self._compare_passage(Passage(answer.text, self.setting.locale), answer.marked)
+            judgement = self._by_conclusion(answer) or self._compare_whole(answer)
         if judgement.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
             return Judgement(
                 Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness * Likeness.IF_OTHER_YEAR
@@ -162,11 +164,30 @@ class NumberComparer(Comparer):
         return number
 
     def _judge(self, number: Number) -> Judgement:
-        if len(self._keys) == 1:
-            return self._keys[0].judge(number)
-        return best(quantity.judge(number) for quantity in self._keys)
+        return best([quantity.judge(number) for quantity in self._keys])
 
-    def _compare_passage(self, passage: Passage, marked: bool) -> Judgement:
+    def _by_conclusion(self, answer: Answer) -> Judgement | None:
+        """Working ends on its result, so the steps before are read only where the end settles nothing."""
+        start = 0 if answer.marked else conclusion_start(answer.text)
+        if not start:
+            return None
+        key, question = self._keys[0].key, self.setting.question
+        passage = Passage(answer.text[start:], self.setting.locale)
+        numbers = candidates(passage, key, question, is_part=True)
+        if not numbers:
+            return None
+        if chosen := concluded(passage, numbers, key, question):
+            since, end = passage.sentence_at(chosen.start)
+            judgement = self._among_others(
+                self._judge_in_place(passage, chosen), passage, numbers, False, since
+            )
+            span = Span(*(start + at for at in passage.original(since, max(end, chosen.end))))
+            return judgement._replace(span=span, read_from=start)
+        judgements = self._judge_distinct(passage, numbers)
+        return undecided_among(judgements) if best(judgements).rule.outcome is Outcome.CORRECT else None
+
+    def _compare_whole(self, answer: Answer) -> Judgement:
+        passage, marked = Passage(answer.text, self.setting.locale), answer.marked
         key, question = self._keys[0].key, self.setting.question
         numbers = candidates(passage, key, question)
         if not numbers:
@@ -199,7 +220,7 @@ class NumberComparer(Comparer):
         """A reply is not called wrong while the key stands beside or after the value it settles on."""
         if chosen.rule.outcome is Outcome.CORRECT:
             return chosen._replace(rule=Rule.CONCLUDED, detail="")
-        if chosen.rule.outcome is Outcome.WRONG and not marked:
+        if chosen.rule.outcome is Outcome.WRONG and not marked and len(numbers) > 1:
             beside = self._judge_distinct(passage, [number for number in numbers if number.start >= since])
             if best(beside).rule.outcome is Outcome.CORRECT:
                 return undecided_among(beside)

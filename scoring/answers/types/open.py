@@ -91,7 +91,7 @@ class OpenComparer(WordsComparer):
         if any(self._lists_all(passage, phrase) for phrase in self._phrases):
             return Judgement(Rule.SAME_ENTRIES, likeness=Likeness.REARRANGED)
         given = spelling(passage.words)
-        return best(self._against(phrase, passage, given) for phrase in self._phrases)
+        return best([self._against(phrase, passage, given) for phrase in self._phrases])
 
     def _lists_all(self, passage: Passage, phrase: Phrase) -> bool:
         """Whether the answer plainly gives each entry of a key such as "red, white and blue"."""

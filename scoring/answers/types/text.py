@@ -43,7 +43,7 @@ class TextComparer(WordsComparer):
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
         given = spelling(passage.words)
-        return best(self._against(phrase, given, passage.stems) for phrase in self._phrases)
+        return best([self._against(phrase, given, passage.stems) for phrase in self._phrases])
 
     def _against(self, phrase: Phrase, given: str, stems: frozenset[str]) -> Judgement:
         similar = fuzz.ratio(phrase.spelling, given[: len(phrase.spelling) + LONGEST_VALUE])
