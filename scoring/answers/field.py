@@ -1,6 +1,7 @@
 """Judging what was found for one field against that field's key."""
 
 import re
+from functools import cached_property
 
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best
 from scoring.answers.compare.question import Question
@@ -21,6 +22,8 @@ _KEY_NOT_STATED = frozenset(
     [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
 )
 _OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT)
+_ABSTAINING = (Rule.REFUSAL, Rule.FALSE_ABSTENTION, Rule.ABSTAINED)
+_WHOLE_NUMBER = re.compile("[1-9][0-9]{0,28}")
 _OPENING = 150
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
 # These do not depend on how the reply would have gone on.
@@ -43,14 +46,10 @@ class FieldScorer:
         self.references = tuple(filter(None, map(str.strip, key))) if isinstance(key, tuple) else ()
         self.setting = FieldSetting(spec, locale, questions[locale])
         self._abstentions = abstentions(grid.abstentions)
-        self._comparers: list[Comparer] | None = None
-        self._key_in_source: list[Comparer] | None = None
 
-    @property
+    @cached_property
     def comparers(self) -> list[Comparer]:
-        if self._comparers is None:
-            self._comparers = comparers_for(self.references, self.setting) if self.references else []
-        return self._comparers
+        return comparers_for(self.references, self.setting) if self.references else []
 
     def is_verbatim(self, answer: str, found: Found) -> bool:
         if self.key is None:
@@ -96,11 +95,7 @@ class FieldScorer:
         if not found.text:
             return Judgement(doubt)
         judgement = self._judge_answer(Answer(found.text, found.place is not Place.PROSE))
-        if doubt is Rule.NO_ANSWER_FOUND and judgement.rule in (
-            Rule.REFUSAL,
-            Rule.FALSE_ABSTENTION,
-            Rule.ABSTAINED,
-        ):
+        if doubt is Rule.NO_ANSWER_FOUND and judgement.rule in _ABSTAINING:
             return judgement
         return Judgement(doubt, likeness=Likeness.IF_UNFINISHED * judgement.likeness)
 
@@ -117,12 +112,7 @@ class FieldScorer:
         return self._as_abstention(answer, judgement) or judgement
 
     def _key_value(self, answer: Answer) -> str | None:
-        if (
-            answer.text.isascii()
-            and answer.text.isdigit()
-            and answer.text[0] != "0"
-            and len(answer.text) < 30
-        ):
+        if _WHOLE_NUMBER.fullmatch(answer.text):
             return answer.text
         return best([comparer.compare(answer) for comparer in self.comparers]).value
 
@@ -158,19 +148,17 @@ class FieldScorer:
         keys = (key for comparer in self.comparers for key in comparer.read_keys())
         return any(key in ("0", "no") or key.startswith("0 ") for key in keys)
 
-    def _is_invented(self, answer: Answer, judgement: Judgement) -> bool:
+    @cached_property
+    def _key_in_source(self) -> list[Comparer]:
         source = self.setting.question.source
-        if source is None:
+        return [each for each in self.comparers if source and each.checks_source and each.mentions(source)]
+
+    def _is_invented(self, answer: Answer, judgement: Judgement) -> bool:
+        if not (self._key_in_source and (source := self.setting.question.source)):
             return False
-        if self._key_in_source is None:
-            self._key_in_source = [
-                each for each in self.comparers if each.checks_source and each.mentions(source)
-            ]
         if judgement.span:
             answer = answer._replace(text=answer.text[judgement.span.start : judgement.span.end])
-        return bool(self._key_in_source) and not any(
-            each.is_in_source(answer, source) for each in self._key_in_source
-        )
+        return not any(each.is_in_source(answer, source) for each in self._key_in_source)
 
 
 def _is_unfinished(found: Found, judgement: Judgement) -> bool:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
+import regex  # type: ignore[import-untyped]
 from rapidfuzz.distance import Indel, Levenshtein
 
 from scoring.answers.compare.comparer import Comparer
@@ -21,9 +23,9 @@ _SHORT_VALUE = 40
 _LONGEST_ANSWER = 300
 _MOST_UNITS = 2000
 """Words compared at most. What lies beyond is left unmarked."""
-_WORD = re.compile(r"[^\s,.;:!?()\"]+(?:[.,:]\d+)*")
+# By what is drawn as one character, so that no mark is parted from its letter.
+_WORD = regex.compile(r"(?:(?![\s,.;:!?()\"](?![\p{M}\u200d]))\X)+(?:[.,:]\d+)*")
 _FIGURE = re.compile(r"\d+(?:[., ]\d+)*")
-_JOINER = "\u200d"
 
 
 def key_mentions(grid: Grid, item: Item, field: str, reply: str) -> list[Span]:
@@ -111,34 +113,8 @@ def _covering(units: list[Span]) -> Span:
 
 
 def _words(text: str) -> list[Span]:
-    spans = (Span(*word.span()) for _, word in zip(range(_MOST_UNITS), _WORD.finditer(text), strict=False))
-    # A mark that follows punctuation belongs to it.
-    return [Span(start - (start > 0 and _extends(text, start)), end) for start, end in spans]
+    return [Span(*word.span()) for word in islice(_WORD.finditer(text), _MOST_UNITS)]
 
 
 def _graphemes(text: str) -> list[Span]:
-    spans: list[Span] = []
-    for at in range(len(text)):
-        ends_flag = spans and at - spans[-1].start == 1 and all(map(_is_flag_letter, text[at - 1 : at + 1]))
-        if spans and (ends_flag or _extends(text, at)):
-            spans[-1] = Span(spans[-1].start, at + 1)
-        else:
-            spans.append(Span(at, at + 1))
-    return spans
-
-
-def _extends(text: str, at: int) -> bool:
-    """Whether this character is drawn as one with the one before."""
-    character = text[at]
-    return (
-        unicodedata.category(character).startswith("M")
-        or _JOINER in text[at - 1 : at + 1]
-        or "\U0001f3fb" <= character <= "\U0001f3ff"  # Skin tones.
-        or "\U000e0020" <= character <= "\U000e007f"  # The tags of regional flags.
-        or "\u1160" <= character <= "\u11ff"  # Hangul vowels and finals.
-        or character in "ﾞﾟ"
-    )
-
-
-def _is_flag_letter(character: str) -> bool:
-    return "\U0001f1e6" <= character <= "\U0001f1ff"
+    return [Span(*drawn.span()) for drawn in regex.finditer(r"\X", text)]

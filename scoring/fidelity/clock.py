@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.text.languages import ANY_LANGUAGE
 
 _GAP = r"[^\S\n]?"
@@ -46,25 +46,19 @@ _IS_AFTERNOON = re.compile(f"p|{_AFTERNOON}", re.IGNORECASE)
 def clock_times(text: str) -> Iterator[Figure]:
     """Some overlap, and then the one that comes first is meant."""
     for match in _NAMED.finditer(text):
-        yield Figure(
-            *match.span(), match[0], FigureKind.TIME, names=("12:00" if match.lastgroup else "00:00",)
-        )
+        yield Figure(*match.span(), match[0], Kind.TIME, names=("12:00" if match.lastgroup else "00:00",))
     for pattern in _TIMES:
         for match in pattern.finditer(text):
             parts = match.groupdict()
             minute = 30 if parts.get("thirty") else int(parts.get("minute") or 0)
             if int(parts["hour"]) <= 24 and minute < 60:
                 names = tuple(f"{hour:02}:{minute:02}" for hour in _hours(match))
-                yield Figure(*match.span(), match[0], FigureKind.TIME, names=names)
+                yield Figure(*match.span(), match[0], Kind.TIME, names=names)
 
 
 def with_bare_hours(figure: Figure, text: str) -> Figure:
     """The numbers of `from 9 to 5` or `we came at 7` may be hours, in either half of the day."""
-    if (
-        figure.kind is not FigureKind.QUANTITY
-        or figure.headed
-        or not re.fullmatch("[1-9]|1[0-2]", figure.text)
-    ):
+    if figure.kind is not Kind.QUANTITY or figure.headed or not re.fullmatch("[1-9]|1[0-2]", figure.text):
         return figure
     later = _UP_TO_AN_HOUR.match(text, figure.end)
     is_led = later or _BEFORE_AN_HOUR.search(text, max(0, figure.start - 16), figure.start)

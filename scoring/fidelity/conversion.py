@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
+from operator import attrgetter
 
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.values.number import BOUNDED, rounds_to
 from scoring.values.units import Unit, convert, simple_unit
 
@@ -14,7 +15,7 @@ _MEASURED = {((name, 1),) for name in ("length", "mass", "time", "calendar", "te
     (("length", 3),),
     (("length", 1), ("time", -1)),
 }
-_LARGEST_POWER = 30
+_VALUE = attrgetter("value")
 
 
 class Conversions:
@@ -24,7 +25,7 @@ class Conversions:
             if unit := _unit_of(figure, locale):
                 self._by_unit[unit].append(figure)
         for measures in self._by_unit.values():
-            measures.sort(key=_value)
+            measures.sort(key=_VALUE)
 
     def find(self, figure: Figure, locale: str | None) -> tuple[Figure, str] | None:
         """The source's measure, and the working."""
@@ -32,9 +33,9 @@ class Conversions:
         for unit, measures in self._by_unit.items():
             if wanted is None or unit == wanted or unit.dimension != wanted.dimension:
                 continue
-            at = bisect_left(measures, convert(_value(figure), wanted, unit), key=_value)
+            at = bisect_left(measures, convert(figure.value, wanted, unit), key=_VALUE)
             for measure in measures[max(0, at - 1) : at + 1]:
-                result = convert(_value(measure), unit, wanted)
+                result = convert(measure.value, unit, wanted)
                 if _shows(figure, result, whole_factor=_is_whole(unit.size / wanted.size)):
                     given = measure.quoted if measure.incidental else f"{measure.quoted} {measure.unit}"
                     shown = f"{result:,.2f}".rstrip("0").rstrip(".")
@@ -42,18 +43,13 @@ class Conversions:
         return None
 
 
-def _value(figure: Figure) -> Decimal:
-    return figure.readings[0].value
-
-
 def _unit_of(figure: Figure, locale: str | None) -> Unit | None:
-    if figure.kind is not FigureKind.QUANTITY or figure.currency or figure.is_percent:
+    if figure.kind is not Kind.QUANTITY or figure.currency or figure.is_percent:
         return None
     # The "s" of "20s" is no second.
     name = figure.unit.partition(" ")[0]
     unit = None if name == "s" else simple_unit(name, locale)
-    is_workable = abs(_value(figure).adjusted()) < _LARGEST_POWER
-    return unit if unit and unit.dimension in _MEASURED and is_workable else None
+    return unit if unit and unit.dimension in _MEASURED and (figure.is_workable or not figure.value) else None
 
 
 def _is_whole(factor: Fraction) -> bool:

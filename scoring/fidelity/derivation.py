@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from enum import StrEnum
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.fidelity.figure import Figure, Kind, Magnitude
 from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.text.sentences import Sentences
 from scoring.values.number import BOUNDED, distance, rounds_to
@@ -15,11 +16,11 @@ from scoring.values.number import BOUNDED, distance, rounds_to
 _FIGURES_APART = 6
 _CHARACTERS_APART = 240
 _MOST_TRIED = 60
-_LARGEST_POWER = 30
 _YEARS = tuple(listed(ANY_LANGUAGE.years))
 # A result is taken on its digits alone when no other lies within this many of its steps.
 _CLEARANCE = 25
 _BOTH_STATED = 4
+_VALUE = attrgetter("value")
 
 
 class Operation(StrEnum):
@@ -43,7 +44,7 @@ class Derivation(NamedTuple):
         result = f"{self.value:,.{places}f}"
         result = (result.rstrip("0").rstrip(".") if places else result) + "%" * shown.percent
         if self.operation is Operation.GROWTH:
-            rises = _value(self.second) > _value(self.first)
+            rises = self.second.value > self.first.value
             return f"{first} to {second} is a {'rise' if rises else 'fall'} of {result}"
         sign = {Operation.SUM: "+", Operation.DIFFERENCE: "−", Operation.SHARE: "÷"}[self.operation]
         return f"{first} {sign} {second} = {result}"
@@ -66,14 +67,14 @@ class Derivations:
                 for percent, result in _results(first, second):
                     self._results[percent].append(result._replace(in_one_row=in_one_row))
         for results in self._results.values():
-            results.sort(key=_result)
+            results.sort(key=_VALUE)
 
     def find(self, figure: Figure, ties: Callable[[Figure], int]) -> Derivation | None:
         """Among many figures some pair gives any short number, so the reply must be tied to the pair.
 
         `ties` says of an operand whether the reply states it (2) or speaks of its subject (1).
         """
-        if figure.kind is not FigureKind.QUANTITY or not _is_workable(_value(figure)):
+        if figure.kind is not Kind.QUANTITY or not figure.is_workable:
             return None
         shown = figure.readings[0]
         step = figure.loose_step
@@ -94,19 +95,15 @@ class Derivations:
 
     def _within(self, shown: Magnitude, reach: Decimal) -> list[Derivation]:
         results = self._results[shown.percent]
-        low = bisect_left(results, BOUNDED.subtract(shown.value, reach), key=_result)
-        high = bisect_right(results, BOUNDED.add(shown.value, reach), key=_result)
-        middle = bisect_left(results, shown.value, low, high, key=_result)
+        low = bisect_left(results, BOUNDED.subtract(shown.value, reach), key=_VALUE)
+        high = bisect_right(results, BOUNDED.add(shown.value, reach), key=_VALUE)
+        middle = bisect_left(results, shown.value, low, high, key=_VALUE)
         return results[max(low, middle - _MOST_TRIED) : min(high, middle + _MOST_TRIED)]
 
 
 def from_stated(figure: Figure, stated: list[Figure]) -> Derivation | None:
     """From two figures of the source that the reply gives beside it, as with a margin: those are near too."""
-    if (
-        figure.kind is not FigureKind.QUANTITY
-        or not _is_workable(_value(figure))
-        or _digits_shown(figure) < 2
-    ):
+    if figure.kind is not Kind.QUANTITY or not figure.is_workable or _digits_shown(figure) < 2:
         return None
     shown = figure.readings[0]
     for first, second in combinations(filter(_is_operand, stated), 2):
@@ -130,32 +127,20 @@ def _ties_needed(figure: Figure, result: Derivation, stands_alone: bool) -> int:
 
 
 def _digits_shown(figure: Figure) -> int:
-    return _value(figure).adjusted() - figure.loose_step.adjusted() + 1
+    return figure.value.adjusted() - figure.loose_step.adjusted() + 1
 
 
 def _operand(figure: Figure) -> str:
     """A cell is given at its full size, since the result is."""
-    return f"{_value(figure):,f}" if figure.headed else figure.quoted
+    return f"{figure.value:,f}" if figure.headed else figure.quoted
 
 
 def _is_operand(figure: Figure) -> bool:
-    return bool(figure.readings) and not figure.incidental and _is_workable(_value(figure))
-
-
-def _result(derivation: Derivation) -> Decimal:
-    return derivation.value
-
-
-def _value(figure: Figure) -> Decimal:
-    return figure.readings[0].value
-
-
-def _is_workable(value: Decimal) -> bool:
-    return bool(value) and abs(value.adjusted()) < _LARGEST_POWER
+    return bool(figure.readings) and not figure.incidental and figure.is_workable
 
 
 def _are_alike(first: Figure, second: Figure) -> bool:
-    if (first.kind, first.is_percent) != (second.kind, second.is_percent) or _value(first) == _value(second):
+    if (first.kind, first.is_percent) != (second.kind, second.is_percent) or first.value == second.value:
         return False
     if first.currency and second.currency:
         return first.currency == second.currency
@@ -166,39 +151,36 @@ def _are_alike(first: Figure, second: Figure) -> bool:
 
 def _results(first: Figure, second: Figure) -> Iterator[tuple[bool, Derivation]]:
     """Each with whether it is a percentage."""
-    small, large = sorted((first, second), key=_value)
-    gap = distance(_value(large), _value(small))
-    if first.kind is FigureKind.YEAR:
+    small, large = sorted((first, second), key=_VALUE)
+    gap = distance(large.value, small.value)
+    if first.kind is Kind.YEAR:
         yield False, Derivation(gap, Operation.DIFFERENCE, large, small)
         return
-    if _value(large) > BOUNDED.multiply(_value(small), 1000):
+    if large.value > BOUNDED.multiply(small.value, 1000):
         return
     yield first.is_percent, Derivation(gap, Operation.DIFFERENCE, large, small)
-    yield (
-        first.is_percent,
-        Derivation(BOUNDED.add(_value(small), _value(large)), Operation.SUM, first, second),
-    )
+    yield first.is_percent, Derivation(BOUNDED.add(small.value, large.value), Operation.SUM, first, second)
     if not first.is_percent:
         yield True, Derivation(_percent(gap, small), Operation.GROWTH, small, large)
         yield True, Derivation(_percent(gap, large), Operation.GROWTH, large, small)
-        yield True, Derivation(_percent(_value(small), large), Operation.SHARE, small, large)
+        yield True, Derivation(_percent(small.value, large), Operation.SHARE, small, large)
 
 
 def _percent(part: Decimal, whole: Figure) -> Decimal:
-    return BOUNDED.scaleb(BOUNDED.divide(part, _value(whole)), 2)
+    return BOUNDED.scaleb(BOUNDED.divide(part, whole.value), 2)
 
 
 def _suits(figure: Figure, result: Derivation) -> bool:
     """Whether the result is the sort of thing that the figure is."""
     operands = result.first, result.second
-    if result.first.kind is FigureKind.YEAR:
+    if result.first.kind is Kind.YEAR:
         return figure.unit.lower().startswith(_YEARS)
     if figure.is_percent:
         return True
-    if result.value != _value(figure) and _value(figure) < 100 and not (figure.hedge or figure.currency):
+    if result.value != figure.value and figure.value < 100 and not (figure.hedge or figure.currency):
         return False
     # A sum that rounds to one of its own parts shows nothing.
-    if min(map(_value, operands)) < figure.loose_step:
+    if min(operand.value for operand in operands) < figure.loose_step:
         return False
     if figure.currency:
         return all(operand.currency or operand.scaled or not operand.unit for operand in operands)

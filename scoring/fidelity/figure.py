@@ -8,9 +8,10 @@ from scoring.outcome import Span
 from scoring.values.number import EXACT, Currency, plain_form
 
 _LONGEST_QUOTE = 60
+_LARGEST_POWER = 30
 
 
-class FigureKind(StrEnum):
+class Kind(StrEnum):
     QUANTITY = "quantity"
     YEAR = "year"
     """It has a value as a quantity does, and is never scaled or rounded."""
@@ -47,7 +48,7 @@ class Figure(NamedTuple):
     start: int
     end: int
     text: str
-    kind: FigureKind
+    kind: Kind
     readings: tuple[Magnitude, ...] = ()
     """Of a quantity or year, the likeliest first."""
     names: tuple[str, ...] = ()
@@ -68,6 +69,15 @@ class Figure(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    @property
+    def value(self) -> Decimal:
+        return self.readings[0].value
+
+    @property
+    def is_workable(self) -> bool:
+        """Sums and quotients with it are quick, and mean something."""
+        return bool(self.value) and abs(self.value.adjusted()) < _LARGEST_POWER
 
     @property
     def is_percent(self) -> bool:
@@ -95,6 +105,4 @@ class Figure(NamedTuple):
 
 
 def year_figure(start: int, end: int, text: str, *years: int) -> Figure:
-    return Figure(
-        start, end, text, FigureKind.YEAR, tuple(Magnitude(Decimal(year), Decimal(1)) for year in years)
-    )
+    return Figure(start, end, text, Kind.YEAR, tuple(Magnitude(Decimal(year), Decimal(1)) for year in years))

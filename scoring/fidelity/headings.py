@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.scale_headings import scale_headings
 
@@ -62,7 +62,7 @@ class Headings:
 
     def applied(self, figure: Figure) -> Figure:
         """The figure with the readings that its heading gives it."""
-        if not (self._all or self._notes) or figure.kind is not FigureKind.QUANTITY or figure.is_percent:
+        if not (self._all or self._notes) or figure.kind is not Kind.QUANTITY or figure.is_percent:
             return figure
         if figure.scaled or figure.spelled or figure.incidental:
             return figure

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import zip_longest
 
-from scoring.fidelity.figure import Figure, FigureKind, Magnitude
+from scoring.fidelity.figure import Figure, Kind, Magnitude
 from scoring.text.language import counted
 from scoring.text.languages import ENGLISH
 from scoring.values.number import ONE
@@ -46,7 +46,7 @@ def implied_numbers(text: str) -> Iterator[Figure]:
 
 def _implied(match: re.Match[str], reading: Magnitude) -> Figure:
     spelled = not match[0][0].isdecimal()
-    return Figure(*match.span(), match[0], FigureKind.QUANTITY, (reading,), spelled=spelled, incidental=True)
+    return Figure(*match.span(), match[0], Kind.QUANTITY, (reading,), spelled=spelled, incidental=True)
 
 
 def _roman_value(numeral: str) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
+from scoring.fidelity.figure import Figure, Hedge, Kind, Magnitude
 from scoring.fidelity.periods import split_year
 from scoring.fidelity.rules import FigureRule
 from scoring.values.number import BOUNDED, EXACT, ONE, distance, rounds_to
@@ -64,7 +64,7 @@ class FigureIndex:
             for entry in self._entries.get(reading.value, ()):
                 if rule := _equal_rule(figure, reading, entry):
                     yield Support(rule, entry.figure)
-            if figure.kind is FigureKind.QUANTITY and not reading.unscaled:
+            if figure.kind is Kind.QUANTITY and not reading.unscaled:
                 yield from self._by_rounding(figure, reading)
         if figure.unit == "s" and re.fullmatch(r"(?:\d\d)?\d0", figure.text):
             yield from self._by_decade(figure)
@@ -82,7 +82,7 @@ class FigureIndex:
                     FigureRule.VERBATIM if other.text == figure.text else FigureRule.SAME_VALUE, other
                 )
             year, yearless = split_year(name)
-            if figure.kind is FigureKind.DATE and year and Decimal(year) in self._entries:
+            if figure.kind is Kind.DATE and year and Decimal(year) in self._entries:
                 undated = (
                     other for other in self._named.get(yearless, {}).values() if yearless in other.names
                 )
@@ -105,7 +105,7 @@ class FigureIndex:
         shown = figure.readings[0]
         for entry in self.nearest(shown):
             other = entry.figure
-            is_count = other.kind is FigureKind.QUANTITY and not (
+            is_count = other.kind is Kind.QUANTITY and not (
                 other.incidental or other.currency or other.is_percent
             )
             if is_count and (rule := _rounding_rule(figure, shown, entry)):
@@ -114,13 +114,11 @@ class FigureIndex:
     def _by_decade(self, figure: Figure) -> Iterator[Support]:
         """`the 1990s` or `the 90s`, for a year that falls in them."""
         decade = figure.readings[0].value
-        first = decade if figure.kind is FigureKind.YEAR else 1900 + decade
+        first = decade if figure.kind is Kind.YEAR else 1900 + decade
         years = (first + offset for offset in range(10))
         entries = (entry for year in years for entry in self._entries.get(year, ()))
         return (
-            Support(FigureRule.ROUNDED, entry.figure)
-            for entry in entries
-            if entry.figure.kind is FigureKind.YEAR
+            Support(FigureRule.ROUNDED, entry.figure) for entry in entries if entry.figure.kind is Kind.YEAR
         )
 
     def nearest(self, reading: Magnitude) -> list[_Entry]:
@@ -141,9 +139,7 @@ def _counts_things(figure: Figure) -> bool:
     """As `15 minutes` does, which bears out neither `$15` nor `15%`."""
     if figure.currency or figure.is_percent or figure.scaled:
         return False
-    return (
-        figure.kind is FigureKind.YEAR or figure.incidental or figure.unit.lower() not in ("", *_MONEY_SLANG)
-    )
+    return figure.kind is Kind.YEAR or figure.incidental or figure.unit.lower() not in ("", *_MONEY_SLANG)
 
 
 def _equal_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule | None:
@@ -170,7 +166,7 @@ def _equal_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule
 
 def _is_comparable(figure: Figure, reading: Magnitude, entry: _Entry) -> bool:
     other = entry.figure
-    if reading.percent != entry.reading.percent or other.kind is not FigureKind.QUANTITY or other.incidental:
+    if reading.percent != entry.reading.percent or other.kind is not Kind.QUANTITY or other.incidental:
         return False
     if reading.percent or reading.value >= 1000:
         return True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scoring.fidelity.figure import Figure, FigureKind, year_figure
+from scoring.fidelity.figure import Figure, Kind, year_figure
 from scoring.text.language import counted
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.locales import month_names
@@ -72,7 +72,7 @@ def _date(text: str, start: int, end: int, readings: tuple[Day, ...]) -> Figure:
     vaguer = [str(part) for day in days for part in (day._replace(year=None), day._replace(day=None))]
     months = [month_name(day.month) for day in days]
     names = tuple(map(str, days))
-    return Figure(start, end, text[start:end], FigureKind.DATE, names=names, implies=(*vaguer, *months))
+    return Figure(start, end, text[start:end], Kind.DATE, names=names, implies=(*vaguer, *months))
 
 
 def _full_years(year: int | None) -> tuple[int | None, ...]:
@@ -97,14 +97,14 @@ def periods(text: str) -> Iterator[Figure]:
             )
             end = match.start("year") if match.groupdict().get("year") else match.end()
             yield Figure(
-                match.start(), end, text[match.start() : end], FigureKind.PERIOD, names=(f"{letter}{place}",)
+                match.start(), end, text[match.start() : end], Kind.PERIOD, names=(f"{letter}{place}",)
             )
             if end < match.end():
                 yield _year(match, end)
     for match in _FISCAL_YEAR.finditer(text):
         yield _year(match, match.start())
     for match in _NUMBERED_MONTH.finditer(text):
-        yield Figure(*match.span(), match[0], FigureKind.PERIOD, names=(month_name(int(match[1])),))
+        yield Figure(*match.span(), match[0], Kind.PERIOD, names=(month_name(int(match[1])),))
 
 
 def seasons(text: str) -> Iterator[Figure]:
@@ -126,6 +126,4 @@ def named_months(text: str, locale: str | None) -> Iterator[Figure]:
     months = month_names(locale)
     for word in _WORD.finditer(text):
         if word[0] != "may" and (month := months.get(word[0].lower())):
-            yield Figure(
-                *word.span(), word[0], FigureKind.PERIOD, names=(month_name(month),), incidental=True
-            )
+            yield Figure(*word.span(), word[0], Kind.PERIOD, names=(month_name(month),), incidental=True)

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from scoring.fidelity.figure import Figure, FigureKind, Hedge, Magnitude
+from scoring.fidelity.figure import Figure, Hedge, Kind, Magnitude
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.values import Form, Number, scan_numbers
 from scoring.values.number import ONE
@@ -70,7 +70,7 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
     if len(written) == 2 and written.isdecimal() and (year := _short_year(text, start, written)):
         readings, is_year = [Magnitude(year, ONE), first], True
     figure = Figure(
-        *(start, end, text[start:end], FigureKind.YEAR if is_year else FigureKind.QUANTITY),
+        *(start, end, text[start:end], Kind.YEAR if is_year else Kind.QUANTITY),
         tuple(dict.fromkeys(readings)),
         currency=number.currency,
         unit=number.unit if end <= number.end else "",
@@ -115,7 +115,7 @@ def _is_incidental(number: Number, figure: Figure, text: str, locale: str | None
 
 def _as_low_end(low: Figure, high: Figure, scale: int) -> Figure:
     """In `5 to 7%` and `$38-40 million` the first figure borrows from the second."""
-    if low.kind is not FigureKind.QUANTITY or low.scaled or low.is_percent:
+    if low.kind is not Kind.QUANTITY or low.scaled or low.is_percent:
         return low
     if high.is_percent and not low.currency:
         borrowed = low.readings[0]._replace(percent=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scoring.fidelity.asides import numbering_and_markup, rating_scales, remarks_on_itself
 from scoring.fidelity.clock import clock_times, with_bare_hours
-from scoring.fidelity.figure import Figure, FigureKind, year_figure
+from scoring.fidelity.figure import Figure, Kind, year_figure
 from scoring.fidelity.headings import Headings
 from scoring.fidelity.implied import implied_numbers
 from scoring.fidelity.periods import dates, named_months, periods, seasons, split_year
@@ -38,7 +38,7 @@ def source_figures(source: str, locale: str | None) -> list[Figure]:
 
 
 def year_of(date: Figure) -> Figure | None:
-    years = [split_year(name)[0] for name in date.names] if date.kind is FigureKind.DATE else []
+    years = [split_year(name)[0] for name in date.names] if date.kind is Kind.DATE else []
     if not any(years):
         return None
     return year_figure(date.start, date.end, date.text, *filter(None, years))._replace(incidental=True)
@@ -46,7 +46,7 @@ def year_of(date: Figure) -> Figure | None:
 
 def _is_timestamp(source: str, date: Figure, time: Figure) -> bool:
     """The time in `2025-03-04 19:18:59` is part of that one figure."""
-    kinds = (date.kind, time.kind) == (FigureKind.DATE, FigureKind.TIME)
+    kinds = (date.kind, time.kind) == (Kind.DATE, Kind.TIME)
     return (
         kinds and time.text.count(":") == 2 and bool(_TIMESTAMP_GAP.fullmatch(source, date.end, time.start))
     )

@@ -1,44 +1,29 @@
-"""The rules by which a figure is sorted."""
+"""The rules by which a figure is sorted, the best support first."""
 
-from enum import StrEnum
+from enum import Enum
 
 from scoring.outcome import Outcome
 
 FIDELITY_VERSION = "2"
 
-
-class FigureRule(StrEnum):
-    VERBATIM = "figure-verbatim"
-    SAME_VALUE = "figure-same-value"
-    ROUNDED = "figure-rounded"
-    ASSEMBLED = "figure-assembled"
-    DERIVED = "figure-derived"
-    NEAR = "figure-near"
-    SCALE_DROPPED = "figure-scale-dropped"
-    OTHER_UNIT = "figure-other-unit"
-    COUNT = "figure-count"
-    NO_SOURCE = "figure-no-source"
-    ERROR = "figure-error"
-    ABSENT = "figure-absent"
-
-    @property
-    def outcome(self) -> Outcome:
-        if self in (FigureRule.VERBATIM, FigureRule.SAME_VALUE, FigureRule.ROUNDED, FigureRule.ASSEMBLED):
-            return Outcome.CORRECT
-        return Outcome.WRONG if self is FigureRule.ABSENT else Outcome.NEEDS_REVIEW
+_CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
 
 
-FIDELITY_RULES: dict[str, str] = {
-    FigureRule.VERBATIM.value: "The figure is written as in the source.",
-    FigureRule.SAME_VALUE.value: "The source has the same value in another form.",
-    FigureRule.ROUNDED.value: "A figure of the source rounds to it, at the precision shown.",
-    FigureRule.ASSEMBLED.value: "The source gives the date, and its year elsewhere.",
-    FigureRule.DERIVED.value: "It follows from figures of the source.",
-    FigureRule.NEAR.value: "It is a figure of the source cut short, or rounded further than it shows.",
-    FigureRule.SCALE_DROPPED.value: "It has the digits of a table cell, without the scale of the heading.",
-    FigureRule.OTHER_UNIT.value: "The source has these digits with another currency, unit or notation.",
-    FigureRule.COUNT.value: "It may count things that the source lists without a number.",
-    FigureRule.NO_SOURCE.value: "The item has no source text to hold it against.",
-    FigureRule.ERROR.value: "The scorer failed on this text.",
-    FigureRule.ABSENT.value: "The source has no such figure.",
-}
+class FigureRule(Enum):
+    VERBATIM = _CORRECT, "The source has {}."
+    SAME_VALUE = _CORRECT, "The source has it as {}."
+    ROUNDED = _CORRECT, "The source's {} rounds to it."
+    ASSEMBLED = _CORRECT, "The source has {}, and the year elsewhere."
+    DERIVED = _REVIEW, "Not stated, but {}."
+    NEAR = _REVIEW, "It is near the source's {}, which does not round to it at the precision shown."
+    SCALE_DROPPED = _REVIEW, "The source has {}, but a heading changes the scale."
+    OTHER_UNIT = _REVIEW, "The source has {}, in another currency, unit or notation."
+    COUNT = _REVIEW, "It may count things that the source lists without a number."
+    NO_SOURCE = _REVIEW, "The item has no source text to hold it against."
+    ERROR = _REVIEW, "The scorer failed: {}"
+    ABSENT = _WRONG, "The source has no such figure."
+
+    def __init__(self, outcome: Outcome, explanation: str) -> None:
+        self.outcome = outcome
+        self.explanation = explanation
+        self.label = "figure-" + self.name.lower().replace("_", "-")

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scoring.fidelity.derivation import from_stated
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import Support
 from scoring.fidelity.reading import reply_figures
-from scoring.fidelity.rules import FIDELITY_RULES, FigureRule
+from scoring.fidelity.rules import FigureRule
 from scoring.fidelity.source import SourceText
 from scoring.fidelity.targets import Targets, headline_figures
 from scoring.grid import Grid
@@ -17,15 +17,6 @@ from scoring.outcome import Outcome, Sorted, Span
 from scoring.text.sentences import Sentences
 from scoring.text.words import topic_words
 
-_EXPLANATIONS = {
-    FigureRule.VERBATIM: "The source has {}.",
-    FigureRule.SAME_VALUE: "The source has it as {}.",
-    FigureRule.ROUNDED: "The source's {} rounds to it.",
-    FigureRule.ASSEMBLED: "The source has {}, and the year elsewhere.",
-    FigureRule.NEAR: "It is near the source's {}, which does not round to it at the precision shown.",
-    FigureRule.SCALE_DROPPED: "The source has {}, but a heading changes the scale.",
-    FigureRule.OTHER_UNIT: "The source has {}, in another currency, unit or notation.",
-}
 # A sum or a rate explains more than a likeness of digits does.
 _YIELDS_TO_WORKING = (FigureRule.NEAR, FigureRule.OTHER_UNIT)
 # How many figures on either side count as stated together with one.
@@ -51,11 +42,8 @@ class _SortedFigure(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        if self.working:
-            return f"Not stated, but {self.working}."
-        if self.match:
-            return _EXPLANATIONS[self.rule].format(self.match.figure.quoted).replace("..", ".")
-        return FIDELITY_RULES[self.rule]
+        support = self.working or (self.match and self.match.figure.quoted)
+        return self.rule.explanation.format(support).replace("..", ".")
 
 
 class FigureScorer:
@@ -88,11 +76,9 @@ class FigureScorer:
         try:
             return [self._sorted(finding, identity, margin) for finding in self._findings(reply)]
         except Exception as error:  # A fault of ours must go to a person, and never count against a model.
-            cause = f"The scorer failed: {type(error).__name__}: {error}"[:200]
-            whole = margin, margin + len(identity)
-            return [
-                Sorted("figure@0", identity, Outcome.NEEDS_REVIEW, FigureRule.ERROR.value, cause, "", *whole)
-            ]
+            rule, whole = FigureRule.ERROR, (margin, margin + len(identity))
+            cause = rule.explanation.format(f"{type(error).__name__}: {error}")[:200]
+            return [Sorted("figure@0", identity, rule.outcome, rule.label, cause, "", *whole)]
 
     def evidence(self, reply: str, start: int, end: int) -> FigureEvidence:
         """For the figure that `sort` found between `start` and `end`."""
@@ -156,7 +142,7 @@ class FigureScorer:
         if date := source.closing_date(figure):
             working = f"{date.quoted} is in the last month of the calendar's {figure.plain}"
             return _SortedFigure(figure, FigureRule.DERIVED, operands=(date,), working=working)
-        if figure.kind is not FigureKind.QUANTITY:
+        if figure.kind is not Kind.QUANTITY:
             return None
         keys = set(map(self._targets.key, stated))
 
@@ -177,7 +163,7 @@ class FigureScorer:
             field=f"figure@{figure.start - margin}",
             identity=identity,
             outcome=rule.outcome,
-            rule=rule.value,
+            rule=rule.label,
             explanation=finding.explanation,
             answer=figure.text,
             start=figure.start,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scoring.fidelity.conversion import Conversions
 from scoring.fidelity.derivation import Derivations
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.periods import month_name
 from scoring.fidelity.reading import source_figures
@@ -56,7 +56,7 @@ class SourceText:
 
     def approximated(self, figure: Figure, words: frozenset[str]) -> Support | None:
         """`over 200 guests` for `212 people`, where the two sentences are about the same thing."""
-        if figure.kind is not FigureKind.QUANTITY or not figure.hedge or figure.currency or figure.is_percent:
+        if figure.kind is not Kind.QUANTITY or not figure.hedge or figure.currency or figure.is_percent:
             return None
         needed = 1 if figure.readings[0].value >= 100 else 2
         matches = self.index.approximated(figure)
@@ -66,7 +66,7 @@ class SourceText:
         """Whether a small number could come of counting: `three reviews`, where the source has three."""
         if _CALENDAR_IDIOM.match(reply, figure.start):
             return True
-        if figure.kind is not FigureKind.QUANTITY or figure.currency or figure.is_percent or figure.hedge:
+        if figure.kind is not Kind.QUANTITY or figure.currency or figure.is_percent or figure.hedge:
             return False
         value, step = figure.readings[0][:2]
         counted = _WHAT_IS_COUNTED.match(reply, figure.end)
@@ -76,12 +76,12 @@ class SourceText:
 
     def closing_date(self, period: Figure) -> Figure | None:
         """A date in the last month of a calendar quarter or half."""
-        months = {"Q": 3, "H": 6}.get(period.plain[0]) if period.kind is FigureKind.PERIOD else None
+        months = {"Q": 3, "H": 6}.get(period.plain[0]) if period.kind is Kind.PERIOD else None
         if months is None:
             return None
         last_month = month_name(months * int(period.plain[1]))
         found = self.index.matches(period._replace(names=(last_month,)))
-        return next((match.figure for match in found if match.figure.kind is FigureKind.DATE), None)
+        return next((match.figure for match in found if match.figure.kind is Kind.DATE), None)
 
     def places(self, found: Figure, words: frozenset[str]) -> list[Figure]:
         """Everywhere the source gives this figure, the places that share most of `words` first."""
@@ -91,11 +91,7 @@ class SourceText:
 
     def nearest(self, figure: Figure, words: frozenset[str]) -> list[Figure]:
         """What an absent figure may have been meant for: the same digits, subject or size."""
-        kinds = (
-            (FigureKind.YEAR, FigureKind.DATE)
-            if figure.kind in (FigureKind.YEAR, FigureKind.DATE)
-            else (figure.kind,)
-        )
+        kinds = (Kind.YEAR, Kind.DATE) if figure.kind in (Kind.YEAR, Kind.DATE) else (figure.kind,)
         alike = [
             other
             for other in self.figures

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from scoring.fidelity.endings import looks_cut_off
 from scoring.grid import Grid
 from scoring.outcome import StyleFault
+from scoring.text.locales import any_of
 from scoring.text.reasoning import REASONING_TAG
 
 SPLIT_UNIT = "split-unit"
@@ -14,7 +15,7 @@ CUT_OFF = "cut-off"
 
 
 def _any_of(words: str) -> str:
-    return "(?:" + "|".join(sorted(words.split(), key=len, reverse=True)) + ")"
+    return "(?:" + any_of(words.split()) + ")"
 
 
 _MAGNITUDE = "(?:[십백천][만억조]?|[만억조])"

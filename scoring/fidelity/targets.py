@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from scoring.fidelity.figure import Figure, FigureKind
+from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.reading import reply_figures, year_of
 from scoring.fidelity.rules import FigureRule
@@ -35,7 +35,7 @@ class Targets:
     def carried(self, figure: Figure, match: Support | None) -> tuple[int, ...]:
         """The targets that a figure of the reply states, given what bears it out in the source."""
         keys = [self.key(match.figure)] if match else []
-        if match and figure.kind is FigureKind.DATE:
+        if match and figure.kind is Kind.DATE:
             year = year_of(figure)
             keys = [*figure.names, *figure.implies, *([year.plain] if year else []), *keys]
         targets = {target for key in keys for target in self._by_source.get(key, ())}
@@ -69,7 +69,7 @@ def headline_figures(item: Item, locale: str | None) -> list[Figure]:
     headlines = []
     for entry in _entries(item):
         figures = reply_figures(entry, "en_US" if _MACHINE_FORM.fullmatch(entry.strip()) else locale)
-        headlines += [figure for figure in figures if figure.kind is FigureKind.QUANTITY] or figures
+        headlines += [figure for figure in figures if figure.kind is Kind.QUANTITY] or figures
     return headlines
 
 

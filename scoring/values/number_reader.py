@@ -175,11 +175,8 @@ class NumberReader:
             return [number, *scaled] if word[1] == "CR" else scaled
         if not number.scale and (word := _SCALE_IN_BRACKETS.match(text, number.end)):
             return [_times(number, ENGLISH.scales[word[1]], word.end())]
-        if (
-            number.currency
-            and number.currency.likely == "INR"
-            and (word := _LAKH_LETTER.match(text, number.end))
-        ):
+        in_rupees = number.currency and number.currency.likely == "INR"
+        if in_rupees and (word := _LAKH_LETTER.match(text, number.end)):
             return [_times(number, ENGLISH.scales["lakh"], word.end())]
         if letter := _SCALE_LETTER.match(text, number.end):
             scaled_up = _times(number, _SCALE_LETTERS[letter["letter"]], letter.end())

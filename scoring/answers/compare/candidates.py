@@ -139,7 +139,8 @@ def conclusion_start(text: str) -> int:
     last = _UP_TO_LAST_DIGIT.match(text) if len(text) >= _LONG_REPLY else None
     start = sentence_start(text, last.end() - 1) if last else 0
     first = _DIGIT.search(text, 0, start)
-    return start if first and _WORKED_OUT.search(text, first.end()) and not _GLOSS.match(text, start) else 0
+    is_working = first and (text.rfind("=") > first.start() or _WORKED_OUT.search(text, first.end()))
+    return start if is_working and not _GLOSS.match(text, start) else 0
 
 
 def concluded(passage: Passage, numbers: Sequence[Number], key: Number, question: Question) -> Number | None:
@@ -147,9 +148,7 @@ def concluded(passage: Passage, numbers: Sequence[Number], key: Number, question
     last = numbers[-1]
     sentence = passage.sentence_at(last.start)
     inside = [number for number in numbers if number.start >= sentence.start]
-    concludes = _CONCLUSION.search(passage.around(last.start, last.end)[0]) or (
-        passage.text[sentence.start :].strip(" \n.") == passage.text[last.start : last.end]
-    )
+    concludes = _concludes(passage, last)
     if concludes and len(inside) == 1:
         return last
     stated = None
@@ -177,13 +176,19 @@ def settled_on(
         last = numbers[-1]
     if result := _last_result(passage, numbers, question):
         return result
-    before, _ = passage.around(last.start, last.end)
     start = passage.sentence_at(last.start).start
     if start > first.start and not marked:
-        if not _CONCLUSION.search(before) and text[start:].strip(" \n.") != text[last.start : last.end]:
+        if not _concludes(passage, last):
             return None
         numbers = [number for number in numbers if number.start >= start]
     return _singled_out(passage, numbers, key, question)
+
+
+def _concludes(passage: Passage, number: Number) -> bool:
+    """Whether the number follows a word such as "therefore", or is all that is left of the text."""
+    rest = passage.text[passage.sentence_at(number.start).start :].strip(" \n.")
+    before, _ = passage.around(number.start, number.end)
+    return rest == passage.text[number.start : number.end] or bool(_CONCLUSION.search(before))
 
 
 def _last_result(passage: Passage, numbers: Sequence[Number], question: Question) -> Number | None:
@@ -283,12 +288,8 @@ def _singled_out(
     ):
         return None
     if only := _only(fresh):
-        return (
-            only
-            if only is numbers[-1]
-            or not _RESULT.search(passage.around(numbers[-1].start, numbers[-1].end)[0])
-            else None
-        )
+        last = numbers[-1]
+        return only if only is last or not _RESULT.search(passage.around(last.start, last.end)[0]) else None
     same_kind = [number for number in fresh if _is_same_kind(number, key)]
     return _only(same_kind)
 

@@ -37,7 +37,9 @@ def with_second_thoughts(found: Found, reply: str, after: int, end: int) -> Foun
 
 def trails_off(text: str) -> bool:
     """Whether the text stops where no sentence or sum can: "and then we subtract the", "630 +"."""
-    return not text[-1:].isdigit() and bool(_DANGLING.search(text, max(0, len(text) - _LONGEST_ENDING)))
+    return text[-1:] not in ".0123456789" and bool(
+        _DANGLING.search(text, max(0, len(text) - _LONGEST_ENDING))
+    )
 
 
 def ends_mid_sentence(text: str) -> bool:

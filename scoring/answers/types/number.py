@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from scoring.answers.compare.candidates import (
     candidates,
@@ -47,6 +47,7 @@ _LOSS_AFTER = re.compile(
 _APPROXIMATE = re.compile(
     r"(?:\b(?:about|around|roughly|approximately|approx\.|nearly|almost) |[~≈] ?)\Z", re.IGNORECASE
 )
+_ASKS_A_YEAR = re.compile(r"\A\W*when\b|\b(?:what|which) year\b|\bwhen (?:did|was|is)\b", re.IGNORECASE)
 _LONGEST_KEY = 80
 
 
@@ -82,16 +83,10 @@ def _guessed_key(reference: str, locale: str | None) -> Number | None:
     if key is None or key.form in (Form.MALFORMED, Form.ORDINAL):
         return None
     # "12 Monkeys" is a name and "1990s" a decade, while "36 brens" is a count.
-    is_name = key.unit[:1].isupper() and key.unit[1:].islower() and not read_unit(key.unit, locale)
-    is_code = key.unit and reference[key.end : key.end + 1].isalpha() and not read_unit(key.unit, locale)
-    return (
-        None
-        if is_name
-        or is_code
-        or (key.unit and is_year(key) and not read_unit(key.unit, locale))
-        or re.fullmatch(r"\d+0s", reference)
-        else key
-    )
+    is_name = key.unit[:1].isupper() and key.unit[1:].islower()
+    is_code = reference[key.end : key.end + 1].isalpha()
+    is_label = key.unit and (is_name or is_code or is_year(key)) and not read_unit(key.unit, locale)
+    return None if is_label or re.fullmatch(r"\d+0s", reference) else key
 
 
 class NumberComparer(Comparer):
@@ -145,13 +140,7 @@ class NumberComparer(Comparer):
         """ "When did it open?" has a year for its key, and often more than one defensible answer."""
         if answer.marked or self.setting.typed or not is_year(self._keys[0].key):
             return False
-        return bool(
-            re.search(
-                r"\A\W*when\b|\b(?:what|which) year\b|\bwhen (?:did|was|is)\b",
-                self.setting.question.text,
-                re.IGNORECASE,
-            )
-        )
+        return bool(_ASKS_A_YEAR.search(self.setting.question.text))
 
     def _read_alone(self, answer: Answer) -> Number | None:
         if answer.machine_form:
@@ -307,11 +296,14 @@ class NumberComparer(Comparer):
         numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
         asked = self.setting.question.values
         numbers = [number for number in numbers if number.value not in asked] or numbers
-        given = {size for number in numbers for size in _sizes(number)}
-        if any(given & _sizes(number) for number in source.numbers):
-            return True
+        return any(_sizes(number) & self._source_sizes for number in numbers)
+
+    @cached_property
+    def _source_sizes(self) -> set[Decimal]:
+        source = self.setting.question.source or Passage("", None)
         # Scanned text runs numbers together, or parts them.
-        return any(Decimal(digits.replace(",", ".")) in given for digits in _DIGIT_RUN.findall(source.text))
+        runs = {Decimal(digits.replace(",", ".")) for digits in _DIGIT_RUN.findall(source.text)}
+        return runs.union(*map(_sizes, source.numbers))
 
 
 def _sizes(number: Number) -> set[Decimal]:
