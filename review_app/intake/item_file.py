@@ -2,7 +2,7 @@
 
 import codecs
 from collections import UserDict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +15,6 @@ from review_app.intake.files.source import Source
 from review_app.intake.items import item_headers, items_in
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.runs import json_lines
 from review_app.intake.tables.json_rows import json_table
 from review_app.intake.tables.roles import ITEM_NAMES, vocabulary
 from scoring.item import Item
@@ -60,37 +59,46 @@ def stored_items(paths: BenchmarkPaths) -> Items:
 
 def write_items(paths: BenchmarkPaths, changes: Mapping[str, Mapping[str, Any]]) -> None:
     """Set attributes, by id. Other lines stay as they are, and so does whatever else a line holds."""
-    pending = dict(changes)
-    kept = _updated(Source(paths.items), pending) if paths.items.is_file() else b""
-    added = json_lines({"id": item_id, **row} for item_id, row in pending.items())
-    atomic.write_file(
-        paths.items, kept + (added.replace(b"\n", b"\r\n") if kept.endswith(b"\r\n") else added)
-    )
+    pending, content = dict(changes), bytearray()
+    if stored := stored_items(paths):
+        for line in _lines(Source(paths.items), stored, pending):
+            content += line.encode()
+    end = b"\r\n" if b"\r\n" in content else b"\n"
+    content += end if content and not content.endswith((b"\n", b"\r")) else b""
+    for item_id, row in pending.items():
+        content += orjson.dumps({"id": item_id, **row}) + end
+    atomic.write_file(paths.items, bytes(content))
 
 
-def _updated(source: Source, pending: dict[str, Mapping[str, Any]]) -> bytes:
-    stored = items_in(source)
-    if not stored:
-        return b""
+def _lines(source: Source, stored: Items, pending: dict[str, Mapping[str, Any]]) -> Iterator[str]:
+    """Those of the file, with the changes to them taken out of `pending`."""
     if not source.is_json:
         raise source.error("items can be added to it only if it is JSONL: an object a line.")
     file = JsonFile(source)
     table = json_table(file, vocabulary(ITEM_NAMES))
-    rows, headers = dict(table.rows), item_headers(table)
-    if len(rows) < len(stored):
-        raise source.error("items can be added to it only if each is on a line of its own.")
+    editing = not file.by_line or not stored.keys().isdisjoint(pending)
+    rows = {number: row for number, row in table.rows if editing}
+    headers = item_headers(table)
     # One file cannot have a role under two names, so `answer` becomes `reference` on every line.
-    renamed = "id" not in headers or not headers <= Item.model_fields.keys()
-    lines = (
-        dict(enumerate(source.lines(), 1)) if file.by_line else {n: as_text(row) for n, row in rows.items()}
-    )
-    end = "\r\n" if "\r\n" in source.head else "\n"
-    for item, _, number in stored:
-        row, changed = rows[number], pending.pop(item.id, {})
-        if renamed:
-            row = item.as_row() | {name: value for name, value in row.items() if name not in headers}
-        if renamed or changed:
-            lines[number] = as_text({**row, **changed, "id": row["id"]})
-    text = "".join(line if line.endswith(("\n", "\r")) else line + end for line in lines.values())
+    renaming = "id" not in headers or not headers <= Item.model_fields.keys()
+    edited = set()
+    if renaming or editing:
+        rows = rows or dict(file.records())
+        if len(rows) < len(stored):
+            raise source.error("items can be added to it only if each is on a line of its own.")
+        for item, _, number in items_in(source):
+            row = rows[number]
+            if renaming:
+                row = item.as_row() | {name: value for name, value in row.items() if name not in headers}
+            if renaming or item.id in pending:
+                rows[number] = {**row, **pending.pop(item.id, {}), "id": row["id"]}
+                edited.add(number)
     with source.path.open("rb") as raw:
-        return text.encode("utf-8-sig" if raw.read(3) == codecs.BOM_UTF8 else "utf-8")
+        yield "\ufeff" * (raw.read(3) == codecs.BOM_UTF8)
+    end = "\r\n" if "\r\n" in source.head else "\n"
+    if file.by_line:
+        yield from (
+            as_text(rows[n]) + end if n in edited else line for n, line in enumerate(source.lines(), 1)
+        )
+    else:
+        yield from (as_text(row) + end for row in rows.values())

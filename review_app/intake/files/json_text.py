@@ -18,7 +18,7 @@ _CONTAINERS = (dict, list)
 _CHUNK = 2**20
 
 
-class Number(str):
+class NumberText(str):
     """A JSON number, as its text: `1.10` is not `1.1`."""
 
     __slots__ = ()
@@ -47,7 +47,11 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _decode = json.JSONDecoder(
-    parse_float=Number, parse_int=Number, parse_constant=Number, object_pairs_hook=_object, strict=False
+    parse_float=NumberText,
+    parse_int=NumberText,
+    parse_constant=NumberText,
+    object_pairs_hook=_object,
+    strict=False,
 ).raw_decode
 
 
@@ -86,7 +90,7 @@ def as_text(value: Any) -> str:
 
 
 def _dumped(value: Any) -> str:
-    if isinstance(value, Number):
+    if isinstance(value, NumberText):
         return str(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_dumped(key)}: {_dumped(member)}" for key, member in value.items()) + "}"

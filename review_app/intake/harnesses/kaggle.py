@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from review_app.intake.collector import Call, Collector
-from review_app.intake.files.json_text import JsonFile, NotJson, Number, parse
+from review_app.intake.files.json_text import JsonFile, NotJson, NumberText, parse
 from review_app.intake.files.source import NothingToRead
 from review_app.intake.harnesses import values
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
@@ -109,7 +109,7 @@ def _reference(run: Any) -> str | list[str] | None:
         if (found := _EXPECTED.search(text(assertion.get("expectation"))))
     }
     reference = result[key] if key else expected.pop() if len(expected) == 1 else None
-    if isinstance(reference, Number):  # The file's format stores every number as a double.
+    if isinstance(reference, NumberText):  # The file's format stores every number as a double.
         reference = reference.removesuffix(".0")
     return values.reference(reference)
 

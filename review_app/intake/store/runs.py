@@ -103,14 +103,6 @@ def model_names(calls: pa.Table) -> list[str]:
     return sorted(pc.unique(calls["model"]).to_pylist())
 
 
-def json_lines(rows: Iterable[object]) -> bytes:
-    # Not `join`: it would hold every line at once, and orjson gives each a buffer of several kilobytes.
-    lines = bytearray()
-    for row in rows:
-        lines += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
-    return bytes(lines)
-
-
 def write_run(
     paths: BenchmarkPaths,
     calls: pa.Table,

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from review_app.intake.files.json_text import NotJson, Number, RepeatedKey, as_text, parse
+from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_text, parse
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import field_columns
@@ -79,7 +79,7 @@ class ItemColumns:
             )
 
     def _reference(self, value: Any) -> Any:
-        if value is _ABSENT or (isinstance(value, Number) and value == "NaN"):
+        if value is _ABSENT or (isinstance(value, NumberText) and value == "NaN"):
             return _ABSENT
         if not self._table.typed:
             if not (text := value.strip()):
