@@ -50,10 +50,6 @@ class Draft(Generic[Said]):
     payload: Said
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
-    @property
-    def fields(self) -> dict[str, Any]:
-        return self.payload.members()
-
 
 def derived_id(*parts: object) -> str:
     """An id that every sender of the same event arrives at, so that a race stores it once."""

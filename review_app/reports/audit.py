@@ -11,7 +11,7 @@ from review_app.formats import FORMAT_VERSION
 from review_app.ledger import payloads
 from review_app.ledger.events import Event, Verdict
 from review_app.reports.rows import NOT_STATED
-from review_app.review.consensus import SIDE, UNDECIDED
+from review_app.review.consensus import SIDE, overturns
 from review_app.review.live import Live
 
 AUDIT_COLUMNS = (
@@ -71,8 +71,7 @@ def latest_events(live: Live, only: AuditFilter) -> Iterator[dict[str, Any]]:
 
 
 def overturns_machine(event: Event) -> bool:
-    side = SIDE.get(event.get("verdict", ""), UNDECIDED)
-    return side != UNDECIDED and event.get("machine") in ("correct", "wrong") and side != event["machine"]
+    return overturns(event.get("machine"), SIDE.get(event.get("verdict", "")))
 
 
 def readable(event: Event) -> dict[str, Any]:
