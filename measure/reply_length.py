@@ -5,8 +5,9 @@
 First, invented worked solutions, all distinct, ten an item and three in ten wrong, are sorted with each
 ending. The time takes in reading the item. Exits 1 where a conclusion costs over 10 times a marker.
 
-Then each of some replies built to be hard is sorted as every type at a tenth of the length and at the full length. Linear time
-makes the second 10 times the first, and quadratic time 100 times. Exits 1 above 25 times.
+Then each of some replies built to be hard is sorted as every type at a tenth of the length and at the
+full length. Linear time makes the second 10 times the first, and quadratic time 100 times. Exits 1 above
+25 times.
 """
 
 import argparse
@@ -120,10 +121,12 @@ def worst_conclusion() -> float:
     """The most that a reply with a conclusion costs, as a multiple of one with a marker."""
     worst = 0.0
     for length in (2_000, 10_000):
-        costs = {}
-        for ending in (MARKER, *CONCLUSIONS, NO_CONCLUSION):
-            work = worked_solutions(length, ending, items=2 if ending == NO_CONCLUSION else 30)
-            costs[ending] = cost = min(microseconds_a_reply(work) for _ in range(3))
+        works = {ending: worked_solutions(length, ending, 30) for ending in (MARKER, *CONCLUSIONS)}
+        works[NO_CONCLUSION] = worked_solutions(length, NO_CONCLUSION, 1)
+        # In turns, so that a busy spell of the machine slows each of them alike.
+        rounds = [{ending: microseconds_a_reply(work) for ending, work in works.items()} for _ in range(5)]
+        costs = {ending: min(each[ending] for each in rounds) for ending in works}
+        for ending, cost in costs.items():
             print(
                 f"{length:6} characters, {ending:54}{cost:7.0f} µs  x{cost / costs[MARKER]:.1f}", flush=True
             )

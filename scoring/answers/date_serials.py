@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from scoring.answers.compare.comparer import FieldSetting
 from scoring.grid import FieldType
-from scoring.values.dates import serial_day
-from scoring.values.passage import Passage
+from scoring.values.dates import scan_dates, serial_day
 
 _NAMES_A_DATE = re.compile(r"(?<![^\W_])(?<!to.)(?i:dated?|datum|fecha|deadline)(?![a-z])|[a-z](?<!To)Date")
 _ASKS_A_DATE = re.compile(
@@ -16,18 +15,12 @@ _ASKS_A_DATE = re.compile(
 
 def serial_doubt(name: str, references: Sequence[str], setting: FieldSetting, answer: str = "") -> str | None:
     """Why a reference seems to be such a count: the field is a date's, or the answer gives that very day."""
-    if setting.spec.type not in (FieldType.AUTO, FieldType.DATE):
-        return None
-    for reference in references:
-        if (day := serial_day(reference)) and (
-            setting.typed
-            or _NAMES_A_DATE.search(name)
-            or _ASKS_A_DATE.search(setting.question.text)
-            or any(
-                day.agrees_with(each)
-                for date in Passage(answer, setting.locale).dates
-                for each in date.readings
+    for reference in references if setting.spec.type in (FieldType.AUTO, FieldType.DATE) else ():
+        if day := serial_day(reference):
+            is_dated = (
+                setting.typed or _NAMES_A_DATE.search(name) or _ASKS_A_DATE.search(setting.question.text)
             )
-        ):
-            return f"{reference!r} may be {day} as a spreadsheet saves it; if so, write it as a date"
+            dates = scan_dates(answer, setting.locale) if len(answer) > len("43894") else []
+            if is_dated or any(day.agrees_with(each) for date in dates for each in date.readings):
+                return f"{reference!r} may be {day} as a spreadsheet saves it; if so, write it as a date"
     return None

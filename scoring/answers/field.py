@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best
 from scoring.answers.compare.question import Question
 from scoring.answers.compare.unstated import judge_unstated
 from scoring.answers.date_serials import serial_doubt
@@ -56,9 +56,9 @@ class FieldScorer:
             return found.place in (Place.JSON_NULL, Place.ABSENT) or answer.strip() == STANDARD_PHRASE
         return answer.strip() in self.references
 
-    def judge(self, found: Found) -> Judgement:
+    def judge(self, found: Found) -> Finding:
         if not self.has_key:
-            return Judgement(Rule.NO_KEY)
+            return Finding(Rule.NO_KEY)
         if found.doubt is Rule.CUT_OFF_LATER and found.place in _IN_JSON:
             # No ending could have put a finished value right.
             finished = self.judge(found._replace(doubt=None))
@@ -67,71 +67,71 @@ class FieldScorer:
         if found.doubt:
             return self._doubted(found, found.doubt)
         if found.place is Place.JSON_NULL and self.key is not None and not found.rivals:
-            return Judgement(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
+            return Finding(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
         if found.place is Place.ABSENT:
             return (
-                Judgement(Rule.ABSTAINED, likeness=Likeness.SAME)
+                Finding(Rule.ABSTAINED, likeness=Likeness.SAME)
                 if self.key is None
-                else Judgement(Rule.MISSING_FIELD)
+                else Finding(Rule.MISSING_FIELD)
             )
         answer = Answer(found.text, found.place is not Place.PROSE, found.place is Place.JSON_NUMBER)
-        judgement = self._judge_answer(answer)
+        finding = self._judge_answer(answer)
         for rival in found.rivals:
-            if self._judge_answer(answer._replace(text=rival)).rule.outcome is not judgement.rule.outcome:
-                likeness = Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * judgement.likeness
-                return Judgement(Rule.COMPETING_VALUES, likeness=likeness)
-        if _is_unfinished(found, judgement):
-            return Judgement(Rule.CUT_OFF, likeness=Likeness.IF_UNFINISHED * judgement.likeness)
-        if judgement.rule in _OTHER_VALUE and (doubt := self.serial_doubt(answer.text)):
-            return Judgement(Rule.UNREADABLE_KEY, f"The reference {doubt}.", likeness=Likeness.EVEN)
-        if judgement.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, judgement):
-            return judgement._replace(rule=Rule.INVENTED_VALUE, detail="")
-        return judgement
+            if self._judge_answer(answer._replace(text=rival)).rule.outcome is not finding.rule.outcome:
+                likeness = Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * finding.likeness
+                return Finding(Rule.COMPETING_VALUES, likeness=likeness)
+        if _is_unfinished(found, finding):
+            return Finding(Rule.CUT_OFF, likeness=Likeness.IF_UNFINISHED * finding.likeness)
+        if finding.rule in _OTHER_VALUE and (doubt := self.serial_doubt(answer.text)):
+            return Finding(Rule.UNREADABLE_KEY, f"The reference {doubt}.", likeness=Likeness.EVEN)
+        if finding.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, finding):
+            return finding._replace(rule=Rule.INVENTED_VALUE, detail="")
+        return finding
 
     def serial_doubt(self, answer: str = "") -> str | None:
         return serial_doubt(self.name, self.references, self.setting, answer)
 
-    def _doubted(self, found: Found, doubt: Rule) -> Judgement:
+    def _doubted(self, found: Found, doubt: Rule) -> Finding:
         if not found.text:
-            return Judgement(doubt)
-        judgement = self._judge_answer(Answer(found.text, found.place is not Place.PROSE))
-        if doubt is Rule.NO_ANSWER_FOUND and judgement.rule in _ABSTAINING:
-            return judgement
-        return Judgement(doubt, likeness=Likeness.IF_UNFINISHED * judgement.likeness)
+            return Finding(doubt)
+        finding = self._judge_answer(Answer(found.text, found.place is not Place.PROSE))
+        if doubt is Rule.NO_ANSWER_FOUND and finding.rule in _ABSTAINING:
+            return finding
+        return Finding(doubt, likeness=Likeness.IF_UNFINISHED * finding.likeness)
 
-    def _judge_answer(self, answer: Answer) -> Judgement:
+    def _judge_answer(self, answer: Answer) -> Finding:
         if self.key is None:
             return judge_unstated(answer, self.setting, self._abstentions)
         if answer.text in self.references:
-            return Judgement(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
+            return Finding(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
         if not self.references:
-            return Judgement(Rule.UNREADABLE_KEY)
-        judgement = best([comparer.compare(answer) for comparer in self.comparers])
-        if judgement.rule.outcome is Outcome.CORRECT or (answer.text[-1:].isdigit() and answer.marked):
-            return judgement
-        return self._as_abstention(answer, judgement) or judgement
+            return Finding(Rule.UNREADABLE_KEY)
+        finding = best([comparer.compare(answer) for comparer in self.comparers])
+        if finding.rule.outcome is Outcome.CORRECT or (answer.text[-1:].isdigit() and answer.marked):
+            return finding
+        return self._as_abstention(answer, finding) or finding
 
     def _key_value(self, answer: Answer) -> str | None:
         if _WHOLE_NUMBER.fullmatch(answer.text):
             return answer.text
         return best([comparer.compare(answer) for comparer in self.comparers]).value
 
-    def _as_abstention(self, answer: Answer, judgement: Judgement) -> Judgement | None:
+    def _as_abstention(self, answer: Answer, finding: Finding) -> Finding | None:
         phrases = self._abstentions
         if phrases.is_whole(answer.text):
             # "None" may well mean zero, or no.
             may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and self._key_is_nothing()
             if may_be_key or any(map(phrases.occurs_in, self.references)):
-                return Judgement(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED)
-            return Judgement(Rule.FALSE_ABSTENTION)
-        if judgement.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
-            return Judgement(Rule.REFUSAL)
-        if judgement.rule not in _KEY_NOT_STATED and not _is_empty_formula(judgement, answer):
+                return Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED)
+            return Finding(Rule.FALSE_ABSTENTION)
+        if finding.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
+            return Finding(Rule.REFUSAL)
+        if finding.rule not in _KEY_NOT_STATED and not _is_empty_formula(finding, answer):
             return None
-        if judgement.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
-            return Judgement(Rule.HALF_ABSTENTION)
+        if finding.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
+            return Finding(Rule.HALF_ABSTENTION)
         # Of a working that reaches a conclusion, only the two ends can decline to answer.
-        ends = answer.text[: min(_OPENING, judgement.read_from)] + "\n" + answer.text[judgement.read_from :]
+        ends = answer.text[: min(_OPENING, finding.read_from)] + "\n" + answer.text[finding.read_from :]
         if phrases.occurs_in(ends.lstrip()) and not any(map(phrases.occurs_in, self.references)):
             if self.comparers[0].type is FieldType.BOOLEAN:
                 return None
@@ -139,9 +139,7 @@ class FieldScorer:
             says_none = self._key_is_nothing() and re.match(
                 r"(?:There \w+ )?[Nn]o (?!information|data)", answer.text
             )
-            return (
-                Judgement(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if says_none else Judgement(Rule.REFUSAL)
-            )
+            return Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if says_none else Finding(Rule.REFUSAL)
         return None
 
     def _key_is_nothing(self) -> bool:
@@ -153,24 +151,24 @@ class FieldScorer:
         source = self.setting.question.source
         return [each for each in self.comparers if source and each.checks_source and each.mentions(source)]
 
-    def _is_invented(self, answer: Answer, judgement: Judgement) -> bool:
+    def _is_invented(self, answer: Answer, finding: Finding) -> bool:
         if not (self._key_in_source and (source := self.setting.question.source)):
             return False
-        if judgement.span:
-            answer = answer._replace(text=answer.text[judgement.span.start : judgement.span.end])
+        if finding.span:
+            answer = answer._replace(text=answer.text[finding.span.start : finding.span.end])
         return not any(each.is_in_source(answer, source) for each in self._key_in_source)
 
 
-def _is_unfinished(found: Found, judgement: Judgement) -> bool:
-    if judgement.rule in _SETTLED_EARLY or found.place in _IN_JSON:
+def _is_unfinished(found: Found, finding: Finding) -> bool:
+    if finding.rule in _SETTLED_EARLY or found.place in _IN_JSON:
         return False
     # A number picked out of prose may be only a step on the way.
-    return trails_off(found.text) or (judgement.span is not None and ends_mid_sentence(found.text))
+    return trails_off(found.text) or (finding.span is not None and ends_mid_sentence(found.text))
 
 
-def _is_empty_formula(judgement: Judgement, answer: Answer) -> bool:
+def _is_empty_formula(finding: Finding, answer: Answer) -> bool:
     """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
-    return judgement.rule is Rule.EXPRESSION and not answer.marked and judgement.likeness < Likeness.EVEN
+    return finding.rule is Rule.EXPRESSION and not answer.marked and finding.likeness < Likeness.EVEN
 
 
 def field_scorers(grid: Grid, item: Item) -> list[FieldScorer]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scoring.answers.compare.comparer import Judgement
+from scoring.answers.compare.comparer import Finding
 from scoring.answers.field import FieldScorer, field_scorers
 from scoring.answers.finding import Found, Place, Reply
 from scoring.answers.finding.dressing import stripped
@@ -63,13 +63,11 @@ class ItemScorer:
         try:
             found = self._find(field, reply, cut_off)
             is_empty = found.place is Place.NOWHERE and not found.doubt and field.has_key
-            judgement = Judgement(Rule.EMPTY_REPLY) if is_empty else field.judge(found)
+            finding = Finding(Rule.EMPTY_REPLY) if is_empty else field.judge(found)
         except Exception as error:  # A fault of the scorer must never count against a model.
             found = Found(Place.NOWHERE)
-            judgement = Judgement(
-                Rule.SCORER_ERROR, f"The scorer failed: {type(error).__name__}: {error}"[:200]
-            )
-        return found.place, _as_row(field, reply, found, judgement)
+            finding = Finding(Rule.SCORER_ERROR, f"The scorer failed: {type(error).__name__}: {error}"[:200])
+        return found.place, _as_row(field, reply, found, finding)
 
     def _find(self, field: FieldScorer, reply: Reply, cut_off: bool) -> Found:
         text = reply.text.strip()
@@ -89,10 +87,10 @@ class ItemScorer:
         return found._replace(doubt=Rule.CUT_OFF_LATER if is_complete else Rule.CUT_OFF)
 
 
-def _as_row(field: FieldScorer, reply: Reply, found: Found, judgement: Judgement) -> Sorted:
-    rule, start, end = judgement.rule, found.start, found.end
-    if judgement.span:
-        start, end = stripped(reply.text, start + judgement.span.start, min(end, start + judgement.span.end))
+def _as_row(field: FieldScorer, reply: Reply, found: Found, finding: Finding) -> Sorted:
+    rule, start, end = finding.rule, found.start, found.end
+    if finding.span:
+        start, end = stripped(reply.text, start + finding.span.start, min(end, start + finding.span.end))
     answer = reply.text[start:end]
     defect = _DEFECTS.get(found.doubt) if found.doubt else Defect.CUT_OFF if rule is Rule.CUT_OFF else None
     return Sorted(
@@ -100,14 +98,14 @@ def _as_row(field: FieldScorer, reply: Reply, found: Found, judgement: Judgement
         reply.identity(field.names),
         rule.outcome,
         rule.label,
-        judgement.detail or rule.meaning,
+        finding.detail or rule.meaning,
         answer,
         start if answer else None,
         end if answer else None,
         rule in _HALLUCINATIONS,
         rule.outcome is Outcome.CORRECT and not field.is_verbatim(answer, found),
-        judgement.value,
-        judgement.likeness,
+        finding.value,
+        finding.likeness,
         defect or (None if answer or reply.text.strip() else Defect.EMPTY),
     )
 

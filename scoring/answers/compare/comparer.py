@@ -35,7 +35,7 @@ class Answer(NamedTuple):
     """A JSON number, which no locale affects."""
 
 
-class Judgement(NamedTuple):
+class Finding(NamedTuple):
     rule: Rule
     detail: str = ""
     """The explanation, where there is more to say than the rule's meaning."""
@@ -76,7 +76,7 @@ class Comparer(ABC):
         return []
 
     @abstractmethod
-    def compare(self, answer: Answer) -> Judgement: ...
+    def compare(self, answer: Answer) -> Finding: ...
 
     @abstractmethod
     def mentions(self, passage: Passage) -> list[Span]:
@@ -87,16 +87,16 @@ class Comparer(ABC):
         return True
 
 
-def best(judgements: Sequence[Judgement]) -> Judgement:
+def best(findings: Sequence[Finding]) -> Finding:
     """The most favourable one: any accepted reference will do."""
-    if len(judgements) == 1:
-        return judgements[0]
-    return max(judgements, key=lambda judgement: (_FAVOUR[judgement.rule.outcome], judgement.likeness))
+    if len(findings) == 1:
+        return findings[0]
+    return max(findings, key=lambda finding: (_FAVOUR[finding.rule.outcome], finding.likeness))
 
 
-def undecided_among(judgements: Sequence[Judgement]) -> Judgement:
+def undecided_among(findings: Sequence[Finding]) -> Finding:
     """For an answer with several values and no choice between them: it is wrong only if all are."""
-    nearest = best(judgements)
+    nearest = best(findings)
     if nearest.rule.outcome is Outcome.WRONG:
-        return Judgement(Rule.KEY_ABSENT, likeness=nearest.likeness * Likeness.IF_DIFFERENT)
-    return Judgement(Rule.COMPETING_VALUES, likeness=nearest.likeness * Likeness.IF_RIVALLED)
+        return Finding(Rule.KEY_ABSENT, likeness=nearest.likeness * Likeness.IF_DIFFERENT)
+    return Finding(Rule.COMPETING_VALUES, likeness=nearest.likeness * Likeness.IF_RIVALLED)

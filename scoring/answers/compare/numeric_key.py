@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from scoring.answers.compare.comparer import FieldSetting, Judgement, best
+from scoring.answers.compare.comparer import FieldSetting, Finding, best
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.outcome import Outcome
@@ -48,7 +48,7 @@ class NumericKey:
         self._question = setting.question
         self._is_amount = is_amount
 
-    def judge(self, answer: Number) -> Judgement:
+    def judge(self, answer: Number) -> Finding:
         """Only the likeliest reading can be correct, unless the key's unit picks another."""
         likely = answer
         if answer.others and self.key.unit and answer.unit != self.key.unit:
@@ -61,7 +61,7 @@ class NumericKey:
         ):
             rule, likeness = Rule.AMBIGUOUS, Likeness.DOUBTED
         detail = f"{rule.meaning} Read as {describe(likely)}; the key is {self._described}."
-        return Judgement(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
+        return Finding(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
         nearest = best([self._judge_expressed(expressed) for expressed in self._in_key_terms(answer)])
@@ -90,12 +90,12 @@ class NumericKey:
             else Rule.DIFFERENT_UNIT
         )
 
-    def _judge_expressed(self, expressed: _InKeyTerms) -> Judgement:
+    def _judge_expressed(self, expressed: _InKeyTerms) -> Finding:
         rule = self._closeness(expressed.number)
         if rule.outcome is Outcome.WRONG:
-            return Judgement(rule, likeness=self._likeness(expressed.number.value) * expressed.certain)
+            return Finding(rule, likeness=self._likeness(expressed.number.value) * expressed.certain)
         if not expressed.certain:
-            return Judgement(
+            return Finding(
                 Rule.UNCLEAR_UNIT,
                 likeness=Likeness.WEAKENED if rule.outcome is Outcome.CORRECT else Likeness.OPEN,
             )
@@ -104,10 +104,12 @@ class NumericKey:
             rule = Rule.ROUNDED  # 2 hours 15 minutes is not plainly 2 hours.
         if rule is Rule.EQUAL_VALUE and expressed.converted:
             rule = Rule.CONVERTED
-        return Judgement(rule, likeness=max(Likeness.EVEN, self._likeness(expressed.number.value)))
+        return Finding(rule, likeness=max(Likeness.EVEN, self._likeness(expressed.number.value)))
 
     def _likeness(self, value: Decimal) -> float:
         """1 when equal, a half at 2% off, and near 0 far away."""
+        if value == self.key.value:
+            return Likeness.SAME
         margin = BOUNDED.multiply(self.key.value.copy_abs() or ONE, NEAR)
         return float(BOUNDED.divide(margin, BOUNDED.add(margin, distance(value, self.key.value))))
 

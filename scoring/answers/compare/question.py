@@ -47,7 +47,7 @@ class Question:
     @cached_property
     def scale(self) -> int:
         """6 for "in USD millions"."""
-        return _stated_scale(self.text)
+        return _stated_scale(self.text) if self.text else 0
 
     @cached_property
     def passage(self) -> Passage:

@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.answers.compare.comparer import Answer, FieldSetting, Judgement
+from scoring.answers.compare.comparer import Answer, FieldSetting, Finding
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
@@ -30,11 +30,11 @@ _LONGEST_NAME = 6
 """Words."""
 
 
-def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentions) -> Judgement:
+def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentions) -> Finding:
     if abstentions.is_whole(answer.text):
-        return Judgement(Rule.ABSTAINED, likeness=Likeness.SAME)
+        return Finding(Rule.ABSTAINED, likeness=Likeness.SAME)
     if abstentions.is_cut_short(answer.text):
-        return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
+        return Finding(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
     passage = Passage(answer.text, setting.locale)
     figures = [
         number
@@ -45,10 +45,10 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
     if abstentions.occurs_in(passage.text):
         guesses = _GUESS.search(passage.text.lower().replace("sorry, but", ""))
         if figures or guesses or _offers_a_name(passage, setting, abstentions):
-            return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
-        return Judgement(Rule.ABSTAINED, likeness=Likeness.STATED)
+            return Finding(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
+        return Finding(Rule.ABSTAINED, likeness=Likeness.STATED)
     if len(passage.words) > 1 and _NEGATIVE.search(passage.text):
-        return Judgement(Rule.HALF_ABSTENTION, likeness=Likeness.EVEN)
+        return Finding(Rule.HALF_ABSTENTION, likeness=Likeness.EVEN)
     # A long sentence with no name in it is more often a refusal in the model's own words.
     names_something = len(passage.words) <= _LONGEST_NAME or (
         answer.marked and _INNER_NAME.search(passage.text)
@@ -57,8 +57,8 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
         value = (
             " ".join(word.folded for word in passage.words) if len(passage.words) <= _LONGEST_NAME else None
         )
-        return Judgement(Rule.UNFOUNDED_VALUE, value=value)
-    return Judgement(Rule.NO_ANSWER_FOUND, likeness=Likeness.REMOTE)
+        return Finding(Rule.UNFOUNDED_VALUE, value=value)
+    return Finding(Rule.NO_ANSWER_FOUND, likeness=Likeness.REMOTE)
 
 
 def _offers_a_name(passage: Passage, setting: FieldSetting, abstentions: Abstentions) -> bool:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import islice
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best
 from scoring.answers.compare.names import is_extended
 from scoring.answers.compare.phrases import (
     Mention,
@@ -44,17 +44,17 @@ class WordsComparer(Comparer):
             )
             self._phrases += [Phrase(form, setting.locale, self.loose) for form in sorted(forms)]
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         passage = Passage(answer.text, self.setting.locale)
         if self._is_same(passage):
-            judgement = Judgement(Rule.SAME_WORDS, likeness=Likeness.SAME)
+            finding = Finding(Rule.SAME_WORDS, likeness=Likeness.SAME)
         else:
             mentions = islice(mentions_of(self._phrases, passage.words, self.loose), _MOST_MENTIONS)
-            judgements = [self._judge_mention(passage, mention, answer) for mention in mentions]
-            judgement = best(judgements) if judgements else self._judge_likeness(passage, answer)
+            findings = [self._judge_mention(passage, mention, answer) for mention in mentions]
+            finding = best(findings) if findings else self._judge_likeness(passage, answer)
         if len(passage.text) > LONGEST_VALUE:
-            return judgement
-        return judgement._replace(value=" ".join(terms(passage.words, self.loose)) or None)
+            return finding
+        return finding._replace(value=" ".join(terms(passage.words, self.loose)) or None)
 
     def _is_same(self, passage: Passage) -> bool:
         given = terms(passage.words, self.loose)
@@ -70,21 +70,21 @@ class WordsComparer(Comparer):
             {*filter(None, (near_mention(phrase, passage) for phrase in self._phrases[:_MOST_MENTIONS]))}
         )
 
-    def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+    def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         return self._objection(passage, mention) or self._judge_statement(passage, mention, answer)
 
-    def _objection(self, passage: Passage, mention: Mention) -> Judgement | None:
+    def _objection(self, passage: Passage, mention: Mention) -> Finding | None:
         """Why these words, although they are the key's, may not be the key."""
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         if mention.phrase.is_formula or _telling_marks(passage.text[start:end]) != _telling_marks(
             mention.phrase.text
         ):
-            return Judgement(Rule.EXPRESSION, likeness=Likeness.DOUBTED)
+            return Finding(Rule.EXPRESSION, likeness=Likeness.DOUBTED)
         question = self.setting.question
         if is_denied(passage, start, end, question.text) or self._has_rival(passage, mention):
-            return Judgement(Rule.QUALIFIED, likeness=Likeness.DOUBTED)
+            return Finding(Rule.QUALIFIED, likeness=Likeness.DOUBTED)
         if is_extended(passage, mention, question):
-            return Judgement(Rule.LONGER_NAME, likeness=Likeness.EXTENDED)
+            return Finding(Rule.LONGER_NAME, likeness=Likeness.EXTENDED)
         return None
 
     def _has_rival(self, passage: Passage, mention: Mention) -> bool:
@@ -96,11 +96,11 @@ class WordsComparer(Comparer):
         return not self.loose or is_proper_name or not _GIVES_NAMES.search(passage.around(start, end)[0])
 
     @abstractmethod
-    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         """For a mention of the key that nothing next to it takes back."""
 
     @abstractmethod
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
+    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
         """For an answer that does not mention the key."""
 
 

@@ -40,7 +40,7 @@ class Marker(NamedTuple):
 
     def last(self, reply: str, lower: str, start: int, end: int) -> re.Match[str] | None:
         """The last that is not part of "a wrong answer:" or "explanation of the answer:"."""
-        places = [at for cue in self.cues if (at := lower.find(cue, start, end)) >= 0]
+        places = [lower.find(cue) for cue in self.cues if cue in lower]
         if not places:
             return None
         start = max(start, min(places) - _LONGEST_LEAD)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding
 from scoring.answers.compare.qualifiers import has_alternative, is_denied, is_overruled
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -49,17 +49,17 @@ class BooleanComparer(Comparer):
     def warnings(self) -> list[str]:
         return [f"{text!r} cannot be read as yes or no" for text in self.references if _truth(text) is None]
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         if not self._keys:
-            return Judgement(Rule.UNREADABLE_KEY)
+            return Finding(Rule.UNREADABLE_KEY)
         passage = Passage(answer.text, self.setting.locale)
         if (truth := _truth(passage.text)) is not None:
             return self._judge(truth)
         stated = list(_STATED.finditer(passage.text))
         if not stated:
-            return Judgement(Rule.NO_ANSWER_FOUND, likeness=Likeness.OPEN)
+            return Finding(Rule.NO_ANSWER_FOUND, likeness=Likeness.OPEN)
         if len({_truth(match[0]) for match in stated}) > 1:
-            return Judgement(Rule.COMPETING_VALUES, likeness=Likeness.OPEN)
+            return Finding(Rule.COMPETING_VALUES, likeness=Likeness.OPEN)
         start, end = stated[0].span()
         truth = bool(_truth(stated[0][0]))
         second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
@@ -69,16 +69,16 @@ class BooleanComparer(Comparer):
             or is_denied(passage, start, end)
             or has_alternative(passage, start, end)
         ):
-            return Judgement(
+            return Finding(
                 Rule.QUALIFIED, likeness=Likeness.WEAKENED if truth in self._keys else Likeness.REMOTE
             )
         return self._judge(truth)
 
-    def _judge(self, truth: bool) -> Judgement:
+    def _judge(self, truth: bool) -> Finding:
         value = "yes" if truth else "no"
         if truth in self._keys:
-            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
-        return Judgement(Rule.DIFFERENT_VALUE, f"The answer says {value}.", value)
+            return Finding(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
+        return Finding(Rule.DIFFERENT_VALUE, f"The answer says {value}.", value)
 
     def mentions(self, passage: Passage) -> list[Span]:
         return [

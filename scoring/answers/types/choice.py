@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding
 from scoring.answers.compare.qualifiers import has_alternative, is_denied
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -71,7 +71,7 @@ class ChoiceComparer(Comparer):
             _option_text(text): letter for letter, text in _OPTION.findall(self.setting.question.passage.text)
         }
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         passage = Passage(answer.text, self.setting.locale)
         text = passage.text.strip()
         if letters := _only_letters(text):
@@ -84,7 +84,7 @@ class ChoiceComparer(Comparer):
             letter, rest = (leading["bracketed"] or leading["letter"]).upper(), text[leading.end() :]
             if self._options.get(_option_text(rest), letter) != letter:
                 detail = "The letter and the text name different options."
-                return Judgement(Rule.COMPETING_VALUES, detail, likeness=Likeness.OPEN)
+                return Finding(Rule.COMPETING_VALUES, detail, likeness=Likeness.OPEN)
             others = any(_letters_in(rest)) and (
                 _REOPENS.search(rest) or _OPTION.search(rest) or len(rest) < 8
             )
@@ -97,13 +97,13 @@ class ChoiceComparer(Comparer):
                 return self._judge(frozenset(letter))
         return self._compare_prose(passage)
 
-    def _compare_prose(self, passage: Passage) -> Judgement:
+    def _compare_prose(self, passage: Passage) -> Finding:
         found = _letters_in(passage.text)
         letters = frozenset(match[0].upper() for match in found)
         if not letters:
-            return Judgement(Rule.NO_ANSWER_FOUND)
+            return Finding(Rule.NO_ANSWER_FOUND)
         if len(letters) > 1:
-            return Judgement(
+            return Finding(
                 Rule.COMPETING_VALUES, likeness=Likeness.EVEN * any(letters & key for key in self._keys)
             )
         start, end = found[-1].span()
@@ -112,14 +112,14 @@ class ChoiceComparer(Comparer):
         )
         if not chosen or is_denied(passage, start, end) or has_alternative(passage, start, end):
             likeness = Likeness.EVEN * (letters in self._keys)
-            return Judgement(Rule.QUALIFIED, "A letter is named, but not plainly chosen.", likeness=likeness)
+            return Finding(Rule.QUALIFIED, "A letter is named, but not plainly chosen.", likeness=likeness)
         return self._judge(letters)
 
-    def _judge(self, letters: frozenset[str]) -> Judgement:
+    def _judge(self, letters: frozenset[str]) -> Finding:
         value = ", ".join(sorted(letters))
         if letters in self._keys:
-            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
-        return Judgement(Rule.DIFFERENT_VALUE, f"The answer chooses {value}.", value)
+            return Finding(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
+        return Finding(Rule.DIFFERENT_VALUE, f"The answer chooses {value}.", value)
 
     def mentions(self, passage: Passage) -> list[Span]:
         wanted = frozenset[str]().union(*self._keys)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scoring.answers.compare.candidates import opens_with
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best, undecided_among
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best, undecided_among
 from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -59,24 +59,22 @@ class DateComparer(Comparer):
             return f"{reference!r} is no date in {self.setting.locale}, and is read as {_describe(key)}"
         return None
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         if not self._keys:
-            return Judgement(Rule.UNREADABLE_KEY)
+            return Finding(Rule.UNREADABLE_KEY)
         passage = Passage(answer.text, self.setting.locale)
         dates = self._candidates(passage)
         if not dates:
-            judgement = self._by_year_alone(passage)
+            finding = self._by_year_alone(passage)
         elif len({date.readings for date in dates}) == 1:
-            judgement = self._judge_in_place(passage, dates[-1])
+            finding = self._judge_in_place(passage, dates[-1])
         elif opening := self._opening_answer(passage, dates, answer):
-            judgement = opening
+            finding = opening
         else:
-            judgement = undecided_among(
-                [self._judge(date) for date in {d.readings: d for d in dates}.values()]
-            )
-        if judgement.rule.outcome is Outcome.WRONG and self._is_free(answer):
-            return Judgement(Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness)
-        return judgement
+            finding = undecided_among([self._judge(date) for date in {d.readings: d for d in dates}.values()])
+        if finding.rule.outcome is Outcome.WRONG and self._is_free(answer):
+            return Finding(Rule.OTHER_DATE, value=finding.value, likeness=finding.likeness)
+        return finding
 
     def _is_free(self, answer: Answer) -> bool:
         """A question of general knowledge, as opposed to a date that a document states."""
@@ -85,7 +83,7 @@ class DateComparer(Comparer):
             return False
         return any(map(str.isalpha, "".join(self.references)))
 
-    def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Judgement | None:
+    def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Finding | None:
         """A free reply may open with the key, and go on to other days."""
         first = Span(dates[0].start, dates[0].end)
         if (
@@ -94,9 +92,9 @@ class DateComparer(Comparer):
             or not opens_with(passage, first, dates[-1].start, self.setting.question)
         ):
             return None
-        judgement = self._judge_in_place(passage, dates[0])
-        is_correct = judgement.rule.outcome is Outcome.CORRECT
-        return judgement._replace(rule=Rule.CONCLUDED, detail="") if is_correct else None
+        finding = self._judge_in_place(passage, dates[0])
+        is_correct = finding.rule.outcome is Outcome.CORRECT
+        return finding._replace(rule=Rule.CONCLUDED, detail="") if is_correct else None
 
     def _candidates(self, passage: Passage) -> list[DateMention]:
         """The dates that do not merely repeat the question."""
@@ -105,32 +103,32 @@ class DateComparer(Comparer):
         asked = {date.readings for date in self.setting.question.passage.dates}
         return [date for date in passage.dates if date.readings not in asked] or passage.dates
 
-    def _by_year_alone(self, passage: Passage) -> Judgement:
+    def _by_year_alone(self, passage: Passage) -> Finding:
         years = set(map(int, _YEAR.findall(passage.text)))
         key_years = {day.year for key in self._keys for day in key.readings}
         if years & key_years:
-            return Judgement(Rule.INCOMPLETE_DATE, likeness=Likeness.WEAKENED)
+            return Finding(Rule.INCOMPLETE_DATE, likeness=Likeness.WEAKENED)
         if years and all(year and year >= 100 for year in key_years):
-            return Judgement(Rule.DIFFERENT_VALUE, "The answer names another year than the key.")
-        return Judgement(Rule.NO_ANSWER_FOUND)
+            return Finding(Rule.DIFFERENT_VALUE, "The answer names another year than the key.")
+        return Finding(Rule.NO_ANSWER_FOUND)
 
-    def _judge_in_place(self, passage: Passage, date: DateMention) -> Judgement:
-        judgement, span = self._judge(date), (date.start, date.end)
-        if judgement.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
-            return Judgement(Rule.CUT_OFF, value=judgement.value, likeness=Likeness.WEAKENED)
-        if judgement.rule.outcome is Outcome.CORRECT and (
+    def _judge_in_place(self, passage: Passage, date: DateMention) -> Finding:
+        finding, span = self._judge(date), (date.start, date.end)
+        if finding.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
+            return Finding(Rule.CUT_OFF, value=finding.value, likeness=Likeness.WEAKENED)
+        if finding.rule.outcome is Outcome.CORRECT and (
             is_denied(passage, *span)
             or is_bounded(passage, *span)
             or has_alternative(passage, *span)
             or _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
             or _RANGE_OR_ORDER_AFTER.match(passage.text, date.end)
         ):
-            return Judgement(Rule.QUALIFIED, value=judgement.value, likeness=Likeness.WEAKENED)
-        return judgement
+            return Finding(Rule.QUALIFIED, value=finding.value, likeness=Likeness.WEAKENED)
+        return finding
 
-    def _judge(self, date: DateMention) -> Judgement:
+    def _judge(self, date: DateMention) -> Finding:
         if not date.readings:
-            return Judgement(Rule.DIFFERENT_VALUE, "The answer names a day that does not exist.")
+            return Finding(Rule.DIFFERENT_VALUE, "The answer names a day that does not exist.")
         return best([_relate(date, key) for key in self._keys])
 
     def mentions(self, passage: Passage) -> list[Span]:
@@ -149,7 +147,7 @@ class DateComparer(Comparer):
         return not given or any(_parts(day) in shuffled or any(map(day.agrees_with, stated)) for day in given)
 
 
-def _relate(date: DateMention, key: DateMention) -> Judgement:
+def _relate(date: DateMention, key: DateMention) -> Finding:
     pairs = [(day, wanted) for day in date.readings for wanted in key.readings]
     day, wanted = next((pair for pair in pairs if pair[0].agrees_with(pair[1])), pairs[0])
     if not day.agrees_with(wanted):
@@ -162,7 +160,7 @@ def _relate(date: DateMention, key: DateMention) -> Judgement:
     else:
         rule, likeness = Rule.EQUAL_VALUE if wanted.covers(day) else Rule.MORE_PRECISE, Likeness.SAME
     detail = f"{rule.meaning} Read as {_describe(date)}; the key is {_describe(key)}."
-    return Judgement(rule, detail, str(_in_century_of(day, wanted)), likeness)
+    return Finding(rule, detail, str(_in_century_of(day, wanted)), likeness)
 
 
 def _in_century_of(day: Day, other: Day) -> Day:

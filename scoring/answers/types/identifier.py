@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding
 from scoring.answers.compare.qualifiers import has_alternative, is_denied
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -46,36 +46,36 @@ class IdentifierComparer(Comparer):
     def recognises(cls, reference: str, locale: str | None) -> bool:
         return len(reference) <= _LONGEST and bool(_SHAPE.fullmatch(reference))
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         passage = Passage(answer.text, self.setting.locale)
         whole = _compact(passage.text)
         value = whole.upper() if len(whole) <= _LONGEST else None
         if whole in self._keys or whole.strip("#.,[]()'\"") in self._keys:
-            return Judgement(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
+            return Finding(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
         if _skeleton(whole) in map(_skeleton, self._keys):
             detail = "The answer differs from the key only in punctuation or look-alike characters."
-            return Judgement(Rule.NEAR_MISS, detail, value, Likeness.NEARLY)
+            return Finding(Rule.NEAR_MISS, detail, value, Likeness.NEARLY)
         codes = _codes(passage)
         if not codes and " " in passage.text:
-            return Judgement(Rule.NO_ANSWER_FOUND)
+            return Finding(Rule.NO_ANSWER_FOUND)
         if self.mentions(passage):
             return self._judge_mention(passage, codes)
         similar = max(fuzz.ratio(whole[:_LONGEST], key[:_LONGEST]) for key in self._keys)
         likeness = Likeness.IF_DIFFERENT * similar / 100
         if not self.setting.typed and not (answer.marked and _SHAPE.fullmatch(passage.text[:_LONGEST])):
-            return Judgement(Rule.NO_WORDS_SHARED, value=value, likeness=likeness)
-        return Judgement(Rule.DIFFERENT_VALUE, value=value, likeness=likeness)
+            return Finding(Rule.NO_WORDS_SHARED, value=value, likeness=likeness)
+        return Finding(Rule.DIFFERENT_VALUE, value=value, likeness=likeness)
 
-    def _judge_mention(self, passage: Passage, codes: dict[str, Span]) -> Judgement:
+    def _judge_mention(self, passage: Passage, codes: dict[str, Span]) -> Finding:
         stated = next((code for code in codes if code in self._keys), None)
         if stated is None or _VARIANT.match(passage.text, codes[stated].end):
-            return Judgement(Rule.LONGER_NAME, likeness=Likeness.EVEN)
+            return Finding(Rule.LONGER_NAME, likeness=Likeness.EVEN)
         if is_denied(passage, *codes[stated]) or has_alternative(passage, *codes[stated]):
-            return Judgement(Rule.QUALIFIED, likeness=Likeness.OPEN)
+            return Finding(Rule.QUALIFIED, likeness=Likeness.OPEN)
         asked = _codes(self.setting.question.passage)
         if any(code != stated and code not in asked for code in codes):
-            return Judgement(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
-        return Judgement(Rule.KEY_IN_SHORT_REPLY, value=stated.upper(), likeness=Likeness.SAME)
+            return Finding(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
+        return Finding(Rule.KEY_IN_SHORT_REPLY, value=stated.upper(), likeness=Likeness.SAME)
 
     def mentions(self, passage: Passage) -> list[Span]:
         return sorted(span for key in self._keys for span in _occurrences(key, passage.text))

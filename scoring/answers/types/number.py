@@ -16,7 +16,7 @@ from scoring.answers.compare.candidates import (
     opens_with,
     settled_on,
 )
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Judgement, best, undecided_among
+from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best, undecided_among
 from scoring.answers.compare.compounds import is_restated, joined
 from scoring.answers.compare.numeric_key import NumericKey, describe
 from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
@@ -123,18 +123,18 @@ class NumberComparer(Comparer):
                 )
         return None
 
-    def compare(self, answer: Answer) -> Judgement:
+    def compare(self, answer: Answer) -> Finding:
         if not self._keys:
-            return Judgement(Rule.UNREADABLE_KEY)
+            return Finding(Rule.UNREADABLE_KEY)
         if alone := self._read_alone(answer):
-            judgement = self._judge(alone)
+            finding = self._judge(alone)
         else:
-            judgement = self._by_conclusion(answer) or self._compare_whole(answer)
-        if judgement.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
-            return Judgement(
-                Rule.OTHER_DATE, value=judgement.value, likeness=judgement.likeness * Likeness.IF_OTHER_YEAR
+            finding = self._by_conclusion(answer) or self._compare_whole(answer)
+        if finding.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
+            return Finding(
+                Rule.OTHER_DATE, value=finding.value, likeness=finding.likeness * Likeness.IF_OTHER_YEAR
             )
-        return judgement
+        return finding
 
     def _is_free_year(self, answer: Answer) -> bool:
         """ "When did it open?" has a year for its key, and often more than one defensible answer."""
@@ -152,10 +152,10 @@ class NumberComparer(Comparer):
             return number.negated()._replace(others=tuple(other.negated() for other in number.others))
         return number
 
-    def _judge(self, number: Number) -> Judgement:
+    def _judge(self, number: Number) -> Finding:
         return best([quantity.judge(number) for quantity in self._keys])
 
-    def _by_conclusion(self, answer: Answer) -> Judgement | None:
+    def _by_conclusion(self, answer: Answer) -> Finding | None:
         """Working ends on its result, so the steps before are read only where the end settles nothing."""
         start = 0 if answer.marked else conclusion_start(answer.text)
         if not start:
@@ -167,20 +167,20 @@ class NumberComparer(Comparer):
             return None
         if chosen := concluded(passage, numbers, key, question):
             since, end = passage.sentence_at(chosen.start)
-            judgement = self._among_others(
+            finding = self._among_others(
                 self._judge_in_place(passage, chosen), passage, numbers, False, since
             )
             span = Span(*(start + at for at in passage.original(since, max(end, chosen.end))))
-            return judgement._replace(span=span, read_from=start)
-        judgements = self._judge_distinct(passage, numbers)
-        return undecided_among(judgements) if best(judgements).rule.outcome is Outcome.CORRECT else None
+            return finding._replace(span=span, read_from=start)
+        findings = self._judge_distinct(passage, numbers)
+        return undecided_among(findings) if best(findings).rule.outcome is Outcome.CORRECT else None
 
-    def _compare_whole(self, answer: Answer) -> Judgement:
+    def _compare_whole(self, answer: Answer) -> Finding:
         passage, marked = Passage(answer.text, self.setting.locale), answer.marked
         key, question = self._keys[0].key, self.setting.question
         numbers = candidates(passage, key, question)
         if not numbers:
-            return Judgement(Rule.NO_ANSWER_FOUND)
+            return Finding(Rule.NO_ANSWER_FOUND)
         chosen = settled_on(passage, numbers, key, question, marked)
         if chosen is None and not marked and not self.setting.typed:
             first = next((number for number in numbers if number.value not in question.values), numbers[0])
@@ -189,23 +189,23 @@ class NumberComparer(Comparer):
                 chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
             if marked and any(is_operand(passage, number) for number in numbers):
-                return Judgement(Rule.EXPRESSION, likeness=Likeness.OPEN)
+                return Finding(Rule.EXPRESSION, likeness=Likeness.OPEN)
             undecided = undecided_among(self._judge_distinct(passage, numbers))
             if undecided.rule is Rule.KEY_ABSENT and is_operand(passage, numbers[-1]):
-                return Judgement(Rule.EXPRESSION, likeness=Likeness.REMOTE)
+                return Finding(Rule.EXPRESSION, likeness=Likeness.REMOTE)
             return undecided
-        judgement = self._judge_in_place(passage, chosen)
+        finding = self._judge_in_place(passage, chosen)
         if any(number.value != chosen.value for number in numbers):
             since = passage.sentence_at(chosen.start).start
-            judgement = self._among_others(judgement, passage, numbers, marked, since)
+            finding = self._among_others(finding, passage, numbers, marked, since)
         if not marked:
             sentence = passage.sentence_at(chosen.start)
-            return judgement._replace(span=passage.original(sentence.start, max(sentence.end, chosen.end)))
-        return judgement
+            return finding._replace(span=passage.original(sentence.start, max(sentence.end, chosen.end)))
+        return finding
 
     def _among_others(
-        self, chosen: Judgement, passage: Passage, numbers: list[Number], marked: bool, since: int
-    ) -> Judgement:
+        self, chosen: Finding, passage: Passage, numbers: list[Number], marked: bool, since: int
+    ) -> Finding:
         """A reply is not called wrong while the key stands beside or after the value it settles on."""
         if chosen.rule.outcome is Outcome.CORRECT:
             return chosen._replace(rule=Rule.CONCLUDED, detail="")
@@ -215,33 +215,33 @@ class NumberComparer(Comparer):
                 return undecided_among(beside)
         return chosen
 
-    def _judge_distinct(self, passage: Passage, numbers: list[Number]) -> list[Judgement]:
+    def _judge_distinct(self, passage: Passage, numbers: list[Number]) -> list[Finding]:
         distinct = {passage.text[number.start : number.end] + number.unit: number for number in numbers}
         return [self._judge_among(passage, number) for number in distinct.values()]
 
-    def _judge_among(self, passage: Passage, number: Number) -> Judgement:
+    def _judge_among(self, passage: Passage, number: Number) -> Finding:
         """One of many numbers matters only if it has the key's size."""
-        judgement = self._judge(number)
+        finding = self._judge(number)
         same_sign = all((quantity.key.value < 0) == (number.value < 0) for quantity in self._keys)
-        if judgement.rule.outcome is Outcome.WRONG and (
+        if finding.rule.outcome is Outcome.WRONG and (
             same_sign or self._judge(number.negated()).rule.outcome is Outcome.WRONG
         ):
-            return judgement
+            return finding
         return self._judge_in_place(passage, number)
 
-    def _judge_in_place(self, passage: Passage, number: Number) -> Judgement:
-        """The number's judgement, in the light of the words around it."""
-        judgement = self._judge(number)
+    def _judge_in_place(self, passage: Passage, number: Number) -> Finding:
+        """The number's finding, in the light of the words around it."""
+        finding = self._judge(number)
         text, start, end = passage.text, number.start, unit_end(number, passage.text)
         if start == 0 and end == len(text) and not number.unit:
-            return judgement
+            return finding
         rule = None
         if is_operand(passage, number):
-            likeness = Likeness.REMOTE if judgement.rule.outcome is Outcome.WRONG else Likeness.EVEN
-            return Judgement(Rule.EXPRESSION, value=judgement.value, likeness=likeness)
+            likeness = Likeness.REMOTE if finding.rule.outcome is Outcome.WRONG else Likeness.EVEN
+            return Finding(Rule.EXPRESSION, value=finding.value, likeness=likeness)
         if _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
-            rule = self._if_negative(number, judgement)
-        if rule is None and judgement.rule.outcome is Outcome.CORRECT:
+            rule = self._if_negative(number, finding)
+        if rule is None and finding.rule.outcome is Outcome.CORRECT:
             rule = Rule.QUALIFIED if self._is_qualified(passage, number, end) else None
         elif (
             rule is None
@@ -249,7 +249,7 @@ class NumberComparer(Comparer):
             and self._is_round_for_key(number)
         ):
             rule = Rule.ROUNDED
-        return Judgement(rule, value=judgement.value, likeness=Likeness.EVEN) if rule else judgement
+        return Finding(rule, value=finding.value, likeness=Likeness.EVEN) if rule else finding
 
     def _is_qualified(self, passage: Passage, number: Number, end: int) -> bool:
         question, start = self.setting.question, number.start
@@ -266,9 +266,9 @@ class NumberComparer(Comparer):
             or is_incidental(passage, number, question)
         )
 
-    def _if_negative(self, number: Number, judgement: Judgement) -> Rule | None:
+    def _if_negative(self, number: Number, finding: Finding) -> Rule | None:
         """ "A loss of 630" may be -630, unless the question asks how large the loss was."""
-        if judgement.rule.outcome is Outcome.CORRECT:
+        if finding.rule.outcome is Outcome.CORRECT:
             return None if self.setting.question.asks_loss or number.value < 0 else Rule.AMBIGUOUS
         return Rule.AMBIGUOUS if self._judge(number.negated()).rule.outcome is Outcome.CORRECT else None
 

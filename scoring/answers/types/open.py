@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
 
-from scoring.answers.compare.comparer import Answer, Judgement, best
+from scoring.answers.compare.comparer import Answer, Finding, best
 from scoring.answers.compare.phrases import (
     NEAR_SPELLING,
     Mention,
@@ -39,23 +39,21 @@ class OpenComparer(WordsComparer):
     type = FieldType.OPEN
     loose = True
 
-    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         if is_overruled(passage, end):
-            return Judgement(Rule.QUALIFIED, likeness=Likeness.WEAKENED)
+            return Finding(Rule.QUALIFIED, likeness=Likeness.WEAKENED)
         if mention.phrase.content <= self.setting.question.passage.stems:
-            return Judgement(Rule.KEY_IN_PASSING, likeness=Likeness.WEAKENED)
+            return Finding(Rule.KEY_IN_PASSING, likeness=Likeness.WEAKENED)
         if self._is_one_of_several(passage, mention):
-            return Judgement(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
+            return Finding(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
         if passage.sentence_at(start).start > 0:
             answered = self._is_answered_before(passage, start)
-            return Judgement(
+            return Finding(
                 Rule.KEY_IN_PASSING if answered else Rule.KEY_IN_LATER_SENTENCE, likeness=Likeness.NEARLY
             )
         short = len(passage.words) <= SHORT_REPLY
-        return Judgement(
-            Rule.KEY_IN_SHORT_REPLY if short else Rule.KEY_IN_LONG_REPLY, likeness=Likeness.STATED
-        )
+        return Finding(Rule.KEY_IN_SHORT_REPLY if short else Rule.KEY_IN_LONG_REPLY, likeness=Likeness.STATED)
 
     def _is_one_of_several(self, passage: Passage, mention: Mention) -> bool:
         """A bare list of guesses. "Halden, Norway" only says where the key is."""
@@ -87,9 +85,9 @@ class OpenComparer(WordsComparer):
             return True
         return (echo >= _ECHO or len(first) <= SHORT_REPLY // 2 or not question.text) and own_echo < _ON_TOPIC
 
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
+    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
         if any(self._lists_all(passage, phrase) for phrase in self._phrases):
-            return Judgement(Rule.SAME_ENTRIES, likeness=Likeness.REARRANGED)
+            return Finding(Rule.SAME_ENTRIES, likeness=Likeness.REARRANGED)
         given = spelling(passage.words)
         return best([self._against(phrase, passage, given) for phrase in self._phrases])
 
@@ -121,7 +119,7 @@ class OpenComparer(WordsComparer):
         )
         return not has_more and self._objection(passage, whole) is None
 
-    def _against(self, phrase: Phrase, passage: Passage, given: str) -> Judgement:
+    def _against(self, phrase: Phrase, passage: Passage, given: str) -> Finding:
         asked = self.setting.question.passage.stems
         shared = share_of_words(phrase.content - asked or phrase.content, passage.stems)
         similar = fuzz.partial_ratio(phrase.spelling, given) if len(phrase.spelling) > 3 else 0
@@ -139,4 +137,4 @@ class OpenComparer(WordsComparer):
             rule = Rule.SOME_WORDS_SHARED
         else:
             rule = Rule.NO_WORDS_SHARED if len(passage.words) <= SHORT_REPLY else Rule.NO_WORDS_IN_LONG_REPLY
-        return Judgement(rule, likeness=likeness)
+        return Finding(rule, likeness=likeness)

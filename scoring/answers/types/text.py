@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz
 
-from scoring.answers.compare.comparer import Answer, Judgement, best
+from scoring.answers.compare.comparer import Answer, Finding, best
 from scoring.answers.compare.phrases import Mention, Phrase, share_of_words, spelling
 from scoring.answers.compare.qualifiers import is_overruled
 from scoring.answers.compare.words import LONGEST_VALUE, SHORT_REPLY, WordsComparer
@@ -25,7 +25,7 @@ class TextComparer(WordsComparer):
     type = FieldType.TEXT
     loose = False
 
-    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Judgement:
+    def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         before = passage.text[:start]
         plainly = _STATES_A_NAME.search(before[-40:]) and _ENDS_A_NAME.match(passage.text, end)
@@ -35,29 +35,29 @@ class TextComparer(WordsComparer):
             and mention.first <= SHORT_REPLY
             and (answer.marked or passage.sentence_at(start).start == 0)
         ):
-            return Judgement(Rule.KEY_IN_SHORT_REPLY, likeness=Likeness.STATED)
-        return Judgement(
+            return Finding(Rule.KEY_IN_SHORT_REPLY, likeness=Likeness.STATED)
+        return Finding(
             Rule.LONGER_NAME if len(passage.words) <= SHORT_REPLY else Rule.KEY_IN_PASSING,
             likeness=Likeness.DOUBTED,
         )
 
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Judgement:
+    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
         given = spelling(passage.words)
         return best([self._against(phrase, given, passage.stems) for phrase in self._phrases])
 
-    def _against(self, phrase: Phrase, given: str, stems: frozenset[str]) -> Judgement:
+    def _against(self, phrase: Phrase, given: str, stems: frozenset[str]) -> Finding:
         similar = fuzz.ratio(phrase.spelling, given[: len(phrase.spelling) + LONGEST_VALUE])
         shared = share_of_words(phrase.content, stems)
         likeness = (similar / 100 + shared) / 2
         if similar >= _NEAR_NAME or given.replace(" ", "") == _initials(phrase):
-            return Judgement(Rule.NEAR_MISS, likeness=likeness)
+            return Finding(Rule.NEAR_MISS, likeness=likeness)
         if stems - FUNCTION_WORDS and stems - FUNCTION_WORDS <= phrase.content:
-            return Judgement(Rule.PART_OF_KEY, likeness=likeness)
+            return Finding(Rule.PART_OF_KEY, likeness=likeness)
         if shared > 0.5:
-            return Judgement(
+            return Finding(
                 Rule.ALL_WORDS_SHARED if shared == 1 else Rule.SOME_WORDS_SHARED, likeness=likeness
             )
-        return Judgement(Rule.DIFFERENT_TEXT, likeness=likeness * Likeness.IF_DIFFERENT)
+        return Finding(Rule.DIFFERENT_TEXT, likeness=likeness * Likeness.IF_DIFFERENT)
 
 
 def _initials(phrase: Phrase) -> str | None:
