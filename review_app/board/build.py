@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from review_app.board import cache
 from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
@@ -90,8 +90,7 @@ class _Builder:
             for table, file in ITEM_TABLES.items():
                 view(db, table, [shutil.copyfile(items / file, folder / f"{table}.parquet")])
             self._give_settings(db)
-            view(db, "answer_files", map(_readable_answers, self.runs), CALL_SCHEMA)
-            db.execute(query("calls.stored"))
+            _give_calls(db, self.runs)
             outcomes = RunSorter(self.paths, self.grid, db, self.progress).outcome_files(self.runs)
             view(db, "outcome_files", outcomes, OUTCOMES)
             self.progress("Drawing the queue", 0, None)
@@ -123,11 +122,13 @@ class _Builder:
         db.register("settings", pa.Table.from_pylist([settings | {"by_tasks": grid.average == "tasks"}]))
 
 
-def _readable_answers(run: Run) -> Path:
+def _give_calls(db: Connection, runs: Sequence[Run]) -> None:
     try:
-        pq.read_metadata(run.answers)
-    except (OSError, pa.ArrowException):
-        raise Refused(
-            f"{run.answers} is missing or damaged. `arbiter verify` says what was altered."
-        ) from None
-    return run.answers
+        view(db, "answer_files", [run.answers for run in runs], CALL_SCHEMA)
+        db.execute(query("calls.stored"))
+    except (duckdb.IOException, duckdb.InvalidInputException) as error:
+        if damaged := next((run.answers for run in runs if run.name in str(error)), None):
+            raise Refused(
+                f"{damaged} is missing or damaged. `arbiter verify` says what was altered."
+            ) from None
+        raise

@@ -1,6 +1,7 @@
 """DuckDB, as an in-memory engine over Parquet files."""
 
 import functools
+import glob
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -74,7 +75,7 @@ def view(db: Connection, name: str, files: Iterable[Path], schema: pa.Schema | N
 
     With a `schema` there may be none, each row has its place in them, and only this cursor sees the view.
     """
-    patterns = ", ".join(_literal("".join(f"[{c}]" if c in "*?[" else c for c in str(f))) for f in files)
+    patterns = ", ".join(_literal(glob.escape(str(file))) for file in files)
     source = f"read_parquet([{patterns}], hive_partitioning = false)"
     if schema and not patterns:
         columns = pa.schema([*schema, *_FILE_PLACE.items()])

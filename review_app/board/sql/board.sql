@@ -6,7 +6,8 @@
 
 CREATE VIEW all_calls AS SELECT * EXCLUDE (checkers) FROM counted_calls WHERE NOT checkers;
 
-CREATE VIEW stored_outcomes AS
+-- A table, so that the files of many runs are opened once.
+CREATE TABLE stored_outcomes AS
 SELECT (file_index::BIGINT << 32) + file_row_number AS outcome_id, (run_no::BIGINT << 32) + call AS call_id,
     o.* EXCLUDE (file_index, file_row_number, run, call, digest)
 FROM outcome_files o JOIN runs USING (run);
