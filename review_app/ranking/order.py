@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
 
 from review_app.board.board import Board
+from review_app.names import name_key
 from review_app.ranking import caveats
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.results import ModelRank, Ranking, ReasonCount, TaskSize
@@ -30,9 +31,10 @@ def rank(snapshot: Snapshot) -> Ranking:
 
 def _ranking(snapshot: Snapshot) -> Ranking:
     grid, models = snapshot.grid, model_figures(snapshot)
-    gates = {task: spec.gate for task, spec in grid.tasks.items()}
+    gates = {name_key(task): spec.gate for task, spec in grid.tasks.items()}
     tasks = [
-        TaskSize(**row, gate=gates.get(row["task"])) for row in snapshot.rows("scores.tasks", none=NO_TASK)
+        TaskSize(**row, gate=gates.get(name_key(row["task"])))
+        for row in snapshot.rows("scores.tasks", none=NO_TASK)
     ]
     items = sum(task.items for task in tasks)
     scored = [model for model in models if model.score is not None]
