@@ -120,9 +120,9 @@ def test_a_given_encoding_is_for_the_files_that_are_not_unicode(bench, files, en
     assert "not an encoding" in bench.command("add", answers, "--encoding", "hex", code=2).stderr
 
 
-def test_utf8_with_a_stray_byte_is_refused_at_the_place(files):
-    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s\n"
-    assert "q2,ash,it\ufffds" in files.refusal("a.csv", content)
+def test_stray_bytes_do_not_spoil_utf8(files):
+    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s \x9d\n"
+    assert files.read("a.csv", content).column("reply") == ["“7” ≥ 6", "it’s \ufffd"]
 
 
 def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(files, tmp_path):

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from review_app import limits
 from review_app.errors import BadInput
-from review_app.intake.files.encodings import encoding_of
+from review_app.intake.files.encodings import Encoding, encoding_of
 from review_app.progress import Progress, silent
 
 HEAD_CHARACTERS = 2**20
@@ -87,14 +87,12 @@ class Source:
     def text(self) -> Iterator[TextIO]:
         """Line ends stay as they are."""
         try:
-            with self.path.open(encoding=self._encoding, newline="") as text:
+            with self.path.open(
+                encoding=self._encoding.name, errors=self._encoding.errors, newline=""
+            ) as text:
                 yield text
-        except UnicodeDecodeError as error:
-            near = error.object[max(0, error.start - 20) : error.end + 20].decode(error.encoding, "replace")
-            advice = "Save it again as UTF-8, or give `add` its --encoding."
-            raise self.error(
-                f"its text is damaged, cut off or in two encodings, at {near!r}. {advice}"
-            ) from None
+        except UnicodeError:
+            raise self.error("its text is damaged or cut off. Save it again as UTF-8.") from None
         except OSError as error:
             raise self.error(f"it cannot be read: {error.strerror}") from None
 
@@ -111,8 +109,8 @@ class Source:
                 yield line
 
     @cached_property
-    def _encoding(self) -> str:
-        encoding, note = encoding_of(self.path, self._given_encoding)
-        if note:
-            self.notes.append(note)
+    def _encoding(self) -> Encoding:
+        encoding = encoding_of(self.path, self._given_encoding)
+        if encoding.note:
+            self.notes.append(encoding.note)
         return encoding
