@@ -22,6 +22,7 @@ from review_app.wording import count
 from scoring import NO_KEY
 
 MAX_NOTE_LENGTH = 10_000
+VIA_FILE = "file"
 _QUOTED_LENGTH = 4_000
 
 
@@ -106,7 +107,7 @@ def judge_rows(
             result.stale += [case.id] if basis != case.basis else []
             standing = own_verdict(live.history, case.id, basis, author, ruling=ruling)
             if standing is None or standing.verdict != row.verdict:
-                via = VIA_QUEUE if number in sampled else VIA_PICK
+                via = _via(row, number in sampled)
                 drafts.append(_draft(live, case, row._replace(basis=basis, reviewer=author), via, ruling))
         aside = {author for author, _ in latest if author in live.history.set_aside and not ruling}
     result.recorded = live.record(drafts) if drafts else 0
@@ -124,6 +125,13 @@ def judge_rows(
             "Take the case from the queue again."
         )
     return result
+
+
+def _via(row: VerdictRow, at_head_of_queue: bool) -> str:
+    """A row that names its model was not judged blind. One with a basis was: only the queue gives that."""
+    if row.case and at_head_of_queue:
+        return VIA_QUEUE
+    return VIA_FILE if row.case and row.basis else VIA_PICK
 
 
 def _checked_author(row: VerdictRow, source: object, reviewer: str, ruling: bool) -> str:

@@ -123,3 +123,12 @@ def test_a_verdict_is_kept_while_an_owner_has_broken_the_grid(bench):
     assert bench.desk.submit([submission(row, verdict="correct")]).recorded == 1
     bench.set_grid(NO_CONTROLS)
     assert bench.model("ash").score == 1
+
+
+def test_a_row_is_recorded_with_how_it_was_judged(bench):
+    bench.add_doubtful(40)
+    first, second, *_, last = bench.desk.queue()
+    bench.judge(first["item"], "ash", "correct")
+    bench.desk.judge([{"case": second["case"], "verdict": "correct"}])
+    bench.desk.judge([{"case": last["case"], "basis": last["basis"], "verdict": "correct"}])
+    assert [event["via"] for event in bench.events("verdict")] == ["pick", "queue", "file"]
