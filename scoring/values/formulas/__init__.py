@@ -1,0 +1,69 @@
+"""Mathematical answers, compared by value.
+
+    notation    LaTeX and Unicode, spelled one way
+    tokens      that spelling, cut into numbers, letters and signs
+    parser      the tokens, all of them, as a `tree`
+    numeric     the value of an expression: exact, or enclosed in an interval
+    tidying     names, working and ± brought to one shape
+    scalars, equations, regions, structures    the comparison of each kind of answer
+    readings    units, degrees, and the other readings that forbid calling an answer different
+
+Nothing is ever run as code, and every step is bounded by a size, not by a clock. The libraries are
+imported at the first comparison that needs them.
+"""
+
+import re
+import threading
+
+from scoring.values.formulas.comparison import Equality, Undecidable, Weighing
+
+__all__ = ["Equality", "Weighing", "compare_formulas", "looks_like_formula"]
+
+_SIGN_OF_MATHS = re.compile(
+    r"""
+      \\[A-Za-z{(\[] | [√∛∜π∞±∓≤≥≠∪∩∅∈ℝ⟨⌊⌈^] | \$[^$]*[^$\s]\$(?!\d)
+    | [\w)]\s*(?:[=<>]=?|\*\*?)\s*[-−\w(] | [\d)]!
+    | [\d)][⁰¹²³⁴-⁹⁻] | (?<![^\W\d])[a-z][⁰¹²³⁴-⁹⁻]
+    | (?<![A-Za-z])(?:sqrt|cbrt|exp|ln|log|(?:arc)?(?:sin|cos|tan)|abs)\s*[(\d_] | (?<![A-Za-z])pi\b
+    | (?:\d|\b[a-z]|\))\s*[+×·]\s*(?:[\d(]|[a-z]\b)
+    | (?<![A-Za-z])[a-z]\s*[-−/]\s*(?:[\d(]|[a-z]\b) | \d\s*[-−/]\s*\d*[a-z]\b | [\d)]\( | \d[xyzi]\b
+    | [(\[{]\s*[-−]?(?:[\d./]+|inf|oo|[a-z])\s*[,;][^()\[\]{}]*[)\]}]
+    """,
+    re.VERBOSE,
+)
+LONGEST = 500
+# mpmath keeps its constants in tables that it extends without a lock.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def looks_like_formula(text: str) -> bool:
+    """Whether the text has notation beyond a plain number. A hint: it may still be unreadable."""
+    return _SIGN_OF_MATHS.search(text[:LONGEST]) is not None
+
+
+def compare_formulas(reference: str, answer: str, *, any_order: bool = False) -> Weighing:
+    """Compare an answer, already taken out of its reply, with the reference.
+
+    `any_order` says that a bare list such as `2, 3` is a set, as when the question asks for all
+    solutions. Without it, the same entries in another order are left unknown.
+    """
+    if max(len(reference), len(answer)) > LONGEST:
+        return Weighing(Equality.UNKNOWN, f"longer than {LONGEST} characters")
+    from scoring.values.formulas.parser import read_formula
+    from scoring.values.formulas.readings import compare
+
+    side, canonical = "the answer", None
+    try:
+        given = read_formula(answer)
+        side, canonical = "the reference", str(given)
+        expected = read_formula(reference)
+    except Undecidable as doubt:
+        return Weighing(Equality.UNKNOWN, f"{side} has {doubt}", canonical)
+    try:
+        with _ONE_AT_A_TIME:
+            same = compare(expected, given, any_order)
+    except Undecidable as doubt:
+        return Weighing(Equality.UNKNOWN, str(doubt), canonical)
+    if same:
+        return Weighing(Equality.EQUAL, f"the same value as {expected}", canonical)
+    return Weighing(Equality.DIFFERENT, f"{given} is not {expected}", canonical)

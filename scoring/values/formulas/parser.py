@@ -1,0 +1,297 @@
+"""Tokens to a tree, in one pass with no going back. It takes every token or refuses the formula."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from scoring.values.formulas.comparison import Undecidable
+from scoring.values.formulas.notation import DEEPEST, FUNCTIONS, plain_spelling
+from scoring.values.formulas.tokens import Token, split_unit, tokenise
+from scoring.values.formulas.tree import INFINITY, TRIGONOMETRIC, Node, integer, make
+
+MOST_ENTRIES = 25
+MOST_WORK = 150
+_NUMBERS = ("integer", "decimal", "scientific", "repeating")
+_RADICALS = {"√": 2, "∛": 3, "∜": 4, "sqrt": 2, "cbrt": 3}
+_SIGNS = {"+": "", "-": "neg", "±": "±", "∓": "∓"}
+_ENCLOSING = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
+_OPENS_FACTOR = ("letter", "function", *"π([{⁄⑂⎷√∛∜⌊⌈⟦")
+_MIXED_OR_PRODUCT = "a fraction that may be a factor or part of a mixed number"
+_END = Token("end", "")
+
+
+@lru_cache(maxsize=4096)
+def read_formula(text: str) -> Node:
+    spelled, unit = split_unit(plain_spelling(text))
+    parser = _Parser(tokenise(spelled))
+    formula = parser.entries()
+    parser.expect("end")
+    if sum(map(_work, formula.walk())) > MOST_WORK:
+        raise Undecidable("too many operations")
+    return Node("unit", (formula,), unit) if unit else formula
+
+
+class _Parser:
+    """One method a level of precedence, the loosest first."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.at, self.depth, self.in_bars = tokens, 0, 0, False
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[self.at + ahead] if self.at + ahead < len(self.tokens) else _END
+
+    def take(self, *kinds: str) -> Token | None:
+        if (token := self.peek()).kind not in kinds:
+            return None
+        self.at += 1
+        return token
+
+    def expect(self, *kinds: str) -> Token:
+        if token := self.take(*kinds):
+            return token
+        raise Undecidable(f"a “{self.peek().text}” out of place" if self.peek().text else "a part missing")
+
+    def series(self, sign: str, read: Callable[[], Node]) -> tuple[Node, ...]:
+        parts = [read()]
+        while self.take(sign):
+            parts.append(read())
+        if len(parts) > MOST_ENTRIES:
+            raise Undecidable(f"more than {MOST_ENTRIES} entries")
+        return tuple(parts)
+
+    def entries(self) -> Node:
+        parts, joins = [self.conjunction()], set()
+        while join := self.take(",", "or"):
+            joins.add((self.take("or", "and") or join).kind)
+            parts.append(self.conjunction())
+        if len(parts) > MOST_ENTRIES:
+            raise Undecidable(f"more than {MOST_ENTRIES} entries")
+        return _joined("or" if "or" in joins else "list", *parts)
+
+    def conjunction(self) -> Node:
+        return _joined("and", *self.series("and", self.relation))
+
+    def relation(self) -> Node:
+        sides, signs = [self.union()], ""
+        while sign := self.take(*"=≈<>≤≥≠∈"):
+            signs += sign.kind
+            sides.append(self.union())
+        return Node("relation", tuple(sides), signs) if signs else sides[0]
+
+    def union(self) -> Node:
+        first = self.sum()
+        # Only one of these signs a level: no order of precedence between them is agreed on.
+        sign = self.take(*"∪∩∖")
+        return make(sign.kind, first, *self.series(sign.kind, self.sum)) if sign else first
+
+    def sum(self) -> Node:
+        terms = [self.signed(self.product)]
+        while self.peek().kind in _SIGNS:
+            sign = _SIGNS[self.expect(*_SIGNS).kind]
+            term = self.signed(self.product)
+            terms.append(make(sign, term) if sign else term)
+        return _joined("sum", *terms)
+
+    def signed(self, read: Callable[[], Node]) -> Node:
+        sign = self.take(*_SIGNS)
+        return make(_SIGNS[sign.kind], read()) if sign and sign.kind != "+" else read()
+
+    def product(self) -> Node:
+        factors = [self.adjacent()]
+        while sign := self.take("*", "/", "÷"):
+            if sign.kind == "*":
+                factors.append(self.signed(self.adjacent))
+                continue
+            factors[-1] = make("/", factors[-1], self.signed(self.power))
+            marked = factors[-1].args[1].kind in ("°", "%")
+            if marked or self.opens_factor() or self.peek().kind in ("/", "÷"):
+                raise Undecidable("a divisor whose end is unclear")
+        return _joined("*", *factors)
+
+    def opens_factor(self) -> bool:
+        return self.peek().kind in _OPENS_FACTOR or (self.peek().kind == "|" and not self.in_bars)
+
+    def adjacent(self, *, stop_at: str = "") -> Node:
+        """Factors with no sign between them. A number can only be the first, or follow a power: 2^3 5^2."""
+        factors = [self.power()]
+        if factors[0].kind == "integer" and self.peek().kind == "⁄":
+            factors = _mixed_number(factors[0], self.power())
+            if len(factors) == 1 and self.opens_factor():
+                raise Undecidable(_MIXED_OR_PRODUCT)
+        while self.peek().kind != stop_at and (
+            self.opens_factor()
+            or (factors[-1].kind == "^" and (self.peek().kind, self.peek(1).kind) == ("integer", "^"))
+        ):
+            if factors[-1].kind == "decimal" and self.peek().kind == "(" and self.peek(2).kind == ")":
+                raise Undecidable("brackets that may hold repeating digits")
+            factors.append(self.power())
+        return _joined("*", *factors)
+
+    def power(self) -> Node:
+        base = self.atom()
+        if self.take("!"):
+            base = make("!", base)
+        if self.take("^"):
+            opening = self.peek().kind
+            base = make("^", base, self.signed(self.atom))
+            # x^1/2, e^2x and 2^3n may or may not have the rest in the exponent; x^2/2 and x^2y do not.
+            runs_on = self.peek().kind == "letter" and base.args[0].kind != "letter" and opening != "letter"
+            halved = self.peek().kind == "/" and str(base.args[1]) in ("1", "-1")
+            if opening not in "{(" and (halved or (runs_on and base.args[0].kind in ("constant", "integer"))):
+                raise Undecidable("an exponent whose end is unclear")
+        mark = self.take("°", "%")
+        return make(mark.kind, base) if mark else base
+
+    def atom(self) -> Node:
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise Undecidable("brackets nested too deeply")
+        node = self.opened_by(self.expect(*_NUMBERS, *_OPENS_FACTOR, *"|∞∅ℝ⦃⟨"))
+        self.depth -= 1
+        return node
+
+    def opened_by(self, token: Token) -> Node:
+        match token.kind:
+            case "integer" | "decimal" | "scientific" | "repeating":
+                return _number(token)
+            case "letter":
+                return self.letter(token.text)
+            case "function":
+                return self.function(token.text)
+            case "⁄" | "⑂" | "⎷":
+                first, second = self.atom(), self.atom()
+                if token.kind == "⎷":
+                    return _root(second, first)
+                return make("/" if token.kind == "⁄" else "binomial", first, second)
+            case "√" | "∛" | "∜":
+                enclosed, radicand = self.peek().kind in "({", self.atom()
+                if not enclosed and self.peek().kind in ("letter", "π", "^", "!"):
+                    raise Undecidable("a root whose end is unclear")
+                return _root(radicand, integer(_RADICALS[token.kind]))
+            case "(" | "[" | "⟨":
+                return self.brackets(token.kind)
+            case "{" | "⦃":
+                return self.braces(token.kind)
+            case "|" | "⌊" | "⌈":
+                closing, name = _ENCLOSING[token.kind]
+                outer, self.in_bars = self.in_bars, token.kind == "|"
+                inner, self.in_bars = self.sum(), outer
+                self.expect(closing)
+                return make(name, inner)
+            case "⟦":
+                rows = self.series("⏎", lambda: Node("brackets", self.series("&", self.sum), "[]"))
+                self.expect("⟧")
+                return _matrix(rows)
+        return {"π": Node("constant", (), "pi"), "∞": INFINITY, "∅": make("set")}.get(
+            token.kind, Node("reals", (), "ℝ")
+        )
+
+    def letter(self, name: str) -> Node:
+        if self.take("_"):
+            name += f"_{self.atom()}"
+        while self.take("'"):
+            name += "'"
+        # f(x + 1) and y(0) are values of a function, each an unknown of its own; n(n + 1) is a product.
+        if self.peek().kind == "(" and (name[0] in "fghFGP" or self.peek(2).kind in "),"):
+            name += f"({self.atom()})"
+        return Node("constant" if name in ("e", "i") else "letter", (), name)
+
+    def function(self, name: str) -> Node:
+        base = self.atom() if name == "log" and self.take("_") else None
+        exponent = self.signed(self.atom) if self.take("^") else None
+        if exponent and exponent.kind != "integer":
+            if str(exponent) != "-1" or name not in ("sin", "cos", "tan"):
+                raise Undecidable("a power of a function that may be its inverse")
+            name, exponent = f"arc{name}", None
+        enclosed = self.peek().kind in "({"
+        # sin(x)^2 is a square, but sin(x + 1)^2 may be the sine of one.
+        closed = name in ("sqrt", "abs") or (self.peek().kind, self.peek(2).kind) == ("(", ")")
+        argument = self.atom() if enclosed else self.adjacent(stop_at="function")
+        runs_on = self.peek().kind in (("^", "!", "°") if enclosed else ("/",))
+        if (runs_on and not closed) or not (enclosed or _is_monomial(argument)):
+            raise Undecidable(f"an argument of {name} whose end is unclear")
+        if name in _RADICALS and not enclosed and argument.kind not in ("integer", "letter"):
+            raise Undecidable("a root whose end is unclear")
+        if name in TRIGONOMETRIC and argument.kind in _NUMBERS and float(argument.text) >= 10:
+            raise Undecidable("an angle that may be in degrees or radians")
+        if name in _RADICALS:
+            value = _root(argument, integer(_RADICALS[name]))
+        else:
+            value = make("!" if name == "factorial" else name, argument, *([base] if base else []))
+        return make("^", value, exponent) if exponent else value
+
+    def brackets(self, opening: str) -> Node:
+        parts = self.series(",", self.union)
+        pair = opening + self.expect(*("⟩" if opening == "⟨" else ")]")).kind
+        if len(parts) == 1 and pair in ("()", "[]"):
+            if pair == "[]" and parts[0].is_scalar and parts[0].kind not in ("sum", "integer"):
+                raise Undecidable("square brackets that may mean the whole part")
+            return parts[0]
+        if len(parts) != 2 and pair in ("(]", "[)"):
+            raise Undecidable("brackets that do not match")
+        is_row = [(part.kind, part.text) == ("brackets", "[]") for part in parts]
+        return _matrix(parts) if pair == "[]" and all(is_row) else Node("brackets", parts, pair)
+
+    def braces(self, opening: str) -> Node:
+        closing = "}" if opening == "{" else "⦄"
+        if self.take(closing):
+            return make("set")
+        outer, self.in_bars = self.in_bars, self.peek().kind == "letter" and self.peek(1).kind in "|∈"
+        inner, self.in_bars = self.entries(), False
+        if self.take("|", ":"):
+            inner = make("such-that", inner, self.entries())
+        elif inner.kind == "list":
+            inner = make("set", *inner.args)
+        elif opening == "⦃":
+            inner = make("set", inner)
+        self.in_bars = outer
+        self.expect(closing)
+        return inner
+
+
+def _joined(kind: str, *parts: Node) -> Node:
+    return parts[0] if len(parts) == 1 else make(kind, *parts)
+
+
+def _matrix(rows: tuple[Node, ...]) -> Node:
+    if len({len(row.args) for row in rows}) > 1:
+        raise Undecidable("rows of different lengths")
+    return make("matrix", *rows)
+
+
+def _root(radicand: Node, index: Node) -> Node:
+    return make("sqrt", radicand) if index == integer(2) else make("root", radicand, index)
+
+
+def _mixed_number(whole: Node, part: Node) -> list[Node]:
+    fraction = part if part.kind == "/" else part.args[0]
+    if fraction.kind != "/" or any(side.kind != "integer" for side in fraction.args):
+        return [whole, part]
+    if int(fraction.args[0].text) >= int(fraction.args[1].text) or part.kind in ("^", "!"):
+        raise Undecidable(_MIXED_OR_PRODUCT)
+    number = make("sum", whole, fraction)
+    return [number if part.kind == "/" else make(part.kind, number)]
+
+
+def _work(node: Node) -> int:
+    """What a step costs to compute, roughly, counted in additions."""
+    is_root = node.kind == "root" or (node.kind == "^" and node.args[1].kind != "integer")
+    return 10 if is_root or (node.kind in FUNCTIONS and node.kind != "sqrt") else 1
+
+
+def _is_monomial(argument: Node) -> bool:
+    """The 2πx of sin 2πx. In cos x e^x or ln 2 (x + 1), the rest may lie outside the function."""
+    rest = argument.args[1:] if argument.kind == "*" else ()
+    return all((part.kind == "letter" or part.text == "pi") and part != argument.args[0] for part in rest)
+
+
+def _number(token: Token) -> Node:
+    if token.kind == "scientific":
+        digits, exponent = token.text.lower().split("e")
+        mantissa = Node("decimal" if "." in digits else "integer", (), digits)
+        return make("*", mantissa, make("^", integer(10), integer(int(exponent))))
+    if token.kind == "repeating":
+        fixed, period, _ = token.text.split("‾")
+        whole, places = fixed.split(".")
+        numerator = int(whole + places + period) - int(whole + places or 0)
+        return make("/", integer(numerator), integer(int("9" * len(period) + "0" * len(places))))
+    return Node(token.kind, (), token.text)
