@@ -1,10 +1,14 @@
 """An item: a question or document, with its answer key."""
 
+import json
+from collections.abc import Mapping
 from enum import Enum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+from typing_extensions import TypeAliasType
 
+from scoring import nesting
 from scoring.grid import Grid, LocaleName
 
 PLAIN_FIELD = "answer"
@@ -17,6 +21,13 @@ class _Missing(Enum):
 NO_KEY = _Missing.NO_KEY
 
 FieldReference = str | list[str] | None
+# It has the nesting of the reply: an object holds fields, and a list of objects holds rows.
+if TYPE_CHECKING:
+    Reference = Any
+else:
+    Reference = TypeAliasType(
+        "Reference", "str | list[str] | dict[str, Reference] | list[dict[str, Reference]] | None"
+    )
 # The accepted answers; None where the model should abstain; NO_KEY where nobody has said.
 Key = tuple[str, ...] | None | Literal[_Missing.NO_KEY]
 
@@ -32,7 +43,14 @@ class Item(BaseModel):
     document: str | None = None
     task: str | None = None
     locale: LocaleName | None = None
-    reference: FieldReference | dict[str, FieldReference] = None
+    reference: Reference = None
+
+    @field_validator("reference")
+    @classmethod
+    def _is_gradable(cls, reference: Reference) -> Reference:
+        if _nests(fields := _by_field(reference)):
+            nesting.require_gradable(fields)
+        return reference
 
     @property
     def has_reference(self) -> bool:
@@ -42,9 +60,35 @@ class Item(BaseModel):
         """The graded fields of this item, each with its key."""
         if not self.has_reference:
             return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_KEY)
-        if isinstance(self.reference, dict):
-            return {field: _as_key(value) for field, value in self.reference.items()}
-        return {PLAIN_FIELD: _as_key(self.reference)}
+        if not _nests(fields := self.reference_by_field):
+            return {field: as_key(value) for field, value in fields.items()}
+        return {field: as_key(value) for field, value, _ in nesting.flattened(fields)}
+
+    @property
+    def reference_by_field(self) -> dict[str, Any]:
+        return _by_field(self.reference)
+
+    def lists(self) -> dict[str, list[nesting.Row]]:
+        """The reference's lists of rows, by name."""
+        if not _nests(fields := self.reference_by_field):
+            return {}
+        return {".".join(route): value for route, value in nesting.leaves(fields) if nesting.is_rows(value)}
+
+    def row_grounds(self) -> dict[str, Key]:
+        """A cell stands on its whole row, and an extra row on the list. Ledgers hold hashes of these."""
+        if not (lists := self.lists()):
+            return {}
+        cells = nesting.flattened(self.reference_by_field)
+        seen = {field: row for field, _, row in cells if row} | {
+            name + nesting.FURTHER_ROWS: rows for name, rows in lists.items()
+        }
+        return {field: (json.dumps(rows, sort_keys=True),) for field, rows in seen.items()}
+
+    def with_keys(self, changes: Mapping[str, FieldReference]) -> "Item":
+        """The item with the references of these fields changed, wherever they nest."""
+        fields = nesting.replaced(self.reference_by_field, changes)
+        reference = fields if isinstance(self.reference, dict) else fields[PLAIN_FIELD]
+        return self.model_copy(update={"reference": reference})
 
     def as_row(self) -> dict[str, Any]:
         """The item as `items.jsonl` holds it."""
@@ -54,7 +98,16 @@ class Item(BaseModel):
         return row
 
 
-def _as_key(reference: FieldReference) -> Key:
+def _by_field(reference: Reference) -> dict[str, Any]:
+    return reference if isinstance(reference, dict) else {PLAIN_FIELD: reference}
+
+
+def _nests(fields: Mapping[str, Any]) -> bool:
+    others = (value for value in fields.values() if not isinstance(value, str))
+    return any(isinstance(value, dict) or nesting.is_rows(value) for value in others)
+
+
+def as_key(reference: FieldReference) -> Key:
     if reference is None:
         return None
     return (reference,) if isinstance(reference, str) else tuple(reference)

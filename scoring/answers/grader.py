@@ -6,6 +6,7 @@ from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.item import Item, Key
+from scoring.nesting import FURTHER_ROWS
 from scoring.outcome import Sorted, StyleFault
 
 
@@ -19,7 +20,7 @@ class AnswerGrader:
         self._grid = grid
 
     def references(self, item: Item) -> dict[str, Key]:
-        return item.keys(self._grid)
+        return item.keys(self._grid) | dict.fromkeys(name + FURTHER_ROWS for name in item.lists())
 
     def role(self, field: str) -> FieldRole:
         return FieldRole("answer", field, field)
