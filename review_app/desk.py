@@ -144,6 +144,11 @@ class Desk:
             snapshot, snapshot.open_for(reviewer and person_name(reviewer))[:limit].tolist()
         )
 
+    def widened_cases(self) -> int:
+        """How many of the open cases are queued because a control sample failed."""
+        snapshot = self._live.snapshot()
+        return int((snapshot.wanted[snapshot.widened] > 0).sum())
+
     def judge(
         self, verdicts: PathName | Iterable[Mapping[str, Any]], *, ruling: bool = False
     ) -> judging.Judged:
@@ -198,8 +203,7 @@ class Desk:
         return comparison.compare(self._live.snapshot(), item)
 
     def health(self) -> health.Health:
-        snapshot = self._live.snapshot()
-        return health.grader_health(snapshot, rank(snapshot))
+        return health.grader_health(self._live.snapshot())
 
     def queue_rule(self, rule: str, reason: str = "") -> None:
         """Send everything that this rule of the scorer decided to review."""

@@ -70,6 +70,8 @@ class ReviewSpec(_Section):
     reviewers_per_case: int = Field(default=1, ge=1)
     double_check_rate: Share = Field(default=0, description="The share of cases that get a second opinion.")
     reading_sample: int = Field(default=10, ge=0, description="Whole replies read for each model (fidelity).")
+    reworded_rate: Share = Field(default=1, description="The share of reworded answers that is queued.")
+    widen: bool = Field(default=True, description="Whether a control sample that fails widens itself.")
     overturn_warning: Share = Field(default=0.1, description="Warn when more controls are overturned.")
     seed: int = 1
 

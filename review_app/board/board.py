@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -15,7 +16,7 @@ from review_app.board.engine import Connection, connect, explained, view
 from review_app.board.item_table import parse_key
 from review_app.board.queries import query
 from review_app.intake.store.runs import ROWS_A_GROUP, Run
-from scoring import Item, Key
+from scoring import Item, Key, ReviewSpec
 from scoring.graded import Asks
 
 ITEM_TABLES = {"all_items": "items.parquet", "all_keys": "keys.parquet"}
@@ -54,19 +55,24 @@ class Case(NamedTuple):
 class Board:
     """Cases are numbered from 0 in the order of their ids; the arrays here follow that numbering."""
 
-    def __init__(self, folder: Path, runs: Sequence[Run], cache: Path) -> None:
+    def __init__(self, folder: Path, runs: Sequence[Run], cache: Path, review: ReviewSpec) -> None:
         self.folder = folder
         self.runs = runs
+        self.review = review
         self._db = connect(cache)
         for table in (*ITEM_TABLES, *BUILT_TABLES):
             view(self._db, table, [folder / f"{table}.parquet"])
         self._db.execute(query("views.board"))
-        columns = self._read("all_cases", ["case", "basis", "newest", "reason", "reviewers_needed", "place"])
+        columns = self._read(
+            "all_cases", ["case", "basis", "newest", "machine", "reason", "reviewers_needed", "place"]
+        )
         self.ranked: NDArray[np.bool_] = columns["newest"].to_numpy()
         """False for a case that only a model's older version has."""
         self._ids = _fixed_width(columns["case"], 32)
         self._bases = _fixed_width(columns["basis"], 16)
         self.queued: NDArray[np.bool_] = columns["reason"].is_valid().to_numpy(zero_copy_only=False)
+        self.is_control = _equals(columns["reason"], "control")
+        self.sorted_as = {outcome: _equals(columns["machine"], outcome) for outcome in ("correct", "wrong")}
         self.reviewers_needed: NDArray[np.int32] = columns["reviewers_needed"].to_numpy()
         self.serving_order: NDArray[np.intp] = np.argsort(columns["place"].to_numpy(), kind="stable")
         self._reply_group = lru_cache(maxsize=16)(self._read_reply_group)
@@ -132,6 +138,10 @@ class Board:
     def _read_reply_group(self, run_no: int, group: int) -> pa.ChunkedArray:
         with pq.ParquetFile(self.runs[run_no].answers, metadata=self._run_metadata(run_no)) as file:
             return file.read_row_group(group, ["reply"], use_threads=False)["reply"]
+
+
+def _equals(column: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
+    return np.asarray(pc.fill_null(pc.equal(column, text), False))
 
 
 def _fixed_width(column: pa.ChunkedArray, width: int) -> NDArray[np.bytes_]:

@@ -68,7 +68,9 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             PACES,
         )
         builder = _Builder(paths, grid, decisions, runs, progress, items)
-        return Board(cache.cached(paths.cache / "boards", whole, builder.build), runs, paths.cache)
+        return Board(
+            cache.cached(paths.cache / "boards", whole, builder.build), runs, paths.cache, grid.review
+        )
 
 
 @dataclass(frozen=True)

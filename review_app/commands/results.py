@@ -44,6 +44,8 @@ def rank(desk: Desk, format: str, output: Path | None) -> None:
             if isinstance(note, str)
         )
         shared.emit(["\n"])
+    for note in (ranking.scorer_check, *(sample.sentence for sample in ranking.widened)):
+        say(note)
     shared.warn([*ranking.warnings, *ranking.blocked])
 
 
@@ -81,6 +83,7 @@ def health(desk: Desk, format: str) -> None:
                 *gaps,
             ]
         )
+    say(report.scorer_check)
     for warning in report.warnings:
         action = f" To review them all: arbiter queue-rule {warning.rule_to_queue}{shared.same_place()}"
         shared.warn([warning.message + (action if warning.rule_to_queue else "")])

@@ -48,6 +48,8 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
         shared.emit_table([("Case", "Item", "Field", "Reference", "Answer"), *cells], widest=40)
     elif limit != 0:
         _say_what_is_left(desk, f"Nothing is left for {reviewer}." if reviewer else "The queue is empty.")
+    if widened := desk.widened_cases():
+        say(f"A control sample failed, which added {count(widened, 'case')}. `arbiter rank` says why.")
 
 
 def _holds_verdicts(path: Path) -> bool:

@@ -7,20 +7,17 @@ from typing import Literal
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
-from review_app.ranking.answers import AnswerFilter
-from review_app.ranking.results import Ranking
+from review_app.ranking.doubts import HealthWarning
+from review_app.ranking.order import rank, ranking_doubts
 from review_app.review.snapshot import Snapshot
-from review_app.wording import count, percent
 
 Grouping = Literal["rule", "field", "reason", "model"]
 
 _Z = 1.96
-_DOING_WELL = 0.5
-_FEWEST_OVERTURNED = 2
 
 
 class Overturned(BaseModel):
-    """Of the cases that the scorer decided. `low` and `high` are Wilson's 95% interval of the rate."""
+    """Of the cases that the scorer decided, by blind verdicts, with Wilson's 95% interval of the rate."""
 
     by: Grouping
     name: str
@@ -30,13 +27,6 @@ class Overturned(BaseModel):
     rate: float | None
     low: float
     high: float
-
-
-class HealthWarning(BaseModel):
-    message: str
-    answers: AnswerFilter
-    """Selects the raw replies behind the warning."""
-    rule_to_queue: str | None = None
 
 
 class HarnessGap(BaseModel):
@@ -54,15 +44,21 @@ class HarnessGap(BaseModel):
 class Health(BaseModel):
     format: int = FORMAT_VERSION
     warnings: list[HealthWarning]
+    checked: bool
+    """False while the lack of a warning means nothing."""
+    scorer_check: str
     overturned: list[Overturned]
     harness: list[HarnessGap]
     queued_rules: list[str]
 
 
-def grader_health(snapshot: Snapshot, ranking: Ranking) -> Health:
+def grader_health(snapshot: Snapshot) -> Health:
+    ranking = rank(snapshot)
     ranked = {model.model: model for model in ranking.models}
     return Health(
-        warnings=[*_defective_models(snapshot), *_zero_scores(ranking), *_failing_controls(snapshot)],
+        warnings=[doubt.model_copy() for doubt in ranking_doubts(snapshot)],
+        checked=ranking.checked,
+        scorer_check=ranking.scorer_check,
         overturned=list(_overturned(snapshot)),
         harness=[
             HarnessGap(
@@ -87,55 +83,3 @@ def _overturned(snapshot: Snapshot) -> Iterator[Overturned]:
         low, high = wilson_interval(row["overturned"], row["judged"])
         rate = row["overturned"] / row["judged"] if row["judged"] else None
         yield Overturned(rate=rate, low=low, high=high, **row)
-
-
-def _defective_models(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for row in snapshot.rows("health.defects"):
-        yield HealthWarning(
-            message=f"{row['defective']:,} of the {count(row['replies'], 'reply', 'replies')} of "
-            f"{row['model']} are empty, cut off or unreadable (most often {row['commonest']}). "
-            "Check its prompt and token limit.",
-            answers=AnswerFilter(model=row["model"], defective=True),
-        )
-
-
-def _zero_scores(ranking: Ranking) -> Iterator[HealthWarning]:
-    models = [model for model in ranking.models if model.score is not None]
-    best = max((model.score or 0 for model in models), default=0)
-    for model in models:
-        if model.score == 0 and best >= _DOING_WELL:
-            yield HealthWarning(
-                message=f"{model.model} scores nothing, while the best model has {percent(best)}.",
-                answers=AnswerFilter(model=model.model),
-            )
-    for task in ranking.tasks:
-        scores = {model.model: model.tasks[task.task].score for model in models if task.task in model.tasks}
-        top = max(scores.values(), default=None)
-        if top == 0 and best >= _DOING_WELL:
-            yield HealthWarning(
-                message=f"Every model scores nothing on the task {task.task}. Check its keys and its prompt.",
-                answers=AnswerFilter(task=task.task),
-            )
-        for model in models if top and top >= _DOING_WELL else ():
-            if model.score and scores.get(model.model) == 0:
-                yield HealthWarning(
-                    message=f"{model.model} scores nothing on the task {task.task}, "
-                    f"while the best has {percent(top)}.",
-                    answers=AnswerFilter(model=model.model, task=task.task),
-                )
-
-
-def _failing_controls(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for row in snapshot.rows("health.controls"):
-        rule, overturned = row["rule"], row["overturned"]
-        if (
-            overturned >= _FEWEST_OVERTURNED
-            and overturned > snapshot.grid.review.overturn_warning * row["judged"]
-        ):
-            queued = rule in snapshot.decisions.queued_rules
-            yield HealthWarning(
-                message=f"People overturned {overturned:,} of the {count(row['judged'], 'control')} "
-                f"that the rule {rule} decided.{' All its cases are queued.' if queued else ''}",
-                answers=AnswerFilter(rule=rule),
-                rule_to_queue=None if queued else rule,
-            )

@@ -5,7 +5,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
+from review_app.wording import count
 from scoring.grader import GRADERS
+
+NO_TASK = "(no task)"
 
 
 class PartScore(BaseModel):
@@ -28,7 +31,7 @@ class ModelRank(BaseModel):
     estimate_low: float | None = None
     estimate_high: float | None = None
     settled: bool = False
-    """Further review is unlikely to move the model from this place."""
+    """Judging every answer would be unlikely to move the model from this place."""
     tied_with: list[str] = []
     """The models that this benchmark has too few items to tell from this one."""
     straight_through: float | None = None
@@ -56,6 +59,13 @@ class ModelRank(BaseModel):
     reading_passed: int = 0
     reading_failed: int = 0
     unusable: bool = False
+    open_cases: int = 0
+    """Of its answers: those that want a verdict or a ruling."""
+
+    @property
+    def placing_score(self) -> float | None:
+        """While a model has open cases, its estimate stands for its score."""
+        return self.estimate if self.open_cases and self.estimate is not None else self.score
 
 
 class TaskSize(BaseModel):
@@ -72,6 +82,25 @@ class ReasonCount(BaseModel):
     open: int
 
 
+class WidenedSample(BaseModel):
+    """A group of answers of which more were queued, since its controls failed."""
+
+    by: Literal["model", "rule", "field"]
+    name: str
+    machine: str
+    sampled: int
+    overturned: int
+    added: int
+
+    @property
+    def sentence(self) -> str:
+        group = {"model": "of", "rule": "under the rule", "field": "in the field"}[self.by]
+        return (
+            f"Review was widened by {count(self.added, 'case')} among the answers {group} {self.name} "
+            f"sorted {self.machine}: people overturned {self.overturned:,} in a sample of {self.sampled:,}."
+        )
+
+
 class Ranking(BaseModel):
     format: int = FORMAT_VERSION
     benchmark: str
@@ -85,8 +114,17 @@ class Ranking(BaseModel):
     blocked: list[str]
     """Why the ranking cannot be published."""
     warnings: list[str]
-    verdicts_to_settle: int
-    """About how many more would settle every place that the queue can settle."""
+    """All that is held against the ranking, what `health` finds included."""
+    checked: bool = False
+    """Whether people have sampled each model's unqueued answers on both sides."""
+    scorer_check: str = ""
+    """The same in a sentence, with what they found."""
+    hallucinations_checked: bool = True
+    """False where nothing could have been flagged, so that a rate of zero is no finding."""
+    judged_cases: int = 0
+    widened: list[WidenedSample] = []
+    verdicts_to_settle: int | None
+    """A forecast of how many more would settle every place. None where there is no such forecast."""
     items: int
     chance_floor: float | None = None
     scorer_version: str

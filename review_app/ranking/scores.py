@@ -4,11 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from review_app.ranking.results import ModelRank, PartScore
+from review_app.ranking.results import NO_TASK, ModelRank, PartScore
 from review_app.review.snapshot import Snapshot
-
-NO_TASK = "(no task)"
-
 
 Part = dict[str, Any]
 
@@ -21,6 +18,13 @@ def model_figures(snapshot: Snapshot) -> list[ModelRank]:
         for row in snapshot.rows(name):
             figures[row["model"]] |= row
     parts = snapshot.rows("scores.parts") + ([] if by_field else snapshot.rows("scores.recall_parts"))
+    for row in snapshot.rows("scores.open_cases"):
+        figures[row["model"]] |= row
+    return figures_from(figures, parts, by_field=by_field)
+
+
+def figures_from(figures: dict[str, dict[str, Any]], parts: list[Part], *, by_field: bool) -> list[ModelRank]:
+    """`figures` has what is known of each model's calls, and `parts` its sums by task and field."""
     parts_of, score_of = _grouped(parts, "model"), _mean if by_field else _fidelity_score
     return [_completed(ModelRank(**row), parts_of[model], score_of) for model, row in figures.items()]
 

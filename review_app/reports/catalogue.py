@@ -31,7 +31,7 @@ def status_of(live: Live) -> BenchmarkStatus:
     status = BenchmarkStatus(
         benchmark=snapshot.benchmark,
         question=snapshot.grid.question,
-        judged_cases=len(snapshot.judged) - snapshot.judged["verdict"].null_count,
+        judged_cases=snapshot.judged_cases,
         open_cases=snapshot.unfinished,
         **sizes,
     )

@@ -51,9 +51,7 @@ class _Area(NamedTuple):
 
 def score_axis(ranking: Ranking) -> Axis:
     shown = [
-        v
-        for model in ranking.models
-        for v in (model.estimate_low, shown_score(ranking, model), model.machine_score)
+        v for model in ranking.models for v in (model.estimate_low, shown_score(model), model.machine_score)
     ]
     least = min(value for value in (*shown, ranking.chance_floor, 0.8) if value is not None)
     step = 5 if least >= 0.8 else 10 if least >= 0.5 else 20
@@ -61,22 +59,21 @@ def score_axis(ranking: Ranking) -> Axis:
     return Axis(low / 100, 1, [(tick / 100, f"{tick}%") for tick in range(low, 101, step)])
 
 
-def shown_score(ranking: Ranking, model: ModelRank) -> float:
-    """The figure that stands for the score: the estimate, until the queue is done."""
-    return (model.estimate if ranking.status == "provisional" else model.score) or 0.0
+def shown_score(model: ModelRank) -> float:
+    return model.placing_score or 0.0
 
 
 def priced(ranking: Ranking) -> list[ModelRank]:
     """Cheapest first."""
     known = (model for model in ranking.models if model.cost_per_item is not None and model.score is not None)
-    return sorted(known, key=lambda model: (model.cost_per_item, -shown_score(ranking, model)))
+    return sorted(known, key=lambda model: (model.cost_per_item, -shown_score(model)))
 
 
 def frontier(ranking: Ranking) -> list[ModelRank]:
     """The models that no other beats on both cost and score."""
     best: list[ModelRank] = []
     for model in priced(ranking):
-        if not best or shown_score(ranking, model) > shown_score(ranking, best[-1]):
+        if not best or shown_score(model) > shown_score(best[-1]):
             best.append(model)
     return best
 
@@ -92,7 +89,7 @@ def cost_axis(ranking: Ranking) -> Axis:
 def cost_points(ranking: Ranking) -> list[Point]:
     costs, scores, best = cost_axis(ranking), score_axis(ranking), frontier(ranking)
     models = priced(ranking)
-    places = [(costs.at(m.cost_per_item or 0), scores.at(shown_score(ranking, m))) for m in models]
+    places = [(costs.at(m.cost_per_item or 0), scores.at(shown_score(m))) for m in models]
     taken = [_Area(x - _DOT, x + _DOT, y) for x, y in places]
     points = []
     for model, (x, y) in zip(models, places, strict=True):

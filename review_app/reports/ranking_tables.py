@@ -36,17 +36,16 @@ def ranking_json(ranking: Ranking) -> str:
 def ranking_csv(ranking: Ranking) -> str:
     left_out = _NOT_FLAT | (set() if ranking.reads_figures else _FIDELITY_ONLY)
     columns = [name for name in ModelRank.model_fields if name not in left_out]
-    rows = (
-        model.model_dump() | {"status": ranking.status, "format": ranking.format} for model in ranking.models
-    )
-    return "".join(csv_lines(rows, [*columns, "status", "format"]))
+    about = {"status": ranking.status, "format": ranking.format, "warnings": notes(ranking)}
+    return "".join(csv_lines((model.model_dump() | about for model in ranking.models), [*columns, *about]))
 
 
 def ranking_markdown(ranking: Ranking) -> str:
     header, *rows = ranking_cells(ranking)
     lines = [header, ["---"] * len(header), *([_escaped(cell) for cell in row] for row in rows)]
     table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    return f"{status_line(ranking)}\n\n{table}"
+    said = "".join(f"\n- {_escaped(note)}" for note in notes(ranking))
+    return f"{status_line(ranking)}\n\n{table}{said}\n"
 
 
 class Column(NamedTuple):
@@ -86,13 +85,21 @@ _OF_FIGURES = (
 )
 
 
+def _hallucinated(ranking: Ranking) -> Column:
+    if ranking.hallucinations_checked:
+        return _HALLUCINATED
+    meaning = "No item has a source or a reference of “not stated”, so the scorer could flag nothing."
+    return Column(_HALLUCINATED.title, meaning, lambda _: "not checked")
+
+
 def lead_figure(ranking: Ranking) -> Column:
     """The one figure a model that the order rests on."""
     if ranking.rank_by != "score":
-        return _STRAIGHT_THROUGH if ranking.rank_by == "straight_through" else _HALLUCINATED
+        return _STRAIGHT_THROUGH if ranking.rank_by == "straight_through" else _hallucinated(ranking)
     if ranking.status == "final":
         return _share("Score", "score", "The share of the answers that is right, after review.")
-    return _share("Estimated score", "estimate", _ESTIMATE.meaning)
+    meaning = f"{_ESTIMATE.meaning} A model with no open case is placed by its score."
+    return _share("Estimated score", "placing_score", meaning)
 
 
 def figure_columns(ranking: Ranking) -> list[Column]:
@@ -103,7 +110,7 @@ def figure_columns(ranking: Ranking) -> list[Column]:
         *[_HARNESS] * any(model.harness_score is not None for model in models),
         *_OF_FIGURES * ranking.reads_figures,
         *[_STRAIGHT_THROUGH] * shows_straight_through(ranking),
-        _HALLUCINATED,
+        _hallucinated(ranking),
         *[Column("Cost", "Of all its calls.", lambda m: dollars(m.cost_usd))]
         * any(model.cost_usd is not None for model in models),
     ]
@@ -129,9 +136,16 @@ def remarks(model: ModelRank) -> list[str]:
         model.unusable
         and f"unusable: {model.reading_failed} of {model.reading_sample} replies failed reading",
         model.failed_gates and f"misses the gate on {', '.join(model.failed_gates)}",
+        model.failed_calls and f"{model.failed_calls:,} of {count(model.calls, 'call')} failed",
         model.failed_items and count(model.failed_items, "failed item"),
     ]
     return [remark for remark in said if isinstance(remark, str)]
+
+
+def notes(ranking: Ranking) -> list[str]:
+    """What must be read with the figures, in whatever form they leave the desk."""
+    widened = (sample.sentence for sample in ranking.widened)
+    return [ranking.scorer_check, *widened, *ranking.warnings, *ranking.blocked]
 
 
 def status_line(ranking: Ranking) -> str:
@@ -143,17 +157,20 @@ def status_line(ranking: Ranking) -> str:
 
 
 def settling_line(ranking: Ranking) -> str | None:
-    """What more review can still do to the order."""
-    if ranking.status == "final" or len(ranking.models) < 2:
+    """What more review could still do to the order."""
+    if len(ranking.models) < 2:
         return None
+    if not ranking.checked:
+        return "No place is settled."
     settled = sum(model.settled for model in ranking.models)
     if settled == len(ranking.models):
         return "Every place is settled: more review is unlikely to change the order."
-    rest = f"About {count(ranking.verdicts_to_settle, 'more verdict')} should settle what the queue can."
-    return (
-        f"{settled or 'None'} of the {len(ranking.models)} places {'is' if settled <= 1 else 'are'} settled. "
-        + (rest if ranking.verdicts_to_settle else "The rest waits for rulings.")
+    line = (
+        f"{settled or 'None'} of the {len(ranking.models)} places {'is' if settled <= 1 else 'are'} settled."
     )
+    if ranking.verdicts_to_settle:
+        return f"{line} About {count(ranking.verdicts_to_settle, 'more verdict')} should settle the rest."
+    return line + " Answers that were never queued could still change the rest." * (ranking.status == "final")
 
 
 def ties_line(ranking: Ranking) -> str | None:

@@ -7,6 +7,8 @@ from review_app.ledger.history import History, Judgement
 
 CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
 DISPUTED = "disputed"
+BLIND = ("queue", "file")
+"""The ways of judging that show nothing of the model or the outcome: the queue, as a page or a file."""
 
 SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
 """What each verdict means for the score."""
@@ -38,6 +40,10 @@ class Consensus(NamedTuple):
             return any(opinion.verdict == "hallucination" for opinion in self.opinions) or None
         return None if self.verdict is None else self.verdict == "hallucination"
 
+    @property
+    def blind_opinions(self) -> list[Judgement]:
+        return [opinion for opinion in self.opinions if opinion.via in BLIND]
+
     def has_verdict_of(self, reviewer: str) -> bool:
         return any(opinion.author == reviewer for opinion in self.opinions)
 
@@ -54,11 +60,11 @@ def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
         if judgement.basis != basis:
             has_stale = True
             continue
-        in_order = in_order or judgement.in_order
         if judgement.is_ruling:
             ruling = judgement
         else:
             latest[judgement.author] = judgement
+            in_order = in_order or judgement.in_order
     if not (latest or ruling or has_stale):
         return None
     opinions = tuple(latest.values())

@@ -19,6 +19,7 @@ from review_app.ledger.chain import Chain, Head
 from review_app.ledger.history import Decisions, History, KeptKey
 from review_app.review.consensus import UNDECIDED, Consensus
 from review_app.review.tally import Tally
+from review_app.review.widening import Widening
 from scoring import Grid
 from scoring.grader import Grader, grader_of
 
@@ -33,11 +34,14 @@ class Snapshot:
     kept_keys: dict[tuple[str, str], KeptKey]
     consensus: dict[int, Consensus]
     judged: pa.Table
-    """The same as a table: case_no, verdict, final, overturns, flagged, has_stale, in_order."""
+    """The same as a table: case_no, verdict, final, overturns, flagged, has_stale, in_order, blind."""
     open_cases: NDArray[np.intp]
     """The numbers of the cases that want a verdict, in serving order."""
     wanted: NDArray[np.int32]
     """How many more verdicts each case wants."""
+    widenings: list[Widening]
+    widened: NDArray[np.intp]
+    second_look: NDArray[np.bool_]
     awaiting_ruling: int
     missing_runs: list[str]
     """Those that the ledger counts on, and whose folder is gone."""
@@ -55,6 +59,9 @@ class Snapshot:
             tally.table(),
             tally.open_cases(),
             tally.wanted.copy(),
+            tally.widenings,
+            np.flatnonzero(tally.widened),
+            tally.second_look.copy(),
             tally.awaiting_ruling(),
             sorted(
                 history.run_hashes.keys()
@@ -72,6 +79,10 @@ class Snapshot:
         """The cases that keep the ranking provisional."""
         return len(self.open_cases) + self.awaiting_ruling
 
+    @property
+    def judged_cases(self) -> int:
+        return int(len(self.judged) - self.judged["verdict"].null_count)
+
     def undecided(self) -> dict[int, Consensus]:
         """The ranked cases on which people have spoken and not decided."""
         return {
@@ -79,22 +90,23 @@ class Snapshot:
         }
 
     def open_for(self, reviewer: str | None) -> NDArray[np.intp]:
-        """The open cases less those that this reviewer has judged."""
+        """The open cases less those that this reviewer has judged, with any that want a second look."""
         if reviewer is None:
             return self.open_cases
-        judged = [
-            number for number, consensus in self.consensus.items() if consensus.has_verdict_of(reviewer)
-        ]
-        return self.open_cases[~np.isin(self.open_cases, judged)]
+        is_open = (self.wanted > 0) | self.second_look
+        is_open[[number for number, said in self.consensus.items() if said.has_verdict_of(reviewer)]] = False
+        return self.board.serving_order[is_open[self.board.serving_order]]
 
     @contextmanager
     def result(self, name: str, **parameters: object) -> Iterator[DuckDBPyRelation]:
         """Of one of the board's named queries. A parameter that is an Arrow table becomes a table.
 
-        Beside the board's own there are `judged`, `still_open`, and the temporary views of `views.sql`.
+        It also sees `judged`, `still_open`, `widened`, and the temporary views of `views.sql`.
         """
         text = query(name)
-        given = {"judged": self.judged, "still_open": pa.table({"case_no": self.open_cases})} | parameters
+        listed = {"still_open": self.open_cases, "widened": self.widened}
+        given = {table: pa.table({"case_no": numbers}) for table, numbers in listed.items()}
+        given |= {"judged": self.judged, **parameters}
         with self.board.cursor() as db:
             for table, value in given.items():
                 if isinstance(value, pa.Table):

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from review_app.board.board import Board
 from review_app.board.engine import table_of
 from review_app.bulk import collector_paused
+from review_app.ledger.access import Access
 from review_app.ledger.history import History
 from review_app.review.consensus import OPPOSITE, UNDECIDED, Consensus, consensus_on
+from review_app.review.widening import Widener, Widening
 
 _STATE = pa.schema(
     {"verdict": pa.string(), "final": pa.string(), "overturns": pa.string()}
-    | {"flagged": pa.bool_(), "has_stale": pa.bool_(), "in_order": pa.bool_()}
+    | {"flagged": pa.bool_(), "has_stale": pa.bool_(), "in_order": pa.bool_(), "blind": pa.bool_()}
 )
 _FIRST_STRETCH = 4_096
 
@@ -29,6 +31,12 @@ class Tally:
         self.wanted: NDArray[np.int32] = np.where(board.queued, board.reviewers_needed, 0)
         """How many more reviewers each case needs."""
         self.undecided = np.zeros(len(board), bool)
+        self.widenings: list[Widening] = []
+        self.widened = np.zeros(len(board), bool)
+        self.second_look = np.zeros(len(board), bool)
+        """Controls that one reviewer alone has overturned. They are wanted where there is a colleague."""
+        self._has_colleague = False
+        self._overturned, self._widener = np.zeros(len(board), bool), Widener(board)
         self._judged_by: defaultdict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(board), bool))
         # The few distinct states are numbered, so that `table` need not visit every consensus.
         self._states: dict[tuple[object, ...], int] = {}
@@ -38,9 +46,20 @@ class Tally:
     def catch_up(self) -> None:
         touched = list(set(self._history.touched[self._seen :]))
         self._seen = len(self._history.touched)
-        for case, number in zip(touched, self.board.numbers_of(touched), strict=True):
-            if number >= 0:
-                self._update(number, consensus_on(self._history, case, self.board.basis_of(number)))
+        numbers = {n: case for case, n in zip(touched, self.board.numbers_of(touched), strict=True) if n >= 0}
+        if not numbers:
+            return
+        was_overturned = self._overturned[list(numbers)]
+        for number, case in numbers.items():
+            self._update(number, consensus_on(self._history, case, self.board.basis_of(number)))
+        affected = list(numbers)
+        if (was_overturned != self._overturned[affected]).any():
+            affected += self._widen()
+        if self.second_look.any() and self._has_colleague != (found := self._finds_colleague()):
+            self._has_colleague = found
+            affected += np.flatnonzero(self.second_look).tolist()
+        for number in affected:
+            self.wanted[number] = self._wanted(number)
 
     def open_cases(self, reviewer: str | None = None) -> NDArray[np.intp]:
         """The cases that want a verdict, in serving order, less those that `reviewer` has judged."""
@@ -82,23 +101,57 @@ class Tally:
         if before := self.of.pop(number, None):
             for opinion in before.opinions:
                 self._judged_by[opinion.author][number] = False
-        ranked = self.board.ranked[number]
-        queued = self.board.queued[number] or (ranked and consensus is not None and consensus.has_stale)
-        wanted = int(self.board.reviewers_needed[number]) if queued else 0
         self._state_of[number] = -1
+        final = consensus and consensus.final
+        opposite = OPPOSITE.get(final or UNDECIDED)
+        self.undecided[number] = self.board.ranked[number] and final == UNDECIDED
+        self._overturned[number] = opposite is not None and self.board.sorted_as[opposite][number]
+        self.second_look[number] = False
         if consensus:
+            blind = bool(consensus.blind_opinions)
             state = (
                 consensus.verdict,
-                consensus.final,
-                OPPOSITE.get(consensus.final or UNDECIDED),
+                final,
+                opposite,
                 consensus.flagged,
                 consensus.has_stale,
                 consensus.in_order,
+                blind,
             )
             self._state_of[number] = self._states.setdefault(state, len(self._states))
             self.of[number] = consensus
-            wanted = 0 if consensus.ruling else max(0, wanted - len(consensus.opinions))
+            alone = blind and len(consensus.opinions) == 1 and not consensus.ruling
+            self.second_look[number] = alone and self._overturned[number] and self.board.is_control[number]
             for opinion in consensus.opinions:
                 self._judged_by[opinion.author][number] = True
-        self.wanted[number] = wanted
-        self.undecided[number] = ranked and consensus is not None and consensus.final == UNDECIDED
+
+    def _wanted(self, number: int) -> int:
+        board, consensus = self.board, self.of.get(number)
+        returned = consensus is not None and consensus.has_stale and board.ranked[number]
+        needed = (
+            int(board.reviewers_needed[number])
+            if board.queued[number] or self.widened[number] or returned
+            else 0
+        )
+        if self.second_look[number] and self._has_colleague:
+            needed = max(needed, 2)
+        if consensus is None:
+            return needed
+        return 0 if consensus.ruling else max(0, needed - len(consensus.opinions))
+
+    def _widen(self) -> list[int]:
+        """Returns the cases that have entered or left the queue."""
+        before, self.widened = self.widened, np.zeros(len(self.board), bool)
+        self.widenings = self._widener.widenings(self._overturned)
+        for widening in self.widenings:
+            self.widened[widening.cases] = True
+        return list(np.flatnonzero(before != self.widened).tolist())
+
+    def _finds_colleague(self) -> bool:
+        judging = {name for name, judged in self._judged_by.items() if judged.any()}
+        if len(judging) > 1:
+            return True
+        invited = {
+            person.name for person in Access(self._history.chain.database).people() if not person.revoked
+        }
+        return len((judging | invited) - self._history.set_aside.keys()) > 1

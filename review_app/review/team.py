@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger.history import Judgement
-from review_app.review.consensus import SIDE, UNDECIDED
+from review_app.review.consensus import BLIND, SIDE, UNDECIDED
 from review_app.review.live import Live
 from review_app.review.past_verdicts import latest_verdicts
 
@@ -22,7 +22,7 @@ class ReviewerWork(BaseModel):
     verdicts: int
     median_seconds: float | None
     compared: int
-    """Pairs of their verdict and a colleague's on one case, both saying right or wrong."""
+    """Pairs of their verdict and a colleague's on one case: blind, not stale, and right or wrong."""
     agreement: float | None
     set_aside: bool
 
@@ -39,11 +39,13 @@ def team_report(live: Live) -> Team:
     with live.current():
         history, aside = live.history, set(live.history.set_aside)
         latest = {name: latest_verdicts(history, name) for name in sorted(history.by_author)}
-        sides: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+        board = live.board
+    sides: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for name, verdicts in latest.items():
-        for judgement in verdicts:
-            if SIDE[judgement.verdict] != UNDECIDED:
-                sides[judgement.case, judgement.basis][name] = SIDE[judgement.verdict]
+        for given, number in zip(verdicts, board.numbers_of([given.case for given in verdicts]), strict=True):
+            stands = number >= 0 and given.basis == board.basis_of(number)
+            if stands and given.via in BLIND and SIDE[given.verdict] != UNDECIDED:
+                sides[given.case][name] = SIDE[given.verdict]
     agreed = defaultdict(list)
     for said in sides.values():
         for name, colleague in permutations(said, 2):

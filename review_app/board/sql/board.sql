@@ -48,22 +48,22 @@ FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call
 CREATE TABLE drawn AS
 WITH lowest AS (
     SELECT pool, arg_min(case_no, draw, (SELECT greatest(control_min, reading_sample, 1) FROM settings)) AS cases
-    FROM (SELECT case_no, pool, machine, draw, unnest(models) AS model FROM case_facts WHERE pool IN (3, 4))
+    FROM (SELECT case_no, pool, machine, draw, unnest(models) AS model FROM case_facts WHERE pool IN (2, 3, 4))
     GROUP BY pool, model, machine
 )
-SELECT unnest(cases[1:if(pool = 3, control_min, reading_sample)]) AS case_no FROM lowest, settings
-UNION SELECT case_no FROM case_facts, settings WHERE pool = 3 AND draw < control_rate;
+SELECT unnest(cases[1:if(pool = 4, reading_sample, control_min)]) AS case_no FROM lowest, settings
+UNION SELECT case_no FROM case_facts, settings WHERE pool IN (2, 3) AND draw < control_rate;
 
 -- Each reason keeps its hash order. `place` interleaves them: a reason with pace p starts at p times
 -- the rate of needs-review, for each case of the pool that it stands for, and lasts to the queue's end.
 CREATE TABLE places AS
 WITH reasons AS (
     SELECT case_no, draw, pool, CASE
-        WHEN pool < 3 THEN ['hallucination', 'needs-review', 'reworded'][pool + 1]
-        WHEN case_no IN (SELECT case_no FROM drawn) THEN if(pool = 3, 'control', 'reading')
-        WHEN pool = 3 AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
+        WHEN pool < 2 OR pool = 2 AND draw < reworded_rate THEN ['hallucination', 'needs-review', 'reworded'][pool + 1]
+        WHEN case_no IN (SELECT case_no FROM drawn) THEN if(pool = 4, 'reading', 'control')
+        WHEN pool IN (2, 3) AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
     END AS reason
-    FROM case_facts
+    FROM case_facts, settings
 ), ranked AS (
     SELECT *, count(*) OVER (PARTITION BY reason) AS queued,
         (row_number() OVER (PARTITION BY reason ORDER BY draw, case_no) - 0.5) / queued AS progress
@@ -71,7 +71,7 @@ WITH reasons AS (
 )
 SELECT case_no, reason, CASE reason
     WHEN 'hallucination' THEN progress / pace
-    WHEN 'control' THEN progress / (1 - progress) * queued / (SELECT count_if(pool = 3) FROM case_facts) / pace
+    WHEN 'control' THEN progress / (1 - progress) * queued / greatest(queued, (SELECT count_if(pool = 3) FROM case_facts)) / pace
     ELSE progress / (1 - progress) / pace
 END AS place
 FROM ranked JOIN paces USING (reason);
@@ -103,7 +103,7 @@ SELECT (row_number() OVER (ORDER BY side, rule, field, task, authors, likeness, 
 FROM (SELECT DISTINCT ON (alike) * EXCLUDE (case_no, first_case) FROM hints);
 
 CREATE VIEW all_cases AS
-SELECT case_no, c."case", models, pool < 5 AS newest, run_no, call, item, item_no, task, field, asks, key_field,
+SELECT case_no, c."case", models, pool < 5 AS newest, pool, draw, run_no, call, item, item_no, task, field, asks, key_field,
     heading, machine, rule, explanation, answer, shown, start, "end", hallucination, pattern, question, reason,
     reference, key_basis,
     -- As `ledger.identity.figure_basis` has it.

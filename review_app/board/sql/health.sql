@@ -2,7 +2,7 @@
 
 -- name: overturned
 WITH named AS (
-    SELECT decided, overturned, unnest([
+    SELECT decided AND blind AS decided, overturned AND blind AS overturned, unnest([
         {'by': 'rule', 'name': rule}, {'by': 'field', 'name': heading},
         {'by': 'reason', 'name': coalesce(reason, 'not queued')}
     ] || [{'by': 'model', 'name': model} FOR model IN models], recursive := true)
@@ -17,8 +17,35 @@ FROM (SELECT model, max(defect) AS defect FROM outcomes GROUP BY model, call_id)
 GROUP BY model HAVING defective * 2 > replies ORDER BY model;
 
 -- name: controls
-SELECT rule, count(*) AS judged, count_if(overturned)::BIGINT AS overturned
-FROM graded_cases WHERE reason = 'control' AND decided GROUP BY rule ORDER BY rule;
+WITH named AS (
+    SELECT overturned, unnest(
+        [{'by': 'rule', 'name': rule, 'machine': NULL::VARCHAR}]
+        || [{'by': 'model', 'name': model, 'machine': machine} FOR model IN models], recursive := true)
+    FROM graded_cases
+    WHERE reason = 'control' AND decided AND blind AND case_no NOT IN (SELECT unnest($left_out::INTEGER[]))
+)
+SELECT "by", name, machine, count(*) AS judged, count_if(overturned)::BIGINT AS overturned
+FROM named GROUP BY "by", name, machine ORDER BY "by", name, machine;
+
+-- name: unsampled
+-- Given `sampled`. The models of which too few cases are in the sample: among those that the scorer decided and
+-- that are only sampled, on either side, or in all. A model with few needs all that were drawn for it.
+WITH own AS (
+    SELECT unnest(models) AS model, if(pool = 3 OR pool = 2 AND $reworded_sampled, pool || machine, NULL) AS side,
+        decided, reason IS NOT NULL AS drawn, case_no IN (FROM sampled) AS is_sampled
+    FROM graded_cases WHERE asks != 'reading'
+)
+SELECT DISTINCT model FROM own GROUP BY GROUPING SETS ((model, side), (model))
+HAVING (side IS NOT NULL OR grouping(side) = 1) AND NOT bool_and(decided)
+    AND count_if(is_sampled) < greatest(1, least($fewest, count_if(drawn)))
+ORDER BY model;
+
+-- name: cases
+-- Given `named`.
+SELECT case_no, models, machine, rule, reason FROM cases WHERE asks != 'reading' AND case_no IN (FROM named);
+
+-- name: can_flag
+SELECT EXISTS (FROM keys WHERE reference = 'null') OR EXISTS (FROM items WHERE json_exists(json, 'context')) AS can;
 
 -- name: harness
 SELECT model, count(*) AS answers,

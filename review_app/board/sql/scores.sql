@@ -41,10 +41,17 @@ FROM replies LEFT JOIN judged USING (case_no) GROUP BY model;
 -- name: chance
 SELECT avg(chance_presence) AS presence, avg(chance_recall) AS recall FROM replies;
 
+-- name: open_cases
+SELECT model, count(*) AS open_cases FROM (
+    SELECT unnest(models) AS model FROM graded_cases
+    WHERE asks != 'reading' AND (final = 'undecided' OR case_no IN (FROM still_open))
+) GROUP BY model;
+
 -- name: tasks
 SELECT coalesce(task, $none) AS task, count(*) AS items FROM items GROUP BY ALL ORDER BY min(item_no);
 
 -- name: queue
-SELECT reason, count(*) AS queued, count(verdict) AS judged, count_if(overturned)::BIGINT AS overturned,
+SELECT reason, count(*) AS queued, count(verdict) AS judged,
+    count_if(overturned AND (blind OR reason != 'control'))::BIGINT AS overturned,
     count_if(case_no IN (SELECT case_no FROM still_open))::BIGINT AS open
 FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason;

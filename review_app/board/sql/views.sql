@@ -13,9 +13,11 @@ CREATE TEMP VIEW stored_replies AS
 SELECT (file_index::BIGINT << 32) + file_row_number AS call_id, file_index AS run_no, item, reply FROM answer_files;
 
 -- name: prevail
--- Given `judged`: a table of outcomes or cases, with the verdict prevailing.
+-- Given `judged` and `widened`: a table of outcomes or cases, with the verdict prevailing.
 CREATE TEMP MACRO prevailing(name) AS TABLE
-SELECT t.* REPLACE (coalesce(reason, if(has_stale, 'stale', NULL)) AS reason), verdict,
+SELECT t.* REPLACE (
+        coalesce(reason, CASE WHEN case_no IN (FROM widened) THEN 'widened' WHEN has_stale THEN 'stale' END) AS reason
+    ), verdict, coalesce(blind, false) AS blind,
     coalesce(j.final, if(machine = 'needs-review', 'undecided', machine)) AS final,
     coalesce(flagged, hallucination) AS flagged,
     coalesce(j.final IN ('correct', 'wrong'), false) AS decided,

@@ -37,6 +37,8 @@ class Cells:
     """A row a cell, a column a coefficient."""
     prior_mean: Floats
     prior_spread: Floats
+    own: Mask
+    """A row a cell, a column a model: whether that model alone gave these answers."""
 
     def __len__(self) -> int:
         return len(self.design)
@@ -68,7 +70,13 @@ def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbour
         columns.append(used)
         means += [mean] * used.shape[1]
         spreads += [spread] * used.shape[1]
-    return Cells(of_case, np.hstack(columns), np.array(means, float), np.array(spreads, float))
+    return Cells(
+        of_case,
+        np.hstack(columns),
+        np.array(means, float),
+        np.array(spreads, float),
+        patterns.authors[pattern] == 1,
+    )
 
 
 def neighbour_surprise(question: Codes, observed: Mask, accepted: Mask) -> Floats:

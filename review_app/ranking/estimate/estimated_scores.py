@@ -1,4 +1,4 @@
-"""What the estimate means for the ranking: intervals, settled places, and gaps too small to show."""
+"""The estimated scores: their intervals, and gaps too small to show."""
 
 import math
 from collections.abc import Sequence
@@ -14,8 +14,8 @@ from review_app.ranking.estimate.gathering import gather
 from review_app.review.snapshot import Snapshot
 
 CONFIDENCE = 0.95
-# A place has a neighbour on either side, so each gap gets half of the doubt that is allowed.
-_CLEAR_GAP = 1.96
+_CLEAR_GAP = 2.2
+"""In standard deviations: what a settled place takes, with a neighbour on either side."""
 _TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 _SAME = 1e-9
 _SEARCH_RATIO = 1.2
@@ -34,44 +34,35 @@ def harmonic_mean(presence: Floats, recall: Floats) -> Floats:
 
 class EstimatedScores:
     def __init__(self, snapshot: Snapshot, models: list[str]) -> None:
-        self._snapshot, self._seed = snapshot, abs(snapshot.grid.review.seed)
+        self._snapshot, self.models, self.seed = snapshot, models, abs(snapshot.grid.review.seed)
         self._column = {model: column for column, model in enumerate(models)}
-        self._evidence = evidence = gather(snapshot, models)
-        self._forecast = Forecast(evidence.patterns, evidence.cases, evidence.shares, self._seed)
-        self._series = self._forecast.mean
-        self._centre, self._draws = self._scores(self._series), self._scores(self._forecast.draws)
+        self.inputs = inputs = gather(snapshot, models)
+        self.forecast = Forecast(inputs.patterns, inputs.cases, inputs.shares, self.seed)
+        self._series = self.forecast.mean
+        self._centre, self.draws = self.scores(self._series), self.scores(self.forecast.draws)
 
     def interval(self, model: str) -> Interval:
         column = self._column[model]
-        low, high = np.quantile(self._draws[:, column], _TAILS)
+        low, high = np.quantile(self.draws[:, column], _TAILS)
         centre = self._centre[column]
         return Interval(*(round(float(v), 12) for v in (centre, min(low, centre), max(high, centre))))
 
-    def settled(self, order: Sequence[str]) -> dict[str, bool]:
-        """Which of these models, best first, keep their place in nearly every draw."""
-        draws = self._draws[:, [self._column[model] for model in order]]
-        holds = {}
-        for place, model in enumerate(order):
-            own = draws[:, [place]]
-            stays = (draws[:, :place] >= own - _SAME).all(axis=1) & (
-                draws[:, place + 1 :] <= own + _SAME
-            ).all(axis=1)
-            holds[model] = bool(stays.mean() >= CONFIDENCE)
-        return holds
+    def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int | None:
+        """About how far down the queue until each pair's gap, if it stays as it is, is clear of doubt.
 
-    def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int:
-        """About how far down the queue until each pair's gap, if it stays as it is, is clear of doubt."""
+        None where that would take about all of it, or more.
+        """
         queue = self._snapshot.open_cases
         contrasts = np.array([self._slope(ahead) - self._slope(behind) for ahead, behind in pairs])
         gaps = np.array([self._centre[self._column[a]] - self._centre[self._column[b]] for a, b in pairs])
         too_few, enough = 0, len(queue)
-        while pairs and enough > _SEARCH_RATIO * too_few + 1:
+        while enough > _SEARCH_RATIO * too_few + 1:
             middle = max(too_few + 1, math.isqrt(too_few * enough))
-            if (_CLEAR_GAP * self._forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
+            if (_CLEAR_GAP * self.forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
                 enough = middle
             else:
                 too_few = middle
-        return int(self._snapshot.wanted[queue[:enough]].sum())
+        return int(self._snapshot.wanted[queue[:enough]].sum()) if enough < len(queue) else None
 
     def cannot_tell_apart(self, model: str, other: str) -> bool:
         """Whether the bootstrap interval of their gap holds zero."""
@@ -81,12 +72,13 @@ class EstimatedScores:
     @cached_property
     def _no_worse(self) -> Floats:
         """The share of resamples in which one model (a row) scores at least as much as another."""
-        evidence, verdicts = self._evidence, self._forecast.plausible_verdicts()
-        errors = resampling_errors(evidence.terms, verdicts, evidence.stratum_of_item, self._seed)
-        scores = self._scores(self._series + errors)
+        evidence, verdicts = self.inputs, self.forecast.plausible_verdicts()
+        strata = evidence.task_of_item * (self._snapshot.grid.average == "tasks")
+        errors = resampling_errors(evidence.terms, verdicts, strata, self.seed)
+        scores = self.scores(self._series + errors)
         return np.array([(own[:, None] >= scores - _SAME).mean(axis=0) for own in scores.T])
 
-    def _scores(self, series: Floats) -> Floats:
+    def scores(self, series: Floats) -> Floats:
         if series.shape[-1] == len(self._column):
             return series
         presence, recall = np.split(series, 2, axis=-1)
@@ -95,5 +87,5 @@ class EstimatedScores:
     def _slope(self, model: str) -> Floats:
         """How the model's score moves with each series."""
         step = 1e-6
-        nudged = self._scores(self._series + step * np.eye(len(self._series)))
+        nudged = self.scores(self._series + step * np.eye(len(self._series)))
         return np.asarray(np.round((nudged - self._centre)[:, self._column[model]] / step, 4))

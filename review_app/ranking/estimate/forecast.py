@@ -36,13 +36,17 @@ class Forecast:
         count = int(np.clip(_CELL_DRAWS // max(cells, 1), _FEWEST_DRAWS, _MOST_DRAWS)) // 2 * 2
         return sum((side.draw(rng, count) for side in self._sides), np.zeros((count, self._series_count)))
 
-    def plausible_verdicts(self) -> Floats:
-        """For each case, 1 or 0: people's verdict, or else one drawn with the chance that they accept it."""
+    def expected_verdicts(self) -> Floats:
+        """For each case, people's verdict as 1 or 0, or else the chance that they accept it."""
         chances = np.zeros(len(self._truth))
         for side in self._sides:
             chances[side.members] = side.chances[side.cells.of_case]
-        drawn = np.random.default_rng(self._seed).random(len(chances)) < chances
-        return np.where(np.isnan(self._truth), drawn, self._truth)
+        return np.where(np.isnan(self._truth), chances, self._truth)
+
+    def plausible_verdicts(self) -> Floats:
+        """The same, with a verdict drawn in place of each chance."""
+        drawn = np.random.default_rng(self._seed).random(len(self._truth)) < self.expected_verdicts()
+        return drawn.astype(float)
 
     def doubt_after(self, upcoming: Codes, contrasts: Floats) -> Floats:
         """The standard deviation that each contrast of series should have once `upcoming` are judged."""

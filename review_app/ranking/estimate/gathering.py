@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from review_app.board.board import Board
 from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Mask, Patterns, Terms
+from review_app.ranking.results import NO_TASK
 from review_app.review.sample import dense_prefix
 from review_app.review.snapshot import Snapshot
 
@@ -34,6 +35,7 @@ class _Fixed:
     patterns: Patterns
     pattern_of_case: Codes
     question_of_case: Codes
+    tasks: list[str]
     task_of_item: Codes
     weighed: tuple[Terms, CaseShares] | None
     """None for fidelity, where verdicts decide which figure a recalled one rests on."""
@@ -45,7 +47,8 @@ class EstimateInputs:
     cases: Cases
     terms: Terms
     shares: CaseShares
-    stratum_of_item: Codes
+    tasks: list[str]
+    task_of_item: Codes
 
 
 _fixed_by_board: WeakKeyDictionary[Board, _Fixed] = WeakKeyDictionary()
@@ -61,8 +64,9 @@ def gather(snapshot: Snapshot, models: list[str]) -> EstimateInputs:
         _fixed_by_board[board] = _fixed(snapshot, models)
     fixed = _fixed_by_board[board]
     terms, shares = fixed.weighed or _weighed(snapshot, "estimate.present_and_recalled", models, measures=2)
-    strata = fixed.task_of_item * (snapshot.grid.average == "tasks")
-    return EstimateInputs(fixed.patterns, _cases(snapshot, fixed), terms, shares, strata)
+    return EstimateInputs(
+        fixed.patterns, _cases(snapshot, fixed), terms, shares, fixed.tasks, fixed.task_of_item
+    )
 
 
 def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
@@ -78,21 +82,26 @@ def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
     )
     sampled = where(judged["in_order"])
     # A picked case joins the sample once the queue has been worked past its place.
-    queue = board.serving_order[board.queued[board.serving_order]]
-    sampled[queue[: dense_prefix((correct | wrong | disputed)[queue])]] = True
+    widened = np.zeros(len(board), bool)
+    widened[snapshot.widened] = True
+    for queued in (board.queued, widened):
+        queue = board.serving_order[queued[board.serving_order]]
+        sampled[queue[: dense_prefix((correct | wrong | disputed)[queue])]] = True
     truth = np.where(correct, 1.0, np.where(wrong, 0.0, np.nan))
     return Cases(fixed.pattern_of_case, fixed.question_of_case, truth, sampled, disputed)
 
 
 def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:
     patterns, merged_into = _patterns(snapshot, models)
-    cases, items = snapshot.table("estimate.cases"), snapshot.table("estimate.task_of_item")
+    cases, items = snapshot.table("estimate.cases"), snapshot.table("estimate.task_of_item", none=NO_TASK)
     task_of_item = np.zeros(pc.max(items["item_no"]).as_py() + 1, int)
-    task_of_item[items["item_no"].to_numpy()] = items["task"].to_numpy()
+    task_of_item[items["item_no"].to_numpy()], tasks = pd.factorize(items["task"].to_pandas(), sort=True)
     pattern_of_case, question_of_case = (np.asarray(cases[name], int) for name in ("pattern", "question"))
     by_field = snapshot.grader.compares_with_references
     weighed = _weighed(snapshot, "estimate.scored", models, measures=1) if by_field else None
-    return _Fixed(patterns, merged_into[pattern_of_case], question_of_case, task_of_item, weighed)
+    return _Fixed(
+        patterns, merged_into[pattern_of_case], question_of_case, list(tasks), task_of_item, weighed
+    )
 
 
 def _patterns(snapshot: Snapshot, models: list[str]) -> tuple[Patterns, Codes]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from review_app.ranking.estimate.blind_spots import BlindSpots
 from review_app.ranking.estimate.cells import form_cells, neighbour_surprise
 from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Floats, Mask, Patterns, Side
 from review_app.ranking.estimate.regression import chance, fit, information
@@ -52,8 +53,11 @@ class SideForecast:
         self._picked_totals = self._groups(picked).totals(len(cells))
         self._least = self._sum(picked & accepted)
         self._most = self._least + self._sum(~self._decided)
-        self._if_flawless = None
-        if side in (Side.VERBATIM, Side.REWORDED) and not (truth == 0).any():
+        self._if_flawless, self._blind_spots = None, None
+        credited = side in (Side.VERBATIM, Side.REWORDED)
+        if credited or side is Side.WRONG:
+            self._blind_spots = BlindSpots(cells.own, trials, successes, self.chances, credited=credited)
+        if credited and not (truth == 0).any():
             self._if_flawless = self._known + self._most
         elif side in (Side.WRONG, Side.INVENTED) and not accepted.any():
             self._if_flawless = self._known + self._least
@@ -88,6 +92,8 @@ class SideForecast:
         self, rng: np.random.Generator, coefficients: Floats, sizes: Codes, scatter: Floats
     ) -> Floats:
         chances = chance(coefficients @ self.cells.design.T)
+        if self._blind_spots:
+            self._blind_spots.lay_over(rng, chances)
         rates = rng.binomial(sizes, chances) / np.maximum(sizes, 1)
         scale = np.sqrt((chances * (1 - chances)) @ sizes / max(float(self._variances @ sizes), 1e-300))
         noise = scale[:, None] * (rng.standard_normal((len(chances), len(scatter))) @ scatter.T)

@@ -4,7 +4,8 @@ from typing import get_args
 
 import streamlit as st
 
-from review_app.ranking.health import Grouping, HealthWarning
+from review_app.ranking.doubts import HealthWarning
+from review_app.ranking.health import Grouping
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt
@@ -21,8 +22,12 @@ def show_page(visit: Visit) -> None:
     )
     for warning in report.warnings:
         _show_warning(visit, warning)
-    if not report.warnings:
-        show("notice", "Nothing suggests that a score is the harness's or the scorer's fault.", "good")
+    if report.checked and not report.warnings:
+        show(
+            "notice", f"{report.scorer_check} Nothing suggests a fault of the harness or the scorer.", "good"
+        )
+    else:
+        show("notice", report.scorer_check, "", "" if report.checked else visit.address("review"), "Review")
     if report.harness:
         show(
             "subheading",
@@ -33,7 +38,7 @@ def show_page(visit: Visit) -> None:
     show(
         "subheading",
         "How often people overturned the scorer",
-        "Read the interval: none in 30 still allows one in nine.",
+        "By blind verdicts. Read the interval: none in 30 still allows one in nine.",
     )
     by = st.segmented_control(
         "By",

@@ -18,13 +18,18 @@ def show_page(visit: Visit) -> None:
     if not ranking.models:
         return show_no_answers(visit)
     final = ranking.status == "final"
-    show("heading", ranking.question or "Ranking", chip=ranking.status, tone="good" if final else "doubt")
-    status = " ".join(filter(None, (tables.status_line(ranking), tables.settling_line(ranking))))
+    sound = final and ranking.checked and not (ranking.warnings or ranking.blocked)
+    show("heading", ranking.question or "Ranking", chip=ranking.status, tone="good" if sound else "doubt")
+    status = " ".join(
+        filter(None, (tables.status_line(ranking), ranking.scorer_check, tables.settling_line(ranking)))
+    )
     only_rulings = ranking.open_cases == ranking.awaiting_ruling
     page, action = ("disputes", "Rule on them") if only_rulings else ("review", "Review")
-    show("notice", status, "good" if final else "", "" if final else visit.address(page), action)
+    show("notice", status, "good" if sound else "", "" if final else visit.address(page), action)
     for reason in ranking.blocked:
         show("notice", f"Publication is blocked. {reason}", "bad")
+    for sample in ranking.widened:
+        show("notice", sample.sentence)
     for warning in ranking.warnings:
         show("notice", warning, "doubt")
     show("ranking_report", ranking, visit.answers_address)

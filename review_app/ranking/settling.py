@@ -1,0 +1,50 @@
+"""Which places further review could still change."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from review_app.ranking.estimate.estimated_scores import EstimatedScores
+from review_app.ranking.estimate.evidence import Floats
+from review_app.ranking.estimate.other_figures import gate_passes, straight_through, unflagged_share
+from review_app.ranking.results import ModelRank, TaskSize
+from review_app.review.snapshot import Snapshot
+
+# Stricter than the 95% that is claimed, since people look at the ranking again and again.
+_KEEPS_ITS_PLACE = 0.98
+_SAME = 1e-9
+_TIER = 10
+"""Far more than any figure can differ by."""
+
+
+def settle(
+    snapshot: Snapshot, estimated: EstimatedScores, models: list[ModelRank], tasks: list[TaskSize]
+) -> int | None:
+    """Sets `settled` on models that are in order, and forecasts the verdicts that the rest would take."""
+    if any(not model.unusable and model.reading_passed * 2 < model.reading_sample for model in models):
+        return None
+    columns = [estimated.models.index(model.model) for model in models]
+    figures = {"straight_through": straight_through, "hallucination_rate": unflagged_share}
+    by_score = snapshot.grid.rank_by == "score"
+    merit = (estimated.draws if by_score else figures[snapshot.grid.rank_by](snapshot, estimated))[:, columns]
+    merit = merit - _TIER * np.array([4 * (model.score is None) + 2 * model.unusable for model in models])
+    gates_hold = True
+    if gated := {task.task: task.gate for task in tasks if task.gate}:
+        passes = np.resize(gate_passes(estimated, gated)[:, columns], merit.shape)
+        merit -= _TIER * ~passes
+        as_ranked = passes == [not model.failed_gates for model in models]
+        gates_hold = bool(as_ranked.all(axis=1).mean() >= _KEEPS_ITS_PLACE)
+    for position, model in enumerate(models):
+        model.settled = _keeps_place(merit, position)
+    if all(model.settled for model in models):
+        return 0
+    doubtful = [(a.model, b.model) for a, b in pairwise(models) if not (a.settled or b.settled)]
+    return estimated.verdicts_to_settle(doubtful) if doubtful and by_score and gates_hold else None
+
+
+def _keeps_place(merit: Floats, position: int) -> bool:
+    own = merit[:, [position]]
+    stays = (merit[:, :position] >= own - _SAME).all(axis=1) & (merit[:, position:] <= own + _SAME).all(
+        axis=1
+    )
+    return bool(stays.mean() >= _KEEPS_ITS_PLACE)

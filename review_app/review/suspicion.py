@@ -1,0 +1,82 @@
+"""Signs that a reviewer's verdicts, and not the scorer, are at fault."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from review_app.ledger.history import Judgement
+from review_app.review.consensus import SIDE, overturns
+from review_app.review.snapshot import Snapshot
+from review_app.wording import count
+
+_ENOUGH_VERDICTS = 20
+_ENOUGH_AGAINST = 8
+"""Verdicts against the scorer. With fewer, one verdict throughout may simply be the truth."""
+_ONE_VERDICT = 0.97
+_LATEST = 300
+"""Someone who has judged with care and then stops doing so is judged on their latest verdicts."""
+# Nobody takes in a case faster: the time to react, and then some twenty words a second.
+_LEAST_MS, _MS_A_WORD, _MOST_WORDS = 300, 50, 20
+
+
+def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
+    """What is held against each, of the blind verdicts that count."""
+    given: defaultdict[str, list[tuple[Judgement, int]]] = defaultdict(list)
+    for number, consensus in snapshot.consensus.items():
+        for opinion in consensus.blind_opinions:
+            given[opinion.author].append((opinion, number))
+    latest = {
+        name: sorted(own)[-_LATEST:] for name, own in sorted(given.items()) if len(own) >= _ENOUGH_AGAINST
+    }
+    if not latest:
+        return {}
+    numbers = pa.table({"case_no": [number for own in latest.values() for _, number in own]})
+    facts = {row["case_no"]: row for row in snapshot.rows("health.cases", named=numbers)}
+    suspects = {}
+    for name, own in latest.items():
+        judged = [(opinion.verdict, facts[number]) for opinion, number in own if number in facts]
+        events = snapshot.chain.events_at([opinion.seq for opinion, _ in own])
+        if grounds := [*_overturns_everywhere(judged), *_one_verdict(judged), *_too_fast(events)]:
+            suspects[name] = grounds
+    return suspects
+
+
+def _overturns_everywhere(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
+    """A fault of the scorer sits in some rule or some model's way of writing. This sits in all of them."""
+    for side in ("wrong", "correct"):
+        controls = [
+            (v, case) for v, case in judged if case["reason"] == "control" and case["machine"] == side
+        ]
+        groups: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
+        for verdict, case in controls:
+            for group in (("rule", case["rule"]), *(("model", model) for model in case["models"])):
+                groups[group].append(overturns(side, SIDE[verdict]))
+        overturned = sum(overturns(side, SIDE[verdict]) for verdict, _ in controls)
+        telling = {group: said for group, said in groups.items() if len(said) >= 3}
+        everywhere = all(2 * sum(said) >= len(said) for said in telling.values())
+        if overturned >= _ENOUGH_AGAINST and everywhere and sum(by == "model" for by, _ in telling) > 1:
+            yield (
+                f"overturned {overturned:,} of {count(len(controls), 'control')} sorted {side}, "
+                "across all models and rules"
+            )
+
+
+def _one_verdict(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
+    if len(judged) >= _ENOUGH_VERDICTS:
+        [(verdict, times)] = Counter(verdict for verdict, _ in judged).most_common(1)
+        against = sum(case["machine"] != SIDE[verdict] for _, case in judged)
+        if times >= _ONE_VERDICT * len(judged) and against >= _ENOUGH_AGAINST:
+            yield f"gave the one verdict {verdict} to {times:,} of {count(len(judged), 'case')}"
+
+
+def _too_fast(events: Sequence[dict[str, Any]]) -> Iterator[str]:
+    """Verdicts given together share one reading, so they say nothing of pace."""
+    timed = [event for event in events if event.get("ms") is not None and not event.get("together")]
+    hasty = sum(
+        event["ms"] < _LEAST_MS + _MS_A_WORD * min(len((event.get("answer") or "").split()), _MOST_WORDS)
+        for event in timed
+    )
+    if len(timed) >= _ENOUGH_VERDICTS and 2 * hasty > len(timed):
+        yield f"judged {hasty:,} of {count(len(timed), 'case')} faster than the answer can be read"
