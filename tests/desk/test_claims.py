@@ -126,16 +126,17 @@ def test_other_figures_settle_where_their_gap_is_wide_and_not_where_it_is_narrow
     models = {"ash": inventing(0, "A"), "elm": inventing(150, "B"), "oak": inventing(151, "C")}
     bench.add(models, keys, f'rank_by = "{figure}"\n[review]\ncontrol_rate = 0.3')
     flagged = {row["case"] for row in bench.desk.export("outcomes") if row["hallucination"]}
-    give(bench, lambda case: "hallucination" if case in flagged else "correct", limit=250)
+    give(bench, lambda case: "hallucination" if case in flagged else "correct", limit=150)
     assert [model.settled for model in bench.desk.rank().models] == [True, False, False]
 
 
 def test_a_gate_that_unqueued_answers_could_fail_leaves_the_place_open(bench):
-    keys = [Item(reference=key, task="all") for key in KEYS]
-    for gate, settled in ((1.0, False), (0.6, True)):
-        bench.add({"ash": replies(), "elm": replies(range(10), 7000)}, keys, f"[tasks.all]\ngate = {gate}")
-        finish(bench, truth(bench))
-        assert bench.model("ash").settled is settled
+    keys = [Item(reference=key, task="gated" if n < 100 else "other") for n, key in enumerate(KEYS)]
+    bench.add({"ash": replies(range(100, 170)), "elm": replies(range(5), 7000)}, keys)
+    finish(bench, truth(bench))
+    for gate, leader, settled in ((1.0, "ash", False), (0.6, "elm", True)):
+        bench.set_grid(f"[tasks.gated]\ngate = {gate}")
+        assert (bench.order()[0], bench.model(leader).settled) == (leader, settled)
 
 
 def test_models_with_nothing_open_keep_their_order_and_exact_ties_share_a_rank(bench):
