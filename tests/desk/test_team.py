@@ -84,10 +84,11 @@ def test_alpha_is_that_of_an_independent_implementation(bench, seed):
         [np.nan if chance.random() < 0.3 else float(right ^ (chance.random() < 0.2)) for right in truth]
         for _ in range(4)
     ]
+    cases = list(bench.desk.queue())
     bench.desk.judge(
-        {"item": f"q{n}", "model": "ash", "reviewer": f"r{who}", "verdict": "correct" if side else "wrong"}
+        case | {"reviewer": f"r{who}", "verdict": "correct" if side else "wrong"}
         for who, row in enumerate(said)
-        for n, side in enumerate(row, 1)
+        for case, side in zip(cases, row, strict=True)
         if not np.isnan(side)
     )
     team = bench.desk.reviewers()

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from review_app import Submission
 from tests.estimate.invented import DOUBTFUL, Known, answer, judge_all, key, mixture
 from tests.support import NO_CONTROLS, Item
 
@@ -61,7 +62,21 @@ def test_the_forecast_of_verdicts_is_what_a_gap_of_that_size_needs(bench):
 def test_doubt_that_two_models_share_does_not_unsettle_their_order(bench):
     shared = [answer(DOUBTFUL, n) for n in range(200)]
     replies = {"ash": [*shared, *map(key, range(200, 206))], "elm": [*shared, *[""] * 6]}
-    bench.add(replies, [key(n) for n in range(206)], NO_CONTROLS)
+    bench.add(replies, [key(n) for n in range(206)])
+    outcomes = {row["case"]: row["machine"] for row in bench.desk.export("outcomes")}
+    decided = [row for row in bench.desk.queue() if outcomes[row["case"]] != "needs-review"]
+    bench.desk.submit(
+        [
+            Submission(
+                id=row["case"],
+                case=row["case"],
+                basis=row["basis"],
+                verdict=outcomes[row["case"]],
+                via="queue",
+            )
+            for row in decided
+        ]
+    )
     ash, elm = bench.desk.rank().models
     assert ash.estimate_low < elm.estimate_high
     assert (ash.model, ash.settled, elm.settled) == ("ash", True, True)

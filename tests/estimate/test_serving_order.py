@@ -57,7 +57,7 @@ def test_hallucinations_come_early_but_not_alone(bench):
 
 def test_judging_leaves_the_order_of_the_rest(bench, mixed):
     before = queue(bench.desk)
-    bench.desk.judge({"case": case, "verdict": "wrong"} for case in before[::3])
+    bench.desk.judge({"case": case, "verdict": "correct"} for case in before[::3])
     assert queue(bench.desk) == [case for n, case in enumerate(before) if n % 3]
 
 
