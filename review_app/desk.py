@@ -277,18 +277,35 @@ class Desk:
         """The latest events as readable rows, newest first."""
         return list(islice(latest_events(self._live, only or AuditFilter()), limit))
 
-    def publish(self, *, provisional: bool = False, pseudonyms: bool = False) -> Path:
-        return publication.publish(self._live, self.author, provisional=provisional, pseudonyms=pseudonyms)
+    def publish(
+        self,
+        *,
+        provisional: bool = False,
+        pseudonyms: bool = False,
+        withhold: bool = False,
+        sign: PathName | None = None,
+    ) -> Path:
+        """`withhold` leaves out questions, references, replies and notes. `sign` is an OpenSSH key's file."""
+        key = None if sign is None else Path(sign)
+        return publication.publish(
+            self._live,
+            self.author,
+            provisional=provisional,
+            pseudonyms=pseudonyms,
+            withhold=withhold,
+            sign=key,
+        )
 
     def publications(self) -> list[publication.Publication]:
         return publication.publications(self._live.paths)
 
     def verify(
-        self, path: PathName | None = None, *, head: str | None = None
+        self, path: PathName | None = None, *, head: str | None = None, signer: PathName | None = None
     ) -> list[verification.Verification]:
         """Check an exported log or a published folder; or else the workspace, a result a benchmark."""
         if path is not None:
-            return [verification.verify_path(Path(path), head)]
+            return [verification.verify_path(Path(path), head, None if signer is None else Path(signer))]
+        verification.refuse_signer(signer)
         desks = [self] if head else self._each() or [self]
         return [verification.verify_benchmark(desk._live, head) for desk in desks]
 

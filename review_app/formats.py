@@ -3,13 +3,15 @@
 from review_app.errors import BadInput
 
 FORMAT_VERSION = 1
+PUBLICATION_FORMAT = 2
+"""A publication of format 1 holds no evidence, and its log does not cover its files."""
 
 
-def require_known_format(found: object, what: object) -> None:
+def require_known_format(found: object, what: object, newest: int = FORMAT_VERSION) -> None:
     if not isinstance(found, int) or isinstance(found, bool) or found < 1:
         raise BadInput(f"{what} has no valid format version")
-    if found > FORMAT_VERSION:
+    if found > newest:
         raise BadInput(
-            f"{what} has format version {found}, and this Arbiter reads up to {FORMAT_VERSION}. "
+            f"{what} has format version {found}, and this Arbiter reads up to {newest}. "
             "Upgrade arbiter-desk to open it."
         )

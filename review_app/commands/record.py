@@ -61,21 +61,31 @@ def _refuse_to_lose_events(desk: Desk, path: Path) -> None:
 @click.command()
 @click.argument("path", required=False, type=shared.FILE_OR_FOLDER)
 @click.option("--head", metavar="HASH", help="A head hash noted earlier, which the chain must still contain.")
+@click.option(
+    "--signer",
+    type=shared.FILE,
+    metavar="KEY.pub",
+    help="The OpenSSH public key that must have signed the folder.",
+)
 @with_desk
-def verify(desk: Desk, path: Path | None, head: str | None) -> None:
+def verify(desk: Desk, path: Path | None, head: str | None, signer: Path | None) -> None:
     """Check that nothing has been altered.
 
-    PATH is an exported audit log or a published folder, checked on its own. Without it, the
-    workspace's runs, ledger and publications are checked.
+    PATH is an exported audit log or a published folder, checked on its own: a folder's scores
+    and order are recomputed from its evidence. Without PATH, the workspace's runs,
+    ledger and publications are checked.
     """
-    results = desk.verify(path, head=head)
+    results = desk.verify(path, head=head, signer=signer)
     for result in results:
         parts = [
             count(n, noun) for n, noun in ((result.runs, "run"), (result.publications, "publication")) if n
         ]
         parts.append(count(result.events, "event") + " under pseudonyms" * result.pseudonyms)
         intact = f"{result.subject}: intact. {', '.join(parts)}, head {result.head}"
-        shared.emit(f"{shared.printable(line)}\n" for line in result.faults or [intact])
+        lines = [intact]
+        for title, sentences in (("Proved:", result.proved), ("Not proved:", result.unproved)):
+            lines += [title, *(f"  - {sentence}" for sentence in sentences)] if sentences else []
+        shared.emit(f"{shared.printable(line)}\n" for line in result.faults or lines)
     if not all(result.ok for result in results):
         raise Refused("Verification failed.")
 
@@ -98,10 +108,24 @@ def restore(desk: Desk, log: Path) -> None:
 @click.option(
     "--pseudonyms", is_flag=True, help="Replace people's names in the audit log. It still verifies."
 )
+@click.option(
+    "--withhold",
+    is_flag=True,
+    help="Leave out questions, references, replies and notes. The scores still verify.",
+)
+@click.option("--sign", type=shared.FILE, metavar="KEY", help="Sign it with this OpenSSH key.")
 @shared.author_option
 @with_desk
-def publish(desk: Desk, provisional: bool, pseudonyms: bool) -> None:
+def publish(desk: Desk, provisional: bool, pseudonyms: bool, withhold: bool, sign: Path | None) -> None:
     """Write an immutable HTML ranking with its methodology and evidence."""
-    folder = desk.publish(provisional=provisional, pseudonyms=pseudonyms)
-    say("Published. Open index.html in this folder:")
+    from review_app.ranking.results import Ranking
+    from review_app.reports.published.contents import read_json
+    from review_app.reports.published.folder import RANKING_FILE, closing_head
+
+    folder = desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold, sign=sign)
+    ranking = read_json(Ranking, folder / RANKING_FILE)
+    say(" ".join([ranking.scorer_check, *(sample.sentence for sample in ranking.widened)]))
+    shared.warn(ranking.warnings)
+    say(f"Published. Announce its head, which covers every file: {closing_head(folder)}")
+    say("Open index.html in this folder:")
     shared.emit([f"{folder}\n"])

@@ -9,10 +9,10 @@ import orjson
 
 from review_app.errors import BadInput, Refused
 from review_app.formats import FORMAT_VERSION, require_known_format
-from review_app.ledger.events import GENESIS, Event, event_hash, is_masked, unmatched_text
+from review_app.ledger.events import GENESIS, PEOPLE, Event, event_hash, is_masked, unmatched_text
 
 END = "end-of-log"
-_MOST_FAULTS = 20
+MOST_FAULTS = 20
 
 
 def closed_log(
@@ -23,8 +23,12 @@ def closed_log(
     for event in events:
         count, head = count + 1, event["hash"]
         yield event
+    yield closing_line(benchmark, count, head, filters)
+
+
+def closing_line(benchmark: str, count: int, head: str, filters: dict[str, Any] | None = None) -> Event:
     closing = {"kind": END, "format": FORMAT_VERSION, "benchmark": benchmark, "count": count}
-    yield closing | ({"partial": True, "filters": filters} if filters else {"head": head})
+    return closing | ({"partial": True, "filters": filters} if filters else {"head": head})
 
 
 @dataclass
@@ -37,13 +41,20 @@ class ChainCheck:
     head: str = GENESIS
     masked: int = 0
     """How many events have a name or note withheld."""
+    pseudonyms: bool = False
+    may_withhold: bool = False
+    """Set where a publication's manifest binds the events whose texts are withheld."""
+    withheld: int = 0
     faults: list[str] = field(default_factory=list)
 
     def follow(self, event: Event, where: str) -> None:
         self.count += 1
-        if event_hash(event) != event.get("hash"):
+        withheld = event.get("withheld") is True
+        if withheld and not self.may_withhold and not self.withheld:
+            self.fault(f"{where}: texts are withheld, so it verifies only in its published folder")
+        elif not withheld and event_hash(event) != event.get("hash"):
             self.fault(f"{where}: event {event.get('seq')} was altered")
-        elif key := unmatched_text(event):
+        elif not withheld and (key := unmatched_text(event)):
             self.fault(f"{where}: the {key} of event {event.get('seq')} was altered")
         elif event.get("previous") != self.head:
             self.fault(
@@ -51,6 +62,8 @@ class ChainCheck:
             )
         self.head = str(event.get("hash"))
         self.masked += is_masked(event)
+        self.pseudonyms |= is_masked(event, PEOPLE)
+        self.withheld += withheld
         self.expected_heads.pop(self.head, None)
 
     def finish(self, where: str) -> None:
@@ -59,7 +72,7 @@ class ChainCheck:
             self.fault(f"{where}: no event has the hash {head} ({origin}): the log was cut off or rewritten")
 
     def fault(self, message: str) -> None:
-        if len(self.faults) < _MOST_FAULTS:
+        if len(self.faults) < MOST_FAULTS:
             self.faults.append(message)
 
 

@@ -102,8 +102,8 @@ class Chain:
         with self.database.reading() as connection:
             return self._head(connection)
 
-    def events(self, until: int | None = None) -> Iterator[Event]:
-        for row in self._rows(self._page(*events.columns), after=0):
+    def events(self, until: int | None = None, after: int = 0) -> Iterator[Event]:
+        for row in self._rows(self._page(*events.columns), after):
             if until is not None and row.seq > until:
                 return
             yield _as_event(row)

@@ -19,9 +19,11 @@ MAX_NAME_LENGTH = 120
 PEOPLE = ("author", "subject")
 """The keys of an event that name a person."""
 
-WITHHELD = "(withheld: it names a person)"
+WITHHELD = "(withheld)"
+NAMES_A_PERSON = "(withheld: it names a person)"
 
 _SALTED = (*PEOPLE, "note")
+SALT_KEYS = {f"{key}_{part}" for key in _SALTED for part in ("salt", "digest")}
 _UNHASHED = {"hash", "reviewer", *_SALTED, *(f"{key}_salt" for key in _SALTED)}
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
@@ -88,14 +90,14 @@ def with_pseudonyms(event: Event, mentions: re.Pattern[str]) -> Event:
     if "reviewer" in masked:
         masked["reviewer"] = masked["author"]
     if mentions.search(masked.get("note", "")):
-        masked["note"] = WITHHELD
+        masked["note"] = NAMES_A_PERSON
         del masked["note_salt"]
     return masked
 
 
-def is_masked(event: Event) -> bool:
+def is_masked(event: Event, keys: Iterable[str] = _SALTED) -> bool:
     """Whether a name or the note has been withheld."""
-    return any(f"{key}_digest" in event and f"{key}_salt" not in event for key in _SALTED)
+    return any(f"{key}_digest" in event and f"{key}_salt" not in event for key in keys)
 
 
 def unmatched_text(event: Event) -> str | None:
@@ -105,7 +107,7 @@ def unmatched_text(event: Event) -> str | None:
         if digest is None:
             holds = key != "author" and text is None and salt is None
         elif salt is None:
-            holds = text == (WITHHELD if key == "note" else pseudonym(str(digest)))
+            holds = text in ((WITHHELD, NAMES_A_PERSON) if key == "note" else (pseudonym(str(digest)),))
         else:
             holds = isinstance(text, str) and salted(key, text, str(salt))[f"{key}_digest"] == digest
         if not holds:

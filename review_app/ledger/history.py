@@ -9,8 +9,8 @@ from typing import NamedTuple
 from review_app.errors import Refused
 from review_app.ledger import payloads
 from review_app.ledger.chain import Chain, Head, parse_detail
-from review_app.ledger.events import GENESIS
-from review_app.ledger.identity import figure_basis
+from review_app.ledger.events import GENESIS, JUDGEMENTS, Event
+from review_app.ledger.identity import judged_basis
 from scoring.item import FieldReference
 
 VIA_QUEUE = "queue"
@@ -85,8 +85,9 @@ def _without(reasons: dict[str, str], key: str) -> dict[str, str]:
 class History:
     """Not thread-safe: its owner holds a lock."""
 
-    def __init__(self, chain: Chain) -> None:
-        self.chain = chain
+    def __init__(self, chain: Chain | None) -> None:
+        """With no chain, it is given its events one by one, through `follow`."""
+        self._chain = chain
         self.head = Head(0, GENESIS)
         self.last_change = 0
         """The latest event that could have changed the ranking."""
@@ -101,6 +102,20 @@ class History:
         """By item and basis."""
         self.touched: list[str] = []
         """Each case whose standing an event may have changed, in order."""
+
+    @property
+    def chain(self) -> Chain:
+        assert self._chain
+        return self._chain
+
+    def follow(self, event: Event) -> None:
+        seq, author, kind = event["seq"], event["author"], event["kind"]
+        if kind in JUDGEMENTS:
+            said = event["case"], judged_basis(event), event["verdict"]
+            self._add(Judgement(seq, event["id"], author, *said, kind == "ruling", event["via"]))
+        else:
+            self._apply(seq, author, payloads.payload_of(event))
+        self.head = Head(seq, event["hash"])
 
     def catch_up(self) -> bool:
         """False, with nothing read, if the chain is no longer the one that was read so far."""
@@ -117,11 +132,8 @@ class History:
                     raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
             else:
                 if detail:
-                    basis = figure_basis(basis, parse_detail(detail).get("answer", ""))
-                judgement = Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via)
-                self.by_case[case].append(judgement)
-                self.by_author[author].append(judgement)
-                self.touched.append(case)
+                    basis = judged_basis(parse_detail(detail) | {"basis": basis})
+                self._add(Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via))
             self.head = Head(seq, digest)
             self.last_change = self.last_change if kind == "published" else seq
         return True
@@ -134,6 +146,11 @@ class History:
 
     def _bad_key_verdicts(self, cases: Iterable[str]) -> set[str]:
         return {j.id for case in cases for j in self.by_case.get(case, ()) if j.verdict == "bad-key"}
+
+    def _add(self, judgement: Judgement) -> None:
+        self.by_case[judgement.case].append(judgement)
+        self.by_author[judgement.author].append(judgement)
+        self.touched.append(judgement.case)
 
     def _apply(self, seq: int, author: str, payload: payloads.Payload | None) -> None:
         match payload:

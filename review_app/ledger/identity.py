@@ -5,6 +5,8 @@ Each begins with a letter so that a spreadsheet does not take it for a number.
 
 import hashlib
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import orjson
 
@@ -29,6 +31,14 @@ def basis_of(item: Item, document_hash: str | None, key: Key) -> str:
 def figure_basis(key_basis: str, figure: str) -> str:
     """A figure's case is named by its offset, and another locale may read another figure there."""
     return "f" + hashlib.sha256(f"{key_basis}:{figure}".encode()).hexdigest()[:15]
+
+
+def judged_basis(verdict: Mapping[str, Any]) -> str:
+    """A figure's verdict of format 1 has the figure's text beside its basis, and not in it."""
+    basis = str(verdict["basis"])
+    if basis.startswith("b") and str(verdict.get("field")).startswith("figure@"):
+        return figure_basis(basis, verdict.get("answer", ""))
+    return basis
 
 
 def key_fingerprint(key: Key) -> str:

@@ -1,35 +1,36 @@
 """Publishing: an immutable folder with the ranking, its method and its evidence."""
 
 import re
-from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from review_app.clock import folder_stamp, utc_now
 from review_app.errors import Refused
+from review_app.formats import PUBLICATION_FORMAT
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
-from review_app.ledger.audit_log import closed_log
-from review_app.ledger.events import WITHHELD, Draft, mentions_of, with_pseudonyms
+from review_app.ledger.audit_log import ChainCheck, closing_line, read_log
+from review_app.ledger.events import SYSTEM_AUTHOR, Draft, Event, mentions_of, with_pseudonyms
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Published
-from review_app.ranking.health import wilson_interval
+from review_app.ledger.withholding import Withholder
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
-from review_app.reports.html import render
-from review_app.reports.ranking_tables import ranking_csv, ranking_json
-from review_app.reports.verification import AUDIT_FILE, evidence_faults
-from review_app.reports.writing import BYTE_ORDER_MARK, jsonl_lines
+from review_app.reports.published import folder as files
+from review_app.reports.published import pages, signing
+from review_app.reports.published.contents import Contents
+from review_app.reports.published.evidence import evidence_lines
+from review_app.reports.ranking_tables import ranking_json
+from review_app.reports.verification import evidence_faults
+from review_app.reports.writing import jsonl_lines
 from review_app.review.decisions import list_runs
 from review_app.review.live import Live
 from review_app.review.snapshot import Snapshot
 from review_app.review.team import team_report
 from review_app.wording import count
-
-RANKING_FILE = "ranking.json"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def publications(paths: BenchmarkPaths) -> list[Publication]:
     found = []
     for folder in visible_folders(paths.published):
         try:
-            facts = read_manifest(folder)
+            facts = read_manifest(folder, PUBLICATION_FORMAT)
             found.append(
                 Publication(folder, *(facts[key] for key in ("time", "status", "ledger_count", "inputs")))
             )
@@ -59,39 +60,54 @@ def inputs_fingerprint(paths: BenchmarkPaths) -> str:
     return fingerprint(_hash_of(paths.grid), _hash_of(paths.items))
 
 
-def publish(live: Live, author: str, *, provisional: bool, pseudonyms: bool) -> Path:
+def publish(
+    live: Live, author: str, *, provisional: bool, pseudonyms: bool, withhold: bool, sign: Path | None
+) -> Path:
     paths = live.paths
     with paths.lock("publish"):
         live.record_setup(author)
         snapshot = live.snapshot()
-        ranking, time = rank(snapshot), utc_now()
+        ranking = rank(snapshot)
         _refuse_unless_ready(ranking, provisional)
         if faults := evidence_faults(live, snapshot.board.runs):
             raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
-        target = paths.published / folder_stamp(time)
+        method, withholder = _method(live, snapshot, pseudonyms, withhold), Withholder() if withhold else None
+        people = [*live.chain.names(), author] if pseudonyms else []
+        shown, target = _masking(people, withholder), paths.published / folder_stamp(method.time)
         atomic.sweep(paths.published)
-        with atomic.staged(paths.published) as folder:
-            mentions = mentions_of(live.chain.names()) if pseudonyms else None
-            _write_evidence(folder, live, snapshot, ranking, mentions)
-            facts = _facts(live, snapshot, ranking)
-            facts |= {"time": time, "pseudonyms": pseudonyms}
-            for run in facts["runs"]:
-                if mentions and mentions.search(run["withdrawn"] or ""):
-                    run["withdrawn"] = WITHHELD
-            for page in ("index", "methodology"):
-                (folder / f"{page}.html").write_text(render(f"{page}.html", **facts), encoding="utf-8")
-            about = {
-                "benchmark": paths.name,
-                "time": time,
-                "status": ranking.status,
-                "inputs": inputs_fingerprint(paths),
-            }
-            sealed = write_manifest(
-                folder, about | {"ledger_count": snapshot.head.seq, "ledger_head": snapshot.head.hash}
+        with atomic.staged(paths.published) as folder, atomic.staged(paths.published) as apart:
+            log = apart / files.AUDIT_FILE
+            _append(log, map(shown, live.chain.events(until=snapshot.head.seq)))
+            with (folder / files.EVIDENCE_FILE).open("wb") as file:
+                file.writelines(evidence_lines(snapshot, withholder))
+            (folder / files.RANKING_FILE).write_bytes(ranking_json(_naming_none(ranking, people)).encode())
+            (folder / files.METHOD_FILE).write_bytes(method.model_dump_json(indent=2).encode() + b"\n")
+            (folder / files.GRID_FILE).write_bytes(paths.grid.read_bytes() if paths.grid.is_file() else b"")
+            _draw_pages(folder, log)
+            manifest = files.Manifest(
+                format=PUBLICATION_FORMAT,
+                benchmark=paths.name,
+                time=method.time,
+                status=ranking.status,
+                inputs=inputs_fingerprint(paths),
+                ledger_count=snapshot.head.seq,
+                ledger_head=snapshot.head.hash,
+                log_hash=files.log_hash(log, snapshot.head.seq),
+                withheld=withhold,
             )
-            # Recorded first, so that no folder is ever on show that the ledger does not know.
-            published = Published(publication=target.name, publication_hash=sealed, status=ranking.status)
-            live.record([Draft(author, published)])
+            sealed = write_manifest(folder, manifest.model_dump())
+            if sign:
+                signing.sign(folder, sign)
+            # Recorded before it is moved into place, so that no folder is on show that the ledger lacks.
+            draft = Draft(
+                author, Published(publication=target.name, publication_hash=sealed, status=ranking.status)
+            )
+            live.record([draft])
+            since = list(live.chain.events(after=snapshot.head.seq))
+            [last] = (event for event in since if event["id"] == draft.id)
+            _append(log, (shown(event) for event in since if event["seq"] <= last["seq"]))
+            _append(log, [closing_line(paths.name, last["seq"], last["hash"])])
+            log.rename(folder / files.AUDIT_FILE)
             atomic.seal(folder, target)
     return target
 
@@ -108,49 +124,67 @@ def _refuse_unless_ready(ranking: Ranking, provisional: bool) -> None:
         )
 
 
-def _write_evidence(
-    folder: Path, live: Live, snapshot: Snapshot, ranking: Ranking, mentions: re.Pattern[str] | None
-) -> None:
-    (folder / RANKING_FILE).write_bytes(ranking_json(ranking).encode())
-    (folder / "ranking.csv").write_bytes((BYTE_ORDER_MARK + ranking_csv(ranking)).encode())
-    (folder / "benchmark.toml").write_bytes(
-        live.paths.grid.read_bytes() if live.paths.grid.is_file() else b""
-    )
-    events = live.chain.events(until=snapshot.head.seq)
-    if mentions:
-        events = (with_pseudonyms(event, mentions) for event in events)
-    log = closed_log(snapshot.benchmark, events)
-    with (folder / AUDIT_FILE).open("w", encoding="utf-8", newline="") as file:
-        file.writelines(jsonl_lines(log))
-
-
-def _facts(live: Live, snapshot: Snapshot, ranking: Ranking) -> dict[str, Any]:
-    [cases] = snapshot.rows("publication.cases")
-    sorted_as = snapshot.rows("publication.sorted_as")
-    with live.current():
-        seeds = list(live.history.seeds)
+def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) -> files.Method:
+    counted = {row["run"]: row["calls"] for row in snapshot.rows("publication.counted_calls")}
     team = team_report(live)
-    return {
-        "ranking": ranking,
-        "grid": snapshot.grid,
-        "grader": snapshot.grader,
-        "fields": {field: snapshot.grid.spec_of(field) for field in snapshot.names("field")},
-        "cases": cases,
-        "control_interval": wilson_interval(cases["controls_overturned"], cases["controls"]),
-        "sorted_as": Counter({row["machine"]: row["fields"] for row in sorted_as}),
-        "rulings": sum(consensus.ruling is not None for consensus in snapshot.consensus.values()),
-        "reviewers": sum(not reviewer.set_aside for reviewer in team.reviewers),
-        "set_aside": sum(reviewer.set_aside for reviewer in team.reviewers),
-        "team": team,
-        "runs": [asdict(run) for run in list_runs(live)],
-        "seeds": seeds,
-        "amended": len(snapshot.rows("keys.amended_items")),
-        "dropped": len(snapshot.decisions.dropped),
-        "queued_rules": sorted(snapshot.decisions.queued_rules),
-        "head": snapshot.head,
-        "items_hash": _hash_of(live.paths.items),
-        "arbiter_version": version("arbiter-desk"),
-    }
+    return files.Method(
+        time=utc_now(),
+        arbiter_version=version("arbiter-desk"),
+        drawn_by=pages.program_fingerprint(),
+        pseudonyms=pseudonyms,
+        withheld=withhold,
+        items_hash=_hash_of(live.paths.items),
+        amended_items=len(snapshot.rows("keys.amended_items")),
+        alpha=team.alpha,
+        shared_cases=team.shared_cases,
+        runs={
+            run.run: files.RunUse(
+                failed_calls=run.failed_calls,
+                checkers=run.checkers,
+                left_out=run.calls - counted.get(run.run, 0),
+            )
+            for run in list_runs(live)
+        },
+    )
+
+
+def _masking(people: list[str], withholder: Withholder | None) -> Callable[[Event], Event]:
+    mentions = mentions_of(people)
+
+    def shown(event: Event) -> Event:
+        event = with_pseudonyms(event, mentions) if people else event
+        return withholder.event(event) if withholder else event
+
+    return shown
+
+
+def _naming_none(ranking: Ranking, people: list[str]) -> Ranking:
+    """A warning may be about a reviewer."""
+    names = sorted(set(people) - {SYSTEM_AUTHOR}, key=len, reverse=True)
+    named = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w-])")
+    return ranking.model_copy(
+        update={"warnings": [named.sub("[name withheld]", said) for said in ranking.warnings]}
+    )
+
+
+def _append(log: Path, events: Iterable[Event]) -> None:
+    with log.open("a", encoding="utf-8", newline="") as file:
+        file.writelines(jsonl_lines(events))
+
+
+def _draw_pages(folder: Path, log: Path) -> None:
+    """From the folder alone, as a stranger would: what does not verify is not published."""
+    contents = Contents.read(folder, read_log(log, ChainCheck(may_withhold=True)))
+    if not (faults := contents.faults()):
+        for name, content in pages.drawn(contents).items():
+            (folder / name).write_bytes(content)
+        faults = list(pages.misread_figures(contents))
+    if faults:
+        raise Refused(
+            "Publication is blocked: the ranking does not follow from its evidence. If the workspace was "
+            "changed meanwhile, try again.\n"
+            + "\n".join(fault.removeprefix(f"{folder}/") for fault in faults)
+        )
 
 
 def _hash_of(path: Path) -> str | None:

@@ -8,15 +8,16 @@ from pathlib import Path
 from review_app.errors import BadInput
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.layout import benchmark_names, visible_folders
-from review_app.intake.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
+from review_app.intake.store.manifest import MANIFEST, altered_files
 from review_app.intake.store.runs import Run, name_matches_manifest
 from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ledger.events import JUDGEMENTS
 from review_app.ledger.payloads import Published, RunAdded
+from review_app.reports.published.folder import AUDIT_FILE
+from review_app.reports.published.proof import check_files, prove, stated_facts
 from review_app.review.live import Live
 from review_app.wording import count
 
-AUDIT_FILE = "audit.jsonl"
 _HASH = re.compile(r"[0-9a-f]{64}")
 
 
@@ -31,35 +32,49 @@ class Verification:
     publications: int = 0
     pseudonyms: bool = False
     """The log withholds people's names."""
+    proved: list[str] = field(default_factory=list)
+    unproved: list[str] = field(default_factory=list)
+    """With `proved`, a sentence for each thing that a reader of an intact result may and may not conclude."""
+    publication_format: int | None = None
+    """Of a published folder. 1 is the weaker kind, whose figures cannot be recomputed."""
+    signer: str | None = None
+    """The fingerprint of the key that signed a published folder."""
 
     @property
     def ok(self) -> bool:
         return not self.faults
 
 
-def verify_path(path: Path, head: str | None = None) -> Verification:
+def verify_path(path: Path, head: str | None = None, signer: Path | None = None) -> Verification:
     """Check an exported log, or a published folder, with nothing else to hand."""
-    check = ChainCheck(_expecting(head))
     if not path.is_dir():
-        _follow_file(path, check)
-        return Verification(str(path), check.count, check.head, check.faults, pseudonyms=bool(check.masked))
-    if _published_head(path) is None and not (path / AUDIT_FILE).exists():
+        refuse_signer(signer)
+        check = ChainCheck(_expecting(head))
+        for _ in read_log(path, check):
+            pass
+        return Verification(str(path), check.count, check.head, check.faults, pseudonyms=check.pseudonyms)
+    if "ledger_head" not in stated_facts(path) and not (path / AUDIT_FILE).exists():
         raise BadInput(f"{path} is not a published folder. To check a workspace, name it with -w.")
-    faults = altered_files(path)
-    if (path / AUDIT_FILE).is_file():
-        _follow_file(path / AUDIT_FILE, check)
-        if _published_head(path) not in (None, check.head):
-            faults.append(f"{path / AUDIT_FILE} does not end at the head that the ranking was made from")
-    elif not faults:
-        faults.append(f"{path / AUDIT_FILE} was removed")
+    proof = prove(path, _expecting(head), signer)
     return Verification(
         str(path),
-        check.count,
-        check.head,
-        faults + check.faults,
+        proof.chain.count,
+        proof.chain.head,
+        proof.faults,
         publications=1,
-        pseudonyms=bool(check.masked),
+        pseudonyms=proof.chain.pseudonyms,
+        proved=proof.proved,
+        unproved=proof.unproved,
+        publication_format=proof.format,
+        signer=proof.signer,
     )
+
+
+def refuse_signer(signer: object) -> None:
+    if signer is not None:
+        raise BadInput(
+            "Only a publication is signed: name its folder, as in `verify FOLDER --signer KEY.pub`."
+        )
 
 
 def verify_benchmark(live: Live, head: str | None = None) -> Verification:
@@ -97,7 +112,9 @@ def _verify(
     paths, chain = live.paths, live.chain
     live.start_from_log()
     known_heads = {
-        found: f"published in {folder}" for folder in published if (found := _published_head(folder))
+        str(found): f"published in {folder}"
+        for folder in published
+        if (found := stated_facts(folder).get("ledger_head"))
     }
     check = ChainCheck(known_heads | _expecting(head))
     recorded: dict[Path, str] = {}
@@ -123,7 +140,13 @@ def _verify(
             if every_run and folder.parent == paths.runs and not folder.is_dir()
         ),
     ]
-    return Verification(paths.name, check.count, check.head, faults, len(runs), len(published))
+    unknown = sum(folder not in recorded for folder in runs)
+    unproved = [f"That {count(unknown, 'run')} came from this workspace: the ledger has no record."] * bool(
+        unknown
+    )
+    return Verification(
+        paths.name, check.count, check.head, faults, len(runs), len(published), unproved=unproved
+    )
 
 
 def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
@@ -135,7 +158,7 @@ def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
 
 
 def _publication_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
-    yield from altered_files(folder)
+    yield from check_files(folder, ChainCheck()).faults
     if folder not in recorded:
         yield f"{folder} is not a publication that the ledger records. Move it out of {folder.parent}."
     elif (folder / MANIFEST).is_file() and not _as_recorded(folder, recorded):
@@ -144,18 +167,6 @@ def _publication_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str
 
 def _as_recorded(folder: Path, recorded: dict[Path, str]) -> bool:
     return recorded.get(folder) in (None, file_hash(folder / MANIFEST))
-
-
-def _published_head(folder: Path) -> str | None:
-    try:
-        return read_manifest(folder).get("ledger_head")
-    except DamagedManifest:
-        return None
-
-
-def _follow_file(path: Path, check: ChainCheck) -> None:
-    for _ in read_log(path, check):
-        pass
 
 
 def _expecting(head: str | None) -> dict[str, str]:

@@ -1,15 +1,20 @@
+import html
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 from review_app import Desk, KeyChange, Refused
+from review_app.ledger.events import Draft
+from review_app.ledger.payloads import VerdictGiven
 from tests.support import NO_CONTROLS, files_in, overwrite
 
 
 def text_of(page):
-    return " ".join(re.sub(r"<style.*?</style>|<[^>]+>", " ", page.read_text(), flags=re.DOTALL).split())
+    text = re.sub(r"<style.*?</style>|<[^>]+>", " ", page.read_text(), flags=re.DOTALL)
+    return " ".join(html.unescape(text).split())
 
 
 def test_open_cases_need_provisional_and_the_page_says_how_far_arbitration_got(bench):
@@ -25,6 +30,64 @@ def test_open_cases_need_provisional_and_the_page_says_how_far_arbitration_got(b
     assert [p.status for p in bench.desk.publications()] == ["provisional", "provisional", "final"]
 
 
+def test_nobody_leads_over_an_exact_tie(bench):
+    bench.add(
+        {m: [{"reply": r, "cost_usd": c}] for m, r, c in (("ash", "1", 2), ("elm", "1", 1), ("oak", "2", 1))},
+        ["1"],
+        NO_CONTROLS,
+    )
+    page = text_of(bench.desk.publish() / "index.html")
+    assert "elm and ash are level" in page and "Only hallucinations or cost" in page and "leads" not in page
+
+
+def test_doubts_are_printed_and_shown(bench):
+    bench.add({"ash": ["1", "2", "3", "4", "5"], "elm": [""] * 5}, ["1", "2", "3", "4", "5"], NO_CONTROLS)
+    ranking, published = bench.desk.rank(), bench.command("publish", "--provisional")
+    page = text_of(Path(published.stdout.strip()) / "index.html")
+    assert ranking.warnings and "not checked yet" in ranking.scorer_check.lower()
+    for doubt in (*ranking.warnings, ranking.scorer_check):
+        assert doubt in published.stderr and doubt in page
+
+
+def test_the_method_counts_only_blind_standing_verdicts_as_controls(bench):
+    bench.add(
+        {"ash": [str(n) for n in range(20)]}, [str(n) for n in range(20)], "[review]\nreworded_rate = 0.5"
+    )
+    queue = list(bench.desk.queue())
+    bench.desk.judge({"item": row["item"], "model": "ash", "verdict": "wrong"} for row in queue[-3:])
+    method = text_of(bench.desk.publish(provisional=True) / "methodology.html")
+    assert "None has been judged blind" in method and "a random 50.0% was queued" in method
+    bench.desk.judge({"case": row["case"], "verdict": "correct"} for row in queue[:4])
+    bench.edit_item(queue[0]["item"], question="Another question?")
+    assert "overturned 0 of 3 controls" in text_of(bench.desk.publish(provisional=True) / "methodology.html")
+
+
+def test_a_widened_sample_is_stated_and_a_suspect_reviewer_is_not_named_under_pseudonyms(bench):
+    numbers = [str(n) for n in range(100, 200)]
+    bench.add({"ash": numbers, "elm": [f"{n}1" for n in numbers]}, numbers)
+    for _ in range(2):
+        bench.desk.judge(
+            {"case": c["case"], "verdict": "correct", "reviewer": "night-shift"} for c in bench.desk.queue()
+        )
+    ranking, folder = bench.desk.rank(), bench.desk.publish(provisional=True, pseudonyms=True)
+    assert "night-shift" in str(ranking.warnings) and b"night-shift" not in b"".join(
+        files_in(folder).values()
+    )
+    assert "The reviewer [name withheld]" in text_of(folder / "index.html")
+    assert ranking.widened[0].sentence in text_of(folder / "methodology.html")
+    assert bench.desk.verify(folder)[0].ok
+
+
+def test_the_method_says_which_verdicts_were_imported(bench):
+    bench.add_doubtful(1)
+    [row] = bench.desk.queue()
+    given = VerdictGiven(
+        case=row["case"], basis=row["basis"], stale=False, verdict="wrong", via="import", source="a study"
+    )
+    bench.desk._live.record([Draft("reviewer-a", given)])
+    assert "Verdicts on 1 case were imported" in text_of(bench.desk.publish() / "methodology.html")
+
+
 def test_failed_calls_block_even_a_provisional_publication(bench):
     bench.add({"ash": ["1", {"reply": "", "error": "timeout"}]}, ["1", "2"])
     with pytest.raises(Refused, match=r"ash has no successful call on 1 of 2.*Retry"):
@@ -37,7 +100,7 @@ def test_a_publication_holds_its_evidence_and_its_method(bench):
     ranking, folder = bench.desk.rank(), bench.desk.publish()
     assert set(files_in(folder)) == {
         *("index.html", "methodology.html", "ranking.json", "ranking.csv"),
-        *("benchmark.toml", "audit.jsonl", "manifest.json"),
+        *("benchmark.toml", "audit.jsonl", "manifest.json", "evidence.jsonl", "method.json"),
     }
     assert json.loads((folder / "ranking.json").read_text())["models"][0]["score"] == 1
     method = text_of(folder / "methodology.html")

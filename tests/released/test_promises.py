@@ -28,6 +28,17 @@ def test_a_format_1_workspace_verifies_and_takes_new_events(desk):
     assert bills.verify()[0].ok
 
 
+def test_its_publication_verifies_and_is_named_as_the_weaker_kind(desk):
+    [result] = desk.verify(desk.using("bills").publications()[0].folder)
+    assert (result.faults, result.publication_format) == ([], 1) and "the weaker kind" in str(result.unproved)
+
+
+def test_a_publication_of_format_2_is_recomputed_whatever_the_templates_have_become():
+    folder = Path(__file__).with_name("format-2") / "publication"
+    [result] = Desk(folder).verify(folder)
+    assert (result.faults, result.publication_format) == ([], 2) and "3 models follow" in str(result.proved)
+
+
 def test_its_verdicts_and_decisions_still_count(desk):
     bills = desk.using("bills")
     outcomes = [*bills.export("outcomes"), *desk.using("notes").export("outcomes")]

@@ -1,5 +1,6 @@
 """The manifest of hashes that makes a run or a publication tamper-evident."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -27,27 +28,27 @@ def write_manifest(folder: Path, facts: dict[str, Any]) -> str:
     return file_hash(folder / MANIFEST)
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
     except (OSError, orjson.JSONDecodeError):
         manifest = None
     if not isinstance(manifest, dict) or not isinstance(manifest.get("files"), dict):
         raise DamagedManifest(f"{folder / MANIFEST} is missing or damaged")
-    require_known_format(manifest.get("format"), folder)
+    require_known_format(manifest.get("format"), folder, newest)
     return manifest
 
 
-def altered_files(folder: Path) -> list[str]:
-    """A sentence for each way in which the folder differs from its manifest."""
+def altered_files(folder: Path, newest: int = FORMAT_VERSION, apart: Collection[str] = ()) -> list[str]:
+    """A sentence for each way in which the folder differs from its manifest, the files `apart` aside."""
     try:
-        recorded = read_manifest(folder)["files"]
+        recorded = read_manifest(folder, newest)["files"]
     except DamagedManifest as error:
         return [str(error)]
     found = _hashes(folder)
     changes = (
         dict.fromkeys(recorded.keys() - found.keys(), "removed")
-        | dict.fromkeys(found.keys() - recorded.keys(), "added")
+        | dict.fromkeys(found.keys() - recorded.keys() - set(apart), "added")
         | {name: "altered" for name in recorded.keys() & found.keys() if recorded[name] != found[name]}
     )
     return [f"{folder / name} was {change}" for name, change in sorted(changes.items())]

@@ -1,0 +1,37 @@
+"""A log that gives nothing of a private test set away."""
+
+from collections import defaultdict
+
+from review_app.ledger.events import SALT_KEYS, WITHHELD, Event
+from review_app.ledger.identity import judged_basis
+
+# What is not named here is blanked, so that a member which a later release adds cannot leak.
+_KEPT = {
+    *("benchmark", "seq", "kind", "time", "author", "reviewer", "previous", "hash", "verdict", "via", "ms"),
+    *("stale", "ruling", "models", "machine", "rule", "flagged", "reason"),
+}
+_NUMBERED_AS = {"item": "item", "case": "case", "basis": "basis", "id": "event", "undoes": "event"}
+
+
+class Withholder:
+    """Numbers replace the ids, which are hashes of the texts: a short reply is soon guessed from one."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, dict[str, int]] = defaultdict(dict)
+
+    def alias(self, noun: str, name: str) -> str:
+        numbers = self._numbers[noun]
+        return f"{noun}-{numbers.setdefault(name, len(numbers) + 1)}"
+
+    def event(self, event: Event) -> Event:
+        """Its hash covers what it quotes, so an event about an item keeps its hash and cannot prove it."""
+        if "item" not in event and "case" not in event:
+            without_note = {key: value for key, value in event.items() if key != "note_salt"}
+            return without_note | {"note": WITHHELD} if "note" in event else event
+        if "basis" in event:
+            event = event | {"basis": judged_basis(event)}
+        shown = {key: value if key in _KEPT else None for key, value in event.items() if key not in SALT_KEYS}
+        shown |= {key: self.alias(noun, event[key]) for key, noun in _NUMBERED_AS.items() if key in event}
+        if "reopens" in event:
+            shown["reopens"] = [self.alias("case", case) for case in event["reopens"]]
+        return shown | {"withheld": True}

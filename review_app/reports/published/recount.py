@@ -1,0 +1,165 @@
+"""The evidence held against the log, and added up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from review_app.ledger.audit_log import MOST_FAULTS
+from review_app.ledger.events import JUDGEMENTS, Event
+from review_app.ledger.history import VIA_IMPORT, History
+from review_app.ledger.payloads import RunAdded, payload_of
+from review_app.names import name_key
+from review_app.ranking.results import NO_TASK, TaskSize
+from review_app.reports.published.evidence import Call, Graded, ItemEvidence
+from review_app.reports.published.figures import ModelFigures, unjudged
+from review_app.review.consensus import UNDECIDED, Consensus, consensus_on, overturns
+from scoring import Grid
+from scoring.grader import grader_of
+
+
+@dataclass
+class CaseCounts:
+    """Only verdicts that stand are counted: none that is stale, undone or set aside."""
+
+    total: int = 0
+    judged: int = 0
+    overturned: int = 0
+    picked: int = 0
+    """Judged although they were not queued."""
+    imported: int = 0
+    rulings: int = 0
+    controls: int = 0
+    """Judged blind: one that somebody picked out is no sample."""
+    controls_overturned: int = 0
+    surely_open: int = 0
+    """The fewest that can be open: the grid may want more reviewers."""
+
+
+class Recount:
+    def __init__(self, grid: Grid, log: Iterable[Event], evidence: Iterable[ItemEvidence]) -> None:
+        self.grid = grid
+        self._by_field = grader_of(grid).compares_with_references
+        self.history = History(None)
+        self.runs: dict[str, RunAdded] = {}
+        self._item_of_case: dict[str, str] = {}
+        for event in log:
+            self._follow(event)
+        self.faults: list[str] = []
+        self.models: defaultdict[str, ModelFigures] = defaultdict(lambda: ModelFigures(grid))
+        self.cases = CaseCounts()
+        self.queued: Counter[str] = Counter()
+        self.judged: Counter[str] = Counter()
+        """Both by the reason for queueing."""
+        self.sorted_as: Counter[str] = Counter()
+        self.headings: set[str] = set()
+        self.reviewers: set[str] = set()
+        self.calls_of_run: Counter[str] = Counter()
+        self._tasks: dict[str, str] = {}
+        self._unmet = set(self.history.by_case)
+        for item in evidence:
+            self._add(item)
+
+    @property
+    def items(self) -> int:
+        return len(self._tasks)
+
+    @property
+    def tasks(self) -> list[TaskSize]:
+        gates = {name_key(task): spec.gate for task, spec in self.grid.tasks.items()}
+        sizes = Counter(self._tasks.values())
+        return [
+            TaskSize(task=task, items=items, gate=gates.get(name_key(task))) for task, items in sizes.items()
+        ]
+
+    @property
+    def judged_and_gone(self) -> int:
+        """The cases that the log has a verdict on, and the evidence lacks."""
+        return len(self._unmet)
+
+    def _follow(self, event: Event) -> None:
+        self.history.follow(event)
+        if event["kind"] in JUDGEMENTS and "item" in event:
+            self._item_of_case[event["case"]] = event["item"]
+        elif event["kind"] == RunAdded.kind and isinstance(run := payload_of(event), RunAdded):
+            self.runs[run.run] = run
+
+    def _add(self, evidence: ItemEvidence) -> None:
+        item = evidence.item
+        if item in self._tasks or item in self.history.decisions.dropped:
+            self._fault(item, "is listed twice" if item in self._tasks else "was dropped, as the log shows")
+        self._tasks[item] = evidence.task or NO_TASK
+        said: dict[str, Consensus | None] = {}
+        calls_of = defaultdict(list)
+        for call in evidence.calls:
+            calls_of[call.model].append(call)
+            self._check_call(item, call)
+            for outcome in call.outcomes:
+                if outcome.case not in said:
+                    said[outcome.case] = self._count_case(item, outcome)
+                self._check_outcome(item, call, outcome, said[outcome.case])
+        headings = [
+            {outcome.heading or outcome.field for outcome in call.outcomes if outcome.asks != "figure"}
+            for call in evidence.calls
+            if not call.failed
+        ]
+        if any(some != headings[0] for some in headings):
+            self._fault(item, "has a field in one call that another lacks")
+
+        def is_flagged(outcome: Graded) -> bool:
+            consensus = said[outcome.case]
+            return outcome.hallucination if not consensus or consensus.flagged is None else consensus.flagged
+
+        for model, calls in calls_of.items():
+            self.models[model].add(evidence.task, calls, is_flagged)
+
+    def _check_call(self, item: str, call: Call) -> None:
+        self.calls_of_run[call.run] += 1
+        run = self.runs.get(call.run)
+        if run is None or call.model not in run.models or call.run in self.history.decisions.withdrawn:
+            self._fault(item, f"has a call of {call.model} from {call.run}, which the log does not count")
+        if call.failed == bool(call.outcomes):
+            kind = "failed call with" if call.failed else "successful call with no"
+            self._fault(item, f"has a {kind} outcomes, of {call.model}")
+
+    def _check_outcome(self, item: str, call: Call, outcome: Graded, consensus: Consensus | None) -> None:
+        if outcome.asks != "reading":
+            self.sorted_as[outcome.machine] += 1
+            self.headings.add(outcome.heading or outcome.field)
+        if (outcome.asks == "answer") != self._by_field:
+            self._fault(item, f"has {outcome.field} of {call.model} as of another kind of benchmark")
+        verdict = consensus and consensus.final
+        if outcome.final != (verdict or unjudged(outcome)):
+            against = f"the log's verdict is {verdict}" if verdict else f"the scorer said {outcome.machine}"
+            self._fault(item, f"has {outcome.field} of {call.model} as {outcome.final}, but {against}")
+
+    def _count_case(self, item: str, outcome: Graded) -> Consensus | None:
+        cases, consensus = self.cases, consensus_on(self.history, outcome.case, outcome.basis)
+        self._unmet.discard(outcome.case)
+        if self._item_of_case.get(outcome.case, item) != item:
+            self._fault(item, f"has the case {outcome.case}, which the log gives to another item")
+        cases.total += 1
+        if outcome.reason:
+            self.queued[outcome.reason] += 1
+        if not (consensus and consensus.verdict):
+            doubtful = outcome.asks != "reading" and (
+                outcome.hallucination or outcome.machine == "needs-review"
+            )
+            cases.surely_open += bool(outcome.reason or consensus or doubtful)
+            return consensus
+        overturned = overturns(outcome.machine, consensus.final)
+        self.judged[outcome.reason or ""] += 1
+        self.reviewers.update(opinion.author for opinion in consensus.opinions)
+        cases.judged += 1
+        cases.overturned += overturned
+        cases.picked += outcome.reason is None
+        cases.imported += any(opinion.via == VIA_IMPORT for opinion in consensus.opinions)
+        cases.rulings += consensus.ruling is not None
+        cases.surely_open += consensus.final == UNDECIDED
+        if outcome.reason == "control" and consensus.blind_opinions and consensus.final != UNDECIDED:
+            cases.controls += 1
+            cases.controls_overturned += overturned
+        return consensus
+
+    def _fault(self, item: str, what: str) -> None:
+        if len(self.faults) < MOST_FAULTS:
+            self.faults.append(f"the item {item!r} {what}")
