@@ -1,8 +1,9 @@
 """The scorer: it sorts answers into correct, wrong and needs-review, and has no authority."""
 
 from scoring.answers.highlight import differences, key_mentions, source_matches
+from scoring.answers.rows import AlignedRows
 from scoring.answers.rules import RULES
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
+from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, aligned_rows, key_warnings
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
 from scoring.identity import shown_answer
 from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
@@ -14,6 +15,7 @@ __all__ = [
     "PLAIN_FIELD",
     "RULES",
     "SCORER_VERSION",
+    "AlignedRows",
     "DateMention",
     "Defect",
     "FieldSpec",
@@ -30,6 +32,7 @@ __all__ = [
     "Steps",
     "StyleFault",
     "TaskSpec",
+    "aligned_rows",
     "differences",
     "key_mentions",
     "key_warnings",

@@ -1,5 +1,6 @@
 """What a grader hands back, whatever the kind of benchmark."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from scoring.outcome import Sorted
@@ -18,6 +19,10 @@ class FieldRole(NamedTuple):
     """The field whose reference a verdict stands on."""
     heading: str
     """The name that it is counted and weighted under."""
+    list_name: str | None = None
+    """For a cell, its list, whose weight it shares."""
+    cells: int = 1
+    """How many share that weight, in this reply."""
 
 
 class WholeReply(NamedTuple):
@@ -32,3 +37,5 @@ class WholeReply(NamedTuple):
 class GradedReply(NamedTuple):
     fields: list[Sorted]
     whole: WholeReply | None = None
+    roles: Mapping[str, FieldRole] = {}
+    """Of the fields whose role depends on the item and the reply: cells."""

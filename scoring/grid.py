@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 from babel import Locale, UnknownLocaleError
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from scoring.nesting import heading_of
+
 
 class FieldType(StrEnum):
     """Each but `auto` names a module in `scoring/answers/types`. `auto` tries them in this order."""
@@ -98,7 +100,7 @@ class Grid(_Section):
     review: ReviewSpec = ReviewSpec()
 
     def spec_of(self, field: str) -> FieldSpec:
-        return self.fields.get(field, _DEFAULT_FIELD)
+        return self.fields.get(field) or self.fields.get(heading_of(field), _DEFAULT_FIELD)
 
 
 _DEFAULT_FIELD = FieldSpec()

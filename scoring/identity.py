@@ -4,6 +4,7 @@ Stored verdicts are keyed by these strings, so they must never change. For that 
 shares no code with the rest of the scorer, whose reading of a reply is free to improve.
 """
 
+import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -14,12 +15,14 @@ from scoring.item import PLAIN_FIELD
 # A stripped reply never starts with white space, so these can never equal one.
 _VALUE_PREFIX = "\tjson:"
 _ABSENT = "\tabsent"
+_CELL_PREFIX = "\tcell:"
 
 MAX_DEPTH = 64
 
 _FENCED = re.compile(r"```[A-Za-z0-9]*\s*(?=\{)")
 _BLANK = re.compile(r"[ \t\n\r]*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+_STRING_OR_BLANK = re.compile(r'("(?:[^"\\]++|\\.)*+"?|\\.)|[ \t\n\r]++', re.DOTALL)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -45,8 +48,28 @@ def identity_of(reply: str, whole: WholeObject | None, names: Sequence[str]) -> 
     return _ABSENT
 
 
+def nested_identity(reply: str, value: tuple[int, int] | None) -> str:
+    """Of a nested field. `value` is where it stands, if the reply is one object that has it just once."""
+    return _VALUE_PREFIX + reply[value[0] : value[1]] if value else reply.strip()
+
+
+def cell_identity(around: str, row: str, cell: str | None) -> str:
+    """Of a cell. It holds the reply's row, so that a verdict cannot move when rows are paired otherwise.
+
+    `around` is the digest of what else the verdict rests on, if anything. `cell` is None where it is lacking.
+    """
+    compact = _STRING_OR_BLANK.sub(lambda token: token[1] or "", row)
+    return f"{_CELL_PREFIX}{around}:{digest(compact)}:{_ABSENT if cell is None else _VALUE_PREFIX + cell}"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
 def shown_answer(identity: str) -> str:
     """What a reviewer sees as the answer of a case."""
+    if identity.startswith(_CELL_PREFIX):
+        identity = identity.split(":", 3)[3]
     return "(not in the reply)" if identity == _ABSENT else identity.removeprefix(_VALUE_PREFIX)
 
 

@@ -24,7 +24,7 @@ from scoring.grader import grader_of
 _TEXT, _WHOLE, _FLAG = pa.string(), pa.int32(), pa.bool_()
 OUTCOMES = pa.schema(
     {"run": _TEXT, "call": _WHOLE, "digest": _TEXT, "case": _TEXT, "field": _TEXT}
-    | {"asks": _TEXT, "key_field": _TEXT, "heading": _TEXT}
+    | {"asks": _TEXT, "key_field": _TEXT, "heading": _TEXT, "list_name": _TEXT, "cells": _WHOLE}
     | {"shown": _TEXT, "machine": _TEXT, "rule": _TEXT, "explanation": _TEXT, "answer": _TEXT}
     | {"start": _WHOLE, "end": _WHOLE, "hallucination": _FLAG, "reworded": _FLAG, "value": _TEXT}
     | {"likeness": pa.float32(), "defect": _TEXT, "carries": pa.list_(_WHOLE)}
@@ -65,7 +65,11 @@ def run_job(job: Job, report: Callable[[int], None]) -> None:
         whole_reply, fields = reply.strip(), [(field, _NOT_WHOLE) for field in graded.fields]
         return [
             (
-                *(case_id(job.benchmark, item, s.field, s.identity), s.field, *role(s.field)),
+                *(
+                    case_id(job.benchmark, item, s.field, s.identity),
+                    s.field,
+                    *(graded.roles.get(s.field) or role(s.field)),
+                ),
                 None if s.identity == whole_reply else shown_answer(s.identity),
                 *(s.outcome, s.rule, s.explanation, s.answer, s.start, s.end, s.hallucination, s.reworded),
                 *(s.value, s.likeness, s.defect, s.carries, *measured),

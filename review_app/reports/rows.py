@@ -6,7 +6,7 @@ from typing import Any
 from review_app.board.board import Case
 from review_app.formats import FORMAT_VERSION
 from review_app.review.snapshot import Snapshot
-from scoring import NO_KEY, Grid
+from scoring import NO_KEY, FieldSpec, Grid
 from scoring.graded import READING_QUESTION
 
 QUEUE_COLUMNS = (
@@ -86,12 +86,29 @@ def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
             "allow": [consensus.final, "needs-review"],
             "why": f"On {case.item.id} the scorer said {case.machine}, and people said {consensus.verdict}.",
         }
-        yield row if case.key is NO_KEY else row | {"reference": case.key and list(case.key)}
+        if case.key is NO_KEY:
+            yield row
+        elif nesting := _nesting(snapshot.grid, case):
+            yield row | {"grid": row["grid"] | {"fields": nesting[0]}, "reference": nesting[1]}
+        else:
+            yield row | {"reference": case.key and list(case.key)}
+
+
+def _nesting(grid: Grid, case: Case) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """The specs and the reference, for an item that nests: a cell can be found only among its rows."""
+    reference = case.item.reference_by_field
+    if not (case.item.lists() or any(isinstance(value, dict) for value in reference.values())):
+        return None
+    return {name: _options(spec) for name, spec in grid.fields.items()}, reference
+
+
+def _options(spec: FieldSpec) -> dict[str, Any]:
+    return spec.model_dump(mode="json", exclude={"weight", "critical"}, exclude_defaults=True)
 
 
 def _field_options(grid: Grid, case: Case) -> dict[str, Any]:
     spec = grid.spec_of(case.field)
-    options = spec.model_dump(mode="json", exclude={"weight", "critical"}, exclude_defaults=True)
+    options = _options(spec)
     locale = spec.locale or case.item.locale or grid.locale
     return {"name": case.field, "type": spec.type.value, **options, **({"locale": locale} if locale else {})}
 

@@ -13,8 +13,10 @@ from review_app.ledger.payloads import ItemDropped, ItemReinstated, KeyAmended, 
 from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 from scoring import NO_KEY, Key
+from scoring.nesting import FURTHER_ROWS
 
 KeyAction = Literal["keep", "correct", "accept", "drop", "reinstate"]
+_MOST_FIELDS_LISTED = 40
 
 
 @dataclass
@@ -122,6 +124,8 @@ def _decision(snapshot: Snapshot, change: KeyChange, keys: list[dict[str, Any]],
         flagged = _flags(snapshot).get((change.item, key["field"]), ())
         reopens = sorted({case for case, _, _ in flagged})
         return KeyKept(**about, reference=was, key_basis=key["basis"], reopens=reopens)
+    if key["field"].endswith(FURTHER_ROWS) or key["field"] in snapshot.board.item(key["item_no"]).lists():
+        raise BadInput(f"{key['field']} is a list of rows. Add a row to it in items.jsonl.")
     if was == [] and len(keys) > 1:
         raise BadInput(f"The item {change.item!r} has no reference to amend. Give it one in items.jsonl.")
     return KeyAmended(**about, over=key["file_key"], was=was, reference=_new_reference(change, was))
@@ -130,9 +134,9 @@ def _decision(snapshot: Snapshot, change: KeyChange, keys: list[dict[str, Any]],
 def _chosen(change: KeyChange, keys: list[dict[str, Any]]) -> dict[str, Any]:
     matching = [key for key in keys if change.field in (None, key["field"])]
     if len(matching) != 1:
-        raise BadInput(
-            f"Name one field of the item {change.item!r}: {', '.join(key['field'] for key in keys)}."
-        )
+        fields = [key["field"] for key in keys]
+        listed = ", ".join(fields[:_MOST_FIELDS_LISTED]) + ", ..." * (len(fields) > _MOST_FIELDS_LISTED)
+        raise BadInput(f"Name one field of the item {change.item!r}: {listed}.")
     return matching[0]
 
 

@@ -1,12 +1,12 @@
 """Benchmarks whose answers are compared with references."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps
+from scoring.answers.scorer import SCORER_VERSION, SEVERITY, ItemScorer, Steps
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.item import Item, Key
-from scoring.nesting import FURTHER_ROWS
+from scoring.nesting import FURTHER_ROWS, grid_names, leaves
 from scoring.outcome import Sorted, StyleFault
 
 
@@ -26,12 +26,13 @@ class AnswerGrader:
         return FieldRole("answer", field, field)
 
     def for_item(self, item: Item, unrelated: Item | None = None) -> Callable[[str, bool], GradedReply]:
-        sort = ItemScorer(self._grid, item).sort
-        return lambda reply, cut_off: GradedReply(sort(reply, cut_off))
+        return ItemScorer(self._grid, item).grade
 
     def check(self, item: Item, field: str, reply: str, cut_off: bool) -> Sorted:
         rows = ItemScorer(self._grid, item).sort(reply, cut_off)
-        return next((row for row in rows if row.field == field), rows[0])
+        # A list, an object or a column is as good as its worst field.
+        named = [row for row in rows if field in grid_names(row.field)] or rows
+        return min(named, key=lambda row: (SEVERITY[row.outcome], not row.hallucination))
 
     def explain(self, item: Item, reply: str, cut_off: bool) -> list[Steps]:
         return ItemScorer(self._grid, item).explain(reply, cut_off)
@@ -41,7 +42,27 @@ class AnswerGrader:
 
     def warnings(self, items: Collection[Item]) -> list[str]:
         if not all(item.context and not item.has_reference for item in items):
-            return []
+            return list(self._idle_settings(items))
         return [
             'No item has a reference. To check figures against the source, set kind = "fidelity" in the grid.'
         ]
+
+    def _idle_settings(self, items: Collection[Item]) -> Iterator[str]:
+        """What the grid sets on a list, a column or an object, where it has no effect."""
+        lists, fields = set[str](), set[str]()
+        for item in items if self._grid.fields else ():
+            lists.update(item.lists())
+            fields.update(".".join(route) for route, _ in leaves(item.reference_by_field))
+        for name, spec in self._grid.fields.items():
+            if name in lists:
+                idle, where = {"type", "locale", "tolerance", "relative_tolerance"}, "each of its columns"
+            elif name in fields:
+                continue
+            elif holder := next((each for each in lists if name.startswith(f"{each}.")), None):
+                idle, where = {"weight"}, f"the list {holder!r}, whose cells share it equally"
+            elif any(field.startswith(f"{name}.") for field in fields):
+                idle, where = spec.model_fields_set - {"aliases"}, "each of its fields"
+            else:
+                continue
+            for setting in sorted(idle & spec.model_fields_set):
+                yield f"The grid's {setting} on {name!r} has no effect. Set it on {where}."

@@ -34,6 +34,8 @@ class Rule(Enum):
     FALSE_ABSTENTION = _WRONG, "The answer says that nothing is stated, although there is a key."
     REFUSAL = _WRONG, "The reply says that it cannot answer, and does not state the key."
     MISSING_FIELD = _WRONG, "The reply's object lacks the field."
+    MISSING_ROW = _WRONG, "The reply's list lacks the row."
+    EXTRA_ROW = _WRONG, "The reply's list has a row more than the reference's."
     EMPTY_REPLY = _WRONG, "The reply is empty."
     UNFOUNDED_VALUE = _WRONG, "A value is given where the key says that none is stated."
     INVENTED_VALUE = _WRONG, "The answer is nowhere in the source, although the key is."

@@ -1,19 +1,28 @@
 """Sorting the replies to one item: find the answer, read it, compare it."""
 
+import json
+import re
 from typing import NamedTuple
 
-from scoring.answers.compare.comparer import Finding
-from scoring.answers.field import FieldScorer, field_scorers
+from scoring.answers.compare.comparer import Finding, best
+from scoring.answers.compare.question import Question
+from scoring.answers.field import FieldScorer
 from scoring.answers.finding import Found, Place, Reply
 from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.markers import grid_marker
+from scoring.answers.finding.nested import Address, find_nested
+from scoring.answers.likeness import Likeness
+from scoring.answers.rows import AlignedRows, Judged, ListScorer
 from scoring.answers.rules import Rule
+from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
-from scoring.item import Item
+from scoring.identity import nested_identity
+from scoring.item import PLAIN_FIELD, Item, as_key
+from scoring.nesting import heading_of, is_rows, leaves
 from scoring.outcome import Defect, Outcome, Sorted
 from scoring.values.dates import serial_day
 
-SCORER_VERSION = "4"
+SCORER_VERSION = "5"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
 
 _DEFECTS = {
@@ -22,6 +31,9 @@ _DEFECTS = {
     Rule.BROKEN_JSON: Defect.UNREADABLE,
     Rule.NO_ANSWER_FOUND: Defect.UNREADABLE,
 }
+SEVERITY = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
+"""Several fields taken together have the outcome that is least in this order."""
+_BOOLEAN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(true|false)')
 _HALLUCINATIONS = (Rule.UNFOUNDED_VALUE, Rule.INVENTED_VALUE)
 
 
@@ -41,33 +53,97 @@ class ItemScorer:
     """Made once for an item, and used for all the replies to it."""
 
     def __init__(self, grid: Grid, item: Item) -> None:
+        self._grid, self._item = grid, item
         self._marker = grid_marker(grid.answer_marker)
-        self._fields = field_scorers(grid, item)
+        self._parts: list[FieldScorer | ListScorer] = []
+        self._nested: dict[str, Address] = {}
+        questions: dict[str | None, Question] = {}
+        if not item.has_reference:
+            self._parts += (FieldScorer(grid, item, *keyed, questions) for keyed in item.keys(grid).items())
+            return
+        for route, reference in leaves(item.reference_by_field):
+            if is_rows(reference):
+                self._parts.append(ListScorer(grid, item, route, reference, questions))
+                continue
+            self._parts.append(FieldScorer(grid, item, ".".join(route), as_key(reference), questions))
+            if len(route) > 1:
+                self._nested[".".join(route)] = Address.of(grid, route)
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
         """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
-        parsed = Reply(reply, self._marker)
-        return [self._sort_field(field, parsed, cut_off)[1] for field in self._fields]
+        return self.grade(reply, cut_off).fields
+
+    def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
+        parsed, fields, roles = Reply(reply, self._marker), [], dict[str, FieldRole]()
+        for part in self._parts:
+            judged = self._judge(part, parsed, cut_off)
+            fields += [_as_row(reply, each) for each in judged]
+            if isinstance(part, ListScorer):
+                roles |= part.roles(judged)
+        return GradedReply(fields, roles=roles)
 
     def explain(self, reply: str, cut_off: bool = False) -> list[Steps]:
         """What `sort` gives, with the steps that led there."""
         parsed, steps = Reply(reply, self._marker), []
-        for field in self._fields:
-            place, result = self._sort_field(field, parsed, cut_off)
-            types = [comparer.type.value for comparer in field.comparers] or [field.setting.spec.type.value]
-            keys = [key for comparer in field.comparers for key in comparer.read_keys()]
-            steps.append(Steps(place.value, types, keys, field.setting.locale, result))
+        for part in self._parts:
+            for judged in self._judge(part, parsed, cut_off):
+                field, place = judged.scorer, judged.found.place.value.replace("JSON", parsed.notation)
+                types = [comparer.type.value for comparer in field.comparers] or [
+                    field.setting.spec.type.value
+                ]
+                keys = [key for comparer in field.comparers for key in comparer.read_keys()]
+                steps.append(Steps(place, types, keys, field.setting.locale, _as_row(reply, judged)))
         return steps
 
-    def _sort_field(self, field: FieldScorer, reply: Reply, cut_off: bool) -> tuple[Place, Sorted]:
+    def aligned(self, field: str, reply: str) -> AlignedRows | None:
+        lists = (part for part in self._parts if isinstance(part, ListScorer))
+        own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
+        return own.aligned(Reply(reply, self._marker), field) if own else None
+
+    def _judge(self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool) -> list[Judged]:
         try:
-            found = self._find(field, reply, cut_off)
-            is_empty = found.place is Place.NOWHERE and not found.doubt and field.has_key
-            finding = Finding(Rule.EMPTY_REPLY) if is_empty else field.judge(found)
+            if isinstance(part, ListScorer):
+                return part.judge(reply, cut_off)
+            found = self._find(part, reply, cut_off)
+            is_empty = found.place is Place.NOWHERE and not found.doubt and part.has_key
+            finding = Finding(Rule.EMPTY_REPLY) if is_empty else part.judge(found)
+            if finding.rule is not Rule.EXACT and part.references and part.references[0][0] in "[{":
+                finding = self._as_structure(part, reply, cut_off, finding)
         except Exception as error:  # A fault of the scorer must never count against a model.
             found = Found(Place.NOWHERE)
             finding = Finding(Rule.SCORER_ERROR, f"The scorer failed: {type(error).__name__}: {error}"[:200])
-        return found.place, _as_row(field, reply, found, finding)
+            if isinstance(part, ListScorer):
+                return part.without_rows(reply, found, finding)
+        if part.name in self._nested:
+            is_one_value = reply.whole and found.start < found.end and not (found.doubt or found.rivals)
+            is_as_written = reply.text[found.start : found.end].strip() == found.text
+            identity = nested_identity(reply.text, found[1:3] if is_one_value and is_as_written else None)
+        else:
+            identity = reply.identity(part.names)
+        return [Judged(part.name, identity, part, found, finding)]
+
+    def _as_structure(self, field: FieldScorer, reply: Reply, cut_off: bool, as_text: Finding) -> Finding:
+        """A reference that is JSON in a string stays one field, but each value must be in its own place."""
+        items = [_unpacked(self._item, field.name, reference) for reference in field.references]
+        if not all(items) or as_text.rule in (Rule.MISSING_FIELD, Rule.EMPTY_REPLY):
+            return as_text
+        findings = []
+        for item in filter(None, items):
+            inner = ItemScorer(self._grid, item)
+            judged = [each for part in inner._parts for each in inner._judge(part, reply, cut_off)]
+            worst = min(judged, key=lambda each: SEVERITY[each.finding.rule.outcome])
+            rule = worst.finding.rule
+            if rule.outcome is not Outcome.CORRECT:
+                findings.append(Finding(rule, f"{worst.field}: {worst.finding.detail or rule.meaning}"))
+            elif isinstance(inner._parts[0], ListScorer) and len(inner._parts) == 1:
+                findings.append(
+                    Finding(Rule.SAME_ENTRIES, "The answer has the key's rows.", likeness=Likeness.SAME)
+                )
+            else:
+                # The object may also hold what the key does not.
+                is_wrong = as_text.rule.outcome is Outcome.WRONG
+                findings.append(Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if is_wrong else as_text)
+        return best(findings)
 
     def _find(self, field: FieldScorer, reply: Reply, cut_off: bool) -> Found:
         text = reply.text.strip()
@@ -76,8 +152,10 @@ class ItemScorer:
         elif text in field.references and not reply.whole:
             # A key may itself hold a marker, a brace or a tag.
             found = Found(Place.PROSE, *stripped(reply.text, 0, len(reply.text)), text)
+        elif address := self._nested.get(field.name):
+            found = find_nested(reply, address, field.name)
         else:
-            found = reply.find(field.names, only_field=len(self._fields) == 1)
+            found = reply.find(field.names, only_field=len(self._parts) == 1)
         if reply.text[found.end : found.end + 1] == "." and found.text + "." in field.references:
             found = found._replace(end=found.end + 1, text=found.text + ".")
         # A well-formed object has nothing missing, whatever the harness says.
@@ -87,15 +165,36 @@ class ItemScorer:
         return found._replace(doubt=Rule.CUT_OFF_LATER if is_complete else Rule.CUT_OFF)
 
 
-def _as_row(field: FieldScorer, reply: Reply, found: Found, finding: Finding) -> Sorted:
+def aligned_rows(grid: Grid, item: Item, field: str, reply: str) -> AlignedRows | None:
+    """The reference's row and the reply's that a cell belongs to. None for any other field."""
+    return ItemScorer(grid, item).aligned(field, reply) if "[" in field else None
+
+
+def _unpacked(item: Item, name: str, reference: str) -> Item | None:
+    """The item that has this text as its nested reference, if it is an object or a list of them."""
+    try:
+        value = json.loads(_BOOLEAN.sub(_quoted, reference), parse_int=str, parse_float=str)
+        if not value or not (isinstance(value, dict) or is_rows(value)):
+            return None
+        return Item(**item.as_row() | {"reference": value if name == PLAIN_FIELD else {name: value}})
+    except (ValueError, RecursionError):
+        return None
+
+
+def _quoted(token: re.Match[str]) -> str:
+    return f'"{token[1]}"' if token[1] else token[0]
+
+
+def _as_row(reply: str, judged: Judged) -> Sorted:
+    name, identity, field, found, finding = judged
     rule, start, end = finding.rule, found.start, found.end
     if finding.span:
-        start, end = stripped(reply.text, start + finding.span.start, min(end, start + finding.span.end))
-    answer = reply.text[start:end]
+        start, end = stripped(reply, start + finding.span.start, min(end, start + finding.span.end))
+    answer = reply[start:end]
     defect = _DEFECTS.get(found.doubt) if found.doubt else Defect.CUT_OFF if rule is Rule.CUT_OFF else None
     return Sorted(
-        field.name,
-        reply.identity(field.names),
+        name,
+        identity,
         rule.outcome,
         rule.label,
         finding.detail or rule.meaning,
@@ -106,7 +205,7 @@ def _as_row(field: FieldScorer, reply: Reply, found: Found, finding: Finding) ->
         rule.outcome is Outcome.CORRECT and not field.is_verbatim(answer, found),
         finding.value,
         finding.likeness,
-        defect or (None if answer or reply.text.strip() else Defect.EMPTY),
+        defect or (None if answer or reply.strip() else Defect.EMPTY),
     )
 
 
@@ -116,10 +215,18 @@ def key_warnings(grid: Grid, item: Item) -> list[str]:
     for name, key in item.keys(grid).items():
         # Most keys are whole numbers or words, which can be read in only one way.
         is_plain = isinstance(key, tuple) and len(key) == 1 and key[0].isalnum() and not serial_day(key[0])
-        if isinstance(key, tuple) and (name in grid.fields or not is_plain):
+        if isinstance(key, tuple) and (heading_of(name) in grid.fields or not is_plain):
             field = FieldScorer(grid, item, name, key, {})
             doubt = field.serial_doubt()
             causes = [doubt] if doubt else [cause for each in field.comparers for cause in each.warnings()]
+            if (
+                field.references
+                and field.references[0][0] in "[{"
+                and _unpacked(item, name, field.references[0])
+            ):
+                causes = [
+                    "is JSON in a string, and counts as one field. Write it unquoted to grade each value"
+                ]
             if not field.references:
                 causes.append("is blank; write null where the model should abstain")
             warnings += [f"{name}: the reference {cause}" for cause in causes]

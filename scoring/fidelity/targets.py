@@ -9,6 +9,7 @@ from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.reading import reply_figures, year_of
 from scoring.fidelity.rules import FigureRule
 from scoring.item import Item
+from scoring.nesting import flattened
 
 _MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?")
 _SAME_FIGURE = (FigureRule.VERBATIM, FigureRule.SAME_VALUE, FigureRule.ROUNDED)
@@ -74,5 +75,5 @@ def headline_figures(item: Item, locale: str | None) -> list[Figure]:
 
 
 def _entries(item: Item) -> Iterator[str]:
-    for value in item.reference.values() if isinstance(item.reference, dict) else [item.reference]:
+    for _, value, _ in flattened(item.reference_by_field):
         yield from [value] if isinstance(value, str) else value or []

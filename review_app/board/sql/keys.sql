@@ -8,15 +8,16 @@ FROM keys JOIN items USING (item) WHERE item IN (SELECT unnest($items::VARCHAR[]
 SELECT item, key_field AS field, case_no, "case" FROM cases WHERE case_no IN (SELECT unnest($numbers::INTEGER[]));
 
 -- name: outvoted
+-- An extra row speaks against `lines[+]`, the reference's claim that it has every row.
 WITH votes AS (
-    SELECT item, field, value, count(DISTINCT model) AS models, mode(answer) AS answer
+    SELECT item, regexp_replace(field, '\[\+\d+\].*', '[+]') AS field, heading, value,
+        count(DISTINCT model) AS models, mode(answer) AS answer
     FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != ''
-    GROUP BY item, field, value HAVING models >= 2
+    GROUP BY ALL HAVING models >= 2
 ), voters AS (
-    SELECT item, field, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item, field)
-    GROUP BY ALL
+    SELECT item, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item) GROUP BY item
 )
-SELECT * FROM votes JOIN voters USING (item, field) WHERE models * 2 > voters;
+SELECT * FROM votes JOIN voters USING (item) WHERE models * 2 > voters ORDER BY models, length(answer), answer;
 
 -- name: unconfirmed
 SELECT item, field, count(DISTINCT model) AS voters,

@@ -6,15 +6,15 @@ Unlike a repairing parser, this one reports what was damaged and never completes
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.found import Found, Place
+from scoring.answers.finding.structure import Node, Structure, answer_of
 from scoring.answers.rules import Rule
-from scoring.identity import loose_key
 
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|“[^“”\n]*+”"""
 _KEY = r"""["'“][^"'“”\n]{1,80}["'”]|[A-Za-z_][\w-]{0,80}"""
-_OPENING = re.compile(rf"\{{(?<![\w\\^]\{{)(?=\s*+(?://[^\n]{{0,200}}\s++)?(?:{_KEY})\s*+:)")
+_OPENING = re.compile(rf"(?:\[\s*+)?\{{(?<![\w\\^]\{{)(?=\s*+(?://[^\n]{{0,200}}\s++)?(?:{_KEY})\s*+:)")
 # A bare value keeps its commas, so that 1,250.40 is not read as 1.
 _TOKEN = re.compile(
     rf"\s*+(?:(?://|#)[^\n]*+\s*+)*+(?:(?P<string>{_STRING})|(?P<mark>[\[\]{{}}:,])"
@@ -23,70 +23,70 @@ _TOKEN = re.compile(
 )
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _COMMA = re.compile(r"""\s*+,[\s"']""")
-_MOST_RIVALS = 50
+_ESCAPE_OR_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\?.", re.DOTALL)
 
 
-class Member(NamedTuple):
-    key: str
-    start: int
-    end: int
-    depth: int
-    listed: bool
-    """It belongs to an entry of a list, such as a line of an invoice."""
-
-
-class Objects(NamedTuple):
-    members: list[Member]
-    end: int
-    damage: Rule | None
-
-
-class _Open(NamedTuple):
-    mark: str
-    start: int
-    key: str
-    listed: bool
-
-
-def read_objects(reply: str, start: int, end: int) -> Objects | None:
-    """The members of every object between `start` and `end`, at any depth."""
-    members: list[Member] = []
-    at, damage = start, None
+def read_json(reply: str, start: int, end: int) -> Structure | None:
+    """Every object, or list of objects, between `start` and `end`."""
+    roots: list[Node] = []
+    at = start
     while opening := _OPENING.search(reply, at, end):
-        at, closed = _read_object(reply, opening.start(), end, members)
-        if not closed:
+        root, at = read_node(reply, opening.start(), end)
+        roots.append(root)
+        if not root.closed:
             damage = Rule.BROKEN_JSON if reply.find("}", at, end) >= 0 else Rule.CUT_OFF
-            return Objects(members, end, damage)
-    return Objects(members, at, None) if at > start else None
+            return Structure("JSON", roots, end, damage)
+    return Structure("JSON", roots, at) if roots else None
 
 
-def _read_object(reply: str, at: int, end: int, members: list[Member]) -> tuple[int, bool]:
-    """Adds the object's members, and says how far it got and whether the object closed there."""
-    stack: list[_Open] = []
+def read_node(reply: str, at: int, end: int) -> tuple[Node, int]:
+    """The object or list that opens at `at`, and how far it could be read."""
+    roots: list[Node] = []
+    stack = [Node(at, end, entries=roots)]
     key, expected = "", "value"
     while token := _TOKEN.match(reply, at, end):
-        mark, in_list = token["mark"], bool(stack) and stack[-1].mark == "["
+        mark, in_list = token["mark"], stack[-1].entries is not None
         start, at = token.start(token.lastgroup or 0), token.end()
         if mark in ("}", "]") and (expected in (",", "key") or in_list) and in_list == (mark == "]"):
-            _, start, key, _ = stack.pop()
-            if not stack:
-                return at, True
+            node = stack.pop()
+            node.end, node.closed, expected = at, True, ","
+            if len(stack) == 1:
+                break
         elif expected == "key" and not mark:
             key, expected = unquoted(reply[start:at]), ":"
-            continue
         elif mark == expected:
             expected = "value" if mark == ":" or in_list else "key"
-            continue
         elif expected == "value" and mark in ("{", "["):
-            stack.append(_Open(mark, start, key, in_list or (bool(stack) and stack[-1].listed)))
-            expected = "key" if mark == "{" else "value"
-            continue
-        elif expected != "value" or mark:
-            return start, False
-        if stack[-1].mark == "{":
-            members.append(Member(key, start, at, len(stack), stack[-1].listed))
-        expected = ","
-    return at, False
+            node = Node(start, end, closed=False)
+            node.members, node.entries, expected = ([], None, "key") if mark == "{" else (None, [], "value")
+            stack[-1].add(key, node)
+            stack.append(node)
+        elif expected == "value" and not mark:
+            stack[-1].add(key, Node(start, at, value_at(reply, start, at)))
+            expected = ","
+        else:
+            return roots[0], start
+    return roots[0], at
+
+
+def decoded(reply: str, node: Node) -> Node:
+    """The object or list that a string holds as JSON, placed in the reply; or else the node itself."""
+    if not (node.scalar and node.scalar.text[:1] in ("[", "{")):
+        return node
+    text, start = node.scalar.text, stripped(reply, node.scalar.start, node.scalar.end).start
+    inner, read_to = read_node(text, 0, len(text))
+    if not inner.closed or read_to < len(text):
+        return node
+    written = _ESCAPE_OR_CHARACTER.finditer(reply, start, node.scalar.end)
+    places = [*(character.start() for character in written), *[node.scalar.end] * (len(text) + 1)]
+    waiting = [inner]
+    while waiting:
+        part = waiting.pop()
+        part.start, part.end = places[part.start], places[part.end]
+        if part.scalar:
+            part.scalar = part.scalar._replace(start=places[part.scalar.start], end=places[part.scalar.end])
+        waiting += part.entries or [member for _, member in part.members or ()]
+    return inner
 
 
 def unquoted(raw: str) -> str:
@@ -110,41 +110,19 @@ def value_at(reply: str, start: int, end: int) -> Found:
     return Found(Place.JSON_NUMBER if _NUMBER.fullmatch(raw) else Place.JSON_TEXT, start, end, raw)
 
 
-def find_member(reply: str, objects: Objects, names: Sequence[str]) -> Found | None:
-    """The value under the first of these names that the objects have, nearest the top."""
-    matching = next(filter(None, (_named(objects, name) for name in names)), None)
-    if objects.damage:
-        return _complete(reply, objects, matching or []) or _recover(reply, objects, names)
-    if not matching:
-        return None
-    nearest = min(member.depth for member in matching)
-    *others, last = (member for member in matching if member.depth == nearest)
-    rivals = tuple(dict.fromkeys(value_at(reply, other.start, other.end).text for other in others))
-    doubtful = last.listed or len(rivals) > _MOST_RIVALS
-    return value_at(reply, last.start, last.end)._replace(
-        rivals=rivals, doubt=Rule.COMPETING_VALUES if doubtful else None
-    )
+def find_damaged(reply: str, structure: Structure, names: Sequence[str]) -> Found:
+    """A top-level value that was finished, and followed by a comma, before the reply was cut off.
 
-
-def _named(objects: Objects, name: str) -> list[Member]:
-    wanted = loose_key(name)
-    return [member for member in objects.members if loose_key(member.key) == wanted]
-
-
-def _complete(reply: str, objects: Objects, matching: list[Member]) -> Found | None:
-    """The one top-level value that was finished, and followed by a comma, before the reply was cut off."""
-    top = [member for member in matching if member.depth == 1]
-    if objects.damage is not Rule.CUT_OFF or len(top) != 1 or not _COMMA.match(reply, top[0].end):
-        return None
-    return value_at(reply, top[0].start, top[0].end)._replace(doubt=Rule.CUT_OFF_LATER)
-
-
-def _recover(reply: str, objects: Objects, names: Sequence[str]) -> Found:
-    """What stands after the name in damaged JSON. It is shown to a person, never trusted."""
-    for match in _mentions(reply, objects.end, names):
+    Failing that, what stands after the name. It is shown to a person, never trusted.
+    """
+    top = [member.node for member in structure.named(names) if member.depth == 1 and member.node.closed]
+    if structure.damage is Rule.CUT_OFF and len(top) == 1 and _COMMA.match(reply, top[0].end):
+        found = answer_of(reply, top[0])
+        return found._replace(doubt=found.doubt or Rule.CUT_OFF_LATER)
+    for match in _mentions(reply, structure.end, names):
         start, end = match.span(match.lastgroup or 0)
-        return Found(Place.JSON_TEXT, start, end, reply[start:end], objects.damage)
-    return Found(Place.NOWHERE, doubt=objects.damage)
+        return Found(Place.JSON_TEXT, start, end, reply[start:end], structure.damage)
+    return Found(Place.NOWHERE, doubt=structure.damage)
 
 
 def _mentions(reply: str, end: int, names: Sequence[str]) -> Iterator[re.Match[str]]:

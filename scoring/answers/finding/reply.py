@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from scoring.answers.finding.dressing import stripped, undressed
 from scoring.answers.finding.found import Found, Place
-from scoring.answers.finding.loose_json import Objects, find_member, read_objects, value_at
+from scoring.answers.finding.loose_json import find_damaged, read_json, read_node, value_at
 from scoring.answers.finding.markers import Marker, after_marker, find_marked
+from scoring.answers.finding.notations import structures_in
 from scoring.answers.finding.second_thoughts import with_second_thoughts
+from scoring.answers.finding.structure import Structure, answer_of, unwrapped
 from scoring.answers.rules import Rule
 from scoring.identity import identity_of, whole_object
 from scoring.item import PLAIN_FIELD
@@ -16,6 +18,9 @@ from scoring.text.reasoning import outside_reasoning
 
 _PLAIN_NAMES = ("final_answer", "result", "value")
 _NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
+# Most replies to a plain question are prose, and are spared the parsers.
+_MAY_HOLD_DATA = re.compile(r"```[yY]|</|\|[: ]{0,3}-|[vV]alue:|result:")
+_FIGURE = re.compile(r"\d|\\boxed")
 
 
 class Reply:
@@ -24,46 +29,137 @@ class Reply:
         self._marker = marker
         self.whole = whole_object(text)
         self._outside_reasoning = (0, len(text)) if self.whole else outside_reasoning(text)
-        self._objects: Objects | None = None
+        self.notation = "JSON"
+        """Of the structure in which an answer was last found."""
 
     def identity(self, names: Sequence[str]) -> str:
         return identity_of(self.text, self.whole, names)
+
+    @property
+    def answering(self) -> tuple[int, int]:
+        """The stretch in which answers are looked for."""
+        return self._outside_reasoning or (0, 0)
+
+    @cached_property
+    def json(self) -> Structure | None:
+        if self.whole:
+            root, end = read_node(self.text, self.text.index("{"), len(self.text))
+            return Structure("JSON", [root], end)
+        return read_json(self.text, *self.answering) if "{" in self.text else None
+
+    @cached_property
+    def other_structures(self) -> list[Structure]:
+        return [] if self.whole else structures_in(self.text, *self.answering)
+
+    @property
+    def structures(self) -> list[Structure]:
+        return [*filter(None, [self.json]), *self.other_structures]
 
     def find(self, names: Sequence[str], only_field: bool) -> Found:
         """The answer for the field with this name and these aliases."""
         if self.whole:
             for name in names:
                 if span := self.whole.spans.get(name):
-                    return value_at(self.text, *span)
+                    return self._value_at(*span)
         if self._outside_reasoning is None:
             return Found(Place.NOWHERE, doubt=Rule.CUT_OFF)
         start, end = self._outside_reasoning
-        if "{" in self.text and (member := self._in_objects(names, start, end, only_field)):
+        if member := self._in_structures(names, only_field):
             return member
         marked = find_marked(self.text, start, end, self._marker) if only_field else None
         if marked is None and (names[0] != PLAIN_FIELD or not only_field):
             marked = self._on_named_line(names, start, end)
         return marked or self._as_prose(start, end, only_field)
 
-    def _in_objects(self, names: Sequence[str], start: int, end: int, only_field: bool) -> Found | None:
-        objects = self._objects = self._objects or read_objects(self.text, start, end)
+    def outside_structures(self, names: Sequence[str]) -> Found:
+        """What a reply with no structure to speak of says about one of several fields."""
+        if self._outside_reasoning is None:
+            return Found(Place.NOWHERE, doubt=Rule.CUT_OFF)
+        return self._on_named_line(names, *self.answering) or self._as_prose(*self.answering, False)
+
+    def in_its_light(self, found: Found, structure: Structure) -> Found:
+        """The answer, given what the reply says after the structure that holds it."""
+        self.notation, end = structure.notation, self.answering[1]
+        # YAML and XML may have comments.
+        after = structure.end if structure is self.json else found.end
+        return with_second_thoughts(found, self.text, after, end) if after < end else found
+
+    def _value_at(self, start: int, end: int) -> Found:
+        if self.text[start] in "[{":
+            return answer_of(self.text, read_node(self.text, start, end)[0])
+        return value_at(self.text, start, end)
+
+    def _in_structures(self, names: Sequence[str], only_field: bool) -> Found | None:
         plain = names[0] == PLAIN_FIELD
-        if objects is None:
-            return Found(Place.ABSENT) if self.whole and not plain else None
-        if only_field and self._marker.pattern.match(self.text, objects.end, end):
+        found = self._in_json(self.json, names, only_field) if self.json else None
+        if found and found.place is not Place.ABSENT:
+            return found
+        if plain and only_field and not _MAY_HOLD_DATA.search(self.text, *self.answering):
+            return found
+        for structure in self.other_structures:
+            inside = self._as_plain(structure, names) if plain else self._as_named(structure, names)
+            if inside and not (only_field and self._goes_on(structure, inside)):
+                return self.in_its_light(inside, structure)
+        if found or plain or not any(each.complete and not each.damage for each in self.other_structures):
+            return found
+        if only_field or self._on_named_line(names, *self.answering):
             return None
-        found = find_member(self.text, objects, (*names, *_PLAIN_NAMES) if plain and self.whole else names)
-        if found and objects.end < end:
-            found = with_second_thoughts(found, self.text, objects.end, end)
+        return Found(Place.ABSENT)
+
+    def _in_json(self, json: Structure, names: Sequence[str], only_field: bool) -> Found | None:
+        plain = names[0] == PLAIN_FIELD
+        if only_field and self._marker.pattern.match(self.text, json.end, self.answering[1]):
+            return None
+        if json.damage:
+            found: Found | None = find_damaged(self.text, json, names)
+        else:
+            found = json.find(self.text, names) or (self._as_wrapper(json) if plain and only_field else None)
+            if not found and plain and self.whole:
+                found = json.find(self.text, _PLAIN_NAMES)
+        found = found and self.in_its_light(found, json)
         if not plain:
             return found or Found(
                 Place.ABSENT, doubt=None if self.whole or not only_field else Rule.NO_ANSWER_FOUND
             )
         if found is None and self.whole and len(self.whole.spans) == 1:
             ((key, span),) = self.whole.spans.items()
-            doubt = Rule.NO_ANSWER_FOUND if key.lower() in _NOT_ANSWERS else None
-            return value_at(self.text, *span)._replace(doubt=doubt)
+            found = self._value_at(*span)
+            return found._replace(doubt=Rule.NO_ANSWER_FOUND) if key.lower() in _NOT_ANSWERS else found
         return found if found and found.place is not Place.NOWHERE else None
+
+    def _as_wrapper(self, structure: Structure) -> Found | None:
+        """A structure that is one value, and remarks on it."""
+        if len(structure.roots) > 1 or not structure.named(_PLAIN_NAMES):
+            return None
+        root = structure.roots[0]
+        if structure.notation == "XML" and root.members and len(root.members) == 1:
+            root = root.members[0][1] if root.members[0][1].members else root
+        found = unwrapped(self.text, root)
+        return None if not found or found.doubt or self._goes_on(structure, found) else found
+
+    def _as_plain(self, structure: Structure, names: Sequence[str]) -> Found | None:
+        """An `answer:` line or an answer tag is a marker, unless it holds more than a value."""
+        members = structure.named(names)
+        is_marker = structure.notation == "XML" or (structure.notation == "YAML" and not structure.complete)
+        if members and is_marker and not unwrapped(self.text, members[-1].node):
+            return None
+        return self._as_named(structure, names) if members else self._as_wrapper(structure)
+
+    def _as_named(self, structure: Structure, names: Sequence[str]) -> Found | None:
+        found = structure.find(self.text, names)
+        if found and structure.damage:
+            is_finished = structure.named(names)[-1].node.closed and not found.doubt
+            return found._replace(doubt=Rule.CUT_OFF_LATER if is_finished else structure.damage)
+        for outside in ((self.answering[0], structure.roots[0].start), (structure.end, self.answering[1])):
+            if found and (line := self._on_named_line(names, *outside)) and line.text:
+                found = found._replace(rivals=(*found.rivals, line.text))
+        return found
+
+    def _goes_on(self, structure: Structure, found: Found) -> bool:
+        """The structure may be only the working, with the answer still to come."""
+        end = self.answering[1]
+        marked = self._marker.pattern.match(self.text, found.end, end)
+        return bool(marked or (not self.whole and _FIGURE.search(self.text, structure.end, end)))
 
     def _on_named_line(self, names: Sequence[str], start: int, end: int) -> Found | None:
         named = _line_pattern(tuple(names)).match(self.text, start, end)
@@ -91,7 +187,7 @@ class Reply:
 @cache
 def _line_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     """The last line such as `- **Due date:** 3 May`."""
-    spelled = "|".join("[_ -]?".join(map(re.escape, re.split("[_ -]", name))) for name in names)
+    spelled = "|".join("[_ .-]?".join(map(re.escape, re.split("[_ .-]", name))) for name in names)
     return re.compile(
         rf"(?s:.*)(?m:^)[-•*_#` \t]{{0,12}}(?P<marker>(?:{spelled})[*_`]{{0,3}} ?[:：=])", re.IGNORECASE
     )

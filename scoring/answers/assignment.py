@@ -1,0 +1,72 @@
+"""Pairing a reply's rows with the reference's."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+MOST_PAIRS = 2500
+"""Up to so many pairs of rows that are not the same text, every pair is judged."""
+NEAREST = 10
+"""Beyond that, each of the reference's rows is judged against so many of the reply's: the nearest in text."""
+
+Texts = tuple[str | None, ...]
+_RESEMBLANCE = 1000
+_WORDS_OVER_FIGURES = 4
+
+
+def best_pairs(
+    ours: Sequence[Texts], theirs: Sequence[Texts], worth: Callable[[int, int], int]
+) -> dict[int, int]:
+    """The reply's row for each of ours, as far as they go, with the most worth in all.
+
+    Among equals, the rows that read most alike are paired. The order of the reply's rows plays no part.
+    """
+    unpaired = defaultdict(list)
+    for number in reversed(range(len(theirs))):
+        unpaired[theirs[number]].append(number)
+    pairs = {number: unpaired[row].pop() for number, row in enumerate(ours) if unpaired.get(row)}
+    left = [number for number in range(len(ours)) if number not in pairs]
+    right = sorted((n for numbers in unpaired.values() for n in numbers), key=lambda n: (repr(theirs[n]), n))
+    if not (left and right):
+        return pairs
+    texts = [_joined(theirs[number]) for number in right]
+    # No sum of resemblances makes up for any worth.
+    unit = _RESEMBLANCE * (len(left) + 1)
+    gains = []
+    for number in left:
+        tried: Sequence[int] = range(len(right))
+        if len(left) * len(right) > MOST_PAIRS:
+            nearest = process.extract(_joined(ours[number]), texts, scorer=fuzz.ratio, limit=NEAREST)
+            tried = [place for _, _, place in nearest]
+        gain = [0] * len(right)
+        for place in tried:
+            gain[place] = unit * worth(number, right[place]) + _resemblance(
+                ours[number], theirs[right[place]]
+            )
+        gains.append(gain)
+    return pairs | {left[row]: right[column] for row, column in _assignment(gains)}
+
+
+def _assignment(gains: list[list[int]]) -> list[tuple[int, int]]:
+    favourites = [gain.index(max(gain)) for gain in gains]
+    if len(set(favourites)) == len(gains):
+        return list(enumerate(favourites))
+    from scipy.optimize import linear_sum_assignment  # type: ignore[import-untyped]  # Slow to import.
+
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def _joined(row: Texts) -> str:
+    return utils.default_process(" ".join(cell[:100] for cell in row if cell))
+
+
+def _resemblance(ours: Texts, theirs: Texts) -> int:
+    """A row is known by its words more than by its figures."""
+    alike = whole = 0.0
+    for our, their in zip(ours, theirs, strict=True):
+        weight = _WORDS_OVER_FIGURES if our and any(map(str.isalpha, our)) else 1
+        alike += weight * fuzz.ratio((our or "")[:100].lower(), (their or "")[:100].lower()) / 100
+        whole += weight
+    return round(_RESEMBLANCE * alike / whole)
