@@ -4,7 +4,10 @@ _MIB = 2**20
 _GIB = 2**30
 
 MAX_FILE_BYTES = 4 * _GIB
-"""A file that is read a row at a time: JSONL, CSV, TSV, an Inspect `.eval` archive."""
+"""A file that is read a row at a time: JSONL, CSV, TSV, Inspect's `.eval`; Parquet, also unpacked."""
+
+MAX_PARQUET_ROWS = 50_000_000
+"""A few bytes can stand for any number of equal rows."""
 
 MAX_WHOLE_FILE_BYTES = 256 * _MIB
 """What has to be held in memory at once: a `.json` file, a workbook, one member of an archive."""
@@ -15,7 +18,7 @@ MAX_UNPACKED_BYTES = 8 * _GIB
 MAX_WORKBOOK_UNPACKED_BYTES = 512 * _MIB
 
 MAX_LINE_BYTES = 64 * _MIB
-"""One line of JSONL or CSV. A harness's line can hold long prompts and images."""
+"""One line of JSONL or CSV, or a row of Parquet. A harness's line can hold long prompts and images."""
 
 MAX_REPLY_CHARACTERS = 4_000_000
 

@@ -15,7 +15,7 @@ from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import file_within
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.ledger.history import Decisions
-from review_app.ledger.identity import basis_of, fingerprint, key_fingerprint
+from review_app.ledger.identity import basis_of, fingerprint
 from review_app.names import usual_spellings
 from scoring import NO_KEY, Grid, Key
 from scoring.grader import grader_of
@@ -44,7 +44,7 @@ def write_item_tables(folder: Path, paths: BenchmarkPaths, grid: Grid, decisions
     hash_of = cache(file_hash)
     items, keys = [], []
     for number, in_file in enumerate(counting):
-        file_keys = {field: key_fingerprint(key) for field, key in grader.references(in_file).items()}
+        file_keys = amendments.fingerprints(in_file)
         standing, item = amendments.standing(in_file), amendments.applied(in_file)
         if item.task and tasks[item.task] != item.task:
             item = item.model_copy(update={"task": tasks[item.task]})
@@ -52,9 +52,10 @@ def write_item_tables(folder: Path, paths: BenchmarkPaths, grid: Grid, decisions
         items.append((number, item.id, item.task, fingerprint(text)[:16], text))
         document = file_within(paths.folder, item.document) if item.document else None
         document_hash = hash_of(document) if document else None
+        rows = item.row_grounds()
         for field, key in grader.references(item).items():
             reference = None if key is NO_KEY else orjson.dumps(key).decode()
-            basis = basis_of(item, document_hash, key)
+            basis = basis_of(item, document_hash, rows.get(field, key))
             keys.append((item.id, field, basis, reference, file_keys[field], field in standing))
     pq.write_table(table_of(items, _ITEMS), folder / "items.parquet")
     pq.write_table(table_of(keys, _KEYS), folder / "keys.parquet")

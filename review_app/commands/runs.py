@@ -70,7 +70,7 @@ def add(
 ) -> None:
     """Store answers as a run, and sort them.
 
-    FILES are JSONL, CSV, TSV, JSON or xlsx tables, logs of other harnesses, or folders of them.
+    FILES are JSONL, CSV, TSV, JSON, xlsx or Parquet tables, logs of other harnesses, or folders of them.
     The same file again changes nothing.
     """
     added = desk.add(
@@ -78,7 +78,7 @@ def add(
         items=items,
         grid=grid,
         model=model,
-        columns=_mapping(columns),
+        columns=column_mapping(columns),
         checkers=checkers,
         dry_run=dry_run,
         treat_as=treat_as,
@@ -98,7 +98,7 @@ def add(
         _say_result(added, checkers)
 
 
-def _mapping(columns: tuple[str, ...]) -> dict[str, str]:
+def column_mapping(columns: tuple[str, ...]) -> dict[str, str]:
     mapping: dict[str, str] = {}
     for column in columns:
         role, _, header = (part.strip() for part in column.partition("="))

@@ -16,19 +16,24 @@ class Amendments:
         for amendment in decisions.amendments.values():
             self.by_item[amendment.item].append(amendment)
 
+    def fingerprints(self, item: Item) -> dict[str, str]:
+        """Of what an amendment lies over. For a cell that is its row, since rows can be renumbered."""
+        grounds = self._grader.references(item) | item.row_grounds()
+        return {field: key_fingerprint(key) for field, key in grounds.items()}
+
     def standing(self, item: Item) -> dict[str, Amendment]:
         """By field. An amendment lapses when the key under it changes."""
         if item.id not in self.by_item:
             return {}
-        keys = {field: key_fingerprint(key) for field, key in self._grader.references(item).items()}
+        keys = self.fingerprints(item)
         return {a.field: a for a in self.by_item[item.id] if keys.get(a.field) == a.over}
 
     def applied(self, item: Item) -> Item:
         changes = {field: amendment.reference for field, amendment in self.standing(item).items()}
         if not changes:
             return item
-        if isinstance(item.reference, dict):
-            return item.model_copy(update={"reference": item.reference | changes})
+        if isinstance(item.reference, dict) or item.lists():
+            return item.with_keys(changes)
         if len(self._grader.references(item)) > 1:
             return item  # Without a reference of its own, one amended field would hide the others.
         [(field, reference)] = changes.items()

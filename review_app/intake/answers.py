@@ -8,26 +8,19 @@ from typing import cast
 from review_app.errors import BadInput
 from review_app.intake.collector import Collector
 from review_app.intake.files.archive import open_archive
-from review_app.intake.files.json_text import JsonFile
-from review_app.intake.files.source import NothingToRead, Source
+from review_app.intake.files.attachments import Attachments
+from review_app.intake.files.source import NothingToRead, Records, Source
 from review_app.intake.folders import copies_among, files_among
-from review_app.intake.harnesses import (
-    anthropic_batch,
-    batches,
-    inspect_ai,
-    kaggle,
-    lm_eval,
-    openai_batch,
-    promptfoo,
-)
+from review_app.intake.harnesses import inspect_ai
+from review_app.intake.harnesses.registry import HARNESSES
 from review_app.intake.items import items_in
 from review_app.intake.naming import FILE_SLOT
 from review_app.intake.records import Reading
 from review_app.intake.tables import cells
 from review_app.intake.tables.answer_rows import read_table
-from review_app.intake.tables.columns import listed
+from review_app.intake.tables.columns import ColumnsUnclear, listed
 from review_app.intake.tables.layout import NoReplies
-from review_app.intake.tables.opening import tables_in
+from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ANSWER_NAMES, ROLES, vocabulary
 from review_app.intake.tables.table import header_key
 from review_app.progress import Progress, silent
@@ -55,6 +48,7 @@ def read_answers(
     items_file: Path | None = None,
     progress: Progress = silent,
     encoding: str | None = None,
+    attachments: Attachments | None = None,
 ) -> Reading:
     """Read tables, harness logs and folders of them.
 
@@ -64,11 +58,13 @@ def read_answers(
     chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
     files = files_among(paths, items_file)
     item_files = [
-        Source(path, progress, encoding) for path, named in files.items() if not named and _is_items(path)
+        Source(path, progress, encoding, attachments)
+        for path, named in files.items()
+        if not named and _is_items(path)
     ]
     items = [read for source in item_files for read in items_in(source)]
     known = ChainMap(cast(dict[str, Item], known_items or {}), {read.item.id: read.item for read in items})
-    collector = Collector(known, cells.name(model) or None)
+    collector = Collector(known, cells.name(model) or None, list(files))
     for read in items:
         attributes = {name: value for name, value in read.item.as_row().items() if name != "id"}
         collector.items.describe(read.item.id, attributes, read.file, read.row)
@@ -77,12 +73,18 @@ def read_answers(
     for path, named in files.items():
         if path in copies or (not named and _is_items(path)):
             continue
+        before = len(collector)
         try:
-            _read_file(Source(path, progress, encoding), chosen, collector, list(files))
+            _read_file(Source(path, progress, encoding, attachments), chosen, collector)
         except (NothingToRead, NoReplies) as nothing:
             if named and not isinstance(nothing, _Companion):
                 raise
             passed_over[path] = nothing
+        except ColumnsUnclear as unclear:
+            if named or len(collector) > before:
+                raise
+            passed_over[path] = unclear
+    _require_beside_a_log(passed_over, collector)
     if not len(collector):
         raise next(iter(passed_over.values()), BadInput(f"{paths[0]}: it holds no answers"))
     for source in item_files:
@@ -92,6 +94,15 @@ def read_answers(
         notes.append(f"Passed over, as no answers were found in them: {listed(unread)}.")
     notes += [f"{copy} is a copy of {twin}: read once." for copy, twin in copies.items() if copy not in used]
     return collector.finish()
+
+
+def _require_beside_a_log(passed_over: Mapping[Path, BadInput], collector: Collector) -> None:
+    """A harness keeps summaries beside its logs, and some look like unclear tables of answers."""
+    folders = {file.path.parent for file in collector.files if file.is_log}
+    for path, cause in passed_over.items():
+        beside = path.suffix == ".json" and path.parent in folders
+        if not isinstance(cause, NothingToRead | NoReplies) and not beside:
+            raise cause
 
 
 def _role(given: str) -> str:
@@ -105,10 +116,10 @@ def _is_items(path: Path) -> bool:
     return path.stem.lower() == "items"
 
 
-def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector, given: list[Path]) -> None:
-    parsed = JsonFile(source) if source.is_json else None
+def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector) -> None:
+    parsed = records_in(source)
     before = len(collector)
-    if not _read_log(source, parsed, collector, given):
+    if not _read_log(source, parsed, collector):
         headers = vocabulary(ANSWER_NAMES) | {header_key(header) for header in chosen.values()}
         for table in tables_in(source, headers, parsed):
             if table.sample:
@@ -116,10 +127,11 @@ def _read_file(source: Source, chosen: Mapping[str, str], collector: Collector, 
     elif chosen:
         source.note("--column is for tables, and was not applied to this log.")
     if len(collector) == before:
-        raise NothingToRead.at(source.path, None, "it holds no answers" if source.size else "it is empty")
+        cause = " ".join(("it holds no answers" + "." * bool(source.notes), *source.notes))
+        raise NothingToRead.at(source.path, None, cause if source.size else "it is empty")
 
 
-def _read_log(source: Source, parsed: JsonFile | None, collector: Collector, given: list[Path]) -> bool:
+def _read_log(source: Source, parsed: Records | None, collector: Collector) -> bool:
     """Whether the file was a harness's log."""
     if source.is_archive:
         with open_archive(source) as archive:
@@ -128,18 +140,9 @@ def _read_log(source: Source, parsed: JsonFile | None, collector: Collector, giv
         return is_log
     if parsed is None:
         return False
-    first = parsed.first
-    for harness in (inspect_ai, lm_eval, promptfoo, kaggle):
-        if harness.recognises(first):
-            harness.read(parsed, collector)
-            return True
-    for provider in (openai_batch, anthropic_batch):
-        if provider.recognises(first):
-            batches.read(provider.API, parsed, collector, given)
-            return True
-    if lm_eval.is_results(first):
-        cause = "it has totals and no answers. Add the samples files, which --log_samples writes beside it."
+    if harness := next((harness for harness in HARNESSES if harness.recognises(parsed.first)), None):
+        harness.read(parsed, collector)
+        return True
+    for cause in filter(None, (harness.side_file(parsed.first) for harness in HARNESSES)):
         raise _Companion.at(source.path, None, cause)
-    if batches.is_requests(first):
-        raise _Companion.at(source.path, None, "it holds a batch's requests. Add its output file with it.")
     return False

@@ -1,6 +1,7 @@
 """Gathers the calls of every file of one `add` into one table."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ from review_app.intake.files.source import Source
 from review_app.intake.item_book import ItemBook
 from review_app.intake.naming import name_models, number_repeats
 from review_app.intake.records import CALL_SCHEMA, FileReading, Reading
+from review_app.wording import count
 from scoring.item import Item
 
 _CALLS_A_BATCH = 20_000
@@ -40,7 +42,11 @@ class Call(NamedTuple):
 
 
 class Collector:
-    def __init__(self, known_items: Mapping[str, Item], model: str | None) -> None:
+    def __init__(
+        self, known_items: Mapping[str, Item], model: str | None, given: Sequence[Path] = ()
+    ) -> None:
+        self.given = given
+        """All the files of this `add`."""
         self.items = ItemBook(known_items)
         self.model = model
         self.files: list[FileReading] = []
@@ -49,10 +55,13 @@ class Collector:
         self._rows: list[int] = []
         self._characters = 0
         self._batches: list[pa.RecordBatch] = []
-        self._unplaced: list[tuple[Call, int, str, FileReading]] = []
+        self._unplaced: list[tuple[Call, int, str, FileReading, Hashable]] = []
+        self._added = 0
+        self._copies: dict[Hashable, tuple[str, int]] = {}
+        self._superseded: list[int] = []
 
     def __len__(self) -> int:
-        return sum(map(len, self._batches)) + len(self._calls) + len(self._unplaced)
+        return self._added + len(self._unplaced)
 
     def record(self, source: Source, format: str) -> FileReading:
         """Say that a file's bytes were used, so that the run keeps them."""
@@ -68,19 +77,26 @@ class Collector:
         self._current = self.record(source, format)
         return self._current
 
-    def add(self, call: Call, row: int) -> None:
+    def add(self, call: Call, row: int, same: Hashable = None, written: str = "") -> None:
+        """Calls with an equal `same` are one call in several files, and the last `written` counts."""
         if len(call.reply) > limits.MAX_REPLY_CHARACTERS:
             cause = f"the reply is longer than {limits.MAX_REPLY_CHARACTERS:,} characters, the limit"
             raise BadInput.at(self._file_name, row, cause)
+        if same:
+            copy = written, self._added
+            if (other := self._copies.setdefault(same, copy)) != copy:
+                self._superseded.append(min(copy, other)[1])
+                self._copies[same] = max(copy, other)
+        self._added += 1
         self._calls.append(call)
         self._rows.append(row)
         self._characters += len(call.reply)
         if len(self._rows) >= _CALLS_A_BATCH or self._characters > _CHARACTERS_A_BATCH:
             self._flush()
 
-    def add_unplaced(self, call: Call, row: int, task: str) -> None:
+    def add_unplaced(self, call: Call, row: int, task: str, same: Hashable = None) -> None:
         """A failed call of the task, whose log does not say on which item."""
-        self._unplaced.append((call, row, task, self._current))
+        self._unplaced.append((call, row, task, self._current, same))
 
     def forget_scores(self) -> None:
         """Those of the current file."""
@@ -100,14 +116,21 @@ class Collector:
     def finish(self) -> Reading:
         self._place_failures()
         notes = self.files[0].notes
-        calls = number_repeats(name_models(self.calls(), self.model, notes), notes)
+        calls = self.calls()
+        if self._superseded:
+            calls = calls.filter(pc.invert(pc.is_in(pa.array(range(len(calls))), pa.array(self._superseded))))
+            copies = count(len(self._superseded), "call is", "calls are")
+            notes.append(f"{copies} also in a retry's log or a parent run's, and counted once.")
+        calls = number_repeats(name_models(calls, self.model, notes), notes)
         return Reading(calls, list(self.items.read.values()), self.files)
 
     def _place_failures(self) -> None:
         """On items that the model has no call for. Items made up for them would fail every other model."""
         calls, book = self.calls(), self.items
         lacking: dict[tuple[str, str], list[str]] = {}
-        for call, row, task, file in self._unplaced:
+        for call, row, task, file, same in self._unplaced:
+            if same in self._copies:
+                continue
             if (call.model, task) not in lacking:
                 asked = set(calls["item"].filter(pc.equal(calls["model"], call.model)).to_pylist())
                 items = {**book.known, **{item_id: read.item for item_id, read in book.read.items()}}
@@ -121,7 +144,7 @@ class Collector:
             if self._file_name != str(file.path):
                 self._flush()
                 self._file_name = str(file.path)
-            self.add(call, row)
+            self.add(call, row, same)
 
     def _flush(self) -> None:
         if not self._calls:

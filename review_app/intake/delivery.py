@@ -12,6 +12,7 @@ from review_app.bulk import collector_paused
 from review_app.errors import BadInput
 from review_app.intake import grid_text, read_answers, read_grid, read_items
 from review_app.intake.item_merge import ItemMerge
+from review_app.intake.misreads import misread_warnings
 from review_app.intake.naming import renamed
 from review_app.intake.provenance import record_owners_items
 from review_app.intake.records import FileReading, Reading
@@ -28,6 +29,7 @@ from scoring import key_warnings
 from scoring.grader import grader_of
 from scoring.grid import Grid
 from scoring.item import Item
+from scoring.nesting import grid_names
 
 _MOST_WARNINGS = 12
 _SAMPLE_CALLS = 5
@@ -121,7 +123,9 @@ class _Intake:
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
             self._merge.take(
-                read_items(delivery.items, progress, self._merge.warnings, delivery.encoding),
+                read_items(
+                    delivery.items, progress, self._merge.warnings, delivery.encoding, self._merge.attachments
+                ),
                 binding=("reference", "question", "context"),
             )
         if delivery.files:
@@ -152,6 +156,7 @@ class _Intake:
             items_file=delivery.items,
             progress=self._progress,
             encoding=delivery.encoding,
+            attachments=self._merge.attachments,
         )
         calls = reading.calls
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
@@ -179,6 +184,7 @@ class _Intake:
         reading.calls = calls = renamed(calls, "item", self._merge.respelt)
         added.models = model_names(calls)
         self._refuse_unknown_items(calls)
+        self._merge.warnings[:0] = misread_warnings(reading, self._merge.items, self._grid)
         added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
         self._unstored = reading, identity
 
@@ -257,6 +263,7 @@ def grid_warnings(grid: Grid, items: Collection[Item]) -> list[str]:
 def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str]:
     """A misspelt field or task would otherwise lose its weight or gate without a word."""
     task_keys = set(map(name_key, tasks))
+    fields = {name for field in fields for name in grid_names(field)}
     unused = [("field", name, fields) for name in grid.fields if name not in fields]
     unused += [("task", name, tasks) for name in grid.tasks if name_key(name) not in task_keys]
     return [

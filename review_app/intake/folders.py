@@ -8,7 +8,20 @@ from pathlib import Path
 
 from review_app.errors import BadInput
 
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".eval")
+_SUFFIXES = (
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".eval",
+    ".parquet",
+)
+_DEEPEVALS_RUN = ".latest_test_run.json"
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__", "node_modules")
 
 
@@ -21,7 +34,9 @@ def files_among(paths: Sequence[Path], besides: Path | None = None) -> dict[Path
             continue
         found = list(_walk(path))
         if not found:
-            raise BadInput.at(path, None, "the folder has no JSONL, JSON, CSV, TSV, xlsx or .eval file")
+            raise BadInput.at(
+                path, None, "the folder has no JSONL, JSON, CSV, TSV, xlsx, Parquet or .eval file"
+            )
         for file in found:
             if besides is None or file.resolve() != besides.resolve():
                 files.setdefault(file.resolve(), (file, False))
@@ -53,7 +68,7 @@ def _walk(top: Path) -> Iterator[Path]:
             name for name in folders if not name.startswith(_HIDDEN) and not _is_own(Path(folder, name))
         )
         for name in sorted(names):
-            if name.lower().endswith(_SUFFIXES) and not name.startswith(_HIDDEN):
+            if name.lower().endswith(_SUFFIXES) and (name == _DEEPEVALS_RUN or not name.startswith(_HIDDEN)):
                 yield Path(folder, name)
 
 

@@ -37,7 +37,7 @@ def grid_text(path: Path) -> str:
     """The file as it is stored: UTF-8, with plain line ends."""
     source = Source(path)
     source.require_size(limits.MAX_GRID_BYTES, "a grid", "Is it the right file?")
-    if source.is_archive:
+    if source.is_archive or source.is_parquet:
         raise source.error("a grid is a TOML text file")
     return re.sub(r"\r\n?", "\n", source.head)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from review_app.errors import BadInput
 from review_app.intake.amended import Amendments
+from review_app.intake.files.attachments import Attachments
 from review_app.intake.item_file import write_items
 from review_app.intake.provenance import Given, Row, counting_items
 from review_app.intake.records import ReadItem
 from review_app.intake.same_item import TEXTS, content_id, differences
 from review_app.intake.store import atomic
-from review_app.intake.store.documents import file_within, stored_name
+from review_app.intake.store.documents import file_within, limit_passed, stored_name
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.tables.cells import brief
 from review_app.ledger.history import Decisions
@@ -34,6 +35,7 @@ class ItemMerge:
         self.respelt: dict[str, str] = {}
         """The benchmark's id for each that the files write another way."""
         self.warnings: list[str] = []
+        self.attachments = Attachments()
         self._documents: dict[str, Path] = {}
 
     @property
@@ -135,13 +137,19 @@ class ItemMerge:
     def _with_document(self, read: ReadItem) -> Item:
         if not read.item.document:
             return read.item
-        source = file_within(read.file.parent, read.item.document)
+        attached = self.attachments.paths.get(read.item.document)
+        source = attached or file_within(read.file.parent, read.item.document)
         if source is None:
             self.warnings.append(
                 f"{read.file}, row {read.row}: the document {read.item.document!r} is missing, or lies "
                 "outside that file's folder. Its cases can be judged without it."
             )
             return read.item
-        name = stored_name(self._paths, source, read.file.parent)
+        name = read.item.document if attached else stored_name(self._paths, source, read.file.parent)
+        if name not in self._documents and (limit := limit_passed(source)):
+            self.warnings.append(
+                f"{read.file}, row {read.row}: the document {name!r} is past the limit of {limit}, and "
+                "will not be shown. Its cases can be judged without it."
+            )
         self._documents[name] = source
         return read.item.model_copy(update={"document": name})

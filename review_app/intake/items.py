@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.source import Source
 from review_app.intake.item_book import new_item
 from review_app.intake.records import ReadItem
@@ -19,10 +20,14 @@ from review_app.wording import did_you_mean
 
 
 def read_items(
-    path: Path, progress: Progress = silent, notes: list[str] | None = None, encoding: str | None = None
+    path: Path,
+    progress: Progress = silent,
+    notes: list[str] | None = None,
+    encoding: str | None = None,
+    attachments: Attachments | None = None,
 ) -> list[ReadItem]:
     """`notes` receives what the owner should know about how the file was read."""
-    source = Source(path, progress, encoding)
+    source = Source(path, progress, encoding, attachments)
     items = items_in(source)
     if notes is not None:
         if not items:

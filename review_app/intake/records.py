@@ -51,6 +51,12 @@ class FileReading:
     """Tables: the header taken for each role."""
     headers: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    exact_scores: bool = False
+    """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
+
+    @property
+    def is_log(self) -> bool:
+        return not self.headers and self.format != "items"
 
 
 @dataclass
@@ -77,3 +83,7 @@ class VerdictRow(NamedTuple):
     basis: str | None = None
     reviewer: str | None = None
     note: str | None = None
+    source: str | None = None
+    """Where a label came from that was not given for Arbiter's queue, and so not blind."""
+    reply: str | None = None
+    """With `source`: the reply that was labelled, where the file has it."""

@@ -1,16 +1,21 @@
 """When two descriptions are of the same item."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import orjson
 
+from review_app.intake.files.json_text import NotJson, parse
 from review_app.names import name_key
+from scoring.nesting import leaves
 
 TEXTS = ("question", "context", "document")
 IDENTIFYING = (*TEXTS, "reference")
+_ROWS = re.compile(r"\[\s*[{\]]")
 
 
 def comparable(value: Any) -> Any:
@@ -45,5 +50,18 @@ def content_id(attributes: Mapping[str, Any]) -> str:
     return "q" + hashlib.sha256(orjson.dumps(comparable(content))).hexdigest()[:12]
 
 
+def as_rows(text: str) -> Any:
+    """The rows that the text lists in JSON, or else the text."""
+    with suppress(NotJson):
+        if _ROWS.match(text):
+            return parse(text)
+    return text
+
+
 def _plain(attribute: str, value: Any) -> Any:
+    if attribute == "reference" and isinstance(value, dict):
+        # One sheet gives flat names and rows as text when the first release read it, and nests now.
+        value = {
+            ".".join(route): as_rows(key) if isinstance(key, str) else key for route, key in leaves(value)
+        }
     return name_key(value) if attribute == "task" else comparable(value)

@@ -163,7 +163,7 @@ def test_doubts_about_an_items_file_reach_the_owner(bench, files, content, note)
         ("id,question,reference\nq1,Sum\nof all?,4\n", "row 2: it is too short"),
         ("id,gold,expected\nq1,4,5\n", "could be any of the columns 'gold', 'expected'"),
         ("id,locale\nq1,elvish\n", "row 2: locale: 'elvish' is not a locale"),
-        ('{"id": "q1", "reference": {"rows": [{"a": 1}]}}', "cannot be a key"),
+        ('{"id": "q1", "reference": {"rows": [{"a": [{"b": 1}]}]}}', "row 1: reference: .*rows"),
         ('{"id": "q1", "reference": []}', "cannot be a key"),
     ],
 )

@@ -14,6 +14,7 @@ _ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.
 _SPACE = re.compile(r"[\s\ufeff]*")
 _TWO_OBJECT_LINES = re.compile(r"\s*\{[^\r\n]*+[\r\n][\s\ufeff]*+\{")
 _WHOLE_FIRST_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*+[^\s,}\]]")
+_STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]', re.DOTALL)
 _CONTAINERS = (dict, list)
 _CHUNK = 2**20
 
@@ -61,7 +62,7 @@ def parse_all(text: str) -> list[Any]:
         # Half an emoji, from a reply that was cut off, cannot be stored as UTF-8.
         text = _ESCAPES.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
     if len(text) > limits.MAX_JSON_VALUES and _too_many_values(text):
-        raise NotJson(f"it holds more than {limits.MAX_JSON_VALUES:,} JSON values, the limit. Use JSONL.")
+        raise NotJson(f"it holds more than {limits.MAX_JSON_VALUES:,} JSON values, the limit")
     values, position = [], 0 if text[:1] == "{" else _past_space(text, 0)
     try:
         while position < len(text):
@@ -71,9 +72,9 @@ def parse_all(text: str) -> list[Any]:
     except json.JSONDecodeError as error:
         raise NotJson(_explained(error), error.lineno) from None
     except RecursionError:
-        raise _too_deep() from None
+        raise _too_deep(text) from None
     if len(text) > 2 * limits.MAX_NESTING and text.count("[") + text.count("{") > limits.MAX_NESTING:
-        _require_shallow(values)
+        _require_shallow(values, text)
     return values
 
 
@@ -118,7 +119,7 @@ def _too_many_values(text: str) -> bool:
     return False
 
 
-def _require_shallow(level: list[Any]) -> None:
+def _require_shallow(level: list[Any], text: str) -> None:
     for _ in range(limits.MAX_NESTING):
         level = [
             member
@@ -129,11 +130,16 @@ def _require_shallow(level: list[Any]) -> None:
         ]
         if not level:
             return
-    raise _too_deep()
+    raise _too_deep(text)
 
 
-def _too_deep() -> NotJson:
-    return NotJson(f"its JSON is nested more than {limits.MAX_NESTING} levels deep, the limit")
+def _too_deep(text: str) -> NotJson:
+    depth = 0
+    for token in _STRUCTURE.finditer(text):
+        if (depth := depth + (token[0] in "[{") - (token[0] in "]}")) > limits.MAX_NESTING:
+            break
+    line = text.count("\n", 0, token.start()) + 1
+    return NotJson(f"its JSON is nested more than {limits.MAX_NESTING} levels deep, the limit", line)
 
 
 def _explained(error: json.JSONDecodeError) -> str:
@@ -163,6 +169,8 @@ class JsonFile:
             return True
         if not head.lstrip().startswith("{") or "\n" in head.strip():
             return False
+        if self.source.path.suffix.lower() in (".jsonl", ".ndjson"):
+            return True
         with self.source.text() as text:  # The first line may be longer than the head.
             line = text.readline(limits.MAX_LINE_BYTES)
             return line.endswith("\n") and text.read(100).lstrip().startswith("{")
@@ -203,4 +211,4 @@ class JsonFile:
         try:
             return parse_all(content)
         except NotJson as error:
-            raise self.source.error(str(error), error.line) from None
+            raise self.source.error(str(error) if error.line else f"{error}. {advice}", error.line) from None

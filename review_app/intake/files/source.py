@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TextIO
+from typing import Any, Protocol, TextIO
 
 from review_app import limits
 from review_app.errors import BadInput
+from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.encodings import Encoding, encoding_of
 from review_app.progress import Progress, silent
 
@@ -21,7 +22,7 @@ _UNREAD = {
     b"\x1f\x8b": "packed with gzip. Unpack it first",
     b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it first",
     b"\xfd7zXZ": "packed with xz. Unpack it first",
-    b"PAR1\x15": "a Parquet file. Save it as JSONL or CSV",
+    b"ARROW1": "an Arrow file. Save it as Parquet",
     b"%PDF-": "a PDF. Name it in an item's `document`",
     b"\x89PNG": "an image. Name it in an item's `document`",
     b"\xff\xd8\xff": "an image. Name it in an item's `document`",
@@ -35,7 +36,14 @@ class NothingToRead(BadInput):
 
 
 class Source:
-    def __init__(self, path: Path, progress: Progress = silent, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        progress: Progress = silent,
+        encoding: str | None = None,
+        attachments: Attachments | None = None,
+    ) -> None:
+        self.attachments = attachments or Attachments()
         self.path, self.progress, self._given_encoding = path, progress, encoding
         self.notes: list[str] = []
         try:
@@ -50,6 +58,9 @@ class Source:
         for magic, what in _UNREAD.items():
             if start.startswith(magic):
                 raise self.error(f"it is {what}.")
+        self.is_parquet = start.startswith(b"PAR1\x15") or (
+            start.startswith(b"PAR1") and path.suffix == ".parquet"
+        )
         self.is_archive = start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
     def error(self, cause: str, row: int | None = None) -> BadInput:
@@ -76,7 +87,7 @@ class Source:
 
     @property
     def is_json(self) -> bool:
-        if self.is_archive:
+        if self.is_archive or self.is_parquet:
             return False
         named_so = self.path.suffix.lower() in _JSON_SUFFIXES
         return bool(_JSON_START.match(self.head)) or (
@@ -114,3 +125,15 @@ class Source:
         if encoding.note:
             self.notes.append(encoding.note)
         return encoding
+
+
+class Records(Protocol):
+    """A file of JSON values or of Parquet rows."""
+
+    source: Source
+
+    @property
+    def first(self) -> Any: ...
+
+    def records(self) -> Iterator[tuple[int, Any]]:
+        """Each with its row number."""

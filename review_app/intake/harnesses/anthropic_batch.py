@@ -4,7 +4,7 @@ from typing import Any
 
 from review_app.intake.collector import Call
 from review_app.intake.harnesses import values
-from review_app.intake.harnesses.batches import Api
+from review_app.intake.harnesses.batches import Api, Request
 from review_app.intake.harnesses.values import dig, has, text
 from review_app.intake.tables import cells
 
@@ -12,12 +12,16 @@ _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
 
-def recognises(first: Any) -> bool:
+def _recognises(first: Any) -> bool:
     return has(first, "custom_id", "result") and has(first["result"], "type")
 
 
-def _request(params: Any) -> dict[str, Any]:
-    return values.asked(params.get("messages"), params.get("system"))
+def _request(line: Any) -> Request | None:
+    if not (params := line.get("params")):
+        return None
+    return Request(
+        cells.name(params.get("model")), values.asked(params.get("messages"), params.get("system"))
+    )
 
 
 def _calls(line: Any) -> list[Call]:
@@ -29,8 +33,7 @@ def _calls(line: Any) -> list[Call]:
     usage, blocks = message.get("usage") or {}, message["content"]
     # Citations split one sentence over several blocks, so nothing goes between them.
     reply = "".join(text(block["text"]) for block in blocks if block.get("type") == "text")
-    if not reply:  # Structured output is often asked for as a forced tool call.
-        reply = next((text(block.get("input")) for block in blocks if block.get("type") == "tool_use"), "")
+    reply = values.with_tool_calls(reply, (b.get("input") for b in blocks if b.get("type") == "tool_use"))
     return [
         Call(
             "",
@@ -43,4 +46,4 @@ def _calls(line: Any) -> list[Call]:
     ]
 
 
-API = Api("Anthropic Message Batches", "params", _request, _calls)
+HARNESS = Api("Anthropic Message Batches", _request, _calls).harness(_recognises)

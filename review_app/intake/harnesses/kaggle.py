@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from review_app.intake.collector import Call, Collector
-from review_app.intake.files.json_text import JsonFile, NotJson, NumberText, parse
-from review_app.intake.files.source import NothingToRead
+from review_app.intake.files.attachments import embedded
+from review_app.intake.files.json_text import NotJson, NumberText, parse
+from review_app.intake.files.source import NothingToRead, Records
 from review_app.intake.harnesses import values
+from review_app.intake.harnesses.harness import Harness
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
 from review_app.intake.tables import cells
 from review_app.intake.tables.roles import ANSWER_NAMES
@@ -16,19 +19,23 @@ from review_app.wording import count
 FORMAT = "Kaggle Benchmarks"
 _USER, _ASSISTANT = "CONTENT_ROLE_USER", "CONTENT_ROLE_ASSISTANT"
 _ID_KEYS = (*ANSWER_NAMES["item"][:3], ("taskid", "caseid"))
-_EXPECTED = re.compile(r"""\bExpected(?: answer)?:? *(['"])(.+?)\1 *(?:$|[|,;.]|but\b|got\b)""", re.I | re.M)
+_EXPECTED = re.compile(
+    r"""\bExpected(?: answer)?:? *(['"])((?:(?!\1 (?:not )?in ).)+?)\1 *(?:$|[|,;.]|but\b|got\b)""",
+    re.I | re.M,
+)
 _COSTS = ("inputTokensCostNanodollars", "outputTokensCostNanodollars")
 _NO_REPLY = "The task recorded no reply."
 
 
-def recognises(first: Any) -> bool:
+def _recognises(first: Any) -> bool:
     return has(first, "taskVersion") and any(key in first for key in ("modelVersion", "pyRunId", "subruns"))
 
 
-def read(file: JsonFile, collector: Collector) -> None:
+def _read(file: Records, collector: Collector) -> None:
     source = file.source
+    is_part = "run_param_id" in source.path.name  # How a subrun's own file is named.
     with shaped_as(FORMAT, source):
-        runs = [run for _, root in file.records() for run in _item_runs(root)]
+        runs = [run for _, root in file.records() for run in _item_runs(root, "" if is_part else None)]
     # A merged file keeps the results of its parts, and not what was said.
     whole = [(run, model) for run, model in runs if run.get("conversations") or _error(run)]
     if not whole:
@@ -45,17 +52,19 @@ def read(file: JsonFile, collector: Collector) -> None:
             task = cells.name(dig(run, "taskVersion", "name"))
             attributes = _item(run, requests)
             call = _call(run, requests, result, model)
+            # A subrun is written to a file of its own, and again within its parent's.
+            begun = run.get("startTime") or dig(requests, 0, "id")
+            same = (model, text(run.get("pyRunId")), text(begun), call.reply) if begun else None
+            item = None
             if key := values.named(result, _ID_KEYS):
                 item = values.task_item(collector, task, result[key])
             # A run that broke off before it recorded its key cannot be told by its content.
-            elif "question" in attributes and not (call.error and has_keys and "reference" not in attributes):
-                item = collector.items.id_for(attributes, source.path, row)
-            else:
+            elif "question" not in attributes or (call.error and has_keys and "reference" not in attributes):
                 lost = call._replace(item=cells.name(run.get("pyRunId")) or f"{task}-Run #{row}")
-                collector.add_unplaced(lost._replace(error=lost.error or _NO_REPLY), row, task)
+                collector.add_unplaced(lost._replace(error=lost.error or _NO_REPLY), row, task, same)
                 continue
-            values.describe(collector, source, row, item, attributes | {"task": task})
-            collector.add(call._replace(item=item), row)
+            item = values.describe(collector, source, row, item, attributes | {"task": task})
+            collector.add(call._replace(item=item), row, same)
 
 
 def _item_runs(root: Any, inherited: str | None = None) -> Iterator[tuple[Any, str]]:
@@ -96,7 +105,21 @@ def _said(requests: list[Any], role: str) -> list[str]:
 
 def _item(run: Any, requests: list[Any]) -> dict[str, Any]:
     """Later turns are left out of the question, since they may quote the model's own reply."""
-    attributes = {"question": next(iter(_said(requests, _USER)), "").strip(), "reference": _reference(run)}
+    contents = (content for request in requests for content in request.get("contents") or ())
+    opening = [
+        c for c in takewhile(lambda c: c.get("role") != _ASSISTANT, contents) if c.get("role") == _USER
+    ]
+    parts = [part for content in opening for part in content.get("parts") or ()]
+    *before, question = [said.strip() for said in _said([{"contents": opening}], _USER) if said.strip()] or [
+        ""
+    ]
+    linked = [f"[{text(dig(part, 'fileData', 'fileUri'))}]" for part in parts if "fileData" in part]
+    attributes = {
+        "question": question or ("[image]" if parts else ""),
+        "context": "\n\n".join((*linked, *before)),
+        "document": embedded(parts),
+        "reference": _reference(run),
+    }
     return {name: value for name, value in attributes.items() if value}
 
 
@@ -115,7 +138,7 @@ def _reference(run: Any) -> str | list[str] | None:
 
 
 def _call(run: Any, requests: list[Any], result: Any, model: str) -> Call:
-    replies = _said(requests[-1:], _ASSISTANT)
+    replies = _said(requests, _ASSISTANT)
     metrics = [request.get("metrics") or {} for request in requests]
     nanodollars = values.total(*(metric.get(cost) for metric in metrics for cost in _COSTS))
     # A task that swallows an exception is marked completed and passed, with no request.
@@ -155,3 +178,6 @@ def _score(run: Any, result: Any) -> float | None:
     passed = [text(assertion.get("status")).endswith("PASSED") for assertion in run.get("assertions") or ()]
     passed += [bool(outcome["booleanResult"])] if "booleanResult" in outcome else []
     return float(all(passed)) if passed else None
+
+
+HARNESS = Harness(_recognises, _read)

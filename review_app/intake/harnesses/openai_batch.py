@@ -4,12 +4,12 @@ from typing import Any
 
 from review_app.intake.collector import Call
 from review_app.intake.harnesses import values
-from review_app.intake.harnesses.batches import Api
+from review_app.intake.harnesses.batches import Api, Request
 from review_app.intake.harnesses.values import dig, has, text
 from review_app.intake.tables import cells
 
 
-def recognises(first: Any) -> bool:
+def _recognises(first: Any) -> bool:
     if not has(first, "custom_id", "response"):
         return False
     return has(first["response"], "body") or (
@@ -17,9 +17,14 @@ def recognises(first: Any) -> bool:
     )
 
 
-def _request(body: Any) -> dict[str, Any]:
+def _request(line: Any) -> Request | None:
+    if not (body := line.get("body")):
+        return None
+    effort = {"reasoning_effort": body.get("reasoning_effort") or dig(body, "reasoning", "effort")}
     prompt = body.get("messages") or body.get("input") or body.get("prompt")
-    return values.asked(prompt, body.get("instructions"))
+    return Request(
+        values.contestant(body.get("model"), effort, effort), values.asked(prompt, body.get("instructions"))
+    )
 
 
 def _calls(line: Any) -> list[Call]:
@@ -39,7 +44,9 @@ def _calls(line: Any) -> list[Call]:
     if "output" in body:
         messages = [part["content"] for part in body["output"] if part.get("type") == "message"]
         cut_off = dig(body, "incomplete_details", "reason") == "max_output_tokens"
-        return [call._replace(reply="\n".join(map(values.content_text, messages)), cut_off=cut_off)]
+        arguments = [part.get("arguments") for part in body["output"] if part.get("type") == "function_call"]
+        reply = values.with_tool_calls("\n".join(map(values.content_text, messages)), arguments)
+        return [call._replace(reply=reply, cut_off=cut_off)]
     # The usage covers all the choices, so it goes with the first alone.
     further = call._replace(input_tokens=None, output_tokens=None)
     return [
@@ -52,7 +59,11 @@ def _calls(line: Any) -> list[Call]:
 
 def _reply(choice: Any) -> str:
     message = choice.get("message") or {}
-    return values.content_text(message.get("content") or message.get("refusal") or choice.get("text"))
+    said = values.content_text(message.get("content") or message.get("refusal") or choice.get("text"))
+    called = [tool.get("function") for tool in message.get("tool_calls") or ()] or [
+        message.get("function_call")
+    ]
+    return values.with_tool_calls(said, (dig(function, "arguments") for function in called))
 
 
-API = Api("OpenAI Batch", "body", _request, _calls)
+HARNESS = Api("OpenAI Batch", _request, _calls).harness(_recognises)

@@ -5,8 +5,10 @@ from collections import defaultdict
 from typing import Any
 
 from review_app.intake.collector import Call, Collector
-from review_app.intake.files.json_text import JsonFile
+from review_app.intake.files.attachments import embedded
+from review_app.intake.files.source import Records
 from review_app.intake.harnesses import values
+from review_app.intake.harnesses.harness import Harness
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
 from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
@@ -23,7 +25,7 @@ _ID_VARIABLES = [("item", "itemid", "questionid"), ("id",)]
 _LONGEST_LABEL = 40
 
 
-def recognises(first: Any) -> bool:
+def _recognises(first: Any) -> bool:
     in_file = dig(first, "results", "results")
     return (
         _is_result(first)
@@ -36,29 +38,27 @@ def _is_result(row: Any) -> bool:
     return has(row, "provider", "prompt", "success") and has(row["prompt"], "raw")
 
 
-def read(file: JsonFile, collector: Collector) -> None:
+def _read(file: Records, collector: Collector) -> None:
     source = file.source
     if _is_result(file.first):
         rows = list(file.records())
     else:
         results = file.first["results"]
         rows = list(enumerate(results if isinstance(results, list) else results["results"], 1))
-    collector.begin(source, "promptfoo results")
+    reading = collector.begin(source, "promptfoo results")
     with shaped_as(FORMAT, source):
         rows.sort(key=lambda row: [values.tokens(dig(row[1], key)) or 0 for key in ("testIdx", "promptIdx")])
         models = _models([result for _, result in rows])
     if len(models) > len({provider for provider, _, _ in models}):
         source.note("A provider that ran several prompts is ranked once for each.")
-    keyless = set()
+    kinds = set()
     for row, result in rows:
         with shaped_as(FORMAT, source, row):
             item, attributes = _item(result)
-            item = item or collector.items.id_for(attributes, source.path, row)
-            values.describe(collector, source, row, item, attributes)
+            item = values.describe(collector, source, row, item, attributes)
             collector.add(_call(result, item, models[_column(result)]), row)
-            keyless |= set() if "reference" in attributes else {item}
-    if keyless:
-        source.note(f"Tests with no plain expected answer, in a variable or an assertion: {len(keyless):,}.")
+            kinds |= {text(dig(check, "type")) for check in dig(result, "testCase", "assert") or ()}
+    reading.exact_scores = kinds == {"equals"}
 
 
 def _column(result: Any) -> tuple[str, str, str]:
@@ -88,9 +88,15 @@ def _item(result: Any) -> tuple[str, dict[str, Any]]:
     """`testIdx` changes with each repeat, so a test is told by its variables."""
     given = dig(result, "testCase", "vars") or result.get("vars") or {}
     variables = {name: value for name, value in given.items() if not name.startswith("_")}
-    key = values.named(variables, [*ANSWER_NAMES["reference"], ("answer",)])
+    images = embedded(list(variables.values()))
+    variables = {name: value for name, value in variables.items() if not embedded(value)}
     assertions = dig(result, "testCase", "assert") or []
-    reference = values.reference(variables.pop(key) if key else _asserted(assertions, variables))
+    # What the prompt holds is no key, whatever it is called: `target` may be a language.
+    template = _VARIABLE.findall(text(dig(result, "prompt", "label")))
+    unasked = {name: value for name, value in variables.items() if name not in template}
+    key = values.named(unasked, [*ANSWER_NAMES["reference"], ("answer",)])
+    equal = _asserted([check for check in assertions if dig(check, "type") == "equals"], variables)
+    reference = values.reference(equal or (variables.pop(key) if key else _asserted(assertions, variables)))
     # A variable that only holds the key is no part of the question.
     variables = {name: value for name, value in variables.items() if value != reference} or variables
     own_id = variables.pop(values.named(variables, _ID_VARIABLES) or "", None)
@@ -101,9 +107,9 @@ def _item(result: Any) -> tuple[str, dict[str, Any]]:
     question = "\n".join(lines) or text(dig(result, "testCase", "description") or result["prompt"]["raw"])
     attributes = {"question": question or "(no prompt)", "context": text(context), "reference": reference}
     attributes = {name: value for name, value in attributes.items() if value}
-    if not own_id and not variables and not context:  # Such tests differ only in what they assert.
+    if not (own_id or variables or context or images):  # Such tests differ only in what they assert.
         own_id = content_id(attributes | {"context": text(assertions)})
-    return cells.name(own_id), attributes
+    return cells.name(own_id), attributes | {"document": images}
 
 
 def _asserted(assertions: list[Any], variables: dict[str, Any]) -> list[str]:
@@ -146,3 +152,6 @@ def _call(result: Any, item: str, model: str) -> Call:
         cut_off=cells.is_cut_off(response.get("finishReason")),
         harness_score=values.score(result.get("success")) if graded else None,
     )
+
+
+HARNESS = Harness(_recognises, _read)

@@ -1,12 +1,13 @@
 """Taking values out of a log, whose optional parts differ between versions of a harness."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from string import ascii_uppercase
+from pathlib import Path
 from typing import Any
 
 from review_app.intake.collector import Collector
-from review_app.intake.files.json_text import as_text
+from review_app.intake.files.attachments import embedded
+from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import Source
 from review_app.intake.same_item import comparable
 from review_app.intake.tables import cells
@@ -80,17 +81,37 @@ def content_text(content: Any) -> str:
 
 
 def asked(messages: Any, system: Any = None) -> dict[str, Any]:
-    """The last user message as the question, and the rest as its context."""
+    """The last user message as the question, the rest as its context, and any images as its document."""
     listed = messages if isinstance(messages, list) else [{"role": "user", "content": messages}]
     turns = [(dig(turn, "role"), content_text(dig(turn, "content"))) for turn in listed]
     last = max((at for at, (role, _) in enumerate(turns) if role == "user"), default=None)
     rest = [content_text(system), *(said for at, (_, said) in enumerate(turns) if at != last)]
-    return {"question": "" if last is None else turns[last][1], "context": "\n\n".join(filter(None, rest))}
+    return {
+        "question": "" if last is None else turns[last][1],
+        "context": "\n\n".join(filter(None, rest)),
+        "document": embedded(
+            [dig(turn, "content") for turn in listed if isinstance(dig(turn, "content"), list)]
+        ),
+    }
 
 
-def with_choices(question: str, choices: Sequence[str]) -> str:
-    lines = (f"{letter}) {choice.strip()}" for letter, choice in zip(ascii_uppercase, choices, strict=False))
-    return "\n".join((question.rstrip(), "", *lines)) if choices else question
+def with_tool_calls(said: str, arguments: Iterable[Any]) -> str:
+    """Structured output is often asked for as a tool call."""
+    return "\n".join(filter(None, (said, *map(text, arguments))))
+
+
+def contestant(model: Any, settings: Mapping[str, Any], names: Iterable[str]) -> str:
+    """A model's name, with those settings that make it another entry in a ranking."""
+    chosen = ", ".join(f"{name}={text(settings[name])}" for name in names if settings.get(name) is not None)
+    return f"{cells.name(model)} ({chosen})" if chosen else cells.name(model)
+
+
+def beside(path: Path, collector: Collector, format: str, fits: Callable[[Any], object]) -> list[Any]:
+    """The records of another of the harness's files, which the run then keeps. Empty where there is none."""
+    if not path.is_file() or not fits((file := JsonFile(Source(path))).first):
+        return []
+    collector.record(file.source, format)
+    return [record for _, record in file.records()]
 
 
 def reference(target: Any) -> str | list[str] | None:
@@ -112,19 +133,32 @@ def task_item(collector: Collector, task: str, own_id: Any) -> str:
     return prefixed
 
 
-def describe(collector: Collector, source: Source, row: int, item: str, given: Mapping[str, Any]) -> None:
+def describe(
+    collector: Collector, source: Source, row: int, item: str | None, given: Mapping[str, Any]
+) -> str:
+    """Returns the item's id. Without one of its own, it is told by its content."""
     attributes = {name: value for name, value in given.items() if value}
+    if isinstance(attributes.get("document"), list):
+        attributes["document"] = source.attachments.keep(attributes["document"])
+    item = item or collector.items.id_for(attributes, source.path, row)
     known = collector.items.known.get(item)
     prompt = comparable(f"{attributes.get('context', '')} {attributes.get('question', '')}")
-    if known and known.question and comparable(known.question) in prompt:
+    asks_the_same = known and (known.question, known.context) == (
+        attributes.get("question"),
+        attributes.get("context"),
+    )
+    if known and known.question and not asks_the_same and comparable(known.question) in prompt:
         # The benchmark's own question, wrapped in the harness's prompt.
         attributes.pop("question", None)
         attributes.pop("context", None)
+    if known and known.document and attributes.get("document") != known.document:
+        attributes.pop("document", None)
     if collector.items.describe(item, attributes, source.path, row):
         source.note(
             "Some of its ids were already read with another question, which is kept. "
             "If these are other items, add the file to a benchmark of its own."
         )
+    return item
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """Items' scans and PDFs: bringing them into the benchmark's folder, and finding them there."""
 
 import os
+import warnings
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from review_app import limits
 from review_app.intake.store.atomic import UNFINISHED, file_hash
 from review_app.intake.store.layout import BenchmarkPaths
 
@@ -28,6 +30,22 @@ def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:
     if taken.is_file() and file_hash(taken) != (digest := file_hash(source)):
         name = name.with_stem(f"{name.stem}-{digest[:8]}")
     return str(name)
+
+
+def limit_passed(document: Path) -> str | None:
+    """The limit, in words, that keeps it from being shown."""
+    from PIL import Image
+
+    if document.stat().st_size > limits.MAX_DOCUMENT_BYTES:
+        return limits.in_words(limits.MAX_DOCUMENT_BYTES)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(document) as image:
+            within = image.width * image.height <= limits.MAX_IMAGE_PIXELS
+    except Image.DecompressionBombError:
+        within = False
+    except (OSError, ValueError):
+        within = True
+    return None if within else f"{limits.MAX_IMAGE_PIXELS:,} pixels"
 
 
 def documents_signature(paths: BenchmarkPaths) -> list[tuple[str, int, int]]:

@@ -1,5 +1,6 @@
 """A table of answers, row by row."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -190,7 +191,7 @@ class _AnswerTable:
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())
-        used |= {header.partition(".")[0] for header in layout.columns.values() if table.typed}
+        used |= {re.split(r"[.[]", header)[0] for header in layout.columns.values() if table.typed}
         if unused := [h for h in table.headers if h not in used and (table.typed or table.sampled(h))]:
             table.note(f"Not used: {listed(unused)}.")
         for note in self._remarks.notes():

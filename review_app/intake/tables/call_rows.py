@@ -23,7 +23,7 @@ _REMARKS = {
     "empty": "{} empty, from row {}: taken as answers, not as failed calls.",
     "error": "{} like an error message, from row {}: taken as answers. Mark failures in an `error` column.",
     "sheet": "{} lost to a spreadsheet error such as #NAME?, from row {}: taken as written.",
-    "nested": "{} structured, from row {}: kept as JSON text. --column reply=HEADER.KEY takes a part.",
+    "nested": "{} structured, from row {}: kept as JSON text. --column reply=HEADER.KEY or .0 takes a part.",
 }
 
 

@@ -3,14 +3,19 @@
 import ast
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from string import ascii_uppercase
 from typing import Any
 
+from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_text, parse
+from review_app.intake.same_item import as_rows
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import field_columns
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import PARQUET, Row, Table, header_key
+from scoring.nesting import MOST_LEVELS
 
 ITEM_ROLES = ("question", "context", "reference", "document", "task", "locale")
 NOT_STATED = "(not stated)"
@@ -26,13 +31,14 @@ _DAY_NUMBER = re.compile(r"[2-5]\d{4}")
 _ASKS_A_DATE = re.compile(
     r"^\W*when (was|were|is|did|does|will)\b|\b(what|which|the) (\w+ )?date\b", re.IGNORECASE
 )
+_FINAL_ANSWER = re.compile(r"(?:^|\n)#### *(\S[^\n]*)\s*\Z")
 _LONGEST_LITERAL = 100_000
 
 
 def suits_item(table: Table, role: str, header: str) -> bool:
     if role == "document":
         values = table.sampled(header)
-        return not values or any(_FILE_NAME.fullmatch(as_text(value)) for value in values)
+        return not values or any(embedded(value) or _FILE_NAME.fullmatch(as_text(value)) for value in values)
     if role == "task" and header_key(header) != "task":
         return all(isinstance(value, str) and len(value) < 100 for value in table.sampled(header))
     return True
@@ -46,6 +52,12 @@ class ItemColumns:
         self._columns = {role: columns[role] for role in ITEM_ROLES if role in columns}
         self.fields = {} if "reference" in columns else field_columns(table)
         self.headers = [*self._columns.values(), *self.fields.values()]
+        # A Hugging Face data set keeps a question's options in a column of their own.
+        options = (
+            h for h in table.headers if table.format == PARQUET and header_key(h) in ("choices", "options")
+        )
+        self._choices = next(options, None) if "question" in columns else None
+        self.headers += [self._choices] if self._choices else []
         keys = [columns["reference"]] if "reference" in columns else self.fields.values()
         if table.semicolons and any(_DECIMAL_COMMA.fullmatch(v) for h in keys for v in table.sampled(h)):
             table.note('References have decimal commas: give the grid their locale, as in locale = "de_DE".')
@@ -60,16 +72,48 @@ class ItemColumns:
             if role == "reference":
                 if (reference := self._reference(value)) is not _ABSENT:
                     attributes[role] = reference
+            elif role == "document" and (images := embedded(value)):
+                attributes[role] = self._table.source.attachments.keep(images)
             elif value is not _ABSENT and value is not None and (text := _attribute(role, value)):
                 attributes[role] = text
-        if self.fields:
-            keys = {name: self._reference(row.get(h, _ABSENT)) for name, h in self.fields.items()}
-            if keys := {name: _field_key(key) for name, key in keys.items() if key is not _ABSENT}:
-                attributes["reference"] = keys
+        if keys := self._by_field(row):
+            attributes["reference"] = keys
         key = attributes.get("reference")
+        if self._choices and "question" in attributes:
+            attributes["question"] = self._with_choices(attributes["question"], row[self._choices], key)
         if not self._table.typed and isinstance(key, str) and _DAY_NUMBER.fullmatch(key):
             self._doubt_day_number(attributes.get("question", ""))
         return attributes
+
+    def _by_field(self, row: Row) -> dict[str, Any]:
+        """In a sheet, `reference.vendor.vat` nests, and a cell may hold a list of rows."""
+        keys: dict[str, Any] = {}
+        in_json = self._table.typed and self._table.format != PARQUET
+        for name, header in self.fields.items():
+            if (key := self._reference(row.get(header, _ABSENT), depth=1)) is _ABSENT:
+                continue
+            *above, last = route = name.split(".")
+            if (
+                in_json
+                or not all(map(str.isidentifier, route))
+                or any(".".join(route[:n]) in self.fields for n in range(len(route)))
+            ):
+                above, last = [], name
+            holder = reduce(lambda outer, step: outer.setdefault(step, {}), above, keys)
+            holder[last] = reference_from(as_rows(key), 1) if isinstance(key, str) and not in_json else key
+        return keys
+
+    def _with_choices(self, question: str, given: Any, key: Any) -> str:
+        choices, labels = (
+            (given.get("text"), given.get("label")) if isinstance(given, dict) else (given, None)
+        )
+        if not isinstance(choices, list):
+            return question
+        if isinstance(key, str) and key.isdecimal() and key not in (*choices, *(labels or ())):
+            raise BadCell(
+                f"the reference {key} may count the choices from 0 or 1. Save it as a letter or a text."
+            )
+        return with_choices(question, list(map(as_text, choices)), labels)
 
     def _doubt_day_number(self, question: str) -> None:
         if _ASKS_A_DATE.search(question):
@@ -78,10 +122,12 @@ class ItemColumns:
                 "format the column as dates and save it again."
             )
 
-    def _reference(self, value: Any) -> Any:
+    def _reference(self, value: Any, depth: int = 0) -> Any:
         if value is _ABSENT or (isinstance(value, NumberText) and value == "NaN"):
             return _ABSENT
-        if not self._table.typed:
+        if self._table.format == PARQUET and isinstance(value, str | None):
+            value = final_answer(value or "")  # Its null is a gap, as a sheet's blank is.
+        if not self._table.typed or (self._table.format == PARQUET and isinstance(value, str)):
             if not (text := value.strip()):
                 self._table.note(
                     f"A blank reference is no key. Write {NOT_STATED} where the model should abstain."
@@ -90,7 +136,7 @@ class ItemColumns:
             if text in cells.SHEET_ERRORS:
                 raise BadCell(f"the reference is the spreadsheet error {text}")
             value = None if text.casefold() == NOT_STATED else structured(text)
-        return reference_from(value)
+        return reference_from(value, depth)
 
 
 def _attribute(role: str, value: Any) -> str:
@@ -100,6 +146,19 @@ def _attribute(role: str, value: Any) -> str:
         value = "\n\n".join(value)
     text = as_text(value)
     return "" if text.isspace() else text
+
+
+def with_choices(question: str, choices: Sequence[str], labels: Sequence[str] | None = None) -> str:
+    lines = (
+        f"{label}) {choice.strip()}"
+        for label, choice in zip(labels or ascii_uppercase, choices, strict=False)
+    )
+    return "\n".join((question.rstrip(), "", *lines)) if choices else question
+
+
+def final_answer(solution: str) -> str:
+    """What follows `####`, with which GSM8K and its many copies end a worked solution."""
+    return final[1] if (final := _FINAL_ANSWER.search(solution)) else solution
 
 
 def structured(text: str) -> Any:
@@ -134,17 +193,23 @@ def _from_python(node: ast.expr | None, text: str) -> Any:
     raise ValueError("not a literal")
 
 
-def reference_from(value: Any) -> Any:
+def reference_from(value: Any, depth: int = 0) -> Any:
     """A parsed value as an item's reference, with its numbers as they were typed."""
     if isinstance(value, RepeatedKey):
         raise BadCell(f"the reference gives the field {value.key!r} twice")
+    if depth > MOST_LEVELS:
+        raise BadCell(f"the reference is nested more than {MOST_LEVELS} levels deep")
+    if isinstance(value, list) and all(isinstance(row, dict) for row in value) and (value or depth):
+        return [reference_from(row, depth + 1) for row in value]
     if not isinstance(value, dict):
         return _field_key(value)
     if value.keys() == {"text", "answer_start"}:  # How SQuAD and its many copies list accepted answers.
         return _field_key(value["text"] or None)
+    if value.keys() >= {"value", "aliases", "normalized_aliases"}:  # And how TriviaQA does.
+        return _field_key([value["value"], *value["aliases"]])
     if not value or not all(value):
         raise BadCell("the reference is an object with no field, or with a field that has no name")
-    return {name: _field_key(key) for name, key in value.items()}
+    return {name: reference_from(key, depth + 1) for name, key in value.items()}
 
 
 def _field_key(value: Any) -> str | list[str] | None:

@@ -70,6 +70,11 @@ VERDICT_NAMES = _names(
     reviewer="reviewer | reviewer_name reviewed_by annotator",
     note="note | notes comment comments remark remarks",
 )
+LABEL_NAMES = _names(
+    verdict="""human_label human_grade human_score human_eval human_judgement human_judgment human_correct
+        manual_label manual_grade manual_score | pass_fail pass passed is_correct correct correctness"""
+)
+"""Where a sheet that was not made for Arbiter keeps its own pass or fail."""
 
 ROLES = tuple(ANSWER_NAMES)
 

@@ -15,6 +15,7 @@ Row = dict[str, Any]
 Vocabulary = Collection[str]
 """The headers that a reader knows, as `header_key` gives them."""
 
+PARQUET = "Parquet"
 SAMPLE_ROWS = 200
 HEADER_WITHIN = 40
 _TOTAL = re.compile(
@@ -53,17 +54,18 @@ class Table:
         self.source.note(text)
 
     def unnest(self, path: str) -> None:
-        """Makes a column of a value inside a JSON object, such as `response.text`."""
-        steps = path.split(".")
+        """Makes a column of a value inside a cell, such as `response.text`, `resps.0` or `turns[-1].text`."""
+        steps = re.sub(r"\[(-?\d+)\]", r".\1", path).split(".")
         if not self.typed or path in self.headers or steps[0] not in self.headers:
             return
 
         def lifted(row: Row) -> Row:
             value: Any = row
             for step in steps:
-                if not isinstance(value, dict) or step not in value:
+                try:
+                    value = value[int(step)] if isinstance(value, list) else dict.__getitem__(value, step)
+                except (LookupError, TypeError, ValueError):
                     return row
-                value = value[step]
             return row | {path: value}
 
         self.sample = [lifted(row) for row in self.sample]
