@@ -69,6 +69,22 @@ def archive(first: str, member: str, size: int, declared: int | None = None) -> 
     return write
 
 
+def parquet(reply: str, rows: int) -> Callable[[Path], None]:
+    """Written by another process, whose memory the reader would otherwise count as its own."""
+    code = (
+        "import sys, pyarrow as pa, pyarrow.parquet as pq;"
+        f"zeros = pa.repeat(pa.scalar(0, 'int8'), {rows});"
+        f"cells = dict(item='q1', model='ash', reply={reply});"
+        "table = pa.table({name: pa.DictionaryArray.from_arrays(zeros, [cells[name]]) for name in cells});"
+        "pq.write_table(table, sys.argv[1], compression='zstd', store_schema=False)"
+    )
+
+    def write(path: Path) -> None:
+        subprocess.run([sys.executable, "-c", code, path], check=True)
+
+    return write
+
+
 _SAMPLE, _STRINGS = "samples/1_epoch_1.json", "xl/sharedStrings.xml"
 PAST_A_LIMIT: dict[str, tuple[Callable[[Path], None], str]] = {
     "file.jsonl": (sparse, "the limit for a file"),
@@ -81,6 +97,8 @@ PAST_A_LIMIT: dict[str, tuple[Callable[[Path], None], str]] = {
     "columns.csv": (text(b"item,model,reply", b",c", _MIB), "columns"),
     "separators.csv": (text(b"item,model,reply\n", b",", 60 * _MIB), "the row is past"),
     "open-quote.csv": (text(b'item,model,reply\nq1,ash,"', b"a" * 99 + b"\n", 100 * _MIB), "the row is past"),
+    "rows.parquet": (parquet("'4'", limits.MAX_PARQUET_ROWS + 1), "it has more than"),
+    "row.parquet": (parquet("'a' * 2**29", 1), "a row unpacks to"),
     "member.eval": (archive("header.json", _SAMPLE, limits.MAX_WHOLE_FILE_BYTES), "unpacks to more"),
     "false-size.eval": (archive("header.json", _SAMPLE, 1024 * _MIB, declared=100), "cannot be unpacked"),
     "unpacked.eval": (archive("header.json", _SAMPLE, _MIB, limits.MAX_UNPACKED_BYTES), "unpacks to more"),
