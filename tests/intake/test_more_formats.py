@@ -178,7 +178,8 @@ def test_deepeval(files):
 def helm_state(id, reply=" B", **more):
     references = [{"output": {"text": "3"}, "tags": []}, {"output": {"text": "4"}, "tags": ["correct"]}]
     instance = {"id": id, "input": {"text": "Sum?"}, "references": references} | more
-    result = {"success": reply is not None, "completions": [{"text": reply}, {"text": " A"}], "error": "Late"}
+    completions = [{"text": reply, "finish_reason": {"reason": "length"}}, {"text": " A"}]
+    result = {"success": reply is not None, "completions": completions, "error": "Late"}
     return {"instance": instance, "train_trial_index": 0, "result": result}
 
 
@@ -202,6 +203,7 @@ def test_helm(files, method, reply):
         ("sums:level=1/id1", reply, 1, None),
         ("sums:level=1/id2", "", None, "Late"),
     ]
+    assert not any(read.column("cut_off"))
     assert {(item.question, item.reference) for item in read.items.values()} == {("Sum?\n\nA) 3\nB) 4", "B")}
 
 

@@ -28,7 +28,7 @@ _METRICS = (
 )
 """A run does not say which of its metrics is the main one. These go from the most particular."""
 
-Stats = dict[tuple[str, str], dict[str, Any]]
+Stats = dict[tuple[str, int], dict[str, Any]]
 """Each metric's value, by instance and trial."""
 
 
@@ -62,7 +62,7 @@ def _read(file: Records, collector: Collector) -> None:
     for row, state in enumerate(states, 1):
         with shaped_as(FORMAT, source, row):
             instance = state["instance"]
-            place = text(instance["id"]), text(state.get("train_trial_index") or 0)
+            place = text(instance["id"]), values.tokens(state.get("train_trial_index")) or 0
             # The separate methods make a request for each choice.
             if instance.get("perturbation") or place in seen:
                 continue
@@ -71,13 +71,15 @@ def _read(file: Records, collector: Collector) -> None:
             item = values.task_item(collector, task, instance["id"])
             attributes, labels = _item(state, method, metric)
             values.describe(collector, source, row, item, attributes | {"task": task})
-            call = _call(state, item, model)._replace(repeat=int(place[1]) + 1)
+            call = _call(state, item, model)._replace(repeat=place[1] + 1)
             if "separate" in method and not call.error:
                 if "predicted_index" not in measured:
                     raise source.error(
                         "the model's choice is in per_instance_stats.json. Put that beside it."
                     )
-                call = call._replace(reply=labels[int(float(measured["predicted_index"]))], cut_off=False)
+                call = call._replace(reply=labels[int(float(measured["predicted_index"]))])
+            if method.startswith("multiple_choice") and "chain_of_thought" not in method:
+                call = call._replace(cut_off=False)  # It asks for a token or so, and always stops there.
             collector.add(call._replace(harness_score=values.score(measured.get(metric))), row)
 
 
@@ -97,7 +99,9 @@ def _stats(source: Source, collector: Collector) -> Stats:
     stats: Stats = {}
     for entry in _beside(source, collector, "per_instance_stats"):
         if not entry.get("perturbation"):
-            stats.setdefault((text(entry["instance_id"]), text(entry["train_trial_index"])), {}).update(
+            stats.setdefault(
+                (text(entry["instance_id"]), values.tokens(entry["train_trial_index"]) or 0), {}
+            ).update(
                 (stat["name"]["name"], stat["mean"])
                 for stat in entry["stats"]
                 if "mean" in stat and not stat["name"].get("perturbation")

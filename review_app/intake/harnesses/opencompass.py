@@ -11,6 +11,7 @@ from review_app.intake.harnesses.harness import Harness
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
 from review_app.intake.tables import cells
 from review_app.intake.tables.item_rows import final_answer
+from review_app.names import name_key
 
 FORMAT = "OpenCompass"
 _SHARD = re.compile(r"(.+)_(\d{1,4})")
@@ -86,7 +87,7 @@ def _asked(prompt: Any) -> dict[str, Any]:
     if not isinstance(prompt, list):
         return values.asked(prompt)
     turns = [turn if isinstance(turn, dict) else {"role": "user", "prompt": turn} for turn in prompt]
-    roles = ("user" if turn.get("role") in ("HUMAN", "user") else "other" for turn in turns)
+    roles = ("user" if name_key(text(turn.get("role"))) in ("human", "user") else "other" for turn in turns)
     said = (turn.get("prompt", turn.get("content")) for turn in turns)
     return values.asked(
         [{"role": role, "content": content} for role, content in zip(roles, said, strict=True)]

@@ -13,6 +13,7 @@ from review_app.intake.same_item import comparable
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.table import header_key
+from review_app.names import name_key
 
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 _MEDIA_PARTS = ("image", "image_url", "input_image", "audio", "video", "document", "file", "input_file")
@@ -83,7 +84,7 @@ def content_text(content: Any) -> str:
 def asked(messages: Any, system: Any = None) -> dict[str, Any]:
     """The last user message as the question, the rest as its context, and any images as its document."""
     listed = messages if isinstance(messages, list) else [{"role": "user", "content": messages}]
-    turns = [(dig(turn, "role"), content_text(dig(turn, "content"))) for turn in listed]
+    turns = [(name_key(text(dig(turn, "role"))), content_text(dig(turn, "content"))) for turn in listed]
     last = max((at for at, (role, _) in enumerate(turns) if role == "user"), default=None)
     rest = [content_text(system), *(said for at, (_, said) in enumerate(turns) if at != last)]
     return {
