@@ -9,6 +9,7 @@ from review_app.intake.harnesses import values
 from review_app.intake.harnesses.harness import Harness
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
 from review_app.intake.tables import cells
+from review_app.names import name_key
 from review_app.wording import count
 
 FORMAT = "OpenAI evals"
@@ -34,7 +35,8 @@ def _read(file: Records, collector: Collector) -> None:
                 specs[text(line["spec"].get("run_id"))] = line["spec"]
             elif "final_report" not in line and line["sample_id"] is not None:
                 place = text(line["run_id"]), text(line["sample_id"])
-                samples.setdefault(place, (row, defaultdict(list)))[1][line["type"]].append(line["data"])
+                _, events = samples.setdefault(place, (row, defaultdict(list)))
+                events[name_key(line["type"])].append(line["data"])
     reading = collector.begin(source, f"an {FORMAT} record")
     unasked = 0
     for (run, sample), (row, events) in samples.items():
