@@ -1,5 +1,6 @@
 import hashlib
 from collections import Counter
+from itertools import groupby
 
 import pytest
 
@@ -31,20 +32,28 @@ def mixed(bench):
     return reasons(bench)
 
 
-def test_the_whole_queue_is_served_once_in_hash_order_within_each_reason(bench, mixed):
-    served = queue(bench.desk)
-    assert sorted(served) == sorted(case for case, reason in mixed.items() if reason)
-    for reason in ("needs-review", "reworded", "control"):
-        draws = [draw(case) for case in served if mixed[case] == reason]
-        assert draws and draws == sorted(draws)
+def visits(rows):
+    return [item for item, _ in groupby(row["item"] for row in rows)]
+
+
+def test_the_whole_queue_is_served_once_and_no_item_more_than_twice(bench):
+    sizes = {"verbatim": (60, 60), "reworded": (70, 70), "doubtful": (70, 30)}
+    Known(bench, {model: mixture(seed, **sizes) for seed, model in enumerate(("ash", "elm", "oak", "yew"))})
+    rows = list(bench.desk.queue())
+    assert sorted(row["case"] for row in rows) == sorted(c for c, reason in reasons(bench).items() if reason)
+    assert max(Counter(visits(rows)).values()) == 2
+    assert len(visits(rows)) < len(rows) / 2
+
+
+def test_items_that_are_alike_come_in_the_order_of_their_draws(bench):
+    Known(bench, {model: mixture(1, doubtful=(50, 20)) for model in ("ash", "elm")})
+    assert visits(bench.desk.queue()) == sorted((f"q{n}" for n in range(1, 51)), key=draw)
 
 
 def test_reasons_are_interleaved_and_the_doubtful_come_faster(bench, mixed):
-    served = [mixed[case] for case in queue(bench.desk, 120)]
-    for start in range(0, 120, 20):
-        assert set(served[start : start + 20]) == {"needs-review", "reworded", "control"}
-    counts = Counter(served)
-    assert counts["needs-review"] > 3 * counts["reworded"]
+    counts = Counter(mixed[case] for case in queue(bench.desk, 160))
+    assert min(counts["reworded"], counts["control"]) >= 10
+    assert counts["needs-review"] > 2.5 * counts["reworded"]
 
 
 def test_hallucinations_come_early_but_not_alone(bench):
@@ -52,7 +61,7 @@ def test_hallucinations_come_early_but_not_alone(bench):
     bench.add({"ash": ["Harbour Lee"] * 330}, items)
     reason = reasons(bench)
     places = [n for n, case in enumerate(queue(bench.desk)) if reason[case] == "hallucination"]
-    assert len(places) == 30 and 40 < places[-1] < 100
+    assert len(places) == 30 and 20 < places[15] < 100
 
 
 def test_judging_leaves_the_order_of_the_rest(bench, mixed):

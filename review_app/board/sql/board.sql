@@ -35,12 +35,13 @@ WITH grouped AS (
     FROM placed GROUP BY "case"
 )
 SELECT (row_number() OVER (ORDER BY "case") - 1)::INTEGER AS case_no, * EXCLUDE (seeded),
-    ('0x' || seeded[1:13])::BIGINT / 2 ** 52 AS draw, ('0x' || seeded[14:26])::BIGINT / 2 ** 52 AS second_draw
+    ('0x' || seeded[1:13])::BIGINT / 2 ** 52 AS draw, ('0x' || seeded[14:26])::BIGINT / 2 ** 52 AS second_draw,
+    ('0x' || seeded[27:32])::BIGINT / 2 ** 24 AS third_draw
 FROM grouped;
 
 -- Cases that answer the same thing share a `question`: one field of an item, or all the figures about it.
 CREATE TABLE case_facts AS
-SELECT case_no, pool, draw, models, item_no, task, heading, machine, rule, likeness,
+SELECT case_no, pool, draw, third_draw, models, item_no, task, heading, machine, rule, likeness,
     hash(item_no, key_field, asks) AS question
 FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id);
 
@@ -54,27 +55,30 @@ WITH lowest AS (
 SELECT unnest(cases[1:if(pool = 4, reading_sample, control_min)]) AS case_no FROM lowest, settings
 UNION SELECT case_no FROM case_facts, settings WHERE pool IN (2, 3) AND draw < control_rate;
 
--- Each reason keeps its hash order. `place` interleaves them: a reason with pace p starts at p times
--- the rate of needs-review, for each case of the pool that it stands for, and lasts to the queue's end.
+-- Two passes over the items, each in the order of the items' own draws. In the first, an item comes at the pace of
+-- its fastest case, and brings each slower one with the chance that gives that case its own pace. The second pass,
+-- from place 1 on, has the rest.
 CREATE TABLE places AS
 WITH reasons AS (
-    SELECT case_no, draw, pool, CASE
+    SELECT case_no, item_no, third_draw, CASE
         WHEN pool < 2 OR pool = 2 AND draw < reworded_rate THEN ['hallucination', 'needs-review', 'reworded'][pool + 1]
         WHEN case_no IN (SELECT case_no FROM drawn) THEN if(pool = 4, 'reading', 'control')
         WHEN pool IN (2, 3) AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
     END AS reason
     FROM case_facts, settings
-), ranked AS (
-    SELECT *, count(*) OVER (PARTITION BY reason) AS queued,
-        (row_number() OVER (PARTITION BY reason ORDER BY draw, case_no) - 0.5) / queued AS progress
-    FROM reasons WHERE reason IS NOT NULL
+), paced AS (
+    -- A control stands for many cases, and is paced for them all.
+    SELECT *, coalesce(pace, 0) * if(reason = 'control', (
+        SELECT greatest(1, count_if(reason IS NULL OR reason = 'control') / count_if(reason = 'control')) FROM reasons
+    ), 1) AS own_pace
+    FROM reasons LEFT JOIN paces USING (reason)
+), drawn_items AS (
+    SELECT item_no, item_pace, ('0x' || md5(seed || ':' || item)[1:13])::BIGINT / 2 ** 52 AS item_draw
+    FROM (SELECT item_no, max(own_pace) AS item_pace FROM paced GROUP BY item_no) JOIN listed_items USING (item_no), settings
 )
-SELECT case_no, reason, CASE reason
-    WHEN 'hallucination' THEN progress / pace
-    WHEN 'control' THEN progress / (1 - progress) * queued / greatest(queued, (SELECT count_if(pool = 3) FROM case_facts)) / pace
-    ELSE progress / (1 - progress) / pace
-END AS place
-FROM ranked JOIN paces USING (reason);
+SELECT case_no, reason,
+    if(third_draw * item_pace < own_pace, item_draw / (item_draw + (1 - item_draw) * item_pace), 1 + item_draw) AS place
+FROM paced JOIN drawn_items USING (item_no);
 
 -- What the estimate can know of a case without a verdict. Cases that are alike in all of it share a pattern.
 CREATE TABLE hints AS
@@ -108,13 +112,13 @@ SELECT case_no, c."case", models, pool < 5 AS newest, pool, draw, run_no, call, 
     reference, key_basis,
     -- As `ledger.identity.figure_basis` has it.
     if(asks = 'figure', 'f' || sha256(key_basis || ':' || answer)[1:15], key_basis) AS basis,
-    coalesce(place, draw) AS place,
+    place,
     greatest(reviewers_per_case, if(second_draw < double_check_rate, 2, 1))::INTEGER AS reviewers_needed
 FROM case_ids c
 JOIN stored_outcomes USING (outcome_id)
 JOIN all_calls USING (call_id)
 JOIN (SELECT case_no, first_case AS question, pattern FROM hints JOIN patterns USING (alike)) USING (case_no)
-LEFT JOIN places USING (case_no)
+JOIN places USING (case_no)
 JOIN (SELECT item || chr(0) || field AS key_id, basis AS key_basis, reference FROM all_keys)
     ON key_id = item || chr(0) || key_field
 CROSS JOIN settings
@@ -155,7 +159,7 @@ JOIN (SELECT outcome_id, case_no, weight, critical FROM placed JOIN (SELECT "cas
     USING (outcome_id)
 JOIN all_calls c USING (call_id)
 JOIN call_shares USING (call_id)
-LEFT JOIN places USING (case_no);
+JOIN places USING (case_no);
 
 -- Each model's figures that no verdict can change.
 CREATE VIEW models AS

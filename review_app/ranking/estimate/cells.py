@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from review_app.ranking.estimate.evidence import Codes, Floats, Mask, Patterns, Side
 
@@ -27,7 +28,8 @@ _PRIORS = {
 }
 _RULE_SPREAD, _FIELD_SPREAD, _TASK_SPREAD, _SLOPE_SPREAD = 0.7, 0.6, 0.4, 0.8
 _MOST_LEVELS = 40
-_NEIGHBOUR_STEPS = np.linspace(-1, 1, 5)
+# An adviser is worth nothing until verdicts say otherwise, and may be worth less for one model than another.
+_ADVICE_SPREAD, _ADVICE_BY_MODEL_SPREAD = 1.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,17 @@ class Cells:
         return len(self.design)
 
 
-def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbours: Floats) -> Cells:
-    steps, prior = len(_NEIGHBOUR_STEPS), _PRIORS[side]
-    step_of_case = np.rint((neighbours.clip(-1, 1) + 1) * (steps - 1) / 2).astype(int)
-    keys, of_case = _dense(pattern_of_case * steps + step_of_case)
-    pattern, step = np.divmod(keys, steps)
+def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, advice: NDArray[np.int8]) -> Cells:
+    prior, digits = _PRIORS[side], 3 ** np.arange(advice.shape[1] + 1)
+    keys, of_case = _dense(pattern_of_case * digits[-1] + (advice + 1) @ digits[:-1])
+    pattern, opinions = keys // digits[-1], keys[:, None] // digits[:-1] % 3 - 1.0
     sizes = np.bincount(of_case)
 
     def centred(measure: Floats) -> Floats:
         # So that a slope that the sample cannot pin down does not move the side's average.
-        return np.asarray(measure - np.average(measure, axis=0, weights=sizes)).reshape(len(keys), -1)
+        return np.asarray(measure - np.average(measure, axis=0, weights=sizes)).reshape(
+            len(keys), measure.size // len(keys)
+        )
 
     columns, means, spreads = [], [], []
     for block, mean, spread in (
@@ -64,7 +67,8 @@ def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbour
         (patterns.authors[pattern], 0, prior.model_spread),
         (centred(patterns.likeness[pattern]), prior.likeness_slope, _SLOPE_SPREAD),
         (centred(patterns.measures[pattern]), 0, _SLOPE_SPREAD),
-        (centred(_NEIGHBOUR_STEPS[step]), 0, _SLOPE_SPREAD),
+        (centred(opinions), 0, _ADVICE_SPREAD),
+        *((patterns.authors[pattern] * said[:, None], 0, _ADVICE_BY_MODEL_SPREAD) for said in opinions.T),
     ):
         used = block[:, (np.abs(block) > 1e-9).any(axis=0)]
         columns.append(used)
@@ -77,14 +81,6 @@ def form_cells(side: Side, patterns: Patterns, pattern_of_case: Codes, neighbour
         np.array(spreads, float),
         patterns.authors[pattern] == 1,
     )
-
-
-def neighbour_surprise(question: Codes, observed: Mask, accepted: Mask) -> Floats:
-    """For each case, how much better than usual people found the other sampled answers to its question."""
-    if not observed.any():
-        return np.zeros(len(question))
-    surprise = np.where(observed, accepted - accepted[observed].mean(), 0)
-    return np.asarray(np.bincount(question, surprise)[question] - surprise, float)
 
 
 def _dense(keys: Codes) -> tuple[Codes, Codes]:

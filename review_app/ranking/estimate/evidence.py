@@ -50,6 +50,8 @@ class Cases:
     sampled: Mask
     """Whether the case was reached in serving order, and not picked."""
     disputed: Mask
+    advice: NDArray[np.int8]
+    """A column an adviser: 1 for correct, -1 for wrong, 0 where it has no opinion."""
 
 
 @dataclass(frozen=True)

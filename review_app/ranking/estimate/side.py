@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from review_app.ranking.estimate.blind_spots import BlindSpots
-from review_app.ranking.estimate.cells import form_cells, neighbour_surprise
+from review_app.ranking.estimate.cells import form_cells
 from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Floats, Mask, Patterns, Side
+from review_app.ranking.estimate.item_effect import likeness_within_items, verdict_weights
 from review_app.ranking.estimate.regression import chance, fit, information
 
 _DRAWS_AT_ONCE = 100
@@ -41,11 +42,15 @@ class SideForecast:
         truth = cases.truth[members]
         self._decided, accepted = ~np.isnan(truth), truth == 1
         observed = self._decided & cases.sampled[members]
-        neighbours = neighbour_surprise(cases.question[members], observed, accepted)
-        self.cells = cells = form_cells(side, patterns, cases.pattern[members], neighbours)
+        self.cells = cells = form_cells(side, patterns, cases.pattern[members], cases.advice[members])
         trials, successes = self._count(observed), self._count(observed & accepted)
-        self._posterior = fit(cells.design, trials, successes, cells.prior_mean, cells.prior_spread)
-        self.chances, self._variances = self._posterior.moments(cells.design)
+        self._question = cases.question[members]
+        self._fit(trials, successes)
+        self._alike = likeness_within_items(
+            self._question[observed], accepted[observed], self.chances[cells.of_case[observed]]
+        )
+        if (weights := verdict_weights(self._question, observed, self._alike))[observed].min(initial=1) < 1:
+            self._fit(self._count(weights), self._count(weights * accepted))
         self._known = self._sum(observed & accepted)
         self._unseen = self._groups(~observed)
         self._unseen_totals = self._unseen.totals(len(cells))
@@ -82,11 +87,17 @@ class SideForecast:
     def variance_after(self, coming: Mask, contrasts: Floats) -> Floats:
         """Of each contrast of series, once the `coming` cases are judged as well."""
         design, left = self.cells.design, self._groups(~self._decided & ~coming)
-        gain = information(design, self._count(coming & ~self._decided) * self._variances)
+        weights = verdict_weights(self._question, coming & ~self._decided, self._alike)
+        gain = information(design, self._count(weights) * self._variances)
         slopes = design.T @ (self._variances[:, None] * (left.totals(len(design)) @ contrasts.T))
         of_rates = (slopes * np.linalg.solve(self._posterior.precision + gain, slopes)).sum(axis=0)
         of_cases = (left.size * self._variances[left.cell]) @ (left.shares @ contrasts.T) ** 2
         return np.asarray(of_rates + of_cases)
+
+    def _fit(self, trials: Floats, successes: Floats) -> None:
+        cells = self.cells
+        self._posterior = fit(cells.design, trials, successes, cells.prior_mean, cells.prior_spread)
+        self.chances, self._variances = self._posterior.moments(cells.design)
 
     def _realised(
         self, rng: np.random.Generator, coefficients: Floats, sizes: Codes, scatter: Floats
@@ -114,8 +125,8 @@ class SideForecast:
         # The symmetric root, which does not depend on the signs that the eigenvectors happen to get.
         return np.asarray((vectors * np.sqrt(np.where(values > 1e-12 * values[-1], values, 0))) @ vectors.T)
 
-    def _count(self, chosen: Mask) -> Floats:
-        return np.bincount(self.cells.of_case[chosen], minlength=len(self.cells)).astype(float)
+    def _count(self, weights: Mask | Floats) -> Floats:
+        return np.asarray(np.bincount(self.cells.of_case, weights, len(self.cells)), float)
 
     def _sum(self, chosen: Mask) -> Floats:
         return np.asarray(
