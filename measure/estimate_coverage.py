@@ -147,7 +147,7 @@ def replay(world: World, seed: int) -> Iterator[list[Reading]]:
             path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         grid.write_text(f"{world.grid}\n[review]\nseed = {seed}\n")
         desk.add(answers, items=items, grid=grid)
-        verdict_of = {row["case"]: _verdict(world, row) for row in desk.export("outcomes")}
+        verdict_of = {row["case"]: verdict_on(world, row) for row in desk.export("outcomes")}
         queue, done = [row["case"] for row in desk.queue()], 0
         for stage in STAGES:
             upto = math.ceil(stage * len(queue))
@@ -161,7 +161,7 @@ def replay(world: World, seed: int) -> Iterator[list[Reading]]:
             yield readings
 
 
-def _verdict(world: World, outcome: Row) -> str:
+def verdict_on(world: World, outcome: Row) -> str:
     call = outcome["item"], outcome["model"]
     accepted = world.accepted.get((*call, outcome["repeat"], outcome["field"]))
     return "correct" if (world.accepted[*call, None, None] if accepted is None else accepted) else "wrong"

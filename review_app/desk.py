@@ -18,8 +18,10 @@ from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
 from review_app.progress import Progress, silent
 from review_app.ranking import answers, caveats, comparison, health
+from review_app.ranking.diff import Diff, diff
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
+from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
 from review_app.review import adding, dealing, decisions, judging, keys, team
@@ -29,6 +31,7 @@ from review_app.review.disputes import Dispute, disputes
 from review_app.review.live import Live
 from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
+from review_app.review.versions import open_between
 from review_app.workspace import Workspace, login_name
 from scoring import Grid
 
@@ -137,12 +140,20 @@ class Desk:
 
     # Review
 
-    def queue(self, limit: int | None = None, *, reviewer: str | None = None) -> Iterator[dict[str, Any]]:
-        """The open cases in serving order, with only what a reviewer sees; less those `reviewer` judged."""
+    def queue(
+        self, limit: int | None = None, *, reviewer: str | None = None, between: tuple[str, str] | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """The open cases in serving order, with only what a reviewer sees; less those `reviewer` judged.
+
+        With `between`, every unjudged case on which those two could differ, queued or not.
+        """
         snapshot = self._live.snapshot()
-        return rows.queue_rows(
-            snapshot, snapshot.open_for(reviewer and person_name(reviewer))[:limit].tolist()
+        cases = (
+            open_between(snapshot, *between)
+            if between
+            else snapshot.open_for(reviewer and person_name(reviewer))
         )
+        return rows.queue_rows(snapshot, cases[:limit].tolist())
 
     def widened_cases(self) -> int:
         """How many of the open cases are queued because a control sample failed."""
@@ -185,6 +196,14 @@ class Desk:
 
     def rank(self) -> Ranking:
         return rank(self._live.snapshot()).model_copy(deep=True)
+
+    def diff(self, a: str, b: str) -> Diff:
+        """What broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION."""
+        return diff(self._live.snapshot(), a, b)
+
+    def versions(self) -> list[VersionScore]:
+        """The scores of each model that has several versions, oldest first."""
+        return version_scores(self._live.snapshot())
 
     def answers(
         self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0

@@ -7,14 +7,22 @@ from typing import Any
 
 import click
 
-from review_app.commands import keys, record, results, review, runs, scorer, serving, team
+from review_app.commands import diff, keys, record, results, review, runs, scorer, serving, team
 from review_app.commands.shared import say
 from review_app.errors import ArbiterError
 
 SECTIONS = {
     "Start": [serving.demo, runs.init, runs.add, serving.serve, runs.status],
     "Review": [review.queue, review.judge, review.disputes],
-    "Results": [results.rank, results.health, results.queue_rule, keys.keys, keys.key, record.publish],
+    "Results": [
+        results.rank,
+        diff.diff,
+        results.health,
+        results.queue_rule,
+        keys.keys,
+        keys.key,
+        record.publish,
+    ],
     "The record": [runs.runs, runs.withdraw, record.export, record.verify, record.restore],
     "The team": [team.invite, team.revoke, team.people, team.reviewers, team.set_aside],
     "The scorer": [scorer.check, scorer.explain],

@@ -20,10 +20,23 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--limit", type=click.IntRange(min=0), help="Only the first so many.")
 @click.option("--reviewer", metavar="NAME", help="Leave out the cases that this person has judged.")
+@click.option(
+    "--between",
+    nargs=2,
+    metavar="A B",
+    help="In place of the queue: every unjudged case on which these two, as `diff` names them, could differ.",
+)
 @shared.format_option("table", "jsonl", "csv")
 @shared.output_option
 @with_desk
-def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, output: Path | None) -> None:
+def queue(
+    desk: Desk,
+    limit: int | None,
+    reviewer: str | None,
+    between: tuple[str, str] | None,
+    format: str,
+    output: Path | None,
+) -> None:
     """Print the open cases in serving order, as a reviewer sees them.
 
     The CSV has empty verdict and note columns: filled in, it comes back through `judge`.
@@ -33,7 +46,7 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
 
     if output and _holds_verdicts(output):
         raise Refused(f"{output} has verdicts filled in, and is not overwritten. Choose another name.")
-    cases, format = desk.queue(limit, reviewer=reviewer), shared.format_for(output, format)
+    cases, format = desk.queue(limit, reviewer=reviewer, between=between), shared.format_for(output, format)
     if format == "jsonl":
         shared.emit(jsonl_lines(cases), output)
     elif format == "csv":
@@ -46,9 +59,11 @@ def queue(desk: Desk, limit: int | None, reviewer: str | None, format: str, outp
             for r in rows
         ]
         shared.emit_table([("Case", "Item", "Field", "Reference", "Answer"), *cells], widest=40)
+    elif between and limit != 0:
+        say("Every case on which they could differ has a verdict.")
     elif limit != 0:
         _say_what_is_left(desk, f"Nothing is left for {reviewer}." if reviewer else "The queue is empty.")
-    if widened := desk.widened_cases():
+    if not between and (widened := desk.widened_cases()):
         say(f"A control sample failed, which added {count(widened, 'case')}. `arbiter rank` says why.")
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.results import ModelRank, TaskSize
+from review_app.review.defects import defect_warnings
 from review_app.review.snapshot import Snapshot
 from review_app.review.suspicion import suspect_reviewers
 from review_app.wording import count, percent, percent_range
@@ -102,13 +103,8 @@ def _failing_models(models: list[ModelRank]) -> Iterator[HealthWarning]:
 
 
 def _defective_models(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for row in snapshot.rows("health.defects"):
-        yield HealthWarning(
-            message=f"{row['defective']:,} of the {count(row['replies'], 'reply', 'replies')} of "
-            f"{row['model']} are empty, cut off or unreadable (most often {row['commonest']}). "
-            "Check its prompt and token limit.",
-            answers=AnswerFilter(model=row["model"], defective=True),
-        )
+    for model, message in defect_warnings(snapshot):
+        yield HealthWarning(message=message, answers=AnswerFilter(model=model, defective=True))
 
 
 def _zero_scores(models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[HealthWarning]:

@@ -41,10 +41,8 @@ def ranking_csv(ranking: Ranking) -> str:
 
 
 def ranking_markdown(ranking: Ranking) -> str:
-    header, *rows = ranking_cells(ranking)
-    lines = [header, ["---"] * len(header), *([_escaped(cell) for cell in row] for row in rows)]
-    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    said = "".join(f"\n- {_escaped(note)}" for note in notes(ranking))
+    table = markdown_table(ranking_cells(ranking))
+    said = "".join(f"\n- {markdown_text(note)}" for note in notes(ranking))
     return f"{status_line(ranking)}\n\n{table}{said}\n"
 
 
@@ -211,5 +209,11 @@ def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
     return rows
 
 
-def _escaped(cell: str) -> str:
+def markdown_table(cells: list[list[str]]) -> str:
+    """The first row is the header."""
+    header, *rows = ([markdown_text(cell) for cell in row] for row in cells)
+    return "".join(f"| {' | '.join(line)} |\n" for line in (header, ["---"] * len(header), *rows))
+
+
+def markdown_text(cell: str) -> str:
     return _MARKDOWN_PUNCTUATION.sub(r"\\\1", " ".join(cell.split()))

@@ -4,6 +4,7 @@ from typing import Any
 
 from review_app.intake.delivery import Added, Delivery, take_in
 from review_app.progress import Progress
+from review_app.review.defects import defect_warnings
 from review_app.review.live import Live
 from review_app.wording import count
 
@@ -24,6 +25,8 @@ def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress:
     [counted] = snapshot.rows("runs.counted", run=added.run)
     if not added.already_stored:
         _say_how_taken(added, snapshot.rows("runs.taken", run=added.run))
+    if added.run:
+        added.warnings += [message for _, message in defect_warnings(snapshot, added.run)]
     added.outcomes = {row["machine"]: row["size"] for row in counts}
     added.counted_calls, added.open_cases = counted["calls"], len(snapshot.open_cases)
     added.awaiting_ruling = snapshot.awaiting_ruling

@@ -141,5 +141,9 @@ class Snapshot:
 def _views_in(text: str) -> list[str]:
     """Those that a query needs, in the order to make them: binding one takes longer than most queries."""
     named = set(re.findall(r"\w+", text))
-    named |= {"graded"} if "recalled" in named else set()
-    return [name for name in ("graded", "graded_cases", "recalled", "stored_replies") if name in named]
+    named |= {"all_graded"} if "all_recalled" in named else set()
+    return [
+        name
+        for name in ("graded", "graded_cases", "all_graded", "all_recalled", "stored_replies")
+        if name in named
+    ]

@@ -53,7 +53,7 @@ def test_the_forecast_of_verdicts_is_what_a_gap_of_that_size_needs(bench):
     assert not any(settled(bench).values())
     # Two plain samples of n / 2 from 1,500 each: the gap's variance is (1 / n) (1 - n / 3,000).
     gap = ranking.models[0].estimate - ranking.models[1].estimate
-    on_paper = 1 / ((gap / 1.96) ** 2 + 1 / 3000) - 100
+    on_paper = 1 / ((gap / 2.5) ** 2 + 1 / 3000) - 100
     assert ranking.verdicts_to_settle == pytest.approx(on_paper, rel=0.3)
     review(ranking.verdicts_to_settle)
     assert all(settled(bench).values())

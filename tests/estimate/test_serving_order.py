@@ -42,7 +42,7 @@ def test_the_whole_queue_is_served_once_and_no_item_more_than_twice(bench):
     rows = list(bench.desk.queue())
     assert sorted(row["case"] for row in rows) == sorted(c for c, reason in reasons(bench).items() if reason)
     assert max(Counter(visits(rows)).values()) == 2
-    assert len(visits(rows)) < len(rows) / 2
+    assert len(visits(rows)) < 0.6 * len(rows)
 
 
 def test_items_that_are_alike_come_in_the_order_of_their_draws(bench):

@@ -19,4 +19,5 @@ FROM outcomes JOIN (SELECT model, graded_items FROM models) USING (model) WHERE 
 
 -- name: present_and_recalled
 SELECT list_position($models, model) - 1 AS series, case_no, item_no, share FROM outcomes
-UNION ALL SELECT list_position($models, model) - 1 + len($models), case_no, item_no, share FROM recalled;
+UNION ALL SELECT list_position($models, model) - 1 + len($models), case_no, item_no, share
+FROM all_recalled WHERE newest;

@@ -12,9 +12,15 @@ SELECT "by", name, count(*) AS cases, count_if(decided)::BIGINT AS judged, count
 FROM named GROUP BY "by", name ORDER BY list_position(['rule', 'field', 'reason', 'model'], "by"), overturned DESC, name;
 
 -- name: defects
-SELECT model, count(*) AS replies, count(defect) AS defective, mode(defect) AS commonest
-FROM (SELECT model, max(defect) AS defect FROM outcomes GROUP BY model, call_id)
-GROUP BY model HAVING defective * 2 > replies ORDER BY model;
+-- Each model's defective replies, in one run or, where $run is NULL, in all.
+WITH by_call AS (
+    SELECT model, max(defect) AS defect FROM outcomes WHERE coalesce(run = $run, true) GROUP BY model, call_id
+)
+SELECT model, count(*) AS replies, count_if(defect = 'error-text')::BIGINT AS error_texts,
+    count_if(defect = 'runs-on')::BIGINT AS run_on,
+    count(*) FILTER (defect NOT IN ('error-text', 'runs-on')) AS unusable,
+    mode(defect) FILTER (defect NOT IN ('error-text', 'runs-on')) AS commonest
+FROM by_call GROUP BY model HAVING count(defect) > 0 ORDER BY model;
 
 -- name: controls
 WITH named AS (

@@ -14,7 +14,7 @@ FROM graded GROUP BY ALL;
 -- name: recall_parts
 SELECT model, task, 'recall' AS field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
     fsum(share * possible::INT) AS possible, fsum(share * by_machine::INT) AS by_machine
-FROM recalled GROUP BY ALL;
+FROM all_recalled WHERE newest GROUP BY ALL;
 
 -- name: straight_through
 WITH stopped AS (

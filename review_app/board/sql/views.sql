@@ -30,17 +30,21 @@ CREATE TEMP VIEW graded AS FROM prevailing(outcomes);
 -- name: graded_cases
 CREATE TEMP VIEW graded_cases AS FROM prevailing(cases);
 
--- name: recalled
+-- name: all_graded
+CREATE TEMP VIEW all_graded AS FROM prevailing(all_outcomes);
+
+-- name: all_recalled
 -- A figure to recall rests on the best of the reply's figures that carry it, and is lost where none does.
-CREATE TEMP VIEW recalled AS
+CREATE TEMP VIEW all_recalled AS
 WITH carried AS (
     SELECT hash(call_id, target::BIGINT) AS target_id,
         arg_min(case_no, (final != 'correct', NOT decided, final = 'wrong', case_no)) AS case_no,
         bool_or(final = 'correct') AS sure, bool_or(final != 'wrong') AS possible,
         bool_or(machine = 'correct') AS by_machine
-    FROM (SELECT *, unnest(carries) AS target FROM graded) GROUP BY ALL
+    FROM (SELECT *, unnest(carries) AS target FROM all_graded) GROUP BY ALL
 )
-SELECT model, task, item_no, coalesce(c.case_no, -1) AS case_no, share / figures_to_recall AS share,
+SELECT model, version_no, newest, task, item_no, call_id, coalesce(c.case_no, -1) AS case_no,
+    share / figures_to_recall AS share,
     coalesce(sure, false) AS sure, coalesce(possible, false) AS possible, coalesce(by_machine, false) AS by_machine
-FROM (SELECT * EXCLUDE (case_no), hash(call_id, unnest(range(figures_to_recall))) AS target_id FROM replies)
+FROM (SELECT * EXCLUDE (case_no), hash(call_id, unnest(range(figures_to_recall))) AS target_id FROM all_outcomes)
 LEFT JOIN carried c USING (target_id);

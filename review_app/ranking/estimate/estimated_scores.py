@@ -14,9 +14,9 @@ from review_app.ranking.estimate.gathering import gather
 from review_app.review.snapshot import Snapshot
 
 CONFIDENCE = 0.95
-_CLEAR_GAP = 2.2
+_CLEAR_GAP = 2.5
 """In standard deviations: what a settled place takes, with a neighbour on either side."""
-_TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
+TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 _SAME = 1e-9
 _SEARCH_RATIO = 1.2
 
@@ -43,7 +43,7 @@ class EstimatedScores:
 
     def interval(self, model: str) -> Interval:
         column = self._column[model]
-        low, high = np.quantile(self.draws[:, column], _TAILS)
+        low, high = np.quantile(self.draws[:, column], TAILS)
         centre = self._centre[column]
         return Interval(*(round(float(v), 12) for v in (centre, min(low, centre), max(high, centre))))
 
@@ -67,7 +67,7 @@ class EstimatedScores:
     def cannot_tell_apart(self, model: str, other: str) -> bool:
         """Whether the bootstrap interval of their gap holds zero."""
         one, another = self._column[model], self._column[other]
-        return bool(min(self._no_worse[one, another], self._no_worse[another, one]) > _TAILS[0])
+        return bool(min(self._no_worse[one, another], self._no_worse[another, one]) > TAILS[0])
 
     @cached_property
     def _no_worse(self) -> Floats:

@@ -1,4 +1,4 @@
-"""The item's own effect: verdicts on the answers to one question go together, and say less than as many apart."""
+"""The item's own effect: verdicts on one question go together, and so say less than as many apart."""
 
 import numpy as np
 

@@ -1,0 +1,155 @@
+"""What broke and what was fixed between two models, or two versions of one."""
+
+from collections import Counter
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from review_app.errors import Refused
+from review_app.formats import FORMAT_VERSION
+from review_app.ranking.estimate.gap import Gap, paired_gap
+from review_app.ranking.results import NO_TASK
+from review_app.review.snapshot import Snapshot
+from review_app.review.versions import cases_between, find_pair, pair_table
+
+ChangeKind = Literal["broken", "fixed", "undecided"]
+KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
+_SAME = 1e-9
+
+
+class Change(BaseModel):
+    """One field of one item. With repeats, the answers are those that show the change best."""
+
+    item: str
+    field: str
+    task: str
+    answer_a: str
+    answer_b: str
+    reply_a: str
+    reply_b: str
+
+
+class ChangeCount(BaseModel):
+    by: Literal["task", "field"]
+    name: str
+    broken: int
+    fixed: int
+    undecided: int
+
+
+class Diff(BaseModel):
+    """B against A, on the items that both have answered, with the verdict prevailing."""
+
+    format: int = FORMAT_VERSION
+    a: str
+    b: str
+    items: int
+    unpaired_items: int
+    """Answered by only one of the two, and left out."""
+    gap: float
+    """B's score less A's. An undecided case counts at the chance that people accept it."""
+    gap_low: float
+    gap_high: float
+    """Its 95% interval: over other draws of items, and what the undecided cases may turn out to be."""
+    gap_min: float
+    gap_max: float
+    """The least and the most that deciding the undecided cases could make of it."""
+    open_cases: int
+    """Those on which the two could differ, and that have no verdict."""
+    cost_a: float | None
+    cost_b: float | None
+    """Of a call, on average."""
+    broken: list[Change]
+    fixed: list[Change]
+    undecided: list[Change]
+    counts: list[ChangeCount]
+
+
+def diff(snapshot: Snapshot, a: str, b: str) -> Diff:
+    pair = find_pair(snapshot, a, b)
+    terms = snapshot.table("versions.terms", pair=pair_table(pair), none=NO_TASK).to_pandas()
+    if terms["side"].nunique() < 2:
+        raise Refused(f"{a} and {b} have no graded item in common.")
+    between, judged = cases_between(snapshot, pair)
+    of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
+    changes = _changes(snapshot, terms, between)
+    gap: Gap = paired_gap(snapshot, terms, between)
+    return Diff(
+        a=a,
+        b=b,
+        items=of_a["items"],
+        unpaired_items=of_a["alone"] + of_b["alone"],
+        open_cases=int((~judged).sum()),
+        cost_a=of_a["cost"],
+        cost_b=of_b["cost"],
+        counts=_counts(snapshot, changes),
+        **gap._asdict(),
+        **changes,
+    )
+
+
+def _changes(snapshot: Snapshot, terms: pd.DataFrame, between: np.ndarray) -> dict[ChangeKind, list[Change]]:
+    unit = ["item_no", "field"]
+    # A case that both share is undecided for both, and sets nothing apart.
+    terms = terms.assign(
+        right=terms["final"] == "correct",
+        open=(terms["final"] == "undecided") & terms["case_no"].isin(between),
+    )
+    shares = terms.groupby([*unit, "side"])[["right", "open"]].mean().unstack("side")
+    # A field that one lacks is a row or a figure that the other made up: lacking it is right.
+    right, still_open = shares["right"].fillna(1), shares["open"].fillna(0)
+    broken = right[1] + still_open[1] < right[0] - _SAME
+    fixed = right[1] > right[0] + still_open[0] + _SAME
+    kinds = {"broken": broken, "fixed": fixed, "undecided": ~broken & ~fixed & (still_open.sum(axis=1) > 0)}
+    changes: dict[ChangeKind, list[Change]] = {}
+    for kind in KINDS:
+        rows = terms.join(kinds[kind].rename("chosen"), on=unit).query("chosen")
+        worse_side = (rows["side"] == 1) == (kind == "broken")
+        telling = rows["open"] if kind == "undecided" else rows["right"] != worse_side
+        shown = rows.assign(telling=telling).sort_values(
+            [*unit, "telling"], ascending=[True, True, False], kind="stable"
+        )
+        changes[kind] = _described(snapshot, shown.drop_duplicates([*unit, "side"]), terms)
+    return changes
+
+
+def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> list[Change]:
+    any_call = terms.groupby(["item_no", "side"])["call_id"].first().to_dict()
+    rows: dict[tuple[int, str], dict[str, str]] = {}
+    calls = {}
+    for row in shown.itertuples():
+        change = rows.setdefault((row.item_no, row.field), {"answer_a": "", "answer_b": ""})
+        change |= {
+            "item": row.item,
+            "field": row.field,
+            "task": row.task,
+            f"answer_{'ab'[row.side]}": row.answer,
+        }
+        calls[row.item_no, row.field, row.side] = row.call_id
+    places = [
+        divmod(int(calls.get((*unit, side), any_call.get((unit[0], side), -1))), 2**32)
+        for unit in rows
+        for side in (0, 1)
+    ]
+    known = [place for place in places if place[0] >= 0]
+    replies = dict(zip(known, snapshot.board.replies(known), strict=True))
+    return [
+        Change(**change, reply_a=replies.get(of_a, ""), reply_b=replies.get(of_b, ""))
+        for change, of_a, of_b in zip(rows.values(), places[::2], places[1::2], strict=True)
+    ]
+
+
+def _counts(snapshot: Snapshot, changes: dict[ChangeKind, list[Change]]) -> list[ChangeCount]:
+    grader = snapshot.grader
+
+    def heading(change: Change) -> str:
+        return grader.role(change.field).heading if grader.compares_with_references else change.field
+
+    counts = []
+    for by, name_of in (("task", lambda change: change.task), ("field", heading)):
+        tally = {kind: Counter(map(name_of, changes[kind])) for kind in KINDS}
+        for name in sorted(set().union(*tally.values())):
+            counts.append(ChangeCount(by=by, name=name, **{kind: tally[kind][name] for kind in KINDS}))
+    return counts
