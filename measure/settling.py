@@ -89,8 +89,9 @@ def report(name: str, make: Callable[[int], World], worlds: int, looks: int) -> 
     settled, wrong, places, first_queue, judged, cases, covered = map(sum, zip(*trials, strict=True))
     widened = sum(trial.judged > trial.first_queue for trial in trials)
     print(
-        f"{name}: {settled} of {places} places called settled, {wrong} of them wrongly. Widened in {widened} of "
-        f"{worlds}, from {first_queue / cases:.1%} of the cases to {judged / cases:.1%} on average. "
+        f"{name}: {settled} of {places} places called settled, {wrong} of them wrongly. "
+        f"Widened in {widened} of {worlds}, from {first_queue / cases:.1%} of the cases to "
+        f"{judged / cases:.1%} on average. "
         f"At the end the interval covers {covered / worlds:.0%}.",
         flush=True,
     )
@@ -105,10 +106,12 @@ def main() -> int:
     parser.add_argument("--worlds", type=int, default=100)
     parser.add_argument("--looks", type=int, default=LOOKS)
     options = parser.parse_args()
-    makers = {folder.name: partial(recorded, folder) for folder in options.sets} or {"invented": invent}
-    return (
-        0 if all([report(name, make, options.worlds, options.looks) for name, make in makers.items()]) else 1
-    )
+    makers: dict[str, Callable[[int], World]] = {path.name: partial(recorded, path) for path in options.sets}
+    held = [
+        report(name, make, options.worlds, options.looks)
+        for name, make in (makers or {"invented": invent}).items()
+    ]
+    return 0 if all(held) else 1
 
 
 if __name__ == "__main__":
