@@ -60,7 +60,7 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
 
 def _keyless_items(snapshot: Snapshot) -> Iterator[str]:
     """Where others have a key, a missing one is likely a slip."""
-    [keys] = snapshot.rows("health.keyless_items")
+    [keys] = snapshot.fixed_rows("health.keyless_items")
     if snapshot.grader.compares_with_references and keys["given"] and keys["lacking"]:
         yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
 

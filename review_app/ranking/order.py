@@ -45,7 +45,7 @@ def ranking_doubts(snapshot: Snapshot) -> list[HealthWarning]:
 def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
     grid, models = snapshot.grid, model_figures(snapshot)
     gates = {name_key(task): spec.gate for task, spec in grid.tasks.items()}
-    sizes = snapshot.rows("scores.tasks", none=NO_TASK)
+    sizes = snapshot.fixed_rows("scores.tasks", none=NO_TASK)
     tasks = [TaskSize(**row, gate=gates.get(name_key(row["task"]))) for row in sizes]
     items = sum(task.items for task in tasks)
     estimated = _estimate(snapshot, models)
@@ -70,7 +70,7 @@ def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
         checked=check.checked,
         scorer_check=check.sentence,
         hallucinations_checked=any(model.hallucination_rate for model in models)
-        or snapshot.rows("health.can_flag")[0]["can"],
+        or snapshot.fixed_rows("health.can_flag")[0]["can"],
         judged_cases=snapshot.judged_cases,
         widened=_widened(snapshot),
         verdicts_to_settle=to_settle,

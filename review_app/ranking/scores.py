@@ -13,7 +13,7 @@ Part = dict[str, Any]
 def model_figures(snapshot: Snapshot) -> list[ModelRank]:
     """In the order of their names, and not yet ranked."""
     by_field = snapshot.grader.compares_with_references
-    figures = {row["model"]: row for row in snapshot.rows("scores.calls")}
+    figures = {row["model"]: row for row in snapshot.fixed_rows("scores.calls")}
     for name in ("scores.straight_through", "scores.repeats" if by_field else "scores.reading"):
         for row in snapshot.rows(name):
             figures[row["model"]] |= row
@@ -30,7 +30,7 @@ def figures_from(figures: dict[str, dict[str, Any]], parts: list[Part], *, by_fi
 
 
 def chance_floor(snapshot: Snapshot) -> float | None:
-    [mean] = snapshot.rows("scores.chance")
+    [mean] = snapshot.fixed_rows("scores.chance")
     return None if mean["recall"] is None else _harmonic(mean["presence"], mean["recall"])
 
 

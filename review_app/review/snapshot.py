@@ -1,10 +1,12 @@
 """A benchmark at one moment, for the reports: it does not change while they read it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +24,10 @@ from review_app.review.tally import Tally
 from review_app.review.widening import Widening
 from scoring import Grid
 from scoring.grader import Grader, grader_of
+
+_TEMPORARY_VIEWS = ("prevailing", "graded", "graded_cases", "all_graded", "all_recalled", "stored_replies")
+"""Each after those that it uses."""
+_fixed: WeakKeyDictionary[Board, dict[Hashable, pa.Table]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,31 +109,40 @@ class Snapshot:
 
         It also sees `judged`, `still_open`, `widened`, and the temporary views of `views.sql`.
         """
-        text = query(name)
+        named = _words_in(name)
         listed = {"still_open": self.open_cases, "widened": self.widened}
-        given = {table: pa.table({"case_no": numbers}) for table, numbers in listed.items()}
-        given |= {"judged": self.judged, **parameters}
+        tables = {table: pa.table({"case_no": numbers}) for table, numbers in listed.items()} | {
+            "judged": self.judged
+        }
         with self.board.cursor() as db:
-            for table, value in given.items():
-                if isinstance(value, pa.Table):
+            for table, value in (tables | parameters).items():
+                if isinstance(value, pa.Table) and table in named:
                     db.register(table, value)
-            if "stored_replies" in text:
+            if "stored_replies" in named:
                 view(db, "answer_files", [run.answers for run in self.board.runs], CALL_SCHEMA)
-            db.execute(query("views.prevail"))
-            for name in _views_in(text):
-                db.execute(query(f"views.{name}"))
-            yield db.sql(text, params={k: v for k, v in given.items() if not isinstance(v, pa.Table)})
+            for wanted in filter(named.__contains__, _TEMPORARY_VIEWS):
+                db.execute(query(f"views.{wanted}"))
+            yield db.sql(
+                query(name), params={k: v for k, v in parameters.items() if not isinstance(v, pa.Table)}
+            )
 
     def table(self, name: str, **parameters: object) -> pa.Table:
         with self.result(name, **parameters) as found:
             return found.to_arrow_table()
+
+    def fixed_rows(self, name: str, **parameters: Hashable) -> list[dict[str, Any]]:
+        """`rows`, of a query that no verdict bears on: it runs once a board."""
+        known, key = _fixed.setdefault(self.board, {}), (name, *parameters.items())
+        if key not in known:
+            known[key] = self.table(name, **parameters)
+        return list(known[key].to_pylist())
 
     def rows(self, name: str, **parameters: object) -> list[dict[str, Any]]:
         return list(self.table(name, **parameters).to_pylist())
 
     def names(self, of: str) -> list[str]:
         """Every `item`, `model`, `field` or `rule`."""
-        return [row["name"] for row in self.rows(f"names.{of}")]
+        return [row["name"] for row in self.fixed_rows(f"names.{of}")]
 
     @property
     def grader(self) -> Grader:
@@ -138,12 +153,11 @@ class Snapshot:
         return {event["seq"]: event.get("note") or "" for event in self.chain.events_at(places)}
 
 
-def _views_in(text: str) -> list[str]:
-    """Those that a query needs, in the order to make them: binding one takes longer than most queries."""
-    named = set(re.findall(r"\w+", text))
-    named |= {"all_graded"} if "all_recalled" in named else set()
-    return [
-        name
-        for name in ("graded", "graded_cases", "all_graded", "all_recalled", "stored_replies")
-        if name in named
-    ]
+@cache
+def _words_in(name: str) -> frozenset[str]:
+    """With those of the temporary views that it uses. Making one takes longer than most queries."""
+    words = set(re.findall(r"\w+", query(name)))
+    for used in reversed(_TEMPORARY_VIEWS):
+        if used in words:
+            words.update(re.findall(r"\w+", query(f"views.{used}")))
+    return frozenset(words)

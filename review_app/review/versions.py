@@ -30,7 +30,7 @@ class Version(NamedTuple):
 
 def versions_of(snapshot: Snapshot) -> list[Version]:
     """By model, oldest first."""
-    rows = snapshot.rows("versions.listed")
+    rows = snapshot.fixed_rows("versions.listed")
     uses = Counter((row["model"], row["label"]) for row in rows)
     for row in rows:
         row["number"] = row.pop("version_no")

@@ -12,7 +12,7 @@ CREATE VIEW replies AS SELECT * FROM all_outcomes WHERE newest AND asks = 'readi
 CREATE TEMP VIEW stored_replies AS
 SELECT (file_index::BIGINT << 32) + file_row_number AS call_id, file_index AS run_no, item, reply FROM answer_files;
 
--- name: prevail
+-- name: prevailing
 -- Given `judged` and `widened`: a table of outcomes or cases, with the verdict prevailing.
 CREATE TEMP MACRO prevailing(name) AS TABLE
 SELECT t.* REPLACE (
