@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 
 from rapidfuzz import fuzz, process, utils
 
+FEW_PAIRS = 100
+"""With more pairs than this to try, a row first takes the one nearest in text, if all of it is right."""
 MOST_PAIRS = 2500
-"""Up to so many pairs of rows that are not the same text, every pair is judged."""
+"""Up to so many of the pairs that remain, every pair is judged."""
 NEAREST = 10
 """Beyond that, each of the reference's rows is judged against so many of the reply's: the nearest in text."""
 
@@ -16,11 +18,12 @@ _WORDS_OVER_FIGURES = 4
 
 
 def best_pairs(
-    ours: Sequence[Texts], theirs: Sequence[Texts], worth: Callable[[int, int], int]
+    ours: Sequence[Texts], theirs: Sequence[Texts], worth: Callable[[int, int], int], full: Sequence[int]
 ) -> dict[int, int]:
     """The reply's row for each of ours, as far as they go, with the most worth in all.
 
-    Among equals, the rows that read most alike are paired. The order of the reply's rows plays no part.
+    `full` is what each of ours is worth when it is all right. Among equals, the rows that read most alike
+    are paired. The order of the reply's rows plays no part.
     """
     unpaired = defaultdict(list)
     for number in reversed(range(len(theirs))):
@@ -28,9 +31,14 @@ def best_pairs(
     pairs = {number: unpaired[row].pop() for number, row in enumerate(ours) if unpaired.get(row)}
     left = [number for number in range(len(ours)) if number not in pairs]
     right = sorted((n for numbers in unpaired.values() for n in numbers), key=lambda n: (repr(theirs[n]), n))
-    if not (left and right):
-        return pairs
     texts = [_joined(theirs[number]) for number in right]
+    for number in left if len(left) * len(right) > FEW_PAIRS else ():
+        closest = process.extractOne(_joined(ours[number]), texts, scorer=fuzz.ratio)
+        if closest and worth(number, right[closest[2]]) == full[number]:
+            pairs[number] = right.pop(closest[2])
+            del texts[closest[2]]
+    if not (left := [number for number in left if number not in pairs]) or not right:
+        return pairs
     # No sum of resemblances makes up for any worth.
     unit = _RESEMBLANCE * (len(left) + 1)
     gains = []

@@ -149,7 +149,11 @@ class FieldScorer:
     @cached_property
     def _key_in_source(self) -> list[Comparer]:
         source = self.setting.question.source
-        return [each for each in self.comparers if source and each.checks_source and each.mentions(source)]
+        checking = [each for each in self.comparers if each.checks_source]
+        if not (source and checking):
+            return []
+        tokens = set(source.text.split())
+        return [each for each in checking if not tokens.isdisjoint(each.references) or each.mentions(source)]
 
     def _is_invented(self, answer: Answer, finding: Finding) -> bool:
         if not (self._key_in_source and (source := self.setting.question.source)):

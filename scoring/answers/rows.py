@@ -19,6 +19,9 @@ from scoring.item import NO_KEY, Item, Key, as_key
 from scoring.nesting import FURTHER_ROWS, Route, Row, leaves
 from scoring.outcome import Outcome
 
+_EXACT = Finding(Rule.EXACT, likeness=Likeness.SAME)
+_RIGHT = 2
+_VALUES = (Place.JSON_TEXT, Place.JSON_NUMBER)
 _NOT_QUOTED = (FieldType.BOOLEAN, FieldType.CHOICE)
 
 
@@ -51,6 +54,13 @@ class _Pair(NamedTuple):
     theirs: ReplyRow | None
 
 
+def judge_value(scorer: FieldScorer, found: Found) -> Finding:
+    """Most values of a structure are the reference's very text, and then neither need be read."""
+    if found.place in _VALUES and found.text in scorer.references and not (found.doubt or found.rivals):
+        return _EXACT
+    return scorer.judge(found)
+
+
 class ListScorer:
     def __init__(
         self, grid: Grid, item: Item, route: Route, rows: list[Row], questions: dict[str | None, Question]
@@ -64,7 +74,12 @@ class ListScorer:
         ]
         self._columns = {".".join(to): Address.of(grid, to, route) for to in dict.fromkeys(routes)}
         others = {loose_key(to[-1]) for to, _ in leaves(item.reference_by_field) if to != route}
-        self._finder = RowFinder(Address.of(grid, route), self._columns, frozenset(others))
+        other_columns = [
+            frozenset(loose_key(key) for row in others_rows for key in row)
+            for other, others_rows in item.lists().items()
+            if other != name
+        ]
+        self._finder = RowFinder(Address.of(grid, route), self._columns, frozenset(others), other_columns)
         self._whole = FieldScorer(grid, item, name, None, questions)
         self._scorer = cache(lambda column, key: FieldScorer(grid, item, f"{name}.{column}", key, questions))
 
@@ -158,9 +173,11 @@ class ListScorer:
         def judge(column: str, key: Key, cell: Found) -> Finding:
             return unplaced(column, key, cell._replace(start=0, end=0))
 
-        unplaced = cache(lambda column, key, cell: self._scorer(column, key).judge(cell))
+        unplaced = cache(lambda column, key, cell: judge_value(self._scorer(column, key), cell))
         our_texts = [tuple(_first(row.get(column)) for column in self._columns) for row in ours]
-        partners = best_pairs(our_texts, list(map(_texts, theirs)), worth)
+        partners = best_pairs(
+            our_texts, list(map(_texts, theirs)), worth, [_RIGHT * len(row) for row in ours]
+        )
         extra = sorted(set(range(len(theirs))) - set(partners.values()))
         return [
             _Pair(f"{self.name}[{n + 1}]", row, theirs[partners[n]] if n in partners else None)
@@ -192,7 +209,7 @@ class ListScorer:
                         f"The row has no {column}, but another column fits. If it is the same, add an alias."
                     )
                     return spare, Finding(Rule.AMBIGUOUS, detail, likeness=Likeness.STATED)
-        return cell, scorer.judge(cell)
+        return cell, judge_value(scorer, cell)
 
     def _as_extra(self, column: str, cell: Found) -> Finding:
         if not is_given(cell) or self._scorer(column, None).judge(cell).rule is Rule.ABSTAINED:
@@ -227,7 +244,7 @@ def _doubted(cell: Found, finding: Finding, doubt: Rule | None, pair: _Pair) -> 
     elif doubt is Rule.CUT_OFF_LATER and outcome is Outcome.WRONG:
         return cell._replace(doubt=doubt), finding
     elif doubt is Rule.AMBIGUOUS:
-        detail = "The rows are under another name. If it is the same list, add an alias."
+        detail = "These rows may be another list. If they are this one under another name, add an alias."
     return cell._replace(doubt=doubt), Finding(
         doubt, detail, likeness=Likeness.IF_UNFINISHED * finding.likeness
     )
@@ -237,7 +254,7 @@ def _worth(finding: Finding) -> int:
     """A cell that may well be right counts half."""
     if finding.rule.outcome is Outcome.NEEDS_REVIEW:
         return int(finding.likeness >= Likeness.EVEN)
-    return 2 * (finding.rule.outcome is Outcome.CORRECT)
+    return _RIGHT * (finding.rule.outcome is Outcome.CORRECT)
 
 
 def _first(key: Key) -> str | None:

@@ -12,7 +12,7 @@ from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.markers import grid_marker
 from scoring.answers.finding.nested import Address, find_nested
 from scoring.answers.likeness import Likeness
-from scoring.answers.rows import AlignedRows, Judged, ListScorer
+from scoring.answers.rows import AlignedRows, Judged, ListScorer, judge_value
 from scoring.answers.rules import Rule
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
@@ -71,12 +71,14 @@ class ItemScorer:
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
         """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
-        return self.grade(reply, cut_off).fields
+        parsed = Reply(reply, self._marker)
+        return [_as_row(reply, each) for part in self._parts for each in self._judge(part, parsed, cut_off)]
 
     def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
+        """For a whole run. A value that is the reference's very text is not read, so it has no `value`."""
         parsed, fields, roles = Reply(reply, self._marker), [], dict[str, FieldRole]()
         for part in self._parts:
-            judged = self._judge(part, parsed, cut_off)
+            judged = self._judge(part, parsed, cut_off, read_exact=False)
             fields += [_as_row(reply, each) for each in judged]
             if isinstance(part, ListScorer):
                 roles |= part.roles(judged)
@@ -100,13 +102,17 @@ class ItemScorer:
         own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
         return own.aligned(Reply(reply, self._marker), field) if own else None
 
-    def _judge(self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool) -> list[Judged]:
+    def _judge(
+        self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool, read_exact: bool = True
+    ) -> list[Judged]:
         try:
             if isinstance(part, ListScorer):
                 return part.judge(reply, cut_off)
             found = self._find(part, reply, cut_off)
-            is_empty = found.place is Place.NOWHERE and not found.doubt and part.has_key
-            finding = Finding(Rule.EMPTY_REPLY) if is_empty else part.judge(found)
+            if found.place is Place.NOWHERE and not found.doubt and part.has_key:
+                finding = Finding(Rule.EMPTY_REPLY)
+            else:
+                finding = part.judge(found) if read_exact else judge_value(part, found)
             if finding.rule is not Rule.EXACT and part.references and part.references[0][0] in "[{":
                 finding = self._as_structure(part, reply, cut_off, finding)
         except Exception as error:  # A fault of the scorer must never count against a model.

@@ -130,6 +130,12 @@ def test_the_whole_reference_may_be_rows(reply):
 def test_a_list_is_not_read_for_another_with_its_columns():
     fields = sort(json.dumps({"sent": [BOLT]}), reference={"sent": [BOLT], "owed": [BOLT]})
     assert letters(fields) == "ccww"
+    assert letters(sort("|name|qty|\n|-|-|\n|Bolt|2|", reference={"sent": [BOLT], "owed": [NUT]})) == "????"
+
+
+def test_each_table_goes_to_the_list_whose_columns_it_has():
+    reply = "|rate|qty|\n|-|-|\n|20|5|\n\n|name|qty|\n|-|-|\n|Bolt|2|"
+    assert letters(sort(reply, reference={"lines": [BOLT], "taxes": [{"rate": "20", "qty": "5"}]})) == "cccc"
 
 
 @pytest.mark.parametrize(
@@ -202,6 +208,7 @@ def test_a_long_list_is_matched_although_no_row_is_verbatim():
     ours = [{"name": f"Part {n * 7919 % 1000}", "qty": str(n % 9 + 1)} for n in range(120)]
     theirs = [{"name": row["name"].upper(), "qty": row["qty"] + ".0"} for row in ours[:0:-1]]
     assert letters(sort(theirs, ours)) == "ww" + "cc" * 119
+    assert letters(sort([row | {"qty": "0"} for row in theirs], ours)) == "ww" + "cw" * 119
     assert letters(sort([BOLT] * 1001)) == "????"
 
 

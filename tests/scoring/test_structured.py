@@ -42,6 +42,9 @@ def scorer(reference, name="total", **spec):
         ("83.40", "<r><total>not <b>83.40</b></total></r>", REVIEW),
         ("83.40", "<r><net>83.40</net><other>1</other></r>", WRONG),
         ("83.40", "<r><other>1</other><total>83.4", REVIEW),
+        ("83.40", "<table><tr><td>Total</td><td>83.40</td></tr></table>", REVIEW),
+        ("83.40", '<r><field name="total">83.40</field><field name="other">1</field></r>', CORRECT),
+        ("83.40", "```yaml\n- field: other\n  value: 83.40\n- field: total\n  value: 90\n```", WRONG),
         ("AT&T & Co", "<r><total>AT&T &amp; Co</total></r>", CORRECT),
         (None, '<r><total xsi:nil="true"/><other>1</other></r>', CORRECT),
         ("83.40", "| Field | Value |\n|---|---|\n| Net | 5 |\n| **Total** | `83.40` |", CORRECT),
@@ -89,6 +92,13 @@ def test_a_plain_question(reference, reply, outcome):
 def test_values_stay_text(text, form):
     row = scorer(text, type="identifier").sort(form.format(text))[0]
     assert (row.rule, row.answer, row.reworded) == ("exact", text, False)
+
+
+@pytest.mark.parametrize(
+    "reply", ['{"total": {"value": 1.250, "unit": "kg"}}', "```yaml\ntotal:\n  value: 1.250\n  unit: kg\n```"]
+)
+def test_a_number_of_the_notation_is_not_read_by_the_locale(reply):
+    assert scorer("1.25 kg", locale="de_DE").sort(reply)[0].outcome == CORRECT
 
 
 BOMB = "".join(f"l{n + 1}: &l{n + 1} [{', '.join([f'*l{n}'] * 9)}]\n" for n in range(30))

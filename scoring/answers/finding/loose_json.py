@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"""|(?P<bare>(?:[^\s"'“\[\]{}:,]|(?<=\d),(?=\d))++))""",
     re.DOTALL,
 )
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?")
+NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _COMMA = re.compile(r"""\s*+,[\s"']""")
 _ESCAPE_OR_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\?.", re.DOTALL)
 
@@ -107,7 +107,7 @@ def value_at(reply: str, start: int, end: int) -> Found:
         return Found(Place.JSON_TEXT, start + 1, end - 1, unquoted(raw).strip())
     if raw in ("null", "None"):
         return Found(Place.JSON_NULL, start, end, raw)
-    return Found(Place.JSON_NUMBER if _NUMBER.fullmatch(raw) else Place.JSON_TEXT, start, end, raw)
+    return Found(Place.JSON_NUMBER if NUMBER.fullmatch(raw) else Place.JSON_TEXT, start, end, raw)
 
 
 def find_damaged(reply: str, structure: Structure, names: Sequence[str]) -> Found:

@@ -72,7 +72,7 @@ def find_nested(reply: Reply, address: Address, name: str) -> Found:
         loose = [member.node for member in structure.named(address.steps[-1])] if loose is None else loose
         if loose:
             return answer_of(reply.text, loose[-1])._replace(doubt=Rule.NO_ANSWER_FOUND)
-        if structure.complete:
+        if structure.lacks(reply.text, address.steps[-1]):
             return ABSENT
     return reply.outside_structures([name])
 
@@ -97,6 +97,8 @@ class RowFinder(NamedTuple):
     columns: Mapping[str, Address]
     others: frozenset[str]
     """The loose keys of the item's other fields."""
+    other_columns: Sequence[frozenset[str]]
+    """Those of the columns of each of its other lists."""
 
     def find(self, reply: Reply) -> ReplyRows | Found:
         """The rows, or else what the reply has in their place."""
@@ -119,18 +121,33 @@ class RowFinder(NamedTuple):
             if not (bare or self.others) and all(map(self._is_row, structure.roots)):
                 first, last = structure.roots[0], structure.roots[-1]
                 bare = [Node(first.start, last.end, entries=structure.roots, closed=last.closed)]
-            if bare:
-                return self._read(reply, structure, bare)
+            if rows := self._best_fitting(reply, structure, bare):
+                return rows
         for structure in reply.structures:
             for key, node, _, listed in structure.members:
                 entries = None if listed or key in self.others or self._is_row(node) else self._entries(node)
                 if entries and self._is_row(entries[0]):
                     # The list that answers a plain question has no name of its own.
                     rows = self._read(reply, structure, [node])
-                    if rows and self.others:
-                        return rows._replace(found=rows.found._replace(doubt=Rule.AMBIGUOUS))
-                    return rows
+                    return _in_doubt(rows) if rows and self.others else rows
         return None
+
+    def _best_fitting(self, reply: Reply, structure: Structure, lists: list[Node]) -> ReplyRows | None:
+        fits = [self._fit((node.entries or [])[0]) for node in lists]
+        own, others = best = max(fits, key=lambda fit: fit[0] - fit[1], default=(0, 1))
+        if own < others:
+            return None
+        rows = self._read(
+            reply, structure, [node for node, fit in zip(lists, fits, strict=True) if fit == best]
+        )
+        is_unsure = self.columns and (own == others or 2 * own < len(self.columns))
+        return _in_doubt(rows) if rows and is_unsure else rows
+
+    def _fit(self, row: Node) -> tuple[int, int]:
+        """How many of its columns the row has, and the most that it has of another list's."""
+        keys = {key for key, _ in row.members or ()}
+        own = sum(not keys.isdisjoint((*column.steps[0], *column.joined)) for column in self.columns.values())
+        return own, max((len(keys & other) for other in self.other_columns), default=0)
 
     def _lacking(self, reply: Reply) -> ReplyRows | Found:
         if reply.text[slice(*reply.answering)].strip().removeprefix("```json").strip("`\r\n ") == "[]":
@@ -143,12 +160,9 @@ class RowFinder(NamedTuple):
         return ABSENT if has_fields and not has_lists else reply.outside_structures(self.address.steps[-1])
 
     def _is_row(self, node: Node) -> bool:
-        keys = {key for key, _ in node.members or ()}
         if not self.columns:
-            return bool(keys) and all(inner.scalar for _, inner in node.members or ())
-        return any(
-            not keys.isdisjoint((*column.steps[0], *column.joined)) for column in self.columns.values()
-        )
+            return bool(node.members) and all(inner.scalar for _, inner in node.members or ())
+        return self._fit(node)[0] > 0
 
     def _entries(self, node: Node) -> list[Node] | None:
         if node.entries is not None or node.is_null:
@@ -188,6 +202,10 @@ class RowFinder(NamedTuple):
         values = (answer_of(reply, inner) for _, inner in node.members or ())
         spare = [value for value in values if (value.start, value.end) not in taken]
         return ReplyRow(reply[node.start : node.end], cells, spare, node.closed)
+
+
+def _in_doubt(rows: ReplyRows) -> ReplyRows:
+    return rows._replace(found=rows.found._replace(doubt=Rule.AMBIGUOUS))
 
 
 def is_given(cell: Found) -> bool:

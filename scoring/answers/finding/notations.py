@@ -12,6 +12,7 @@ from xml.parsers import expat
 
 from scoring.answers.finding.dressing import stripped, undressed
 from scoring.answers.finding.found import Found, Place
+from scoring.answers.finding.loose_json import NUMBER
 from scoring.answers.finding.structure import VALUE, Node, Structure, with_unit
 from scoring.answers.rules import Rule
 from scoring.identity import MAX_DEPTH
@@ -113,10 +114,14 @@ def _yaml_scalar(reply: str, event: "ScalarEvent", start: int, end: int, bare: b
         text = reply[start:end]
     if text in _YAML_NULLS:
         return _null(start, end)
-    if bare and text == reply[start:end]:
+    if not bare:
+        return Node.of(
+            Found(Place.JSON_NUMBER if NUMBER.fullmatch(text) else Place.JSON_TEXT, start, end, text)
+        )
+    if text == reply[start:end]:
         start, end = undressed(reply, start, end)
         text = reply[start:end]
-    return Node.of(Found(Place.LINE if bare else Place.JSON_TEXT, start, end, text))
+    return Node.of(Found(Place.LINE, start, end, text))
 
 
 class _Elements:

@@ -100,11 +100,13 @@ class Reply:
             inside = self._as_plain(structure, names) if plain else self._as_named(structure, names)
             if inside and not (only_field and self._goes_on(structure, inside)):
                 return self.in_its_light(inside, structure)
-        if found or plain or not any(each.complete and not each.damage for each in self.other_structures):
+        if found or plain or only_field:
             return found
-        if only_field or self._on_named_line(names, *self.answering):
-            return None
-        return Found(Place.ABSENT)
+        return (
+            Found(Place.ABSENT)
+            if any(each.lacks(self.text, names) for each in self.other_structures)
+            else None
+        )
 
     def _in_json(self, json: Structure, names: Sequence[str], only_field: bool) -> Found | None:
         plain = names[0] == PLAIN_FIELD

@@ -15,6 +15,7 @@ VALUE = "value"
 
 # The keys of a wrapper such as {"value": 7.5, "currency": "EUR", "confidence": 0.9}.
 _VALUE_KEYS = (VALUE, "val", "answer", "finalanswer", "result", "extractedvalue", "amount", "content", "text")
+_NAME_KEYS = ("field", "name", "key", "label")
 _UNIT_KEYS = word_set("unit units uom currency currencycode ccy")
 _REMARK_KEYS = word_set(
     "confidence confidencescore conf score probability certainty logprob page pages pagenumber line bbox box "
@@ -90,6 +91,10 @@ class Structure:
             for key, inner in node.members or ():
                 members.append(Member(key, inner, depth, listed))
                 waiting.append((inner, depth + 1, listed))
+            # <field name="total">. Not in JSON, where all objects that lack a key share one case.
+            if self.notation in ("YAML", "XML") and node.named([VALUE]):
+                labels = (label.scalar.text for label in node.named(_NAME_KEYS) if label.scalar)
+                members += (Member(loose_key(label), node, depth, False) for label in labels)
             waiting.extend((entry, depth + 1, True) for entry in node.entries or ())
         return members
 
@@ -104,6 +109,13 @@ class Structure:
         """Those nearest the top, under the first of these names that it has."""
         matching = next(filter(None, (self._by_key.get(loose_key(name)) for name in names)), [])
         return [member for member in matching if member.depth == matching[0].depth]
+
+    def lacks(self, reply: str, names: Sequence[str]) -> bool:
+        """Of a field that was not found. Other notations than JSON may be mere markup around an answer."""
+        if self.damage or self.notation == "JSON":
+            return not self.damage
+        keys, written = {member.key for member in self.members if member.node.scalar}, loose_key(reply)
+        return self.complete and len(keys) > 1 and not any(loose_key(name) in written for name in names)
 
     def find(self, reply: str, names: Sequence[str]) -> Found | None:
         if not (members := self.named(names)):
@@ -164,7 +176,9 @@ def unwrapped(reply: str, node: Node) -> Found | None:
 def with_unit(found: Found, unit: str) -> Found:
     if not unit or not found.text[-1:].isdigit():
         return found
-    return found._replace(text=f"{found.text} {unit}")
+    # Beside a unit it is text, and some locales would take the point of 1.250 for a separator.
+    padding = "0" * (found.place is Place.JSON_NUMBER and found.text[-4:-3] == ".")
+    return found._replace(text=f"{found.text}{padding} {unit}")
 
 
 def _has_digit(reply: str, node: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from scoring.answers.compare.candidates import (
     candidates,
@@ -296,14 +296,15 @@ class NumberComparer(Comparer):
         numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
         asked = self.setting.question.values
         numbers = [number for number in numbers if number.value not in asked] or numbers
-        return any(_sizes(number) & self._source_sizes for number in numbers)
+        return any(_sizes(number) & _sizes_in(source) for number in numbers)
 
-    @cached_property
-    def _source_sizes(self) -> set[Decimal]:
-        source = self.setting.question.source or Passage("", None)
-        # Scanned text runs numbers together, or parts them.
-        runs = {Decimal(digits.replace(",", ".")) for digits in _DIGIT_RUN.findall(source.text)}
-        return runs.union(*map(_sizes, source.numbers))
+
+@lru_cache(maxsize=1)
+def _sizes_in(source: Passage) -> set[Decimal]:
+    """The fields of an item share its source."""
+    # Scanned text runs numbers together, or parts them.
+    runs = {Decimal(digits.replace(",", ".")) for digits in _DIGIT_RUN.findall(source.text)}
+    return runs.union(*map(_sizes, source.numbers))
 
 
 def _sizes(number: Number) -> set[Decimal]:
