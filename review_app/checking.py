@@ -14,6 +14,8 @@ from review_app.wording import did_you_mean
 from scoring import PLAIN_FIELD, FieldSpec, Grid, Item, Outcome, Sorted, Steps
 from scoring.grader import grader_of
 from scoring.grid import LocaleName
+from scoring.item import Reference
+from scoring.nesting import heading_of
 
 
 class CaseField(FieldSpec):
@@ -32,7 +34,8 @@ class ScorerCase(BaseModel):
     question: str | None = None
     context: str | None = None
     locale: LocaleName | None = None
-    reference: str | list[str] | None = None
+    reference: Reference = None
+    """The field's own; or an object, which is a whole item's."""
     reply: str
     cut_off: bool = False
     allow: list[Outcome] = Field(default=list(Outcome), min_length=1)
@@ -125,7 +128,7 @@ def _causes(error: ValidationError) -> Iterator[str]:
     known = {*ScorerCase.model_fields, *CaseField.model_fields, *Grid.model_fields}
     faults = error.errors()
     if any(fault["loc"][:1] == ("reference",) for fault in faults):
-        yield "`reference` must be a string, a list of strings or null"
+        yield "`reference` must be a string, a list of strings, null, or objects and rows of these"
     for fault in faults:
         place = ".".join(part for part in fault["loc"] if isinstance(part, str))
         if fault["type"] == "missing":
@@ -148,9 +151,14 @@ def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
     facts = case.model_dump(include={"question", "context", "locale", "reference"}, exclude_unset=True)
     if spec.locale:
         facts["locale"] = spec.locale
-    if "reference" in facts:
+    if "reference" in facts and not isinstance(case.reference, dict):
         facts["reference"] = {name: facts["reference"]}
-    return grid.model_copy(update={"fields": {name: spec}}), Item(id="case", **facts), name
+    try:
+        item = Item(id="case", **facts)
+    except ValidationError as error:
+        raise BadInput(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    fields = (grid.fields if item.has_reference else {}) | {heading_of(name): spec}
+    return grid.model_copy(update={"fields": fields}), item, name
 
 
 def _chosen(settings: BaseModel) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def test_a_key_written_as_a_json_number_keeps_its_digits(cases):
         ({"allow": ["correct"]}, "lacks `reply`"),
         (GOOD | {"referense": "4"}, "reference"),
         (GOOD | {"allow": ["right"]}, "`allow`"),
-        (GOOD | {"reference": {"a": "1"}}, "must be a string"),
+        (GOOD | {"reference": [["1"]]}, "must be a string"),
         (GOOD | {"field": {"locale": "xx_QQ"}}, "is not a locale"),
     ],
 )

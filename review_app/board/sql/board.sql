@@ -22,9 +22,10 @@ CREATE TABLE placed AS
 SELECT outcome_id, call_id, "case", model, newest,
     CASE WHEN NOT newest THEN 5 WHEN asks = 'reading' THEN 4 WHEN hallucination THEN 0
         WHEN machine = 'needs-review' THEN 1 WHEN reworded THEN 2 ELSE 3 END AS pool,
-    if(asks = 'reading', 0, coalesce(weight, 1)) AS weight, coalesce(critical, false) AS critical,
-    figures_to_recall
-FROM stored_outcomes JOIN all_calls USING (call_id) LEFT JOIN field_specs USING (heading);
+    if(asks = 'reading', 0, coalesce(if(list_name IS NULL, own.weight, whole.weight), 1) / cells) AS weight,
+    coalesce(own.critical OR whole.critical, false) AS critical, figures_to_recall
+FROM stored_outcomes JOIN all_calls USING (call_id) LEFT JOIN field_specs own USING (heading)
+LEFT JOIN field_specs whole ON whole.heading = list_name;
 
 -- A case is shown by the first of its outcomes in the weightiest pool.
 CREATE TABLE case_ids AS
@@ -129,7 +130,7 @@ CREATE TABLE call_shares AS
 WITH graded_calls AS (
     SELECT *, if(by_tasks, task, NULL) AS part, hash(model, version_no, item_no) AS entry
     FROM (
-        SELECT call_id, sum(weight) AS possible, bool_or(critical) AS has_critical,
+        SELECT call_id, round(sum(weight)) AS possible, bool_or(critical) AS has_critical,
             coalesce(max(figures_to_recall) > 0, false) AS recalls
         FROM placed GROUP BY call_id
     ) JOIN (SELECT call_id, model, version_no, item_no, task FROM all_calls) USING (call_id), settings
@@ -150,7 +151,7 @@ FROM graded_calls JOIN entries USING (entry) JOIN parts USING (part_id);
 -- `share` is what a field adds to its model's score when it is correct; for a whole reply, what it adds to
 -- the recall when it carries every figure.
 CREATE VIEW all_outcomes AS
-SELECT o.* EXCLUDE (outcome_id, key_field, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
+SELECT o.* EXCLUDE (outcome_id, key_field, cells, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
     task, c.model, version_no, c.newest, repeat, harness_score, repeats, reason,
     critical OR NOT has_critical AS critical,
     if(asks = 'reading', recall_share, weight / possible * call_share) AS share

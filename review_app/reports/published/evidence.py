@@ -23,6 +23,8 @@ class Graded:
     field: str
     heading: str | None = None
     """The name that it is weighted under, where that is not its own."""
+    list_name: str | None = None
+    """For a cell, its list, whose weight it shares equally with the call's other cells of it."""
     asks: Asks = "answer"
     case: str
     basis: str

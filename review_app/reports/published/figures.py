@@ -60,15 +60,21 @@ class ModelFigures:
         self._items[False, part] += bool(graded)
         for call, fields in graded:
             specs = [self._grid.spec_of(field.heading or field.field) for field in fields]
-            possible = sum(spec.weight for spec in specs) * len(graded)
-            for field, spec in zip(fields, specs, strict=True):
+            owns = zip(fields, specs, strict=True)
+            wholes = [self._grid.spec_of(f.list_name) if f.list_name else own for f, own in owns]
+            cells = Counter(field.list_name for field in fields if field.list_name)
+            weights = [
+                w.weight / cells.get(f.list_name or "", 1) for f, w in zip(fields, wholes, strict=True)
+            ]
+            possible = round(sum(weights)) * len(graded)
+            for field, weight in zip(fields, weights, strict=True):
                 name = "presence" if field.asks == "figure" else field.heading or field.field
                 outcome = field.final, unjudged(field), is_flagged(field), field.hallucination
-                self._entries[
-                    _Entry(task, name, False, spec.weight / possible, *outcome, call.harness_score)
-                ] += 1
-                self._stakes[False, part].add((field.stake, spec.weight / possible))
-            critical = [field for field, spec in zip(fields, specs, strict=True) if spec.critical] or fields
+                self._entries[_Entry(task, name, False, weight / possible, *outcome, call.harness_score)] += 1
+                self._stakes[False, part].add((field.stake, weight / possible))
+            critical = [
+                f for f, *both in zip(fields, specs, wholes, strict=True) if any(s.critical for s in both)
+            ] or fields
             self._stopped[True, len(graded)] += any(field.final != CORRECT for field in critical)
             self._stopped[False, len(graded)] += any(field.machine != CORRECT for field in critical)
         if len(graded) > 1:

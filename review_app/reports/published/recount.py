@@ -52,6 +52,7 @@ class Recount:
         """Both by the reason for queueing."""
         self.sorted_as: Counter[str] = Counter()
         self.headings: set[str] = set()
+        self.list_of: dict[str, str] = {}
         self.reviewers: set[str] = set()
         self.calls_of_run: Counter[str] = Counter()
         self._tasks: dict[str, str] = {}
@@ -98,7 +99,7 @@ class Recount:
                     said[outcome.case] = self._count_case(item, outcome)
                 self._check_outcome(item, call, outcome, said[outcome.case])
         headings = [
-            {outcome.heading or outcome.field for outcome in call.outcomes if outcome.asks != "figure"}
+            {o.list_name or o.heading or o.field for o in call.outcomes if o.asks != "figure"}
             for call in evidence.calls
             if not call.failed
         ]
@@ -124,7 +125,9 @@ class Recount:
     def _check_outcome(self, item: str, call: Call, outcome: Graded, consensus: Consensus | None) -> None:
         if outcome.asks != "reading":
             self.sorted_as[outcome.machine] += 1
-            self.headings.add(outcome.heading or outcome.field)
+            self.headings.add(heading := outcome.heading or outcome.field)
+            if outcome.list_name:
+                self.list_of[heading] = outcome.list_name
         if (outcome.asks == "answer") != self._by_field:
             self._fault(item, f"has {outcome.field} of {call.model} as of another kind of benchmark")
         verdict = consensus and consensus.final
