@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from typing_extensions import TypeAliasType
@@ -22,12 +22,9 @@ NO_KEY = _Missing.NO_KEY
 
 FieldReference = str | list[str] | None
 # It has the nesting of the reply: an object holds fields, and a list of objects holds rows.
-if TYPE_CHECKING:
-    Reference = Any
-else:
-    Reference = TypeAliasType(
-        "Reference", "str | list[str] | dict[str, Reference] | list[dict[str, Reference]] | None"
-    )
+Reference = TypeAliasType(
+    "Reference", "str | list[str] | dict[str, Reference] | list[dict[str, Reference]] | None"
+)
 # The accepted answers; None where the model should abstain; NO_KEY where nobody has said.
 Key = tuple[str, ...] | None | Literal[_Missing.NO_KEY]
 
