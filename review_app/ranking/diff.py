@@ -13,6 +13,7 @@ from review_app.ranking.estimate.gap import Gap, paired_gap
 from review_app.ranking.results import NO_TASK
 from review_app.review.snapshot import Snapshot
 from review_app.review.versions import cases_between, find_pair, pair_table
+from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
 KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
@@ -84,7 +85,7 @@ def diff(snapshot: Snapshot, a: str, b: str) -> Diff:
         open_cases=int((~judged).sum()),
         cost_a=of_a["cost"],
         cost_b=of_b["cost"],
-        counts=_counts(snapshot, changes),
+        counts=_counts(changes),
         **gap._asdict(),
         **changes,
     )
@@ -141,14 +142,12 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
     ]
 
 
-def _counts(snapshot: Snapshot, changes: dict[ChangeKind, list[Change]]) -> list[ChangeCount]:
-    grader = snapshot.grader
-
-    def heading(change: Change) -> str:
-        return grader.role(change.field).heading if grader.compares_with_references else change.field
-
+def _counts(changes: dict[ChangeKind, list[Change]]) -> list[ChangeCount]:
     counts = []
-    for by, name_of in (("task", lambda change: change.task), ("field", heading)):
+    for by, name_of in (
+        ("task", lambda change: change.task),
+        ("field", lambda change: heading_of(change.field)),
+    ):
         tally = {kind: Counter(map(name_of, changes[kind])) for kind in KINDS}
         for name in sorted(set().union(*tally.values())):
             counts.append(ChangeCount(by=by, name=name, **{kind: tally[kind][name] for kind in KINDS}))

@@ -46,6 +46,8 @@ def test_cells_share_the_lists_weight_and_rank_by_column(bench):
     by_field = {name: part.score for name, part in bench.model("swapped").fields.items()}
     assert by_field == {"vendor.vat": 1, "lines.name": 1, "lines.qty": 0}
     assert [m.model for m in ranking.models if m.hallucination_rate] == ["extra"]
+    counts = bench.desk.diff("same", "swapped").counts
+    assert [(count.name, count.broken) for count in counts if count.by == "field"] == [("lines.qty", 2)]
     assert added.warnings == ranking.warnings == []
 
 
