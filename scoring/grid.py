@@ -19,10 +19,13 @@ class FieldType(StrEnum):
     NUMBER = "number"
     AMOUNT = "amount"
     DATE = "date"
+    TIME = "time"
+    RATIO = "ratio"
     IDENTIFIER = "identifier"
     TEXT = "text"
     CHOICE = "choice"
     BOOLEAN = "boolean"
+    FORMULA = "formula"
     OPEN = "open"
 
 

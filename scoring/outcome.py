@@ -16,6 +16,10 @@ class Defect(StrEnum):
     EMPTY = "empty"
     CUT_OFF = "cut-off"
     UNREADABLE = "unreadable"
+    ERROR_TEXT = "error-text"
+    """Probably a failed call that the harness stored as a reply."""
+    RUNS_ON = "runs-on"
+    """After its answer the reply goes on to a question or a turn that it made up."""
 
 
 class Sorted(NamedTuple):

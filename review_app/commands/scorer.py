@@ -18,7 +18,10 @@ from review_app.wording import count
 if TYPE_CHECKING:
     from scoring import Grid, Steps
 
-_TYPES = ("auto", "number", "amount", "date", "identifier", "text", "choice", "boolean", "open")
+_TYPES = (
+    *("auto", "number", "amount", "date", "time", "ratio", "identifier"),
+    *("text", "choice", "boolean", "formula", "open"),
+)
 
 
 def with_grid(command: Command) -> Command:

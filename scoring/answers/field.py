@@ -3,7 +3,10 @@
 import re
 from functools import cached_property
 
+from scoring.answers.compare.accounting import accounted
 from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best
+from scoring.answers.compare.long_reply import LONG_REPLY, ends_of, judge_by_ends
+from scoring.answers.compare.options import judge_pick, listed_options
 from scoring.answers.compare.question import Question
 from scoring.answers.compare.unstated import judge_unstated
 from scoring.answers.date_serials import serial_doubt
@@ -20,14 +23,23 @@ from scoring.text.abstention import STANDARD_PHRASE, abstentions
 # With these the key is not in the answer, so a reply that says it cannot answer means it.
 _KEY_NOT_STATED = frozenset(
     [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
-)
-_OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT)
+) | {Rule.UNSETTLED}
+_OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT, Rule.UNREAD)
 _ABSTAINING = (Rule.REFUSAL, Rule.FALSE_ABSTENTION, Rule.ABSTAINED)
 _WHOLE_NUMBER = re.compile("[1-9][0-9]{0,28}")
-_OPENING = 150
+_BRACKETED = re.compile(r"\((\w\w?)\)|\[(\w\w?)\]")
+_OBJECT = re.compile(r"""\{\s*["'][^"']{1,80}["']\s*:""")
+_NO_RIVAL = (Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_IN_LONG_REPLY)
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
 # These do not depend on how the reply would have gone on.
-_SETTLED_EARLY = (Rule.EXACT, Rule.SAME_WORDS, Rule.KEY_IN_LONG_REPLY, Rule.KEY_IN_LATER_SENTENCE)
+_SETTLED_EARLY = (
+    Rule.ABSTAINED,
+    Rule.FALSE_ABSTENTION,
+    Rule.EXACT,
+    Rule.SAME_WORDS,
+    Rule.KEY_IN_LONG_REPLY,
+    Rule.KEY_IN_LATER_SENTENCE,
+)
 
 
 class FieldScorer:
@@ -54,7 +66,19 @@ class FieldScorer:
     def is_verbatim(self, answer: str, found: Found) -> bool:
         if self.key is None:
             return found.place in (Place.JSON_NULL, Place.ABSENT) or answer.strip() == STANDARD_PHRASE
-        return answer.strip() in self.references
+        answer = answer.strip()
+        if answer in self.references:
+            return True
+        option = _BRACKETED.fullmatch(answer)
+        return (
+            bool(option) and answer[1:-1] in self.references and (answer[1].isalpha() or bool(self._options))
+        )
+
+    @cached_property
+    def _options(self) -> dict[str, str]:
+        """Those that the question lists, unless the key is a letter, which is a type of its own."""
+        is_letter = self.comparers[0].type is FieldType.CHOICE
+        return {} if is_letter else listed_options(self.setting.question.text)
 
     def judge(self, found: Found) -> Finding:
         if not self.has_key:
@@ -74,10 +98,17 @@ class FieldScorer:
                 if self.key is None
                 else Finding(Rule.MISSING_FIELD)
             )
-        answer = Answer(found.text, found.place is not Place.PROSE, found.place is Place.JSON_NUMBER)
+        answer = Answer(
+            found.text,
+            found.place is not Place.PROSE,
+            found.place is Place.JSON_NUMBER,
+            found.place is Place.BOX,
+        )
         finding = self._judge_answer(answer)
         for rival in found.rivals:
-            if self._judge_answer(answer._replace(text=rival)).rule.outcome is not finding.rule.outcome:
+            other = self._judge_answer(answer._replace(text=rival))
+            is_aside = other.rule in _NO_RIVAL and found.place not in _IN_JSON
+            if other.rule.outcome is not finding.rule.outcome and not is_aside:
                 likeness = Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * finding.likeness
                 return Finding(Rule.COMPETING_VALUES, likeness=likeness)
         if _is_unfinished(found, finding):
@@ -100,16 +131,36 @@ class FieldScorer:
         return Finding(doubt, likeness=Likeness.IF_UNFINISHED * finding.likeness)
 
     def _judge_answer(self, answer: Answer) -> Finding:
+        if answer.marked and _OBJECT.match(answer.text) and answer.text not in self.references:
+            return Finding(Rule.UNREAD, "No member of this object is known to be the value.")
         if self.key is None:
             return judge_unstated(answer, self.setting, self._abstentions)
         if answer.text in self.references:
             return Finding(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
         if not self.references:
             return Finding(Rule.UNREADABLE_KEY)
-        finding = best([comparer.compare(answer) for comparer in self.comparers])
-        if finding.rule.outcome is Outcome.CORRECT or (answer.text[-1:].isdigit() and answer.marked):
-            return finding
-        return self._as_abstention(answer, finding) or finding
+        question = self.setting.question
+        if len(answer.text) >= LONG_REPLY and not answer.marked:
+            finding = judge_by_ends(answer, self._compare)
+            answer = answer._replace(text=ends_of(answer.text, finding))
+        else:
+            finding = self._compare(answer)
+        if finding.rule.outcome is Outcome.CORRECT:
+            if finding.rule is Rule.KEY_IN_LATER_SENTENCE and self._declines_after(finding):
+                return Finding(Rule.KEY_IN_PASSING, value=finding.value, likeness=Likeness.WEAKENED)
+        elif not (answer.text[-1:].isdigit() and answer.marked):
+            finding = self._as_abstention(answer, finding) or finding
+        return accounted(finding, question) if finding.claims else finding
+
+    def _declines_after(self, finding: Finding) -> bool:
+        return any(self._abstentions.occurs_in(each.passage.text[each.end :]) for each in finding.claims)
+
+    def _compare(self, answer: Answer) -> Finding:
+        if self._options:
+            is_choice = self.setting.spec.type is FieldType.CHOICE
+            if picked := judge_pick(answer.text, self.references, self._options, is_choice):
+                return picked
+        return best([comparer.compare(answer) for comparer in self.comparers])
 
     def _key_value(self, answer: Answer) -> str | None:
         if _WHOLE_NUMBER.fullmatch(answer.text):
@@ -130,9 +181,7 @@ class FieldScorer:
             return None
         if finding.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
             return Finding(Rule.HALF_ABSTENTION)
-        # Of a working that reaches a conclusion, only the two ends can decline to answer.
-        ends = answer.text[: min(_OPENING, finding.read_from)] + "\n" + answer.text[finding.read_from :]
-        if phrases.occurs_in(ends.lstrip()) and not any(map(phrases.occurs_in, self.references)):
+        if phrases.occurs_in(answer.text) and not any(map(phrases.occurs_in, self.references)):
             if self.comparers[0].type is FieldType.BOOLEAN:
                 return None
             # "No returns were reported" may be how the reply says zero.
@@ -173,8 +222,3 @@ def _is_unfinished(found: Found, finding: Finding) -> bool:
 def _is_empty_formula(finding: Finding, answer: Answer) -> bool:
     """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
     return finding.rule is Rule.EXPRESSION and not answer.marked and finding.likeness < Likeness.EVEN
-
-
-def field_scorers(grid: Grid, item: Item) -> list[FieldScorer]:
-    questions: dict[str | None, Question] = {}
-    return [FieldScorer(grid, item, name, key, questions) for name, key in item.keys(grid).items()]

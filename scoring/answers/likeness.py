@@ -19,6 +19,7 @@ class Likeness:
 
     # Shares of another likeness.
     IF_UNFINISHED = 0.9  # The rest of the reply might have changed it.
+    IF_UNREAD = 0.8  # What was not read is mostly harmless.
     IF_RIVALLED = 0.6  # Another value may be the one meant.
     IF_DIFFERENT = 0.5  # Resemblance says less once the answer is plainly another.
     IF_OTHER_YEAR = 0.25  # Any two years are close as numbers.

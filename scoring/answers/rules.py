@@ -46,10 +46,17 @@ class Rule(Enum):
     CUT_OFF_LATER = _REVIEW, "This answer is complete, but the reply is cut off after it."
     BROKEN_JSON = _REVIEW, "The value had to be recovered from damaged JSON."
     NO_ANSWER_FOUND = _REVIEW, "No value of the field's type was found."
+    ERROR_TEXT = _REVIEW, "The reply reads like the error message of a failed call."
+    UNREAD = _REVIEW, "Something beside the value is not understood, and may change it."
+    UNSETTLED = _REVIEW, "A long reply has no marker, and neither its end nor its opening settles it."
     RETRACTED = _REVIEW, "The reply seems to take its answer back."
     COMPETING_VALUES = _REVIEW, "The reply gives several values, and does not settle on the key."
     QUALIFIED = _REVIEW, "The key is stated with a negation, a hedge or a bound."
-    EXPRESSION = _REVIEW, "The answer is a formula, which the scorer does not work out."
+    EXPRESSION = _REVIEW, "A formula could not be read, or not be compared with certainty."
+    OTHER_FORM = (
+        _REVIEW,
+        "The answer has the key's value, but the question asks for a form or gives this one.",
+    )
     AMBIGUOUS = _REVIEW, "The answer can be read in more than one way, and the key is one of them."
     UNCLEAR_UNIT = _REVIEW, "Whether the answer is the key depends on a unit, scale or currency."
     ROUNDED = _REVIEW, "One of answer and key is the other rounded, and no tolerance is declared."

@@ -11,6 +11,7 @@ from scoring.answers.finding import Found, Place, Reply
 from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.markers import grid_marker
 from scoring.answers.finding.nested import Address, find_nested
+from scoring.answers.finding.turns import is_error_text
 from scoring.answers.likeness import Likeness
 from scoring.answers.rows import AlignedRows, Judged, ListScorer, judge_value
 from scoring.answers.rules import Rule
@@ -22,18 +23,20 @@ from scoring.nesting import heading_of, is_rows, leaves
 from scoring.outcome import Defect, Outcome, Sorted
 from scoring.values.dates import serial_day
 
-SCORER_VERSION = "5"
+SCORER_VERSION = "6"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
 
 _DEFECTS = {
     Rule.CUT_OFF: Defect.CUT_OFF,
     Rule.CUT_OFF_LATER: Defect.CUT_OFF,
+    Rule.ERROR_TEXT: Defect.ERROR_TEXT,
     Rule.BROKEN_JSON: Defect.UNREADABLE,
     Rule.NO_ANSWER_FOUND: Defect.UNREADABLE,
 }
 SEVERITY = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
 """Several fields taken together have the outcome that is least in this order."""
 _BOOLEAN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(true|false)')
+_FAILED = Found(Place.NOWHERE, doubt=Rule.ERROR_TEXT)
 _HALLUCINATIONS = (Rule.UNFOUNDED_VALUE, Rule.INVENTED_VALUE)
 
 
@@ -55,6 +58,7 @@ class ItemScorer:
     def __init__(self, grid: Grid, item: Item) -> None:
         self._grid, self._item = grid, item
         self._marker = grid_marker(grid.answer_marker)
+        self._question = item.question or ""
         self._parts: list[FieldScorer | ListScorer] = []
         self._nested: dict[str, Address] = {}
         questions: dict[str | None, Question] = {}
@@ -71,22 +75,22 @@ class ItemScorer:
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
         """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
-        parsed = Reply(reply, self._marker)
-        return [_as_row(reply, each) for part in self._parts for each in self._judge(part, parsed, cut_off)]
+        parsed = Reply(reply, self._marker, self._question)
+        return [_as_row(parsed, each) for part in self._parts for each in self._judge(part, parsed, cut_off)]
 
     def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
         """For a whole run. A value that is the reference's very text is not read, so it has no `value`."""
-        parsed, fields, roles = Reply(reply, self._marker), [], dict[str, FieldRole]()
+        parsed, fields, roles = Reply(reply, self._marker, self._question), [], dict[str, FieldRole]()
         for part in self._parts:
             judged = self._judge(part, parsed, cut_off, read_exact=False)
-            fields += [_as_row(reply, each) for each in judged]
+            fields += [_as_row(parsed, each) for each in judged]
             if isinstance(part, ListScorer):
                 roles |= part.roles(judged)
         return GradedReply(fields, roles=roles)
 
     def explain(self, reply: str, cut_off: bool = False) -> list[Steps]:
         """What `sort` gives, with the steps that led there."""
-        parsed, steps = Reply(reply, self._marker), []
+        parsed, steps = Reply(reply, self._marker, self._question), []
         for part in self._parts:
             for judged in self._judge(part, parsed, cut_off):
                 field, place = judged.scorer, judged.found.place.value.replace("JSON", parsed.notation)
@@ -94,20 +98,23 @@ class ItemScorer:
                     field.setting.spec.type.value
                 ]
                 keys = [key for comparer in field.comparers for key in comparer.read_keys()]
-                steps.append(Steps(place, types, keys, field.setting.locale, _as_row(reply, judged)))
+                steps.append(Steps(place, types, keys, field.setting.locale, _as_row(parsed, judged)))
         return steps
 
     def aligned(self, field: str, reply: str) -> AlignedRows | None:
         lists = (part for part in self._parts if isinstance(part, ListScorer))
         own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
-        return own.aligned(Reply(reply, self._marker), field) if own else None
+        return own.aligned(Reply(reply, self._marker, self._question), field) if own else None
 
     def _judge(
         self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool, read_exact: bool = True
     ) -> list[Judged]:
         try:
             if isinstance(part, ListScorer):
-                return part.judge(reply, cut_off)
+                cells = part.judge(reply, cut_off)
+                if not is_error_text(reply.text, self._question):
+                    return cells
+                return [each._replace(found=_FAILED, finding=Finding(Rule.ERROR_TEXT)) for each in cells]
             found = self._find(part, reply, cut_off)
             if found.place is Place.NOWHERE and not found.doubt and part.has_key:
                 finding = Finding(Rule.EMPTY_REPLY)
@@ -158,6 +165,8 @@ class ItemScorer:
         elif text in field.references and not reply.whole:
             # A key may itself hold a marker, a brace or a tag.
             found = Found(Place.PROSE, *stripped(reply.text, 0, len(reply.text)), text)
+        elif is_error_text(text, self._question):
+            return _FAILED
         elif address := self._nested.get(field.name):
             found = find_nested(reply, address, field.name)
         else:
@@ -165,7 +174,7 @@ class ItemScorer:
         if reply.text[found.end : found.end + 1] == "." and found.text + "." in field.references:
             found = found._replace(end=found.end + 1, text=found.text + ".")
         # A well-formed object has nothing missing, whatever the harness says.
-        if not cut_off or reply.whole or found.doubt is Rule.CUT_OFF_LATER:
+        if not cut_off or reply.whole or reply.runs_on or found.doubt is Rule.CUT_OFF_LATER:
             return found
         is_complete = found.text and not found.doubt and "\n" in reply.text[found.end :].rstrip()
         return found._replace(doubt=Rule.CUT_OFF_LATER if is_complete else Rule.CUT_OFF)
@@ -191,13 +200,16 @@ def _quoted(token: re.Match[str]) -> str:
     return f'"{token[1]}"' if token[1] else token[0]
 
 
-def _as_row(reply: str, judged: Judged) -> Sorted:
+def _as_row(parsed: Reply, judged: Judged) -> Sorted:
+    reply = parsed.text
     name, identity, field, found, finding = judged
     rule, start, end = finding.rule, found.start, found.end
     if finding.span:
         start, end = stripped(reply, start + finding.span.start, min(end, start + finding.span.end))
     answer = reply[start:end]
     defect = _DEFECTS.get(found.doubt) if found.doubt else Defect.CUT_OFF if rule is Rule.CUT_OFF else None
+    if parsed.runs_on:
+        defect = Defect.RUNS_ON
     return Sorted(
         name,
         identity,

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from scoring.text.languages import ANY_LANGUAGE, listed
+from scoring.text.speech import speech_of
 from scoring.text.words import fold
 
 STANDARD_PHRASE = "CANNOT BE DETERMINED"
@@ -11,17 +12,18 @@ STANDARD_PHRASE = "CANNOT BE DETERMINED"
 _PLACEHOLDER = re.compile(
     r"[-–—?_. ]{0,5}|\[\]|\{\}|string|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}"
 )
-_REFUSAL = re.compile(f"(?:(?<![a-z])|(?=n't))(?:{ANY_LANGUAGE.refusal})", re.IGNORECASE)
+_REFUSAL = r"(?:(?<![a-z])|(?=n't))@refusal"
 _ALL_THE_SAME = re.compile(
     r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help"
     r"|I(?:'d| would) be))",
     re.IGNORECASE,
 )
 _SHORTEST_BEGINNING = 3
+_SAMPLE = 400
 
 
 def _bare(text: str) -> str:
-    return " ".join(fold(text).replace("_", " ").replace("’", "'").split()).strip(" .!。*\"'`()[]")
+    return " ".join(fold(text).replace("_", " ").replace("’", "'").split()).strip(" .!。*\"'`()[]<>")
 
 
 class Abstentions:
@@ -58,7 +60,7 @@ class Abstentions:
     def occurs_in(self, text: str) -> bool:
         """Somewhere the text says that it cannot answer, in its own words or the grid's."""
         text = text.replace("’", "'")
-        if _REFUSAL.search(text) or self.is_whole(
+        if speech_of(text[:_SAMPLE])[_REFUSAL].search(text) or self.is_whole(
             re.split(r"[,;(:.]| [-–—] ", text[: self._longest])[0] or "x"
         ):
             return True

@@ -94,6 +94,18 @@ def _months_of(locale: str | None) -> dict[str, int]:
 
 
 @cache
+def date_words(locale: str | None) -> frozenset[str]:
+    """In lower case, what may stand beside a date: months, days of the week, the `г.` of a Russian year."""
+    # Short names can be other words: the Polish "nie" is Sunday, and "not".
+    names = ((locale, "wide"), ("en", "wide"), ("en", "abbreviated"))
+    weekdays = (day for each, width in names for day in cldr(each).days["format"][width].values())
+    literals = (pattern.pattern for pattern in cldr(locale).date_formats.values())
+    return frozenset(
+        re.findall(r"[^\W\d]+", " ".join((*weekdays, *month_names(locale), *literals, "am pm")).lower())
+    )
+
+
+@cache
 def unit_names(locale: str | None, unit: str) -> tuple[str, ...]:
     """The locale's spelled-out names of a CLDR unit, such as `length-kilometer`."""
     counts = {cldr(locale).plural_form(count): count for count in _PLURAL_SAMPLES}.values()

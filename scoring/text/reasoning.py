@@ -4,17 +4,42 @@ import re
 
 from scoring.outcome import Span
 
-_NAME = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad|reflection|analysis|inner_monologue)"
+# Templates name the wrapper as they like, but always with a word for thinking in the name.
+_THINKING = (
+    "think|thought|reason(?:ing|s?(?=[>\\]]))|scratch|reflect|analy[sz]|monolog|deliberat|rationale|brainstorm"
+    "|ponder|working|planning|plan(?=[>\\]])|draft|internal|cot(?![a-z])|思考|推理"
+)
+_NAME = rf"(?:[a-z]{{1,12}}[:_ -]){{0,3}}(?:{_THINKING})[\w-]{{0,20}}"
+_FINAL = r"\|channel\|>final<\|message\|>"
 REASONING_TAG = re.compile(
-    rf"[<\[◁](?:(?P<opens>{_NAME}(?:[>▷]|\](?!\())|\|begin_of_thought\|>|\|channel\|>analysis)"
-    rf"|(?P<closes>/{_NAME}[>\]▷]|\|end_of_thought\|>|\|channel\|>final<\|message\|>)"
-    r"|(?<=<)[|｜][\w▁]{1,30}[|｜]>)",
+    rf"[<\[◁][|｜]?(?:(?P<closes>(?:/|end[_ ](?:of[_ ])?){_NAME}[|｜]?[>\]▷]|(?<=\|){_FINAL[2:]}"
+    rf"|{_NAME}[_ ]end[|｜]?[>\]])"
+    rf"|(?P<opens>{_NAME}(?:[|｜]?[>▷]|\](?!\())|(?<=\|)channel\|>analysis)"
+    r"|(?<=<[|｜])[\w▁]{1,30}[|｜]>)",
     re.IGNORECASE,
 )
+_FENCED = re.compile(rf"\s*```{_NAME}\n(?s:.*?)(?:(\n```)|\Z)", re.IGNORECASE)
+# Whatever its name, a tag that opens the reply and holds sentences, with plain text after it.
+_ANY_WRAPPER = re.compile(
+    r"\s*[<\[](?!\w*(?:answer|final|output|response|result|solution)|(?:p|b|div|span|code)>)(\w{2,30})[>\]]"
+    r"((?:[^<\[]|.(?!/))*+)[<\[]/\1[>\]](?=\s*[^\s<])",
+    re.IGNORECASE | re.DOTALL,
+)
+_SENTENCES = re.compile(r"\\boxed|[Aa]nswer|ANSWER|\w \w+ \w+ \S+[.!?]\s*\Z")
+# Channel names stay, run together with the text, where a server drops the tokens around them.
+_FUSED_OPENING, _FUSED_FINAL = re.compile(r"\s*analysis(?=[A-Z])"), "assistantfinal"
 # Without a closing tag these head a section of the reply.
-_HEADINGS = ("[analysis]", "[reasoning]", "[reflection]")
-_END_OF_TURN = re.compile(r"(?:<\|\w{1,20}\|>|</s>|<end_of_turn>|<eos>)\s{0,5}\Z")
-_LONGEST_TOKEN = 30
+_ALWAYS_OPENS = re.compile(r"[<◁]|\[(?:think|thought|begin|start)", re.IGNORECASE)
+_TOKEN = r"<[|｜](?!\w*box)[\w▁]{1,30}[|｜]>|</?s>|<(?:end|start)_of_turn>|<[eb]os>|<pad>|\[/?INST\]"
+_LEADING_TOKENS = re.compile(rf"(?:\s*(?:{_TOKEN})(?:(?:assistant|model)\b)?){{1,8}}")
+_CLOSING_TOKENS = re.compile(rf"(?:(?:{_TOKEN})\s{{0,5}}){{1,8}}\Z")
+_TAG_STARTS = [(opener, re.compile(re.escape(opener) + r"(?:[|｜/]|[^\W\d]{2}|s>)")) for opener in "<[◁"]
+_LONGEST_TOKENS = 120
+
+
+def has_tags(reply: str) -> bool:
+    """Far quicker than looking for any one of them."""
+    return any(opener in reply and pattern.search(reply) for opener, pattern in _TAG_STARTS)
 
 
 def reasoning_spans(reply: str) -> list[Span]:
@@ -27,18 +52,31 @@ def reasoning_spans(reply: str) -> list[Span]:
         elif tag["closes"]:
             spans.append(Span(opened[0].start() if opened else spans.pop().start if spans else 0, tag.end()))
             opened.clear()
-    return spans + [Span(tag.start(), len(reply)) for tag in opened if tag[0].lower() not in _HEADINGS][:1]
+    return spans + [Span(tag.start(), len(reply)) for tag in opened if _ALWAYS_OPENS.match(tag[0])][:1]
 
 
 def outside_reasoning(reply: str) -> Span | None:
     """What follows the reply's reasoning, or else what comes before it; None if it never leaves it."""
-    if "<" not in reply and "[" not in reply and "◁" not in reply:
-        return Span(0, len(reply))
-    token = _END_OF_TURN.search(reply, max(0, len(reply) - _LONGEST_TOKEN))
-    end = token.start() if token else len(reply)
-    spans = reasoning_spans(reply)
-    start = spans[-1].end if spans else 0
-    if not spans or reply[start:end].strip():
+    start, end = 0, len(reply)
+    if (final := reply.rfind(_FUSED_FINAL)) >= 0:
+        start = final + len(_FUSED_FINAL)
+    elif _FUSED_OPENING.match(reply):
+        return None
+    elif fenced := _FENCED.match(reply):
+        if not fenced[1]:
+            return None
+        start = fenced.end()
+    if not has_tags(reply):
         return Span(start, end)
+    if (wrapper := _ANY_WRAPPER.match(reply)) and _SENTENCES.search(wrapper[2]):
+        start = max(start, wrapper.end())
+    if closing := _CLOSING_TOKENS.search(reply, max(0, end - _LONGEST_TOKENS)):
+        end = closing.start()
+    spans = reasoning_spans(reply)
+    start = max(start, spans[-1].end if spans else 0)
+    if leading := _LEADING_TOKENS.match(reply, start, end):
+        start = leading.end()
+    if not spans or reply[start:end].strip():
+        return Span(min(start, end), end)
     is_closed = any(tag["closes"] for tag in REASONING_TAG.finditer(reply, spans[-1].start))
     return Span(0, spans[0].start) if is_closed and reply[: spans[0].start].strip() else None

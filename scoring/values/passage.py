@@ -6,10 +6,13 @@ from functools import cached_property
 from scoring.outcome import Span
 from scoring.text.plain import plain_text
 from scoring.text.sentences import Sentences
+from scoring.text.speech import Speech, speech_of
 from scoring.text.words import Word, read_words
 from scoring.values.dates import DateMention, read_dates
 from scoring.values.number import Number
 from scoring.values.number_reader import number_reader
+
+_END = 200
 
 
 class Passage:
@@ -25,6 +28,12 @@ class Passage:
     @cached_property
     def numbers(self) -> list[Number]:
         return list(number_reader(self.locale, self._spaced_groups).scan(self.text))
+
+    @cached_property
+    def speech(self) -> Speech:
+        """The languages of its two ends."""
+        text = self.text
+        return speech_of(text if len(text) < 2 * _END else f"{text[:_END]} {text[-_END:]}", self.locale)
 
     @cached_property
     def dates(self) -> list[DateMention]:

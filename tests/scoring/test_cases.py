@@ -1,4 +1,7 @@
-"""The tables of cases. All are invented and model-labelled."""
+"""The tables of cases. All are invented and model-labelled.
+
+Those in unseen-cases.jsonl were written without a look at the scorer.
+"""
 
 from collections import Counter
 from pathlib import Path
@@ -11,11 +14,16 @@ from scoring import Outcome
 FIRST = read_cases(Path(__file__).with_name("scorer-cases.jsonl"))
 FURTHER = read_cases(Path(__file__).with_name("further-cases.jsonl"))
 KINDS = sorted({case.kind for case in FIRST})
+UNFAMILIAR = [
+    case
+    for name in ("unfamiliar", "unseen", "accounting")
+    for case in read_cases(Path(__file__).with_name(f"{name}-cases.jsonl"))
+]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted({case.kind for case in FIRST + UNFAMILIAR}))
 def test_every_case_of_the_kind_is_sorted_as_allowed(kind):
-    results = [check_case(case) for case in FIRST + FURTHER if case.kind == kind]
+    results = [check_case(case) for case in FIRST + FURTHER + UNFAMILIAR if case.kind == kind]
     assert [(each.case.id, each.miss, each.result.rule) for each in results if each.miss] == []
     assert "scorer-error" not in {each.result.rule for each in results}
 
@@ -29,6 +37,6 @@ def test_each_kind_has_further_cases_with_near_misses():
 
 
 def test_every_case_has_its_own_id_and_can_fail():
-    cases = FIRST + FURTHER
+    cases = FIRST + FURTHER + UNFAMILIAR
     assert len({case.id for case in cases}) == len(cases)
     assert [case.id for case in cases if len(case.allow) == len(Outcome)] == []

@@ -12,40 +12,35 @@ from review_app.commands import arbiter
 from scoring import RULES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "scoring.md").read_text(encoding="utf-8")
-HEADINGS = {"Correct": "correct", "Wrong": "wrong", "Needs review": "needs-review"}
 
 
 def table_rows():
-    heading, columns = None, []
-    for line in PAGE.splitlines():
-        if line.startswith("#"):
-            heading = line.strip("# ")
-        elif line.startswith("| "):
-            cells = [cell.strip().strip("`") for cell in line[1:-1].split("|")]
-            if cells[0] in ("Rule", "Form", "Key"):
-                columns = cells
-            else:
-                yield {"Outcome": HEADINGS.get(heading)} | dict(zip(columns, cells, strict=True))
+    columns, *rows = (
+        [cell.strip().strip("`") for cell in line[1:-1].split("|")]
+        for line in PAGE.splitlines()
+        if line.startswith("| ")
+    )
+    return [dict(zip(columns, cells, strict=True)) for cells in rows]
 
 
-ROWS = list(table_rows())
+ROWS = table_rows()
 EXAMPLES = [row for row in ROWS if row.get("Reply")]
 
 
 def test_every_rule_is_listed_with_its_meaning():
-    assert {row["Rule"]: row["Meaning"] for row in ROWS if "Rule" in row} == RULES
+    assert {row["Rule"]: row["Meaning"] for row in ROWS} == RULES
 
 
 def test_every_rule_that_a_reply_can_cause_has_an_example():
-    assert RULES.keys() - {row.get("Rule") for row in EXAMPLES} == {"no-key", "scorer-error"}
+    assert RULES.keys() - {row.get("Rule") for row in EXAMPLES} == {"no-key", "unsettled", "scorer-error"}
 
 
-@pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row.get("Rule") or row["Form"])
+@pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["Rule"])
 def test_example(row):
     key = "--not-stated" if row["Key"] == "null" else row["Key"]
     arguments = ["explain", key, row["Reply"].replace("⏎", "\n"), *shlex.split(row["Options"])]
     (steps,) = json.loads(CliRunner().invoke(arbiter, [*arguments, "--format", "json"]).stdout)
-    assert (steps["outcome"], steps["rule"]) == (row["Outcome"], row.get("Rule", steps["rule"]))
+    assert (steps["outcome"], steps["rule"]) == (row["Outcome"], row["Rule"])
 
 
 def test_the_session_shown_is_what_explain_prints():

@@ -7,65 +7,23 @@ from itertools import pairwise
 from scoring.answers.compare.compounds import is_restated, joined, without_restatements
 from scoring.answers.compare.question import Question
 from scoring.outcome import Span
-from scoring.text.sentences import sentence_start
 from scoring.values.number import BOUNDED, ONE, Form, Number
 from scoring.values.number_reader import unit_end
 from scoring.values.passage import Passage
 from scoring.values.units import same_label
 
 _LIST_MARKER = re.compile(r"(?m)^[ \t]{0,8}(?:Step )?(\d\d?)[.):] +(?=\S)")
-_ABOUT_PRECISION = re.compile(r"[ -](?:decimals?|significant|d\.?p\b|s\.?f\b|sig\b)")
-_RESULT = re.compile(r"[=≈] ?(?:approximately |about |~)?\Z")
-_ASIDE = re.compile(
-    r" ?\(|[,.;:]? (?:because|since|as|which|given|i\.e\.)\b|\.?\s*\n|\. [A-Z]|[, ]+not\b| [—-] [A-Za-z]"
-)
-_REOPENS = re.compile(
-    r"\b(?:or|but|maybe|perhaps|possibly|however|although|if|alternatively|actually|wait|should|correct\w*"
-    r"|instead|so|therefore|thus|answer|finally|later|revised|amended)\b|\n[-* ]*\d[\d.,]*\s*(?:\n|\Z)",
-    re.IGNORECASE,
-)
-_CONCLUSION = re.compile(
-    r"\b(?:therefore|thus|hence|so|answer|in total|altogether|in all|finally|rounded|rounding|in conclusion"
-    r"|in summary|which (?:gives|makes|leaves|is)|that (?:gives|makes|leaves))\b",
-    re.IGNORECASE,
-)
-_OPERATOR_BEFORE = re.compile(
-    r"(?:[√^π∞]|\d ?[-+×·÷*/x]|\) ?[-+×·÷*/]|[+×·÷*/] |(?<![\w'])[a-z] ?[-+])[ ({]*\Z"
-    r"|(?:sqrt|log|ln|exp|sin|cos|tan) ?[({]?\Z"
-)
-_OPERATOR_AFTER = re.compile(
-    r" ?[√π^²³]| ?[×·÷*+/] ?[\d(√πa-z](?![a-z]{2})| ?[-x] ?\d|\)[/^]| ?(?:pi|sqrt|squared|cubed|factorial)\b"
-    r"|[xyzin]\b|\(\d|!(?=\s*[=/])| ?\\[a-z]| - [a-z]\Z"
-)
-_POINTER = re.compile(
-    r"\b(page|section|chapter|table|figure|step|line|row|note|item|paragraph|clause|form|season|exhibit) \Z",
-    re.IGNORECASE,
-)
-_TIMES = re.compile(r"\b(?:once|twice|thrice)\b[^.]{0,30}\d{4}")
+_RESULT = r"[=≈] ?(?:@about |~)?\Z"
+_ASIDE = r" ?\(|[,.;:]? ?\b@explaining\b|\.?\s*\n|\. (?-i:[A-Z])|。|[, ]+@negation| [—-] [a-z]|, ?[^\W\d]{2}"
+_REOPENS = r"\b(?:@alternative|@contrast|@reopening)\b|\n[-* ]*\d[\d.,]*\s*(?:\n|\Z)"
+_TIMES = r"\b@frequency\b[^.]{0,30}\d{4}"
 _DESCRIBES = re.compile(r"-[A-Za-z]")
-_PRONOUN_BEFORE = re.compile(
-    r"\b(?:the|this|that|no|which|each|any|every|(?:a|an|the) \w+) \Z", re.IGNORECASE
-)
-_PRONOUN_AFTER = re.compile(r" (?:of|moment|another|can|could|might|would|must|should|thing|way)\b")
-_GLOSS = re.compile(
-    r"\s*(?:This|That|It) (?:means|indicates|implies|suggests|is (?:calculated|shown|found|based))"
-)
-_WORKED_OUT = re.compile(
-    r"[=≈]|\b(?:therefore|thus|hence|so|total|altogether|leaves|leaving|now|however|but|actually|wait"
-    r"|correct\w*)\b",
-    re.IGNORECASE,
-)
-_GOES_ON = re.compile(r",? ?(?:-|or|to|and|plus|minus|times|,) ?\W?\d")
-_REVISES = re.compile(
-    r"\b(?:revis|recount|postpon|reschedul|updat(?:ed|e:)|amend|adjust|chang|planned|initial|perhaps"
-    r"|maybe|instead)",
-    re.IGNORECASE,
-)
-_OR = re.compile(r",? or (?:maybe |perhaps )?")
+_GLOSS = r"\s*@gloss"
+_WORKED_OUT = r"[=≈]|\b@working\b"
+_GOES_ON = r",? ?(?:-|@alternative|@range_words|plus|minus|times|,) ?\W?\d"
+_REVISES = r"\b@revising"
+_OR = r",? @alternative (?:@hedge )?"
 _MOST_ALTERNATIVES = 10
-_LONG_REPLY = 600
-_DIGIT = re.compile(r"\d")
-_UP_TO_LAST_DIGIT = re.compile(r"(?s:.*)\d")
 _ECHO = 0.4
 """The share of the question's words that makes a sentence a direct answer to it."""
 
@@ -75,9 +33,9 @@ def candidates(passage: Passage, key: Number, question: Question, is_part: bool 
 
     A part of a reply cannot tell that there are no others, so there they never count.
     """
-    text = passage.text
-    numbers = [number for number in joined(passage) if not _is_pronoun(text, number)]
-    if not is_year(key) and _TIMES.search(text):
+    text, speech = passage.text, passage.speech
+    numbers = [number for number in joined(passage) if not _is_pronoun(passage, number)]
+    if not is_year(key) and speech[_TIMES].search(text):
         numbers = [number for number in numbers if not is_year(number)]
     if len(numbers) < 2 and not is_part:
         return numbers
@@ -86,13 +44,13 @@ def candidates(passage: Passage, key: Number, question: Question, is_part: bool 
     wants_year = is_year(key)
     filters: list[Callable[[Number], bool]] = [
         lambda number: number.form is not Form.LABEL and number.start not in list_markers,
-        lambda number: not _ABOUT_PRECISION.match(text, number.end),
+        lambda number: not speech["[ -]@precision"].match(text, number.end),
         lambda number: text[max(0, number.start - 1)] + text[number.end : number.end + 1] != "[]",
         lambda number: is_year(number) if wants_year else not passage.is_in_date(number),
         lambda number: number.form is not Form.ORDINAL or key.form is Form.ORDINAL,
         lambda number: not is_year(number) or number.value not in question.values,
         lambda number: not _is_pointer(passage, number, question),
-        lambda number: wants_year or not is_year(number) or not _tells_when(text, number),
+        lambda number: wants_year or not is_year(number) or not _tells_when(passage, number),
         lambda number: not (is_year(number) and number.unit == "s"),
         lambda number: not _DESCRIBES.match(text, number.end) or _is_same_kind(number, key),
     ]
@@ -101,22 +59,23 @@ def candidates(passage: Passage, key: Number, question: Question, is_part: bool 
     return numbers
 
 
-def _is_pronoun(text: str, number: Number) -> bool:
+def _is_pronoun(passage: Passage, number: Number) -> bool:
     """ "A hard one", "one of the pages"."""
-    return text[number.start : number.end].lower() == "one" and bool(
-        _PRONOUN_AFTER.match(text, number.end)
-        or (_PRONOUN_BEFORE.search(text, max(0, number.start - 20), number.start) and not number.unit)
+    text, speech, start = passage.text, passage.speech, number.start
+    return text[start : number.end].lower() == "one" and bool(
+        speech[r" @pronoun_after\b"].match(text, number.end)
+        or (speech[r"\b@pronoun_before \Z"].search(text, max(0, start - 20), start) and not number.unit)
     )
 
 
-def _tells_when(text: str, number: Number) -> bool:
-    before = text[max(0, number.start - 8) : number.start].lower()
-    return before.endswith(("in ", "the ", "year ", "since ", "until ", "from ", "for ", "fiscal ", "to "))
+def _tells_when(passage: Passage, number: Number) -> bool:
+    before = passage.speech[r"\b@time_preposition \Z"]
+    return bool(before.search(passage.text, max(0, number.start - 8), number.start))
 
 
 def _is_pointer(passage: Passage, number: Number, question: Question) -> bool:
     """ "Page 15", unless the question asks which page."""
-    pointer = _POINTER.search(passage.text, max(0, number.start - 12), number.start)
+    pointer = passage.speech[r"\b(@pointer) \Z"].search(passage.text, max(0, number.start - 12), number.start)
     return pointer is not None and (
         pointer[1].lower() not in question.passage.stems or number.value in question.values
     )
@@ -132,15 +91,6 @@ def is_incidental(passage: Passage, number: Number, question: Question) -> bool:
 def is_year(number: Number) -> bool:
     plain = number.form is Form.DIGITS and number.end - number.start == 4 and number.step == ONE
     return plain and 1000 <= number.value <= 2100
-
-
-def conclusion_start(text: str) -> int:
-    """Where the last sentence with digits starts, if a long working leads up to it; else 0."""
-    last = _UP_TO_LAST_DIGIT.match(text) if len(text) >= _LONG_REPLY else None
-    start = sentence_start(text, last.end() - 1) if last else 0
-    first = _DIGIT.search(text, 0, start)
-    is_working = first and (text.rfind("=") > first.start() or _WORKED_OUT.search(text, first.end()))
-    return start if is_working and not _GLOSS.match(text, start) else 0
 
 
 def concluded(passage: Passage, numbers: Sequence[Number], key: Number, question: Question) -> Number | None:
@@ -167,7 +117,7 @@ def settled_on(
     text, first, last = passage.text, numbers[0], numbers[-1]
     if marked and first.start <= 1:
         end = unit_end(first, text)
-        if _ASIDE.match(text, end) and not _REOPENS.search(text, end):
+        if passage.speech[_ASIDE].match(text, end) and not passage.speech[_REOPENS].search(text, end):
             return first
     if not marked and (stated := _stated_directly(passage, numbers, key, question)):
         return stated
@@ -188,7 +138,9 @@ def _concludes(passage: Passage, number: Number) -> bool:
     """Whether the number follows a word such as "therefore", or is all that is left of the text."""
     rest = passage.text[passage.sentence_at(number.start).start :].strip(" \n.")
     before, _ = passage.around(number.start, number.end)
-    return rest == passage.text[number.start : number.end] or bool(_CONCLUSION.search(before))
+    return rest == passage.text[number.start : number.end] or bool(
+        passage.speech[r"\b@concluding\b"].search(before)
+    )
 
 
 def _last_result(passage: Passage, numbers: Sequence[Number], question: Question) -> Number | None:
@@ -198,10 +150,15 @@ def _last_result(passage: Passage, numbers: Sequence[Number], question: Question
         if number.start < sentence.start:
             break
         before, after = passage.around(number.start, number.end)
-        if _RESULT.search(before):
+        if passage.speech[_RESULT].search(before):
             if is_restated(passage, number):
                 after = after.replace("or ", "", 1)
-            return None if _REOPENS.search(after) or re.search(r"\bor\b", before) else number
+            return (
+                None
+                if passage.speech[_REOPENS].search(after)
+                or passage.speech[r"\b@alternative\b"].search(before)
+                else number
+            )
         if number.value not in question.values:
             break
     return None
@@ -210,8 +167,8 @@ def _last_result(passage: Passage, numbers: Sequence[Number], question: Question
 def _last_gloss(passage: Passage, numbers: Sequence[Number]) -> int | None:
     """Where a closing sentence such as "This means that…" starts, if numbers come before it."""
     start = passage.sentence_at(numbers[-1].start).start
-    is_gloss = start > numbers[0].start and _GLOSS.match(passage.text, start)
-    return start if is_gloss and not _WORKED_OUT.search(passage.text, start) else None
+    is_gloss = start > numbers[0].start and passage.speech[_GLOSS].match(passage.text, start)
+    return start if is_gloss and not passage.speech[_WORKED_OUT].search(passage.text, start) else None
 
 
 def _stated_directly(
@@ -222,11 +179,11 @@ def _stated_directly(
     if first == last or not question.text or "=" in passage.text[last.start : last.end]:
         return None
     first_echo, last_echo = (question.echo(passage.words_in(sentence)) for sentence in (first, last))
-    worked_out = _WORKED_OUT.search(passage.text, first.start)
+    worked_out = passage.speech[_WORKED_OUT].search(passage.text, first.start)
     if worked_out and last_echo >= _ECHO:
         sentence = last
     elif not worked_out and first_echo >= _ECHO and first_echo > last_echo:
-        if _REVISES.search(passage.text, first.start) or has_rival(numbers[0], numbers):
+        if passage.speech[_REVISES].search(passage.text, first.start) or has_rival(numbers[0], numbers):
             return None
         sentence = first
     else:
@@ -251,8 +208,10 @@ def opens_with(passage: Passage, first: Span, last_start: int, question: Questio
     if echo < _ECHO or (opening != closing and question.echo(passage.words_in(closing)) >= echo):
         return False
     text = passage.text
-    goes_on = _GOES_ON.match(text, first.end) or _WORKED_OUT.search(text, first.end, closing.end)
-    return not (goes_on or _REVISES.search(text, opening.start, closing.end))
+    goes_on = passage.speech[_GOES_ON].match(text, first.end) or passage.speech[_WORKED_OUT].search(
+        text, first.end, closing.end
+    )
+    return not (goes_on or passage.speech[_REVISES].search(text, opening.start, closing.end))
 
 
 def has_rival(number: Number, numbers: Sequence[Number]) -> bool:
@@ -276,20 +235,26 @@ def _singled_out(
     passage: Passage, numbers: Sequence[Number], key: Number, question: Question
 ) -> Number | None:
     """The number left when those that repeat the question, or are of another kind, are set aside."""
-    if re.search(
-        r"\b(?:or|to|between|and)\s[$€£]?\d|\d ?- ?[$€£]?\d", passage.text[numbers[0].start : numbers[-1].end]
-    ) and not any(number.value in question.values for number in numbers):
+    spread = passage.speech[r"\b(?:@alternative|@range_words|between)\s[$€£]?\d|\d ?- ?[$€£]?\d"]
+    if spread.search(passage.text, numbers[0].start, numbers[-1].end) and not any(
+        number.value in question.values for number in numbers
+    ):
         return None
     fresh = [number for number in numbers if number.value not in question.values] or numbers
     # In "1 or 4" the 1 is an alternative, even where the question has it too.
     if any(
-        (one in fresh) != (other in fresh) and _OR.fullmatch(passage.text, one.end, other.start)
+        (one in fresh) != (other in fresh)
+        and passage.speech[_OR].fullmatch(passage.text, one.end, other.start)
         for one, other in pairwise(numbers[-_MOST_ALTERNATIVES:])
     ):
         return None
     if only := _only(fresh):
         last = numbers[-1]
-        return only if only is last or not _RESULT.search(passage.around(last.start, last.end)[0]) else None
+        return (
+            only
+            if only is last or not passage.speech[_RESULT].search(passage.around(last.start, last.end)[0])
+            else None
+        )
     same_kind = [number for number in fresh if _is_same_kind(number, key)]
     return _only(same_kind)
 
@@ -300,7 +265,15 @@ def _is_same_kind(number: Number, key: Number) -> bool:
     return bool(key.unit) and same_label(number.unit, key.unit)
 
 
-def is_operand(passage: Passage, number: Number) -> bool:
-    """Whether the number is only a part of a formula, as 7 is in 7√3."""
-    before = _OPERATOR_BEFORE.search(passage.text, max(0, number.start - 12), number.start)
-    return bool(before or (_OPERATOR_AFTER.match(passage.text, number.end) and not number.currency))
+def is_repeated(passage: Passage, number: Number, question: Question) -> bool:
+    """Whether the number is the question's own, and nothing says that it is also the result."""
+    if number.value not in question.values:
+        return False
+    before, after = passage.around(number.start, unit_end(number, passage.text))
+    beside = " ".join([*before.split()[-1:], passage.text[number.start : unit_end(number, passage.text)]])
+    if before.strip() and " ".join([beside, *after.split()[:1]]).lower() in question.passage.text.lower():
+        return True
+    speech = passage.speech
+    is_result = speech[r"(?:[=≈:]|\b@stating) ?(?:@about )?\W?\Z|\b@concluding\b"].search(before)
+    is_all = passage.sentence_at(number.start) == (0, len(passage.text)) and "," not in before + after
+    return not (is_result or (is_all and not speech[r"\b@mentioning"].search(before)))

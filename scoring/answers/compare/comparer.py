@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from scoring.answers.compare.question import Question
@@ -33,6 +34,35 @@ class Answer(NamedTuple):
     """The reply points at it as the answer. Otherwise it is the whole reply, reasoning and all."""
     machine_form: bool = False
     """A JSON number, which no locale affects."""
+    is_boxed: bool = False
+    """It is set as mathematics, where `!` is a factorial."""
+    is_ending: bool = False
+    """Only the last sentences of a long reply, whose working has not been read."""
+
+
+class Sort(Enum):
+    """How much of what stands around a value can change it."""
+
+    QUANTITY = auto()
+    DATE = auto()
+    LABEL = auto()
+    NAME = auto()
+
+
+class Claim(NamedTuple):
+    """A value that a decision rests on, where it is only a part of the answer."""
+
+    passage: Passage
+    start: int
+    end: int
+    sort: Sort
+    noun: str = ""
+    """The stretch's last word, if it was taken for the thing counted without being known."""
+    has_unit: bool = False
+    is_restated: bool = False
+    """An "or" beside it only leads to the same value again."""
+    roots: frozenset[str] = frozenset()
+    """Of further words that may stand there, such as the key's own."""
 
 
 class Finding(NamedTuple):
@@ -43,8 +73,8 @@ class Finding(NamedTuple):
     likeness: float = 0.0
     span: Span | None = None
     """The part of the answer that was judged, where it is not the whole."""
-    read_from: int = 0
-    """Where the conclusion of a long answer starts, if the working before it was not needed."""
+    claims: tuple[Claim, ...] = ()
+    """A decision that has none rests on the whole answer."""
 
 
 class Comparer(ABC):

@@ -4,13 +4,15 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.values.currencies import currency_signs
+from scoring.values.notations import read_notations
 from scoring.values.number import BOUNDED, ONE, ZERO, Form, Number, rounds_to
 from scoring.values.number_reader import unit_end
 from scoring.values.passage import Passage
 from scoring.values.units import convert, read_unit
 
-_JOINS = ("", " ", " and ", ", ")
+_JOINS = ("", " ", ", ", *(f" {word} " for word in listed(ANY_LANGUAGE.conjunction)))
 _CODE_AFTER = re.compile(r" ?\((?:in )?([A-Z]{3})\)")
 _CODE_BEFORE = re.compile(r"([a-z]{3}) ?")
 _IN_OTHER_WORDS = re.compile(
@@ -22,13 +24,20 @@ _WORKING = re.compile(r" ?\((?:[-\d\s.,$€£%()]|million|billion){1,60}[-+×x*/
 def joined(passage: Passage) -> list[Number]:
     """The passage's numbers, with `1 hour 30 minutes`, `73€50` and `nineteen eighty-four` each as one."""
     numbers: list[Number] = []
-    for number in passage.numbers:
+    notations = list(read_notations(passage.text))
+    for number in sorted(notations + passage.numbers, key=_place) if notations else passage.numbers:
+        if notations and numbers and number.start < numbers[-1].end:
+            continue
         whole = _as_one(passage, numbers[-1], number) if numbers else None
         if whole:
             numbers[-1] = whole
         else:
             numbers.append(_with_currency_code(passage, number))
     return numbers
+
+
+def _place(number: Number) -> tuple[int, int]:
+    return number.start, -number.end
 
 
 def _as_one(passage: Passage, first: Number, second: Number) -> Number | None:

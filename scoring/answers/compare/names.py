@@ -4,26 +4,21 @@ import re
 
 from scoring.answers.compare.phrases import Mention
 from scoring.answers.compare.question import Question
+from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.text.locales import month_names, word_set
 from scoring.text.words import FUNCTION_WORDS, Word
 from scoring.values.passage import Passage
 
-_TITLES = word_set("""
-    mr mrs ms dr sir dame lord lady king queen prince princess emperor empress sultan tsar pope
-    president senator representative governor minister chancellor judge professor doctor
-    general admiral captain colonel rms hms uss ss
-""")
-_ERAS_AND_LEGAL_FORMS = word_set("ad ce inc ltd llc plc gmbh fc company corporation")
-_QUALIFIES_A_PLACE = word_set("north south east west northern southern eastern western upper lower new old")
+_TITLES = listed(ANY_LANGUAGE.titles)
+_ERAS_AND_LEGAL_FORMS = listed(ANY_LANGUAGE.name_suffixes)
+_QUALIFIES_A_PLACE = listed(ANY_LANGUAGE.place_prefixes)
 _PLAIN_WORDS = FUNCTION_WORDS | word_set(
     "called named known definitely clearly indeed yes answer i think all through into during"
 )
-_RELATIVES = "brother|sister|son|daughter|father|mother|wife|husband|widow|cousin|uncle|aunt|nephew|niece"
-_RELATED_BEFORE = re.compile(
-    rf"\b(?:(?P<noun>{_RELATIVES}|successor|predecessor|rival|opposite|north|south|east|west) (?:of|to)"
-    r"|(?P<place>near|outside|next to|close to)) (?:the )?\Z"
+_RELATED_BEFORE = (
+    r"(?-i:\b(?:(?P<noun>@relatives|opposite|north|south|east|west) (?:of|to)|@beside) (?:the )?\Z)"
 )
-_RELATED_AFTER = re.compile(rf"'s? (?P<noun>{_RELATIVES}|successor|predecessor|rival)\b|-(?:on|upon|by)-")
+_RELATED_AFTER = r"(?-i:'s? (?P<noun>@relatives)\b|-(?:on|upon|by)-)"
 _HEAD_OF_NAME = re.compile(r"(?<!\w)[A-Z]\w+ of \Z")
 _BARE_ANSWER = 3
 """Words beside the key. Up to this many make a name or a phrase, rather than a sentence."""
@@ -34,15 +29,15 @@ def is_extended(passage: Passage, mention: Mention, question: Question) -> bool:
     text, words, asked = passage.text, passage.words, question.passage.stems
     first, last = words[mention.first], words[mention.last - 1]
     bare = len(words) - (mention.last - mention.first) <= _BARE_ANSWER
-    related = _RELATED_BEFORE.search(text, max(0, first.start - 25), first.start) or _RELATED_AFTER.match(
-        text, last.end
-    )
+    related = passage.speech[_RELATED_BEFORE].search(
+        text, max(0, first.start - 25), first.start
+    ) or passage.speech[_RELATED_AFTER].match(text, last.end)
     if related and related["noun"] not in asked:
         return True
     if bare and _HEAD_OF_NAME.search(text, 0, first.start) and words[mention.first - 2].stem not in asked:
         return True
     if mention.first and _joins(passage, before := words[mention.first - 1], first, asked, bare):
-        is_given_name = question.asks_person and len(mention.phrase.terms) == 1
+        is_given_name = question.asks("@asks_person") and len(mention.phrase.terms) == 1
         # "Scottish geologist" is no name, and the capital is the adjective's own.
         is_ordinary = not bare and text[first.start].islower() and text[before.start : first.start].istitle()
         is_given_name = (
@@ -56,7 +51,8 @@ def is_extended(passage: Passage, mention: Mention, question: Question) -> bool:
 
 
 def _joins(passage: Passage, neighbour: Word, edge: Word, asked: frozenset[str], bare: bool) -> bool:
-    if neighbour.folded in _PLAIN_WORDS or neighbour.stem in asked:
+    is_frame = passage.speech["@stating"].fullmatch(neighbour.folded)
+    if neighbour.folded in _PLAIN_WORDS or neighbour.stem in asked or is_frame:
         return False
     gap = passage.text[min(neighbour.end, edge.end) : max(neighbour.start, edge.start)]
     if gap != " ":

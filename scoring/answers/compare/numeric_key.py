@@ -17,6 +17,8 @@ NEAR = Decimal("0.02")
 """The share by which people let an answer differ from a measured key."""
 _ROUNDING_ERROR = Decimal("0.005")
 _FLOAT_NOISE = Decimal("1e-12")
+_FAR_ROUNDED = 0.15
+"""The likeness of a value that is about a ninth off."""
 _SHORT_SYMBOL = 3
 _SMALLER_SHARES = {"‰": -1, "bp": -2, "bps": -2, "basis": -2}
 """Powers of ten that make them percentages."""
@@ -102,6 +104,9 @@ class NumericKey:
         in_whole_units = self.key.step == ONE and (self.key.unit or self._question.unit)
         if rule is Rule.MORE_PRECISE and expressed.converted and in_whole_units:
             rule = Rule.ROUNDED  # 2 hours 15 minutes is not plainly 2 hours.
+        is_far = rule is Rule.MORE_PRECISE and self._likeness(expressed.number.value) < _FAR_ROUNDED
+        if is_far and not self._question.asks("@asks_rounding"):
+            rule = Rule.ROUNDED  # 6.35% is not plainly 0.1.
         if rule is Rule.EQUAL_VALUE and expressed.converted:
             rule = Rule.CONVERTED
         return Finding(rule, likeness=max(Likeness.EVEN, self._likeness(expressed.number.value)))
@@ -126,7 +131,7 @@ class NumericKey:
         if answer.percent and self.key.percent:
             yield _InKeyTerms(answer, certain=answer.unit == self.key.unit)
         elif answer.percent:
-            if not question.asks_proportion:
+            if not question.asks("@asks_proportion"):
                 yield _InKeyTerms(answer, certain=question.asks_percent)
             is_share = not question.asks_percent or (self.key.value < 1 and not question.demands_percent)
             yield _InKeyTerms(answer.shifted(-2), is_share and not self.key.currency, converted=True)
@@ -134,7 +139,7 @@ class NumericKey:
             yield _InKeyTerms(answer.shifted(power), converted=True)
         else:
             plain = not answer.currency and not read_unit(answer.unit, self._setting.locale)
-            yield _InKeyTerms(answer, certain=plain and not question.asks_proportion)
+            yield _InKeyTerms(answer, certain=plain and not question.asks("@asks_proportion"))
             yield _InKeyTerms(answer.shifted(2), plain and not question.asks_percent, converted=True)
 
     def _in_key_unit(self, answer: Number) -> list[_InKeyTerms]:
@@ -163,13 +168,19 @@ class NumericKey:
             ]
         if wanted_name:
             return [] if same_label(answer.unit, wanted_name) else self._in_unknown_unit(answer)
-        return (
-            [_InKeyTerms(answer, certain=False)] if self._question.counts_something_else(answer.unit) else []
-        )
+        if not given and self._question.unit and not self._question.counts(answer.unit):
+            return [_InKeyTerms(answer, certain=False)]
+        if self._question.counts_something_else(answer.unit):
+            return [_InKeyTerms(answer, certain=False)]
+        return []
 
     def _in_unknown_unit(self, answer: Number) -> list[_InKeyTerms]:
         """The two units may convert by a factor that the scorer lacks, so even another value may be right."""
-        may_convert = self.key.unit and any(map(self._looks_like_measure, (answer.unit, self.key.unit)))
+        locale = self._setting.locale
+        may_convert = self.key.unit and (
+            any(map(self._looks_like_measure, (answer.unit, self.key.unit)))
+            or (read_unit(self.key.unit, locale) and not read_unit(answer.unit, locale))
+        )
         return [_InKeyTerms(self.key if may_convert else answer, certain=False)]
 
     def _looks_like_measure(self, unit: str) -> bool:
@@ -186,7 +197,18 @@ class NumericKey:
             if not answer.scale:
                 yield _InKeyTerms(answer.shifted(asked), certain=False)
         elif answer.scale and (heading := self._question.source_scale):
-            yield _InKeyTerms(answer.shifted(-heading), certain=False)
+            # The key is the source's own figure, so it stands under the source's heading.
+            is_quoted = self._question.source_states(key.value)
+            yield _InKeyTerms(answer.shifted(-heading), certain=is_quoted, converted=True)
+        if answer.unit and not read_unit(answer.unit, self._setting.locale) and answer.value and key.value:
+            # The word that is not known may be a scale, as "miljoen" is.
+            power = key.value.adjusted() - answer.value.adjusted()
+            if (
+                power > 1
+                and answer.shifted(power).value == key.value
+                and not self._question.counts(answer.unit)
+            ):
+                yield _InKeyTerms(answer.shifted(power), certain=False)
         if key.unit and not answer.unit and not self._setting.typed and not self._question.unit:
             # A bare answer may be in another multiple of the key's unit.
             yield from (_InKeyTerms(answer.shifted(power), certain=False) for power in (-3, 3))
@@ -217,7 +239,7 @@ class NumericKey:
                 key.step != ONE
                 or is_measured
                 or self._question.scale
-                or self._question.asks_rounding
+                or self._question.asks("@asks_rounding")
                 or (self._setting.typed and answer.form is not Form.FRACTION)
             )
             if is_rounded and key.value:

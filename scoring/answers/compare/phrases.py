@@ -18,6 +18,7 @@ _SHORTEST_FUZZY = 4
 _LONGEST_FUZZY = 200
 """Characters of a key that near matching looks at, which keeps its time linear in the reply."""
 _LINKS = word_set("the and of in at s")
+_MODES = word_set("major minor sharp flat dur moll")
 _MOST_SKIPPED = 2
 _TRIMMINGS = re.compile(
     r"\A(?:in|on|at|from|during|by|within|to) (?=\w{3})|(?<=[^\W\d]{3}) \([^()]{3,60}\)(?= |\Z)"
@@ -71,6 +72,8 @@ def terms(words: Sequence[Word], loose: bool) -> tuple[str, ...]:
     if not loose:
         return tuple(word.folded for word in words)
     skipped = len(words) > 1 and words[0].stem in ARTICLES and len(words[1].stem) > 1
+    # The A of "A minor" or "A dur" is no article.
+    skipped = skipped and not (len(words) == 2 and words[0].stem == "a" and words[1].stem in _MODES)
     return tuple(word.stem for word in words[skipped:])
 
 

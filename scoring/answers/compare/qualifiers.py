@@ -2,43 +2,34 @@
 
 import re
 
-from scoring.text.languages import ANY_LANGUAGE
 from scoring.values.passage import Passage
 
-_HEDGE = rf"\b(?:{ANY_LANGUAGE.hedge})\b"
-_OR = ANY_LANGUAGE.alternative
 # A negation reaches to the end of its clause.
-_NEGATED = re.compile(
-    rf"(?P<word>{ANY_LANGUAGE.negation})(?! only)(?:(?!\bbut\b)[^,;:()\n—]){{0,40}}\Z"
-    r"|\b(?:no|non|without|partially|partly|formerly|(?:moved|changed|km|miles) from)[- ]\Z",
-    re.IGNORECASE,
+_NEGATED = (
+    r"(?P<word>@negation)(?:(?!\b@contrast\b)[^,;:()\n—、]){0,40}\Z"
+    r"|\b(?:no|non|without|partially|partly|formerly|(?:moved|changed|km|miles) from)[- ]\Z"
 )
-_HEDGED = re.compile(
-    rf"\b(?P<word>{ANY_LANGUAGE.hedge}|{ANY_LANGUAGE.disowning})\b(?:(?!\bbut\b)[^;\n]){{0,40}}\Z",
-    re.IGNORECASE,
-)
+_HEDGED = r"\b(?P<word>@hedge|@disowning)\b(?:(?!\b@contrast\b)[^;\n]){0,40}\Z"
 _TITLE_WORD = re.compile(r"[A-Z][a-z]*(?:'t)?(?: [A-Z]|[?!,.]?\")")
-_DENIED_AFTER = re.compile(
-    rf"""["')]?(?:{ANY_LANGUAGE.denial_after}| ?\?|[,( ]{{1,3}}{_HEDGE}(?! \w))""", re.IGNORECASE
-)
-_OVERRULED = re.compile(ANY_LANGUAGE.overruling, re.IGNORECASE)
-_OVERRULING_REACH = 400
-_ALTERNATIVE_BEFORE = re.compile(rf"""\b(?:{_OR}) (?:the |an? )?["'(]?\Z""", re.IGNORECASE)
-_ALTERNATIVE_AFTER = re.compile(rf"""["')]?,? \(?(?:{_OR})\b| ?/ ?[^\W\d]""", re.IGNORECASE)
-_BOUNDED = re.compile(rf"(?:\b(?:{ANY_LANGUAGE.bound})|[<>≤≥≠±]=?|\+/?-) ?\Z", re.IGNORECASE)
-_BOUNDED_AFTER = re.compile(rf"{ANY_LANGUAGE.bound_after}|\+(?! ?\w)", re.IGNORECASE)
+_DENIED_AFTER = r"""["')]?(?:@denial_after| ?\?|[,( ]{1,3}\b@hedge\b(?! \w))"""
+_REACH = 400
+_ALTERNATIVE_BEFORE = r"""\b@alternative ?(?:(?<= )(?:the |an? )?|(?<![a-z]))["'(]?\Z"""
+_ALTERNATIVE_AFTER = r"""["')]?,?(?: \(?|(?![a-z]))@alternative\b| ?/ ?[^\W\d]"""
+_BOUNDED = r"(?:\b@bound|[<>≤≥≠±](?<![-=>]>)=?|\+/?-) ?\Z"
+_BOUNDED_AFTER = r"@bound_after|\+(?! ?\w)"
 
 
 def is_denied(passage: Passage, start: int, end: int, question: str = "") -> bool:
     """Whether the stretch is negated, hedged or taken back, other than by a title or the question's words."""
-    before, _ = passage.around(start, end, reach=60)
-    for pattern in (_NEGATED, _HEDGED):
+    speech = passage.speech
+    before = speech.without_harmless(passage.around(start, end, reach=60)[0])
+    for pattern in (speech[_NEGATED], speech[_HEDGED]) if before else ():
         at = 0
         while match := pattern.search(before, at):
             if not match["word"] or not _is_quoted(match, question):
                 return True
             at = match.end("word")
-    return bool(_DENIED_AFTER.match(passage.text, end))
+    return bool(speech[_DENIED_AFTER].match(speech.without_harmless(passage.text[end : end + 80])))
 
 
 def _is_quoted(match: re.Match[str], question: str) -> bool:
@@ -53,18 +44,23 @@ def _is_quoted(match: re.Match[str], question: str) -> bool:
 
 def is_overruled(passage: Passage, end: int) -> bool:
     """Whether the reply goes on to put something else in the place of what ends here."""
-    return bool(_OVERRULED.search(passage.text, end, end + _OVERRULING_REACH))
+    rest, speech = passage.text[end : end + _REACH], passage.speech
+    return len(rest) > 3 and bool(speech["@overruling|@retraction"].search(speech.without_harmless(rest)))
 
 
 def has_alternative(passage: Passage, start: int, end: int) -> bool:
-    text = passage.text
+    text, speech = passage.text, passage.speech
     return bool(
-        _ALTERNATIVE_AFTER.match(text, end) or _ALTERNATIVE_BEFORE.search(text, max(0, start - 12), start)
+        speech[_ALTERNATIVE_AFTER].match(text, end)
+        or speech[_ALTERNATIVE_BEFORE].search(text, max(0, start - 12), start)
     )
 
 
-def is_bounded(passage: Passage, start: int, end: int) -> bool:
-    """Whether a number or date is given as a limit: "more than 40", "40 or so", "before 3 May"."""
+def is_bounded(passage: Passage, start: int, end: int, noun: int = 0) -> bool:
+    """Whether a value is given as a limit: "more than 40", "40 or so". `noun` of its letters are a word."""
+    text, speech = passage.text, passage.speech
+    after = speech[_BOUNDED_AFTER]
     return bool(
-        _BOUNDED.search(passage.text, max(0, start - 20), start) or _BOUNDED_AFTER.match(passage.text, end)
+        speech[_BOUNDED].search(text, max(0, start - 24), start)
+        or any(after.match(text, at) for at in {end, end - noun, max(start, end - noun - 1)})
     )

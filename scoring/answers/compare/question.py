@@ -7,6 +7,7 @@ from functools import cached_property
 
 from scoring.text.languages import ANY_LANGUAGE, ENGLISH
 from scoring.text.scale_headings import scale_headings
+from scoring.text.speech import WORD, languages_of, root
 from scoring.text.words import FUNCTION_WORDS, Word
 from scoring.values.currencies import currency_names, currency_signs
 from scoring.values.number import Currency
@@ -28,13 +29,6 @@ _IN_UNIT = re.compile(
 )
 _PERCENT = re.compile(f"%|{ANY_LANGUAGE.percent}")
 _IN_PERCENT = re.compile(r"\bin (?:units of )?(?:%|percent|per cent)")
-_PROPORTION = re.compile(r"\b(?:decimal(?! (?:place|point))|fraction|between 0 and 1)")
-_ROUNDING = re.compile(r"\b(?:nearest|round(?:ed)? (?:to|off|your)|approximate|roughly|about how|estimate)")
-_PERSON = re.compile(
-    r"\bwhom?\b|\b(?:which|what)(?: [\w-]+){0,4} (?:person|man|woman|actor|actress|author|writer|poet|artist"
-    r"|painter|singer|composer|player|general|president|minister|leader|scientist|explorer)\b"
-)
-_LOSS = re.compile(r"\b(?:loss|lose|lost|deficit|decreas|declin|drop|fall|fell|reduc|less|lower|below|down)")
 
 
 class Question:
@@ -43,6 +37,21 @@ class Question:
         self._context = context
         self._locale = locale
         self._lower = self.text.lower()
+        self._asked: dict[str, bool] = {}
+
+    def asks(self, words: str) -> bool:
+        """Whether the question has these words of its language, as in `@asks_order`."""
+        if words not in self._asked:
+            self._asked[words] = bool(self.text and self.passage.speech[words].search(self.text))
+        return self._asked[words]
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        return frozenset(map(root, WORD.findall(self._lower.replace("’", "'"))))
+
+    @cached_property
+    def is_familiar(self) -> bool:
+        return bool(languages_of(self.text))
 
     @cached_property
     def scale(self) -> int:
@@ -65,29 +74,22 @@ class Question:
     def source_scale(self) -> int:
         return _stated_scale(self._context or "")
 
+    def source_states(self, value: Decimal) -> bool:
+        """Whether the source has this very figure, and only one scale for its figures."""
+        scales = {power for _, power in scale_headings(self._context or "")}
+        numbers = self.source.numbers if self.source and len(scales) == 1 else ()
+        return any(number.value == value and not number.scale for number in numbers)
+
+    def counts(self, label: str) -> bool:
+        return all(root(word) in self.roots for word in WORD.findall(label.lower()))
+
     @cached_property
     def asks_percent(self) -> bool:
-        return bool(_PERCENT.search(self._lower)) and not self.asks_proportion
+        return bool(_PERCENT.search(self._lower)) and not self.asks("@asks_proportion")
 
     @cached_property
     def demands_percent(self) -> bool:
         return bool(_IN_PERCENT.search(self._lower))
-
-    @cached_property
-    def asks_proportion(self) -> bool:
-        return bool(_PROPORTION.search(self._lower))
-
-    @cached_property
-    def asks_rounding(self) -> bool:
-        return bool(_ROUNDING.search(self._lower))
-
-    @cached_property
-    def asks_loss(self) -> bool:
-        return bool(_LOSS.search(self._lower))
-
-    @cached_property
-    def asks_person(self) -> bool:
-        return bool(_PERSON.search(self._lower))
 
     @cached_property
     def _topic(self) -> frozenset[str]:

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import islice
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best
+from scoring.answers.compare.comparer import Answer, Claim, Comparer, FieldSetting, Finding, Sort, best
 from scoring.answers.compare.names import is_extended
 from scoring.answers.compare.phrases import (
     Mention,
@@ -27,7 +27,7 @@ SHORT_REPLY = 12
 """Words."""
 LONGEST_VALUE = 120
 _MOST_MENTIONS = 20
-_GIVES_NAMES = re.compile(r"\b(?:called|known as|referred to as|termed)\b(?!.*\beither\b)")
+_GIVES_NAMES = r"\b@naming\b(?!.*\beither\b)"
 _COPULA = re.compile(rf"(?:{ANY_LANGUAGE.copula})[.。]?\Z")
 _TELLING_MARK = re.compile(r"(?<=\d):(?=\d)|[¹²³⁴-⁹]")
 
@@ -71,7 +71,9 @@ class WordsComparer(Comparer):
         )
 
     def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
-        return self._objection(passage, mention) or self._judge_statement(passage, mention, answer)
+        finding = self._objection(passage, mention) or self._judge_statement(passage, mention, answer)
+        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        return finding._replace(claims=(Claim(passage, start, end, Sort.NAME),))
 
     def _objection(self, passage: Passage, mention: Mention) -> Finding | None:
         """Why these words, although they are the key's, may not be the key."""
@@ -93,7 +95,11 @@ class WordsComparer(Comparer):
         if not has_alternative(passage, start, end):
             return False
         is_proper_name = passage.text[start].isupper() and passage.text[start - 1 : start] != '"'
-        return not self.loose or is_proper_name or not _GIVES_NAMES.search(passage.around(start, end)[0])
+        return (
+            not self.loose
+            or is_proper_name
+            or not passage.speech[_GIVES_NAMES].search(passage.around(start, end)[0])
+        )
 
     @abstractmethod
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:

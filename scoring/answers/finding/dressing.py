@@ -38,7 +38,9 @@ def _is_stray(text: str, start: int, end: int, left_open: str) -> bool:
     if last in ".。,;":
         return end - start > 1 and text[end - 2] != "."
     if last in "})":
-        return text.count(last, start, end) > text.count("{" if last == "}" else "(", start, end)
+        # An interval may open with one bracket and close with the other.
+        opened = sum(text.count(opener, start, end) for opener in ("{" if last == "}" else "(["))
+        return text.count(last, start, end) > opened
     return last in left_open
 
 

@@ -1,31 +1,44 @@
 """Answers that the reply points at: after a marker, in tags, in a box, or after "the answer is"."""
 
 import re
+from collections import deque
 from functools import cache
 from typing import NamedTuple
 
 from scoring.answers.finding.dressing import closing_brace, stripped, undressed
 from scoring.answers.finding.found import Found, Place
-from scoring.answers.finding.second_thoughts import with_second_thoughts
+from scoring.answers.finding.second_thoughts import is_corrected, with_second_thoughts
 from scoring.answers.rules import Rule
 from scoring.outcome import Span
 from scoring.text.languages import ANY_LANGUAGE, listed
 
 _LAST = r"(?s:.*)"
 _DRESS = r"(?:[*_`}$]{0,4}|</\w{1,6}>)"
-_LAST_TAG = re.compile(rf"{_LAST}<(?P<name>(?:final[_ ]?)?answer)>", re.IGNORECASE)
-_CLOSING_TAG = re.compile(r"</(?:final[_ ]?)?answer>", re.IGNORECASE)
+_TAG = re.compile(r"<(?:final[_ ]?)?answer>|<\|begin_of_box\|>", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</(?:final[_ ]?)?answer>|<\|end_of_box\|>", re.IGNORECASE)
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _BOX_TAIL = re.compile(
     r"(?:\$|\\[)\]])? ?(?:\\?%|\\(?:sqrt|pi|times|cdot)[^$\n]{0,40}|(?:thousand|million|billion"
     r"|trillion|lakh|crore)\b)"
 )
+# The box is only a part of a formula.
+_BOX_INSIDE = re.compile(r"(?:[\d^/]|\^\{|\\(?:sqrt|d?frac|log|ln|sin|cos|tan)[{(]?|\}\{)\Z")
+_BOX_GOES_ON = re.compile(r"\^(?!\{?\\circ)|/\d| ?[+*] ?\d")
 _BOX_QUALIFIER = re.compile(
     r"(?:\b(?:not|or|than|maybe|perhaps|least|most)|n't(?: be)?)[ $\\(\[]{1,5}\Z", re.IGNORECASE
 )
 # Japanese and Chinese put no space before a word.
 _WORD_START = r"(?:(?<![^\W_])|(?=[\u3040-\u9fff]))"
-_NOT_OWN = re.compile(r"\b(?:wrong|incorrect|of the|for the|your|previous|earlier|example) \Z", re.IGNORECASE)
+_NOT_OWN = re.compile(rf"\b(?:{ANY_LANGUAGE.not_own}) \Z", re.IGNORECASE)
+# What stands for the answer where a reply repeats the format that it was given.
+_PLACEHOLDER = re.compile(
+    rf"[<\[{{$(]?(?i:{ANY_LANGUAGE.placeholder})[>\]}})]?(?:,? where .*)?|\(?X+\)?|\.\.\.|…|\?|_+"
+)
+_CITING = re.compile(rf"\b(?:{ANY_LANGUAGE.citing})\W{{1,4}}\Z|\w [\"“]\Z", re.IGNORECASE)
+_FIRST_CLAUSE = re.compile(r"[^\n]{1,80}?(?=[.。](?:\s|\Z)|\n|\Z)")
+_MOST_ANSWERS = 8
+_LONGEST_BARE = 3
+"""Words."""
 _MOST_PASSED_OVER = 5
 _LONGEST_LEAD = 30
 
@@ -35,12 +48,12 @@ class Marker(NamedTuple):
 
     pattern: re.Pattern[str]
     """It matches up to their last occurrence, with the group `marker`."""
-    cues: tuple[str, ...]
-    """One of these is in every occurrence, in lower case. Finding them is far quicker than the pattern."""
+    cues: tuple[tuple[str, ...], tuple[str, ...]]
+    """See `_cues`. Finding them is far quicker than the pattern."""
 
     def last(self, reply: str, lower: str, start: int, end: int) -> re.Match[str] | None:
         """The last that is not part of "a wrong answer:" or "explanation of the answer:"."""
-        places = [lower.find(cue) for cue in self.cues if cue in lower]
+        places = [at for cue in self.cues[lower.isascii()] if (at := lower.find(cue, 0, end)) >= 0]
         if not places:
             return None
         start = max(start, min(places) - _LONGEST_LEAD)
@@ -52,8 +65,14 @@ class Marker(NamedTuple):
         return None
 
 
+def _cues(*words: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Lower-case words of which every occurrence has one: in any text, and in ASCII text."""
+    fewest = tuple(sorted(word for word in words if not any(other in word for other in {*words} - {word})))
+    return fewest, tuple(filter(str.isascii, fewest))
+
+
 def _marker(pattern: str, *cues: str) -> Marker:
-    return Marker(re.compile(_LAST + pattern, re.IGNORECASE), cues)
+    return Marker(re.compile(_LAST + pattern, re.IGNORECASE), _cues(*cues))
 
 
 _ALSO_MARKERS = (
@@ -66,12 +85,14 @@ _ALSO_MARKERS = (
     _marker(r"(?P<marker>(?m:^)[#* ]{0,8}(?:final )?answer\**+ *+)(?=\n)", "answer"),
 )
 _PHRASE = _marker(
-    r"(?P<marker>\b(?:the|my)(?: final| correct| right| best)? answer (?:is|would be|must be)\b:?"
-    r"|\bthe (?:correct|right|best) (?:option|choice) is\b:?)",
-    *("answer ", "option is", "choice is"),
+    rf"(?P<marker>(?:{ANY_LANGUAGE.answer_phrase}) ?:?)",
+    *listed(ANY_LANGUAGE.answer_markers),
+    *("option is", "choice is"),
 )
+_ANY_CUE = _cues(*_PHRASE.cues[0], "####", "box")
 _LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
 _MOST_BOXES = 50
+_LONGEST_GAP = 400
 
 
 @cache
@@ -85,25 +106,90 @@ def grid_marker(marker: str) -> Marker:
     left = r"(?<![A-Za-z])" if stem[0].isalpha() else ""
     right = rf"{_DRESS} ?[:：]" if stem != marker else r"(?![A-Za-z])(?: ?:)?" if stem[-1].isalpha() else ""
     cue = (stem.split() or [stem])[0].lower()
-    return Marker(re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), (cue if cue.isascii() else "",))
+    return Marker(
+        re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), _cues(cue if cue.isascii() else "")
+    )
 
 
-def find_marked(reply: str, start: int, end: int, marker: Marker) -> Found | None:
-    """The last answer that the reply points at between `start` and `end`."""
+def find_marked(reply: str, start: int, end: int, marker: Marker, question: str = "") -> Found | None:
+    """The last answer that the reply points at, with the earlier ones that it has not withdrawn as rivals."""
     lower = reply.replace("İ", "I").lower()  # No other letter changes its length.
+    found, at = _last_marked(reply, lower, start, end, marker)
+    if not found or at == start:
+        return found
+    before, later, first_at = lower[start:at], found, at
+    has_more = any(map(before.__contains__, _ANY_CUE[before.isascii()])) or marker.last(
+        reply, lower, start, at
+    )
+    for _ in range(_MOST_ANSWERS if has_more else 0):
+        earlier, earlier_at = _last_marked(reply, lower, start, at, marker, anywhere=True)
+        if earlier is None:
+            break
+        is_example = _is_example(earlier, reply, earlier_at, question)
+        if _is_example(found, reply, at, question) and found is later and earlier.text:
+            found = earlier = earlier._replace(doubt=None if earlier.doubt is Rule.UNREAD else earlier.doubt)
+        elif (said := _FIRST_CLAUSE.match(earlier.text)) and not is_example:
+            if is_corrected(reply[earlier.start + said.end() : later.start]):
+                break
+            # One kind of marker may only lead up to another: "The answer is <answer>…".
+            is_lead = earlier.place is not later.place and (
+                len(said[0].split()) > _LONGEST_BARE or not reply[earlier.start + said.end() : at].strip(" ")
+            )
+            if not is_lead:
+                found = found._replace(rivals=(*found.rivals, said[0]))
+        later, at = earlier, earlier_at
+    if _is_cited(reply, first_at, question):
+        return found._replace(doubt=Rule.NO_ANSWER_FOUND) if found.start >= first_at else found
+    return found
+
+
+def _is_example(found: Found, reply: str, at: int, question: str) -> bool:
+    written = reply[at : found.end]
+    is_quoted = found.text and written in question and re.search(rf"{re.escape(written)}(?!\w)", question)
+    return bool(is_quoted or _PLACEHOLDER.fullmatch(found.text)) or _is_cited(reply, at, question)
+
+
+def _is_cited(reply: str, at: int, question: str) -> bool:
+    """Whether the marker at `at` is spoken of: after "such as", or amid the question's own words."""
+    lead = reply[max(0, at - _LONGEST_LEAD) : at].rpartition("\n")[2]
+    return bool(lead) and bool(
+        _CITING.search(lead) or (lead.count(" ") > 2 and lead + reply[at : at + 6] in question)
+    )
+
+
+def _last_marked(
+    reply: str, lower: str, start: int, end: int, marker: Marker, anywhere: bool = False
+) -> tuple[Found | None, int]:
+    """The last answer between `start` and `end`, and where that which points at it begins."""
     marked = marker.last(reply, lower, start, end)
-    if "<" in reply and "answer>" in lower and (tagged := _in_tags(reply, start, end, marked)):
+    if (
+        "<" in reply
+        and ("answer>" in lower or "_box|>" in lower)
+        and (tagged := _in_tags(reply, start, end, marked))
+    ):
         return tagged
     if marked is None:
         marked = next(filter(None, (other.last(reply, lower, start, end) for other in _ALSO_MARKERS)), None)
     found = after_marker(reply, marked, end, Place.MARKER) if marked else None
+    at = marked.start("marker") if marked else start
     if (
         "\\" in reply
         and "box" in reply
         and (boxed := _in_box(reply, found.start if found else start, end, found))
     ):
-        return boxed
-    return found or _after_phrase(reply, _PHRASE.last(reply, lower, start, end), start, end)
+        return boxed, at
+    # "Sorry. The correct answer is…" replaces the marked answer that it takes back.
+    is_open = not found or found.doubt is Rule.RETRACTED
+    if not is_open or not (phrase := _PHRASE.last(reply, lower, found.end if found else start, end)):
+        return found, at
+    if found and (
+        "\n" in reply[phrase.end() : end].rstrip() or not is_corrected(reply[found.end : phrase.end()], True)
+    ):
+        return found, at
+    found = after_marker(reply, phrase, end, Place.PHRASE)
+    # On neither the first line nor the last, the phrase is a step of the reasoning.
+    is_step = "\n" in reply[start : phrase.end()].lstrip() and "\n" in reply[found.end : end].rstrip()
+    return None if is_step and not anywhere else found, phrase.start("marker")
 
 
 def after_marker(reply: str, marked: re.Match[str], end: int, place: Place) -> Found:
@@ -145,8 +231,8 @@ def _paragraph_end(reply: str, start: int, line_end: int, end: int) -> int:
     return min((stop for stop in stops if stop >= 0), default=end)
 
 
-def _in_tags(reply: str, start: int, end: int, marked: re.Match[str] | None) -> Found | None:
-    opened = _LAST_TAG.match(reply, start, end)
+def _in_tags(reply: str, start: int, end: int, marked: re.Match[str] | None) -> tuple[Found, int] | None:
+    opened = next(iter(deque(_TAG.finditer(reply, start, end), maxlen=1)), None)
     if not opened:
         return None
     closed = _CLOSING_TAG.search(reply, opened.end(), end)
@@ -155,9 +241,14 @@ def _in_tags(reply: str, start: int, end: int, marked: re.Match[str] | None) -> 
     inner_start = max(opened.end(), marked.end() if marked else 0)
     first, last = undressed(reply, inner_start, closed.start() if closed else end)
     if not closed:
-        return Found(Place.TAG, first, last, reply[first:last], Rule.CUT_OFF)
+        return Found(Place.TAG, first, last, reply[first:last], Rule.CUT_OFF), opened.start()
     found = Found(Place.TAG, first, last, reply[first:last], None if last > first else Rule.NO_ANSWER_FOUND)
-    return with_second_thoughts(found, reply, closed.end(), end)
+    return with_second_thoughts(found, reply, closed.end(), end), opened.start()
+
+
+def _is_blank(reply: str, box: Span) -> bool:
+    """ "I will put it in \\boxed{}."""
+    return box.start == box.end or bool(_PLACEHOLDER.fullmatch(reply, *box))
 
 
 def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | None:
@@ -169,8 +260,10 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
             return Found(Place.BOX, opened.end(), end, reply[opened.end() : end], Rule.CUT_OFF)
         tail = _BOX_TAIL.match(reply, closed + 1, end)
         negative = reply.endswith("-", 0, opened.start())
-        if boxes and boxes[-1].start == boxes[-1].end:
-            boxes.pop()  # "I will put it in \boxed{}."
+        if boxes and (
+            _is_blank(reply, boxes[-1]) or is_corrected(reply[at : opened.start()][-_LONGEST_GAP:])
+        ):
+            boxes.pop()
         boxes.append(
             Span(opened.start() - negative, tail.end() if tail else closed + 1)
             if tail or negative
@@ -179,21 +272,15 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
         at, last_opened = closed + 1, opened.start()
     if not boxes:
         return None
+    if len(boxes) > 1 and _is_blank(reply, boxes[-1]):
+        boxes.pop()
     *rivals, text = (reply[box.start : box.end] for box in boxes)
     if marked and marked.end <= last_opened:
         rivals.append(marked.text)
     doubt = None if text else Rule.NO_ANSWER_FOUND
     if len(boxes) > _MOST_BOXES or _BOX_QUALIFIER.search(reply, max(0, last_opened - 20), last_opened):
         doubt = Rule.COMPETING_VALUES if rivals else Rule.QUALIFIED
+    elif _BOX_INSIDE.search(reply, max(0, last_opened - 12), last_opened) or _BOX_GOES_ON.match(reply, at):
+        doubt = Rule.UNREAD
     found = Found(Place.BOX, *boxes[-1], text, doubt, tuple(dict.fromkeys(rivals)))
     return with_second_thoughts(found, reply, at + (reply[at : at + 1] == "$"), end)
-
-
-def _after_phrase(reply: str, phrase: re.Match[str] | None, start: int, end: int) -> Found | None:
-    """The phrase counts on the first or last line: in between it is a step of the reasoning."""
-    if not phrase:
-        return None
-    found = after_marker(reply, phrase, end, Place.PHRASE)
-    if "\n" in reply[start : phrase.end()].lstrip() and "\n" in reply[found.end : end].rstrip():
-        return None
-    return found

@@ -11,24 +11,27 @@ from scoring.answers.finding.markers import Marker, after_marker, find_marked
 from scoring.answers.finding.notations import structures_in
 from scoring.answers.finding.second_thoughts import with_second_thoughts
 from scoring.answers.finding.structure import Structure, answer_of, unwrapped
+from scoring.answers.finding.turns import Turn, own_turn
 from scoring.answers.rules import Rule
 from scoring.identity import identity_of, whole_object
 from scoring.item import PLAIN_FIELD
-from scoring.text.reasoning import outside_reasoning
+from scoring.outcome import Span
 
 _PLAIN_NAMES = ("final_answer", "result", "value")
 _NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
 # Most replies to a plain question are prose, and are spared the parsers.
-_MAY_HOLD_DATA = re.compile(r"```[yY]|</|\|[: ]{0,3}-|[vV]alue:|result:")
+_SIGNS_OF_DATA = ("```y", "```Y", "</", "|", "alue:", "result:")
 _FIGURE = re.compile(r"\d|\\boxed")
 
 
 class Reply:
-    def __init__(self, text: str, marker: Marker) -> None:
+    def __init__(self, text: str, marker: Marker, question: str = "") -> None:
         self.text = text
         self._marker = marker
         self.whole = whole_object(text)
-        self._outside_reasoning = (0, len(text)) if self.whole else outside_reasoning(text)
+        self._question = question
+        turn = Turn(Span(0, len(text))) if self.whole else own_turn(text, question)
+        self._outside_reasoning, self.runs_on = turn
         self.notation = "JSON"
         """Of the structure in which an answer was last found."""
 
@@ -66,7 +69,7 @@ class Reply:
         start, end = self._outside_reasoning
         if member := self._in_structures(names, only_field):
             return member
-        marked = find_marked(self.text, start, end, self._marker) if only_field else None
+        marked = find_marked(self.text, start, end, self._marker, self._question) if only_field else None
         if marked is None and (names[0] != PLAIN_FIELD or not only_field):
             marked = self._on_named_line(names, start, end)
         return marked or self._as_prose(start, end, only_field)
@@ -94,7 +97,7 @@ class Reply:
         found = self._in_json(self.json, names, only_field) if self.json else None
         if found and found.place is not Place.ABSENT:
             return found
-        if plain and only_field and not _MAY_HOLD_DATA.search(self.text, *self.answering):
+        if plain and only_field and not any(map(self.text.__contains__, _SIGNS_OF_DATA)):
             return found
         for structure in self.other_structures:
             inside = self._as_plain(structure, names) if plain else self._as_named(structure, names)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding
-from scoring.answers.compare.qualifiers import has_alternative, is_denied, is_overruled
+from scoring.answers.compare.comparer import Answer, Claim, Comparer, FieldSetting, Finding, Sort
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
@@ -24,7 +23,6 @@ _STATED = re.compile(
     r"| (?:or|and|because|it|he|she|they|we|there)\b)",
     re.IGNORECASE,
 )
-_SECOND_THOUGHT = re.compile(r"\b(?:but|however|although|unless|depends)\b", re.IGNORECASE)
 
 
 def _truth(text: str) -> bool | None:
@@ -62,17 +60,11 @@ class BooleanComparer(Comparer):
             return Finding(Rule.COMPETING_VALUES, likeness=Likeness.OPEN)
         start, end = stated[0].span()
         truth = bool(_truth(stated[0][0]))
-        second_thought = _SECOND_THOUGHT.search(passage.around(start, end)[1])
-        if (
-            second_thought
-            or is_overruled(passage, end)
-            or is_denied(passage, start, end)
-            or has_alternative(passage, start, end)
-        ):
+        if passage.speech[r"\b@contrast\b"].search(passage.around(start, end)[1]):
             return Finding(
                 Rule.QUALIFIED, likeness=Likeness.WEAKENED if truth in self._keys else Likeness.REMOTE
             )
-        return self._judge(truth)
+        return self._judge(truth)._replace(claims=(Claim(passage, start, end, Sort.LABEL),))
 
     def _judge(self, truth: bool) -> Finding:
         value = "yes" if truth else "no"

@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scoring.answers.compare.candidates import opens_with
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best, undecided_among
-from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied
+from scoring.answers.compare.comparer import (
+    Answer,
+    Claim,
+    Comparer,
+    FieldSetting,
+    Finding,
+    Sort,
+    best,
+    undecided_among,
+)
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
@@ -81,7 +89,7 @@ class DateComparer(Comparer):
         question = self.setting.question
         if answer.marked or self.setting.typed or question.has_source or not question.text:
             return False
-        return any(map(str.isalpha, "".join(self.references)))
+        return any(map(str.isalpha, "".join(self.references))) and not question.asks("@asks_exact_date")
 
     def _opening_answer(self, passage: Passage, dates: list[DateMention], answer: Answer) -> Finding | None:
         """A free reply may open with the key, and go on to other days."""
@@ -104,12 +112,14 @@ class DateComparer(Comparer):
         return [date for date in passage.dates if date.readings not in asked] or passage.dates
 
     def _by_year_alone(self, passage: Passage) -> Finding:
-        years = set(map(int, _YEAR.findall(passage.text)))
+        stated = list(_YEAR.finditer(passage.text))
+        years = {int(year[0]) for year in stated}
         key_years = {day.year for key in self._keys for day in key.readings}
         if years & key_years:
             return Finding(Rule.INCOMPLETE_DATE, likeness=Likeness.WEAKENED)
         if years and all(year and year >= 100 for year in key_years):
-            return Finding(Rule.DIFFERENT_VALUE, "The answer names another year than the key.")
+            claims = (Claim(passage, *stated[-1].span(), Sort.DATE),)
+            return Finding(Rule.DIFFERENT_VALUE, "The answer names another year than the key.", claims=claims)
         return Finding(Rule.NO_ANSWER_FOUND)
 
     def _judge_in_place(self, passage: Passage, date: DateMention) -> Finding:
@@ -117,14 +127,11 @@ class DateComparer(Comparer):
         if finding.rule.outcome is Outcome.CORRECT and _LOOKS_CUT.search(passage.text, date.start):
             return Finding(Rule.CUT_OFF, value=finding.value, likeness=Likeness.WEAKENED)
         if finding.rule.outcome is Outcome.CORRECT and (
-            is_denied(passage, *span)
-            or is_bounded(passage, *span)
-            or has_alternative(passage, *span)
-            or _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
+            _RANGE_BEFORE.search(passage.text, max(0, date.start - 12), date.start)
             or _RANGE_OR_ORDER_AFTER.match(passage.text, date.end)
         ):
             return Finding(Rule.QUALIFIED, value=finding.value, likeness=Likeness.WEAKENED)
-        return finding
+        return finding._replace(claims=(Claim(passage, *span, Sort.DATE),))
 
     def _judge(self, date: DateMention) -> Finding:
         if not date.readings:

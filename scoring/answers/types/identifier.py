@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding
-from scoring.answers.compare.qualifiers import has_alternative, is_denied
+from scoring.answers.compare.comparer import Answer, Claim, Comparer, FieldSetting, Finding, Sort
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
@@ -64,18 +63,20 @@ class IdentifierComparer(Comparer):
         likeness = Likeness.IF_DIFFERENT * similar / 100
         if not self.setting.typed and not (answer.marked and _SHAPE.fullmatch(passage.text[:_LONGEST])):
             return Finding(Rule.NO_WORDS_SHARED, value=value, likeness=likeness)
-        return Finding(Rule.DIFFERENT_VALUE, value=value, likeness=likeness)
+        claims = tuple(Claim(passage, *span, Sort.NAME) for span in codes.values() if len(passage.words) > 3)[
+            -1:
+        ]
+        return Finding(Rule.DIFFERENT_VALUE, value=value, likeness=likeness, claims=claims)
 
     def _judge_mention(self, passage: Passage, codes: dict[str, Span]) -> Finding:
         stated = next((code for code in codes if code in self._keys), None)
         if stated is None or _VARIANT.match(passage.text, codes[stated].end):
             return Finding(Rule.LONGER_NAME, likeness=Likeness.EVEN)
-        if is_denied(passage, *codes[stated]) or has_alternative(passage, *codes[stated]):
-            return Finding(Rule.QUALIFIED, likeness=Likeness.OPEN)
         asked = _codes(self.setting.question.passage)
         if any(code != stated and code not in asked for code in codes):
             return Finding(Rule.COMPETING_VALUES, likeness=Likeness.WEAKENED)
-        return Finding(Rule.KEY_IN_SHORT_REPLY, value=stated.upper(), likeness=Likeness.SAME)
+        claims = (Claim(passage, *codes[stated], Sort.LABEL),)
+        return Finding(Rule.KEY_IN_SHORT_REPLY, value=stated.upper(), likeness=Likeness.SAME, claims=claims)
 
     def mentions(self, passage: Passage) -> list[Span]:
         return sorted(span for key in self._keys for span in _occurrences(key, passage.text))

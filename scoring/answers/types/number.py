@@ -5,49 +5,57 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from scoring.answers.compare.accounting import stands_free
 from scoring.answers.compare.candidates import (
     candidates,
     concluded,
-    conclusion_start,
     has_rival,
     is_incidental,
-    is_operand,
+    is_repeated,
     is_year,
     opens_with,
     settled_on,
 )
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best, undecided_among
+from scoring.answers.compare.comparer import (
+    Answer,
+    Claim,
+    Comparer,
+    FieldSetting,
+    Finding,
+    Sort,
+    best,
+    undecided_among,
+)
 from scoring.answers.compare.compounds import is_restated, joined
-from scoring.answers.compare.numeric_key import NumericKey, describe
-from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
+from scoring.answers.compare.numeric_key import NEAR, NumericKey, describe
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
+from scoring.answers.types.formula import by_value
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
 from scoring.text.locales import separators
-from scoring.values.number import EXACT, ONE, Form, Number, rounds_to
+from scoring.text.speech import WORD, root
+from scoring.values.formulas import looks_like_formula
+from scoring.values.number import EXACT, ONE, Form, Number, plain_form, rounds_to
 from scoring.values.number_reader import unit_end
 from scoring.values.numerals import read_numeral
 from scoring.values.passage import Passage
-from scoring.values.units import read_unit
+from scoring.values.units import read_unit, same_label
 
 _MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,9})?", re.ASCII)
 # A numeral with at most a noun after it, which needs no scanning for signs, scales and the rest.
 _SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
 _DIGIT = re.compile(r"\d")
 _DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
-_LOSS_BEFORE = re.compile(
-    r"\b(?:loss|lost|deficit|decreased?|declined?|drop(?:ped)?|fell|down|outflow|overdrawn)(?: of"
-    r"| by)? \Z|\A- \Z",
-    re.IGNORECASE,
-)
-_LOSS_AFTER = re.compile(
-    r"(?: \w{1,12})? \(?(?:loss|deficit|decrease|decline|below zero|overdrawn|DR|CR|BCE?)\b"
-)
-_APPROXIMATE = re.compile(
-    r"(?:\b(?:about|around|roughly|approximately|approx\.|nearly|almost) |[~≈] ?)\Z", re.IGNORECASE
-)
-_ASKS_A_YEAR = re.compile(r"\A\W*when\b|\b(?:what|which) year\b|\bwhen (?:did|was|is)\b", re.IGNORECASE)
+_LOSS_BEFORE = r"\b@loss_before \Z|\A- \Z"
+_LOSS_AFTER = r"(?: \w{1,12})? \(?@loss_after\b"
+_APPROXIMATE = r"(?:@about|\bnearly|\balmost|[~≈]) ?\Z"
+_VARIABLE = re.compile("[a-zπ]|pi")
+# Its letter is more likely a variable than tonnes or seconds.
+_TERM = re.compile(r"-?[\d.]+(?:[a-ln-z]|[ *]?[a-ln-z](?:\^\{?\d\}?|[²³]))")
+_TUPLE = re.compile(r"[(\[].*\d, .*[)\]]")
+_UNSPACED = re.compile("[\u3040-\ud7a3]")
+_MOST_CLAIMS = 10
 _LONGEST_KEY = 80
 
 
@@ -69,7 +77,7 @@ def read_key(reference: str, locale: str | None) -> Number | None:
     if len(numbers) != 1:
         return None
     number, text = numbers[0], passage.text
-    if number.form is Form.LABEL or is_operand(passage, number):
+    if number.form is Form.LABEL or (_VARIABLE.fullmatch(number.unit) and not read_unit(number.unit, locale)):
         return None
     if text[: number.start].strip(" +~≈") or text[unit_end(number, text) :].strip(" .)"):
         return None
@@ -129,7 +137,11 @@ class NumberComparer(Comparer):
         if alone := self._read_alone(answer):
             finding = self._judge(alone)
         else:
-            finding = self._by_conclusion(answer) or self._compare_whole(answer)
+            finding = self._by_conclusion(answer) if answer.is_ending else self._compare_whole(answer)
+            if _is_notation(finding, answer) and not (
+                self._keys[0].key.unit and _TERM.fullmatch(answer.text)
+            ):
+                finding = self._by_value(answer, finding)
         if finding.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
             return Finding(
                 Rule.OTHER_DATE, value=finding.value, likeness=finding.likeness * Likeness.IF_OTHER_YEAR
@@ -140,7 +152,17 @@ class NumberComparer(Comparer):
         """ "When did it open?" has a year for its key, and often more than one defensible answer."""
         if answer.marked or self.setting.typed or not is_year(self._keys[0].key):
             return False
-        return bool(_ASKS_A_YEAR.search(self.setting.question.text))
+        return self.setting.question.asks("@asks_year")
+
+    def _by_value(self, answer: Answer, as_number: Finding) -> Finding:
+        keys = [each.key for each in self._keys]
+        references = [f"{plain_form(key.value)}{'%' * key.percent} {key.unit}".strip() for key in keys]
+        finding = by_value(references, answer, self.setting)
+        if finding.rule is not Rule.EXPRESSION:
+            return finding
+        if as_number.rule.outcome is Outcome.NEEDS_REVIEW:
+            return as_number
+        return finding._replace(likeness=min(as_number.likeness, Likeness.EVEN))
 
     def _read_alone(self, answer: Answer) -> Number | None:
         if answer.machine_form:
@@ -155,25 +177,19 @@ class NumberComparer(Comparer):
     def _judge(self, number: Number) -> Finding:
         return best([quantity.judge(number) for quantity in self._keys])
 
-    def _by_conclusion(self, answer: Answer) -> Finding | None:
-        """Working ends on its result, so the steps before are read only where the end settles nothing."""
-        start = 0 if answer.marked else conclusion_start(answer.text)
-        if not start:
-            return None
+    def _by_conclusion(self, answer: Answer) -> Finding:
+        """Working ends on its result, so the steps before it need not be read."""
         key, question = self._keys[0].key, self.setting.question
-        passage = Passage(answer.text[start:], self.setting.locale)
+        passage = Passage(answer.text, self.setting.locale)
         numbers = candidates(passage, key, question, is_part=True)
         if not numbers:
-            return None
+            return Finding(Rule.UNSETTLED)
         if chosen := concluded(passage, numbers, key, question):
             since, end = passage.sentence_at(chosen.start)
-            finding = self._among_others(
-                self._judge_in_place(passage, chosen), passage, numbers, False, since
-            )
-            span = Span(*(start + at for at in passage.original(since, max(end, chosen.end))))
-            return finding._replace(span=span, read_from=start)
-        findings = self._judge_distinct(passage, numbers)
-        return undecided_among(findings) if best(findings).rule.outcome is Outcome.CORRECT else None
+            finding = self._among_others(self._judge_chosen(passage, chosen), passage, numbers, False, since)
+            return finding._replace(span=passage.original(since, max(end, chosen.end)))
+        undecided = undecided_among(self._judge_distinct(passage, numbers))
+        return undecided._replace(rule=Rule.UNSETTLED) if undecided.rule is Rule.KEY_ABSENT else undecided
 
     def _compare_whole(self, answer: Answer) -> Finding:
         passage, marked = Passage(answer.text, self.setting.locale), answer.marked
@@ -188,13 +204,14 @@ class NumberComparer(Comparer):
             if opens and not has_rival(first, numbers):
                 chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
-            if marked and any(is_operand(passage, number) for number in numbers):
-                return Finding(Rule.EXPRESSION, likeness=Likeness.OPEN)
             undecided = undecided_among(self._judge_distinct(passage, numbers))
-            if undecided.rule is Rule.KEY_ABSENT and is_operand(passage, numbers[-1]):
-                return Finding(Rule.EXPRESSION, likeness=Likeness.REMOTE)
-            return undecided
-        finding = self._judge_in_place(passage, chosen)
+            read = [
+                each
+                for each in numbers[-_MOST_CLAIMS if marked else -1 :]
+                if marked or each.form is not Form.LABEL
+            ]
+            return undecided._replace(claims=tuple(self._claim(passage, number) for number in read))
+        finding = self._judge_chosen(passage, chosen, marked)
         if any(number.value != chosen.value for number in numbers):
             since = passage.sentence_at(chosen.start).start
             finding = self._among_others(finding, passage, numbers, marked, since)
@@ -227,54 +244,63 @@ class NumberComparer(Comparer):
             same_sign or self._judge(number.negated()).rule.outcome is Outcome.WRONG
         ):
             return finding
+        if not stands_free(passage.text, number.start, unit_end(number, passage.text)):
+            return Finding(Rule.EXPRESSION, likeness=Likeness.EVEN)
         return self._judge_in_place(passage, number)
 
-    def _judge_in_place(self, passage: Passage, number: Number) -> Finding:
-        """The number's finding, in the light of the words around it."""
-        finding = self._judge(number)
-        text, start, end = passage.text, number.start, unit_end(number, passage.text)
-        if start == 0 and end == len(text) and not number.unit:
-            return finding
-        rule = None
-        if is_operand(passage, number):
-            likeness = Likeness.REMOTE if finding.rule.outcome is Outcome.WRONG else Likeness.EVEN
-            return Finding(Rule.EXPRESSION, value=finding.value, likeness=likeness)
-        if _LOSS_BEFORE.search(text, max(0, start - 20), start) or _LOSS_AFTER.match(text, number.end):
-            rule = self._if_negative(number, finding)
-        if rule is None and finding.rule.outcome is Outcome.CORRECT:
-            rule = Rule.QUALIFIED if self._is_qualified(passage, number, end) else None
-        elif (
-            rule is None
-            and _APPROXIMATE.search(text, max(0, start - 20), start)
-            and self._is_round_for_key(number)
+    def _judge_chosen(self, passage: Passage, number: Number, marked: bool = False) -> Finding:
+        finding, question = self._judge_in_place(passage, number), self.setting.question
+        is_label = number.form is Form.LABEL and not marked and len(passage.text) > _LONGEST_KEY
+        if (number.start == 0 and number.end == len(passage.text)) or (
+            is_label and finding.rule.outcome is Outcome.WRONG
         ):
+            return finding
+        if finding.rule.outcome is Outcome.CORRECT and (
+            is_incidental(passage, number, question)
+            or (not marked and is_repeated(passage, number, question))
+        ):
+            return Finding(Rule.KEY_IN_PASSING, value=finding.value, likeness=Likeness.WEAKENED)
+        return finding._replace(claims=(self._claim(passage, number),))
+
+    def _claim(self, passage: Passage, number: Number) -> Claim:
+        end, unit = unit_end(number, passage.text), number.unit
+        if _UNSPACED.search(unit):
+            end = number.end  # Where a counter ends and the verb begins is not known.
+        is_key_unit = any(same_label(unit, each.key.unit) for each in self._keys)
+        is_known = end == number.end or is_key_unit or read_unit(unit, passage.locale) or "/" in unit
+        return Claim(
+            *(passage, number.start, end, Sort.QUANTITY),
+            noun="" if is_known else unit,
+            has_unit=bool(unit and self._keys[0].key.unit),
+            is_restated=is_restated(passage, number),
+            roots=frozenset(map(root, WORD.findall(" ".join(self.references).lower()))),
+        )
+
+    def _judge_in_place(self, passage: Passage, number: Number) -> Finding:
+        """The number's finding, given the words that make it negative or approximate."""
+        finding, rule = self._judge(number), None
+        text, speech, start = passage.text, passage.speech, number.start
+        near = max(0, start - 20)
+        if speech[_LOSS_BEFORE].search(text, near, start) or speech[_LOSS_AFTER].match(text, number.end):
+            rule = self._if_negative(number, finding)
+        is_wrong = rule is None and finding.rule.outcome is Outcome.WRONG
+        if is_wrong and speech[_APPROXIMATE].search(text, near, start) and self._is_round_for_key(number):
             rule = Rule.ROUNDED
         return Finding(rule, value=finding.value, likeness=Likeness.EVEN) if rule else finding
-
-    def _is_qualified(self, passage: Passage, number: Number, end: int) -> bool:
-        question, start = self.setting.question, number.start
-        offers_another = (
-            has_alternative(passage, start, end)
-            and not passage.text.startswith(("/", " /"), end)
-            and not is_restated(passage, number)
-        )
-        return (
-            offers_another
-            or is_denied(passage, start, end, question.text)
-            or is_bounded(passage, start, number.end)
-            or is_overruled(passage, end)
-            or is_incidental(passage, number, question)
-        )
 
     def _if_negative(self, number: Number, finding: Finding) -> Rule | None:
         """ "A loss of 630" may be -630, unless the question asks how large the loss was."""
         if finding.rule.outcome is Outcome.CORRECT:
-            return None if self.setting.question.asks_loss or number.value < 0 else Rule.AMBIGUOUS
+            return None if self.setting.question.asks("@asks_loss") or number.value < 0 else Rule.AMBIGUOUS
         return Rule.AMBIGUOUS if self._judge(number.negated()).rule.outcome is Outcome.CORRECT else None
 
     def _is_round_for_key(self, number: Number) -> bool:
         step = EXACT.scaleb(ONE, int(EXACT.normalize(number.value).as_tuple().exponent))
-        return any(rounds_to(quantity.key.value, number.value, step) for quantity in self._keys)
+        keys = [quantity.key for quantity in self._keys]
+        return any(
+            rounds_to(key.value, number.value, step if is_year(key) else max(step, abs(key.value) * NEAR))
+            for key in keys
+        )
 
     def mentions(self, passage: Passage) -> list[Span]:
         keys = {size for quantity in self._keys for size in _sizes(quantity.key)}
@@ -305,6 +331,26 @@ def _sizes_in(source: Passage) -> set[Decimal]:
     # Scanned text runs numbers together, or parts them.
     runs = {Decimal(digits.replace(",", ".")) for digits in _DIGIT_RUN.findall(source.text)}
     return runs.union(*map(_sizes, source.numbers))
+
+
+def _is_notation(finding: Finding, answer: Answer) -> bool:
+    """Whether the answer seems to be a formula, of which a number would be only a piece."""
+    if _TERM.fullmatch(answer.text) and (answer.is_boxed or not answer.text[-1].isalpha()):
+        return True
+    if not looks_like_formula(answer.text[-200:]):
+        return False
+    if _TUPLE.fullmatch(answer.text):
+        return True
+    if answer.text.endswith("!") and (answer.is_boxed or finding.rule.outcome is Outcome.WRONG):
+        return answer.text[:-1].isdigit() or answer.is_boxed
+    if finding.claims:
+        return any(
+            not stands_free(each.passage.text, each.start, each.end)
+            or _VARIABLE.fullmatch(each.noun)
+            or (answer.marked and re.search(r"\\[a-z]|\b(?:sin|cos|tan|log|ln)\b", each.passage.text))
+            for each in finding.claims
+        )
+    return finding.rule in (Rule.NO_ANSWER_FOUND, Rule.UNCLEAR_UNIT) and answer.marked
 
 
 def _sizes(number: Number) -> set[Decimal]:

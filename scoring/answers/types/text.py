@@ -1,7 +1,5 @@
 """A name or label (`text`), which has one right value."""
 
-import re
-
 from rapidfuzz import fuzz
 
 from scoring.answers.compare.comparer import Answer, Finding, best
@@ -15,10 +13,9 @@ from scoring.text.words import FUNCTION_WORDS
 from scoring.values.passage import Passage
 
 _NEAR_NAME = 70
-_STATES_A_NAME = re.compile(
-    r"(?:\b(?:is|was|are|were|by|called|named)|it's|:) (?:the )?[\"']?\Z|\A[\"']?\Z", re.IGNORECASE
-)
-_ENDS_A_NAME = re.compile(r"[\"']?\.?[\"']?\s*\Z|[\"']?\.?\n|[\"']?,? (?:because|since|according)\b")
+_STATES_A_NAME = r"""(?:\b@stating|:) ?(?:the )?["']?\Z|\A["']?\Z"""
+_ENDS_A_NAME = r"""["']?@copula?[.。]?["']?\s*\Z|["']?\.?\n|["']?,? (?!as |which )@explaining\b"""
+_LAST_LATIN = "\u024f"
 
 
 class TextComparer(WordsComparer):
@@ -28,7 +25,9 @@ class TextComparer(WordsComparer):
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
         before = passage.text[:start]
-        plainly = _STATES_A_NAME.search(before[-40:]) and _ENDS_A_NAME.match(passage.text, end)
+        plainly = passage.speech[_STATES_A_NAME].search(before[-40:]) and passage.speech[_ENDS_A_NAME].match(
+            passage.text, end
+        )
         if (
             plainly
             and not is_overruled(passage, end)
@@ -43,7 +42,12 @@ class TextComparer(WordsComparer):
 
     def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
         given = spelling(passage.words)
-        return best([self._against(phrase, given, passage.stems) for phrase in self._phrases])
+        finding = best([self._against(phrase, given, passage.stems) for phrase in self._phrases])
+        # In another script it may be the same name.
+        same_script = _is_latin(given) in {_is_latin(phrase.spelling) for phrase in self._phrases}
+        if finding.rule is Rule.DIFFERENT_TEXT and not same_script:
+            return finding._replace(rule=Rule.NO_WORDS_SHARED)
+        return finding
 
     def _against(self, phrase: Phrase, given: str, stems: frozenset[str]) -> Finding:
         similar = fuzz.ratio(phrase.spelling, given[: len(phrase.spelling) + LONGEST_VALUE])
@@ -58,6 +62,10 @@ class TextComparer(WordsComparer):
                 Rule.ALL_WORDS_SHARED if shared == 1 else Rule.SOME_WORDS_SHARED, likeness=likeness
             )
         return Finding(Rule.DIFFERENT_TEXT, likeness=likeness * Likeness.IF_DIFFERENT)
+
+
+def _is_latin(text: str) -> bool:
+    return any(letter <= _LAST_LATIN for letter in text if letter.isalpha()) or text.isascii()
 
 
 def _initials(phrase: Phrase) -> str | None:

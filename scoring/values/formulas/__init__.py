@@ -14,19 +14,21 @@ imported at the first comparison that needs them.
 
 import re
 import threading
+from functools import lru_cache
 
 from scoring.values.formulas.comparison import Equality, Undecidable, Weighing
 
-__all__ = ["Equality", "Weighing", "compare_formulas", "looks_like_formula"]
+__all__ = ["Equality", "Weighing", "compare_formulas", "is_formula", "looks_like_formula"]
 
 _SIGN_OF_MATHS = re.compile(
     r"""
       \\[A-Za-z{(\[] | [√∛∜π∞±∓≤≥≠∪∩∅∈ℝ⟨⌊⌈^] | \$[^$]*[^$\s]\$(?!\d)
-    | [\w)]\s*(?:[=<>]=?|\*\*?)\s*[-−\w(] | [\d)]!
+    | [\w)]\s*(?:[=<>]=?|\*\*?)\s*[-−\w(] | [\d)]! | \|[^|\s]+\|
     | [\d)][⁰¹²³⁴-⁹⁻] | (?<![^\W\d])[a-z][⁰¹²³⁴-⁹⁻]
     | (?<![A-Za-z])(?:sqrt|cbrt|exp|ln|log|(?:arc)?(?:sin|cos|tan)|abs)\s*[(\d_] | (?<![A-Za-z])pi\b
     | (?:\d|\b[a-z]|\))\s*[+×·]\s*(?:[\d(]|[a-z]\b)
     | (?<![A-Za-z])[a-z]\s*[-−/]\s*(?:[\d(]|[a-z]\b) | \d\s*[-−/]\s*\d*[a-z]\b | [\d)]\( | \d[xyzi]\b
+    | \d[a-z]{1,2}\s*[-−+]\s*\d
     | [(\[{]\s*[-−]?(?:[\d./]+|inf|oo|[a-z])\s*[,;][^()\[\]{}]*[)\]}]
     """,
     re.VERBOSE,
@@ -41,11 +43,28 @@ def looks_like_formula(text: str) -> bool:
     return _SIGN_OF_MATHS.search(text[:LONGEST]) is not None
 
 
-def compare_formulas(reference: str, answer: str, *, any_order: bool = False) -> Weighing:
+@lru_cache(maxsize=4096)
+def is_formula(text: str) -> bool:
+    """Whether all of the text can be read as one."""
+    if len(text) > LONGEST:
+        return False
+    from scoring.values.formulas.parser import read_formula
+
+    try:
+        read_formula(text)
+    except Undecidable:
+        return False
+    return True
+
+
+def compare_formulas(
+    reference: str, answer: str, *, any_order: bool = False, is_maths: bool = False
+) -> Weighing:
     """Compare an answer, already taken out of its reply, with the reference.
 
     `any_order` says that a bare list such as `2, 3` is a set, as when the question asks for all
-    solutions. Without it, the same entries in another order are left unknown.
+    solutions. Without it, the same entries in another order are left unknown. `is_maths` says
+    that the answer was set as mathematics, so that a closing `!` is a factorial.
     """
     if max(len(reference), len(answer)) > LONGEST:
         return Weighing(Equality.UNKNOWN, f"longer than {LONGEST} characters")
@@ -61,7 +80,7 @@ def compare_formulas(reference: str, answer: str, *, any_order: bool = False) ->
         return Weighing(Equality.UNKNOWN, f"{side} has {doubt}", canonical)
     try:
         with _ONE_AT_A_TIME:
-            same = compare(expected, given, any_order)
+            same = compare(expected, given, any_order, is_maths)
     except Undecidable as doubt:
         return Weighing(Equality.UNKNOWN, str(doubt), canonical)
     if same:

@@ -1,8 +1,8 @@
 """What a comparison can say. Inside the package it is True, False, or a raised `Undecidable`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Equality(StrEnum):
@@ -11,8 +11,7 @@ class Equality(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
-class Weighing:
+class Weighing(NamedTuple):
     equality: Equality
     reason: str
     canonical: str | None = None

@@ -111,7 +111,7 @@ class _Parser:
         return self.peek().kind in _OPENS_FACTOR or (self.peek().kind == "|" and not self.in_bars)
 
     def adjacent(self, *, stop_at: str = "") -> Node:
-        """Factors with no sign between them. A number can only be the first, or follow a power: 2^3 5^2."""
+        """Factors with no sign between them. A number can only be the first, but for 2^3 5^2 and 3! 5!."""
         factors = [self.power()]
         if factors[0].kind == "integer" and self.peek().kind == "⁄":
             factors = _mixed_number(factors[0], self.power())
@@ -119,7 +119,10 @@ class _Parser:
                 raise Undecidable(_MIXED_OR_PRODUCT)
         while self.peek().kind != stop_at and (
             self.opens_factor()
-            or (factors[-1].kind == "^" and (self.peek().kind, self.peek(1).kind) == ("integer", "^"))
+            or (
+                factors[-1].kind in ("^", "!")
+                and (self.peek().kind, self.peek(1).kind) == ("integer", factors[-1].kind)
+            )
         ):
             if factors[-1].kind == "decimal" and self.peek().kind == "(" and self.peek(2).kind == ")":
                 raise Undecidable("brackets that may hold repeating digits")

@@ -16,7 +16,7 @@ _CONVERSIONS = [Fraction("2.54"), *map(Fraction, (12, 24, 36, 60, 144, 3600, *(1
 _PI = Node("constant", (), "pi")
 
 
-def compare(reference: Node, answer: Node, any_order: bool) -> bool:
+def compare(reference: Node, answer: Node, any_order: bool, is_maths: bool) -> bool:
     units = [side.text for side in (reference, answer) if side.kind == "unit"]
     if len(set(units)) > 1 or (units and units != ["rad"] and make("", reference, answer).has("°", "%")):
         raise Undecidable("the units differ")
@@ -31,8 +31,10 @@ def compare(reference: Node, answer: Node, any_order: bool) -> bool:
     reference, answer = unnamed(reference), unnamed(answer)
     if answer.is_scalar and any(one.is_scalar and same_value(one, answer) for one in alternatives):
         raise Undecidable("the reference's “or” may accept either value or ask for both")
-    if answer.kind == "!" and same_value(reference, answer.args[0]):
+    if answer.kind == "!" and not is_maths and same_value(reference, answer.args[0]):
         raise Undecidable("the “!” may be an exclamation mark")
+    if reference.is_scalar and reference.letters and not answer.letters:
+        raise Undecidable("a letter of the reference may be a unit or a sign, or have a known value")
     if _has_free_constant(make("", reference, answer)):
         raise Undecidable("a letter may be an arbitrary constant, so both may give the same family")
     for one, other in ((reference, answer), (answer, reference)):
