@@ -2,29 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Literal
 
 import regex  # type: ignore[import-untyped]
 from rapidfuzz.distance import Indel, Levenshtein
 
+from scoring.answers.compare.candidates import is_year
 from scoring.answers.compare.comparer import Comparer
 from scoring.answers.field import FieldScorer
 from scoring.answers.types import comparers_for
-from scoring.grid import Grid
+from scoring.grid import FieldType, Grid
 from scoring.item import NO_KEY, Item
 from scoring.outcome import Span
+from scoring.values.number import Form, Number
 from scoring.values.passage import Passage
 
 Role = Literal["key", "answer"]
 
 _SHORT_VALUE = 40
+_MOST_SLIPS = 2
 _LONGEST_ANSWER = 300
 _MOST_UNITS = 2000
 """Words compared at most. What lies beyond is left unmarked."""
 # By what is drawn as one character, so that no mark is parted from its letter.
-_WORD = regex.compile(r"(?:(?![\s,.;:!?()\"](?![\p{M}\u200d]))\X)+(?:[.,:]\d+)*")
+_WORD = regex.compile(r"(?:(?![\s,.;:!?()\"](?![\p{M}\u200d]))\X)+(?:(?<=\d)[.,:]\d+)*")
+_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
+# A piece of a phone number, a date or a time.
+_JOINED = re.compile(r"\d[-/:]\d")
+_FEW = 100
 _FIGURE = re.compile(r"\d+(?:[., ]\d+)*")
 
 
@@ -44,7 +51,10 @@ def source_matches(grid: Grid, item: Item, field: str, answer: str) -> list[tupl
     taken = {at for span in keys for at in range(*span)}
     answers = _mentions(_answer_comparers(scorer, answer.strip().strip('"')), source)
     matches: list[tuple[Span, Role]] = [(span, "key") for span in keys]
-    matches += [(span, "answer") for span in answers if taken.isdisjoint(range(*span))]
+    apart = [span for span in answers if taken.isdisjoint(range(*span))]
+    # Of an answer that is the key, only what the key's marks passed over would be left.
+    if len(apart) == len(answers) or len(Passage(answer, scorer.setting.locale).numbers) != 1:
+        matches += [(span, "answer") for span in apart]
     return sorted(matches)
 
 
@@ -53,17 +63,64 @@ def _field_scorer(grid: Grid, item: Item, field: str) -> FieldScorer:
 
 
 def _answer_comparers(scorer: FieldScorer, answer: str) -> list[Comparer]:
-    """Comparers that take the answer, or the values in it, for their key."""
+    """Comparers that take the answer, or the values that it offers, for their key."""
     if not answer or len(answer) > _LONGEST_ANSWER:
         return []
     passage = Passage(answer, scorer.setting.locale)
-    values = [passage.text[value.start : value.end] for value in passage.dates or passage.numbers]
-    is_figure = scorer.comparers[0].checks_source if scorer.comparers else len(values) == 1
-    return comparers_for([answer, *values] if is_figure else [answer], scorer.setting)
+    kind = scorer.comparers[0].type if scorer.comparers else None
+    if kind not in (None, FieldType.NUMBER, FieldType.AMOUNT, FieldType.DATE):
+        return comparers_for([answer], scorer.setting)
+    dates = passage.dates if kind in (None, FieldType.DATE) else []
+    values = [passage.text[value.start : value.end] for value in dates or _offered_numbers(scorer, passage)]
+    if kind is None and len(values) != 1:
+        values = [answer]
+    return comparers_for(values, scorer.setting) if values else []
+
+
+def _offered_numbers(scorer: FieldScorer, answer: Passage) -> list[Number]:
+    """Not the year that a sentence is about, nor what it repeats from the question, nor its small change."""
+    if len(answer.words) == 1:
+        return answer.numbers
+    wants_year = any(
+        is_year(number)
+        for comparer in scorer.comparers
+        for reference in comparer.references
+        for number in Passage(reference, answer.locale).numbers
+    )
+    offered = [
+        number
+        for number in answer.numbers
+        if number.form is not Form.LABEL
+        and number.value not in scorer.setting.question.values
+        and (wants_year if is_year(number) else not answer.is_in_date(number))
+    ]
+    return [n for n in offered if n.step < 1 or abs(n.value) >= _FEW] or offered
 
 
 def _mentions(comparers: Iterable[Comparer], passage: Passage) -> list[Span]:
-    return _merged(passage.original(*span) for comparer in comparers for span in comparer.mentions(passage))
+    return _merged(passage.original(*span) for comparer in comparers for span in _telling(comparer, passage))
+
+
+def _telling(comparer: Comparer, passage: Passage) -> list[Span]:
+    """Its mentions, less the digits that have its value by chance."""
+    text, spans = passage.text, comparer.mentions(passage)
+    if comparer.type is FieldType.CHOICE:
+        # Not the unit of `15 A`, nor part (c) of a question.
+        return [
+            s
+            for s in spans
+            if text[s.start].isupper() and not text[max(0, s.start - 2) : s.start].strip().isdigit()
+        ]
+    bare = {span for span in spans if text[span.start : span.end].strip("-(%)").isdigit()}
+    # A count of 3, or 3%, is not the amount 3.00, where that is written out too.
+    outshone = len(bare) < len(spans) and any(map(_DECIMALS.search, comparer.references))
+
+    def is_chance(span: Span) -> bool:
+        digits = text[span.start : span.end]
+        padded = digits[0] == "0" and digits not in ("0", *comparer.references)
+        return outshone or padded or bool(_JOINED.search(text, max(0, span.start - 2), span.end + 2))
+
+    return [span for span in spans if span not in bare or not is_chance(span)]
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:
@@ -78,7 +135,17 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 
 def differences(answer: str, reference: str) -> tuple[list[Span], list[Span]]:
     """The parts of each that the other lacks, case aside: by character for short values, else by word."""
-    split = _graphemes if _is_by_character(answer, reference) else _words
+    if _is_by_character(answer, reference):
+        in_answer, in_reference = _unshared(answer, reference, _graphemes)
+        # More are characters that the two share by chance. A word that lacks a letter is marked whole.
+        if max(len(in_answer), len(in_reference)) <= _MOST_SLIPS and (in_answer or _has_digit(answer)):
+            return in_answer, in_reference
+    return _unshared(answer, reference, _words)
+
+
+def _unshared(
+    answer: str, reference: str, split: Callable[[str], list[Span]]
+) -> tuple[list[Span], list[Span]]:
     ours, theirs = split(answer), split(reference)
     # Digits are read by their place, so one that differs is replaced, and not matched further along.
     distance = Levenshtein if _has_digit(answer) and split is _graphemes else Indel
@@ -97,10 +164,13 @@ def _is_by_character(answer: str, reference: str) -> bool:
     """Letters that two unrelated words happen to share are only noise."""
     if max(len(answer), len(reference)) > _SHORT_VALUE:
         return False
-    pairs = [(answer.casefold(), reference.casefold())]
+    # Across a further word, `2016 18:03` would seem to hold 2018.
+    pairs = []
+    if len(answer.split()) == len(reference.split()) or not _has_digit(answer):
+        pairs.append((answer.casefold(), reference.casefold()))
     ours, theirs = _FIGURE.findall(answer), _FIGURE.findall(reference)
     if len(ours) == len(theirs) == 1:
-        pairs.append((ours[0], theirs[0]))
+        pairs.append((re.sub(r"\.0+$", "", ours[0]), re.sub(r"\.0+$", "", theirs[0])))
     return any(Indel.normalized_similarity(*pair) >= 0.6 for pair in pairs)
 
 
