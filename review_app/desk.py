@@ -27,7 +27,7 @@ from review_app.reports.audit import AuditFilter, latest_events
 from review_app.review import adding, dealing, decisions, judging, keys, team
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
-from review_app.review.disputes import Dispute, disputes
+from review_app.review.disputes import Dispute, Standing, disputes, standings
 from review_app.review.live import Live
 from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
@@ -257,6 +257,10 @@ class Desk:
     def disputes(self) -> list[Dispute]:
         """The cases that wait for a ruling: give it with `judge(..., ruling=True)`."""
         return disputes(self._live.snapshot())
+
+    def standings(self, cases: Sequence[str]) -> list[Standing]:
+        """What people have said of each of these cases, and what that comes to."""
+        return standings(self._live, self.author, cases)
 
     def reviewers(self) -> team.Team:
         return team.team_report(self._live)

@@ -110,6 +110,12 @@ class Board:
         items = {number: self.item(number) for number in {row["item_no"] for row in rows}}
         return [_as_case(row, items[row["item_no"]], reply) for row, reply in zip(rows, replies, strict=True)]
 
+    def briefs(self, numbers: Sequence[int]) -> list[tuple[str, str, str]]:
+        """The item, field and answer of each case, without reading a reply."""
+        columns = self._cases.select(["item", "field", "answer", "shown"])
+        rows = columns.take(pa.array(numbers, pa.int64())).to_pylist()
+        return [(row["item"], row["field"], row["answer"] or row["shown"] or "") for row in rows]
+
     def item(self, number: int) -> Item:
         numbers, texts = self._items
         return Item.model_validate_json(texts[int(np.searchsorted(numbers, number))].as_py())

@@ -12,11 +12,12 @@ import sqlalchemy as sa
 from review_app.errors import BadInput
 from review_app.ledger.database import Database
 from review_app.ledger.events import person_name
+from review_app.ledger.reservations import release_all
 from review_app.ledger.schema import people, tokens
 from review_app.wording import did_you_mean
 
 LOGIN_SECONDS = 30 * 24 * 3600
-_INVITE, _LOGIN = "invite", "login"
+_INVITE, _LOGIN, _REVOCATION = "invite", "login", "revocation"
 _VALID = sa.and_(
     tokens.c.digest == sa.bindparam("presented"),
     tokens.c.purpose == sa.bindparam("wanted"),
@@ -65,7 +66,18 @@ class Access:
             raise BadInput(f"Nobody named {name!r} has access.{did_you_mean(name, known)}")
         with self._database.writing() as connection:
             _store(connection, known[name]._replace(revoked=True))
-            connection.execute(tokens.delete().where(tokens.c.name == name))
+            connection.execute(tokens.delete().where(tokens.c.name == name, tokens.c.purpose != _REVOCATION))
+            # A token that opens nothing, and is there to be counted.
+            _issue(connection, name, _REVOCATION, 0)
+            release_all(connection, name)
+
+    def revocations(self, name: str) -> int:
+        """How often their access has been ended. A verdict that waited in a browser across one is void."""
+        if not self._database.exists:
+            return 0
+        query = sa.select(sa.func.count()).where(tokens.c.name == name, tokens.c.purpose == _REVOCATION)
+        with self._database.reading() as connection:
+            return connection.scalar(query) or 0
 
     def holder(self, login: str) -> Person | None:
         return next(iter(self._select(_HOLDER, **_presented(login, _LOGIN))), None)

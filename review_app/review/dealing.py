@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from review_app.ledger.reservations import Reservations, reserving
+from review_app.ledger.reservations import HOLD_SECONDS, Reservations, reserving
 from review_app.review.live import Live
+from review_app.review.sheets import MOST_ROWS, whole_sheets
 from review_app.review.tally import Tally
 
 HAND_SIZE = 8
@@ -22,6 +23,9 @@ class DealRequest(BaseModel):
     skip: list[str] = Field(default=[], max_length=_MOST_LISTED)
     unskip: list[str] = Field(default=[], max_length=_MOST_LISTED)
     unskip_all: bool = False
+    sheets: bool = Field(default=False, description="Whole sheets, each in the order of its rows.")
+    tab: str = Field(default="", pattern=r"^\w{0,32}$", description="Each tab holds and gives back its own.")
+    idle_seconds: float = Field(default=0, ge=0, description="The holds lapse that much sooner.")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,10 @@ class Hand:
 
 
 def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
-    with live.current(), reserving(live.chain.database, live.paths.name, reviewer) as reservations:
+    with (
+        live.current(),
+        reserving(live.chain.database, live.paths.name, reviewer, request.tab) as reservations,
+    ):
         # Another desk may have stored a verdict and let go of its case a moment ago.
         live.history.catch_up()
         tally, board = live.tally, live.board
@@ -68,9 +75,13 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         set_aside = reviewer in live.history.set_aside
         size = 0 if set_aside else request.size
         held = filter(is_mine, _on_board(tally, request.holding))
-        offered = dict.fromkeys([*held, *tally.next_cases(reviewer, size + len(passed_over))])
-        hand = [number for number in offered if number not in passed_over][:size]
-        reservations.hold_only([*map(board.id_of, hand), *unsaved.values()])
+        in_sheets = request.sheets and size > 0
+        following = tally.next_cases(reviewer, (MOST_ROWS if in_sheets else size) + len(passed_over))
+        offered = [number for number in dict.fromkeys([*held, *following]) if number not in passed_over]
+        hand = whole_sheets(board, live.grid, offered, size) if in_sheets else offered[:size]
+        reservations.hold_only(
+            [*map(board.id_of, hand), *unsaved.values()], HOLD_SECONDS - request.idle_seconds
+        )
         counts = Counts(
             for_you=open_to_me - len(passed_over),
             reserved_by_others=len(taken),

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from review_app.board.board import Case
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
 from review_app.ledger.events import Draft, Verdict, derived_id, person_name
-from review_app.ledger.history import VIA_PICK, VIA_QUEUE
+from review_app.ledger.history import VIA_PICK, VIA_QUEUE, History
 from review_app.ledger.identity import BASIS, CASE_ID
 from review_app.ledger.payloads import ABSENT, Payload, RulingGiven, VerdictGiven, VerdictUndone
 from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
@@ -24,6 +24,8 @@ from scoring import NO_KEY
 MAX_NOTE_LENGTH = 10_000
 VIA_FILE = "file"
 _QUOTED_LENGTH = 4_000
+_LONGEST_LOOK_MS = 10**9
+_ID = r"^[\w-]{16,64}$"
 
 
 class Submission(BaseModel):
@@ -31,20 +33,46 @@ class Submission(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    id: str = Field(pattern=r"^[\w-]{16,64}$")
+    id: str = Field(pattern=_ID)
     case: str = Field(pattern=f"^{CASE_ID.pattern}$")
     basis: str | None = Field(default=None, pattern=f"^{BASIS.pattern}$")
     verdict: Verdict | None = None
     undoes: str | None = Field(default=None, max_length=64)
     note: str = Field(default="", max_length=MAX_NOTE_LENGTH)
     via: Literal["queue", "pick"] = "pick"
-    ms: int | None = Field(default=None, ge=0, le=10**9, description="How long the case was on screen.")
+    ms: int | None = Field(default=None, ge=0, description="How long the case was on screen.")
+    together: str | None = Field(default=None, pattern=_ID, description="Shared by one chord's verdicts.")
+    ruling: bool = False
+    replaces: str | None = Field(
+        default=None,
+        max_length=64,
+        description="The id of the sender's verdict, or of the ruling, that they know to stand; empty for "
+        "none. Where another stands, this one is declined. Left out, it replaces any.",
+    )
+
+    @field_validator("ms")
+    @classmethod
+    def _unless_forgotten_on_screen(cls, ms: int | None) -> int | None:
+        return None if ms and ms > _LONGEST_LOOK_MS else ms
 
     @model_validator(mode="after")
     def _is_one_or_the_other(self) -> Self:
         if (self.undoes is None) == (self.verdict is None) or (self.verdict and not self.basis):
             raise ValueError("give a verdict with its basis, or the id of the verdict to undo")
+        if self.ruling and self.verdict and SIDE[self.verdict] == UNDECIDED:
+            raise ValueError("a ruling is correct, wrong or hallucination")
         return self
+
+
+@dataclass(frozen=True)
+class Declined:
+    """A submission that would have replaced a verdict or ruling that its sender did not know of."""
+
+    id: str
+    case: str
+    author: str
+    verdict: str
+    """Of what stands."""
 
 
 @dataclass
@@ -57,32 +85,65 @@ class Judged:
     stale: list[str] = field(default_factory=list)
     """Cases whose verdict is kept and not counted, since what the reviewer saw has changed."""
     warnings: list[str] = field(default_factory=list)
+    declined: list[Declined] = field(default_factory=list)
 
 
 def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judged:
-    """Never refuses a verdict: one on a case that has left the board is kept too."""
+    """A verdict is kept though it is late, or its case has left the board. Only `replaces` declines one."""
     with live.current(tolerant=True):
-        board = live.board
+        board, declined = live.board, _declined(live.history, reviewer, submissions)
+    submissions = [sent for sent in submissions if sent.id not in declined]
     numbers = board.numbers_of([submission.case for submission in submissions])
     case_of = {case.id: case for case in board.cases([number for number in numbers if number >= 0])}
     drafts = [Draft(reviewer, _sent_event(sent, case_of.get(sent.case)), sent.id) for sent in submissions]
     given = (draft.payload for draft in drafts if isinstance(draft.payload, VerdictGiven))
-    result = Judged(stale=[verdict.case for verdict in given if verdict.stale])
+    result = Judged(
+        stale=[verdict.case for verdict in given if verdict.stale], declined=list(declined.values())
+    )
     result.recorded = live.record(drafts) if drafts else 0
     result.repeated = len(drafts) - result.recorded
     return result
 
 
+def _declined(history: History, reviewer: str, submissions: Sequence[Submission]) -> dict[str, Declined]:
+    """By id. An undoing or a verdict earlier in the batch counts as stored."""
+    undone: set[str] = set()
+    passed: list[Submission] = []
+    declined = {}
+    for sent in submissions:
+        stored = history.by_case.get(sent.case, ())
+        rivals = [
+            (j.id, j.author, j.verdict)
+            for j in stored
+            if (j.basis, j.is_ruling) == (sent.basis, sent.ruling) and (sent.ruling or j.author == reviewer)
+        ] + [
+            (p.id, reviewer, str(p.verdict))
+            for p in passed
+            if (p.case, p.basis, p.ruling) == (sent.case, sent.basis, sent.ruling)
+        ]
+        standing = [rival for rival in rivals if rival[0] not in history.undone and rival[0] not in undone]
+        if sent.undoes:
+            undone.add(sent.undoes)
+        elif any(j.id == sent.id for j in stored):
+            continue
+        elif standing and sent.replaces not in (None, standing[-1][0]):
+            declined[sent.id] = Declined(sent.id, sent.case, *standing[-1][1:])
+        else:
+            passed.append(sent)
+    return declined
+
+
 def _sent_event(sent: Submission, case: Case | None) -> Payload:
     if sent.undoes:
-        undone = VerdictUndone(case=sent.case, undoes=sent.undoes)
+        undone = VerdictUndone(case=sent.case, undoes=sent.undoes, ruling=sent.ruling)
         return replace(undone, item=case.item.id, field=case.field, models=case.models) if case else undone
     assert sent.verdict and sent.basis
+    kind = RulingGiven if sent.ruling else VerdictGiven
     if case:
-        given = _given(VerdictGiven, case, case.seen_as(sent.basis), sent.verdict, sent.via)
+        given = _given(kind, case, case.seen_as(sent.basis), sent.verdict, sent.via)
     else:
-        given = VerdictGiven(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=sent.via)
-    return replace(given, note=sent.note.strip() or None, ms=sent.ms)
+        given = kind(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=sent.via)
+    return replace(given, note=sent.note.strip() or None, ms=sent.ms, together=sent.together)
 
 
 def judge_rows(

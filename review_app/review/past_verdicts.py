@@ -19,6 +19,7 @@ class PastVerdict:
     verdict: str
     note: str
     stale: bool
+    field: str | None = None
 
 
 def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[PastVerdict]:
@@ -35,6 +36,7 @@ def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[Pa
             time=event["time"],
             case=event["case"],
             item=event.get("item"),
+            field=event.get("field"),
             question=event.get("question"),
             verdict=event["verdict"],
             answer=event.get("answer") or event.get("reply"),

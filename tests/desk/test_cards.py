@@ -1,6 +1,9 @@
 import pytest
 
+from review_app import KeyChange
 from review_app.review.cards import card as cards
+from review_app.review.cards.excerpts import option_text
+from review_app.review.cards.formulas import typeset
 from tests.support import Item
 
 ALIASES = ["Mount Ibo", "MOUNT IBO", "Ibo Holdings", "The Old Tooth"]
@@ -44,3 +47,81 @@ def test_a_text_that_trips_the_marking_is_still_shown(bench, monkeypatch):
     monkeypatch.setattr(cards, "key_mentions", lambda *_: 1 / 0)
     card = card_of(bench, "The tall one", "Mount Ibo")
     assert (text(card.references[0]), text(card.reply)) == ("Mount Ibo", "The tall one")
+
+
+@pytest.mark.parametrize(
+    ("reference", "reply", "source", "marks"),
+    [
+        ("RM3.00", "3", "TEL: 03-5569\nIN 3:24\nQTY 3\nTAX (3%)\nTOTAL 3.00", [("3.00", "key")]),
+        ("5", "ANSWER: 5", "On 05/01/2017, 5 crates", [("5", "key")]),
+        ("0.66", "ANSWER: In 2015, to 2 places, it was 0.83", "2015: note 2, 0.83", [("0.83", "answer")]),
+        ("1999", "ANSWER: It opened in 2004", "Built 1999, sold 2004", [("1999", "key"), ("2004", "answer")]),
+    ],
+)
+def test_digits_that_match_by_chance_are_not_marked(bench, reference, reply, source, marks):
+    card = card_of(bench, reply, Item(reference=reference, context=source))
+    assert [piece for piece in card.source if piece[1]] == marks
+
+
+def test_an_owners_reason_is_not_on_the_card(bench):
+    case = card_of(bench, "The tall one", "Mount Ibo").case
+    bench.judge("q1", "ash", "bad-key")
+    bench.desk.change_keys([KeyChange("keep", "q1", "answer")], "ash is plainly wrong")
+    assert bench.desk.cards([case])[0].notice == "An owner has checked this reference and kept it."
+
+
+@pytest.mark.parametrize(
+    ("question", "choice", "option"),
+    [
+        ("Which?\nA. Oru\nB. Vitamin C. And more", "(B)", "Vitamin C. And more"),
+        ("Which? (A) Oru (B) Ibo (C) Tooth", "A, C", "Oru · Tooth"),
+        ("Which?\nA) Oru\nB) Ibo", "The answer is B", "Ibo"),
+        ("Which?\nA. Oru\nB. Ibo", "D", None),
+        ("Which?\nA. Oru\nB. Ibo", "A hill", None),
+        ("Which vitamin did A. Oru find?", "A", None),
+    ],
+)
+def test_a_choice_is_shown_with_its_options_text(question, choice, option):
+    assert option_text(question, choice) == option
+
+
+@pytest.mark.parametrize(
+    ("reply", "formulas"),
+    [
+        (
+            r"So $x^2$ and \(y\), then \[z\] or \boxed{\frac{1}{2}}",
+            ["$x^2$", r"\(y\)", r"\[z\]", r"\boxed{\frac{1}{2}}"],
+        ),
+        ("From $5-$6, or $7 and $x,$ in cm$^2$", ["$x,$", "$^2$"]),
+        ('{"a": "$", "b": "$"} costs $5 (US$)', []),
+        # Each of these would hide a part of what the model wrote.
+        (r"$1\phantom{0}$ $\unknown{2}$ $\newcommand{\a}{3}4$", []),
+    ],
+)
+def test_only_what_can_be_typeset_faithfully_is(reply, formulas):
+    assert set(typeset([reply], [])) == set(formulas)
+
+
+def test_a_percent_sign_starts_no_comment():
+    [tree] = typeset(["$5% + 7$"], []).values()
+    assert "'%'" in str(tree) and "'7'" in str(tree)
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "marks"),
+    [
+        ("06 APR 2018", "06 Apr 2016 18:03", "2016 18:03"),
+        ("RM3.00", "3", ""),
+        ("110", "-10101", "-10101"),
+        ("Mill Lane", "Mil Lane", "Mil"),
+    ],
+)
+def test_a_difference_is_marked_where_it_lies(bench, reference, answer, marks):
+    assert text(card_of(bench, f"ANSWER: {answer}", reference).answer, "differs") == marks
+
+
+def test_a_choices_letter_is_not_marked_as_a_unit_or_a_part_of_the_question(bench):
+    card = card_of(
+        bench, "For (a) take 15 A, so maybe A, or B.", Item(reference="A", question="Which?\nA. 1\nB. 2")
+    )
+    assert text(card.reply, "key") == "A"

@@ -132,3 +132,15 @@ def test_a_row_is_recorded_with_how_it_was_judged(bench):
     bench.desk.judge([{"case": second["case"], "verdict": "correct"}])
     bench.desk.judge([{"case": last["case"], "basis": last["basis"], "verdict": "correct"}])
     assert [event["via"] for event in bench.events("verdict")] == ["pick", "queue", "file"]
+
+
+def test_a_submission_that_says_what_it_replaces_is_declined_where_another_stands(bench):
+    bench.add_doubtful(1)
+    [row] = bench.desk.queue()
+    first, blind = (submission(row, verdict=verdict, replaces="") for verdict in ("correct", "wrong"))
+    assert [(d.id, d.verdict) for d in bench.desk.submit([first, blind]).declined] == [(blind.id, "correct")]
+    knowing = submission(row, verdict="unsure", replaces=first.id)
+    assert bench.desk.submit([knowing]).recorded == 1
+    undoings = [submission(row, undoes=given.id) for given in (knowing, first)]
+    judged = bench.desk.submit([first, *undoings, blind])
+    assert (judged.repeated, judged.declined, bench.outcome("q1", "ash")["final"]) == (1, [], "wrong")

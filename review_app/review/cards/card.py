@@ -8,13 +8,25 @@ from pathlib import Path
 from typing import Literal
 
 from review_app.board.board import Case
+from review_app.review.cards.excerpts import LineItem, closing_words, option_text, sentence_of
+from review_app.review.cards.formulas import Node, typeset
 from review_app.review.cards.likeness import in_showing_order, shared_words
 from review_app.review.cards.marked_text import Piece, marked
 from review_app.review.cards.pages import Document, describe
-from scoring import NO_KEY, Grid, Item, Span, differences, key_mentions, source_matches
+from review_app.review.sheets import answer_group, section_of
+from scoring import (
+    NO_KEY,
+    PLAIN_FIELD,
+    Grid,
+    Item,
+    Span,
+    aligned_rows,
+    differences,
+    key_mentions,
+    source_matches,
+)
 from scoring.fidelity import FigureScorer
-from scoring.graded import READING
-from scoring.grader import grader_of
+from scoring.graded import Asks
 
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200
@@ -30,7 +42,7 @@ class Card:
     item: str
     field: str
     question: str | None
-    asks: Literal["answer", "figure", "reading"] = "answer"
+    asks: Asks = "answer"
     key: KeyKind = "none"
     references: list[list[Piece]] = dataclasses.field(default_factory=list)
     """The one that the answer nearly gives comes first, or else the owner's first."""
@@ -41,13 +53,36 @@ class Card:
     working: str | None = None
     document: Document | None = None
     notice: str | None = None
+    section: str = ""
+    """The heading of its row on a sheet."""
+    group: str | None = None
+    """Shared by the rows of a sheet that give the same answer."""
+    sentence: list[Piece] = dataclasses.field(default_factory=list)
+    """The sentence that the answer came from, or the end of a reply that has to be read."""
+    reference_option: str | None = None
+    answer_option: str | None = None
+    """The text of the option that a letter chooses."""
+    line_item: LineItem | None = None
+    formulas: dict[str, Node] = dataclasses.field(default_factory=dict)
+    """MathML for the LaTeX on the card, by its raw text."""
 
 
 def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None = None, whole: bool = False) -> Card:
     """With `whole`, a long reply or source is not cut down to what surrounds its marks."""
-    card = Card(case.id, case.basis, case.item.id, case.field, case.item.question, notice=notice)
+    section = section_of(grid, case.field)
+    card = Card(
+        case.id,
+        case.basis,
+        case.item.id,
+        case.field,
+        case.item.question,
+        case.asks,
+        notice=notice,
+        section=section,
+        group=answer_group(grid, section, case.answer),
+    )
     try:
-        return _with_marks(card, case, grid, folder, whole)
+        return _with_formulas(_with_marks(card, case, grid, folder, whole))
     except Exception:
         # Marks are an aid. A text that trips them must not stop the queue for everyone.
         _LOG.exception("The case %s is shown without marks", case.id)
@@ -67,25 +102,32 @@ def _without_marks(card: Card, case: Case, folder: Path) -> Card:
     )
 
 
+def _with_formulas(card: Card) -> Card:
+    def plain(pieces: list[Piece]) -> str:
+        return "".join(text for text, _ in pieces)
+
+    values = [*map(plain, (card.answer, *card.references)), card.reference_option, card.answer_option]
+    return replace(card, formulas=typeset((card.question or "", plain(card.reply)), filter(None, values)))
+
+
 def _kind_of_key(case: Case) -> KeyKind:
     return "none" if case.key is NO_KEY else "not-stated" if case.key is None else "given"
 
 
 def _with_marks(card: Card, case: Case, grid: Grid, folder: Path, whole: bool) -> Card:
     item = case.item
-    if grader_of(grid).compares_with_references:
+    if card.asks == "answer":
         card = _answer_card(card, case, grid, whole)
-    elif case.field == READING:
-        card = replace(
-            card, asks="reading", reply=marked(case.reply), source=marked(item.context or "", whole=whole)
-        )
+    elif card.asks == "reading":
+        card = replace(card, reply=marked(case.reply), source=marked(item.context or "", whole=whole))
     else:
         card = _figure_card(card, case, grid, whole)
     if item.document is None:
         return card
 
     def find(page_text: str) -> list[tuple[Span, str]]:
-        return _source_marks(case, grid, item.model_copy(update={"context": page_text}))
+        on_page = item.model_copy(update={"context": page_text})
+        return _source_marks(case, grid, on_page) if card.asks == "answer" else []
 
     return replace(card, document=describe(folder, item.document, find))
 
@@ -97,18 +139,31 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     is_all_of_reply = case.answer.strip() == case.reply.strip()
     references = _references(case)
     nearest = references[0] if references else ""
-    if nearest and found and 0 < len(answer) <= min(_LONGEST_COMPARED, 3 * len(nearest) + 12):
+    option = option_text(case.item.question, nearest)
+    # Letters and formulas are not told apart by their characters.
+    spelled_out = not option and "\\" not in answer + nearest
+    if nearest and found and spelled_out and 0 < len(answer) <= min(_LONGEST_COMPARED, 3 * len(nearest) + 12):
         in_answer, in_reference = (
             [(span, "differs") for span in spans] for spans in differences(answer, nearest)
         )
     else:
         in_answer, in_reference = _key_marks(case, grid, answer), []
+    # A cell has its row for a sentence, and a member of an object its name.
+    rows = aligned_rows(grid, case.item, case.field, case.reply)
+    in_prose = found and not rows and (case.field == PLAIN_FIELD or "{" not in case.reply)
+    sentence = sentence_of(case.reply, found[0][0]) if answer and in_prose else []
     return replace(
         card,
+        sentence=sentence if answer else closing_words(case.reply),
+        line_item=rows and LineItem.of(rows),
+        reference_option=option,
+        answer_option=option_text(case.item.question, answer),
         key=_kind_of_key(case),
         references=[marked(text, () if place else in_reference) for place, text in enumerate(references)],
         answer=marked(answer, in_answer),
-        reply=marked(case.reply, mentions if is_all_of_reply else found + mentions, whole=whole),
+        reply=marked(
+            case.reply, mentions if is_all_of_reply or not answer else found + mentions, whole=whole
+        ),
         source=marked(case.item.context or "", _source_marks(case, grid, case.item), whole=whole),
     )
 
@@ -132,7 +187,7 @@ def _references(case: Case) -> list[str]:
 
 
 def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:
-    if not grader_of(grid).compares_with_references or not item.context:
+    if not item.context:
         return []
     marks: list[tuple[Span, str]] = list(source_matches(grid, item, case.field, case.answer))
     return marks if any(name == "key" for _, name in marks) else marks + _near_marks(case, item.context)
@@ -147,7 +202,6 @@ def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     candidates = [(span, "near" if place else "key") for place, span in enumerate(evidence.candidates)]
     return replace(
         card,
-        asks="figure",
         answer=marked(
             case.reply[opening : evidence.sentence.end],
             [(Span(figure.start - opening, figure.end - opening), "answer")],

@@ -9,11 +9,15 @@ from review_app.review.live import Live
 
 def cards(live: Live, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
     with live.current(tolerant=True):
-        board, grid, kept = live.board, live.grid, dict(live.history.kept_keys)
+        board, grid, kept = live.board, live.grid, set(live.history.kept_keys)
     shown = []
     for case in board.cases([number for number in board.numbers_of(case_ids) if number >= 0]):
-        decision = kept.get((case.item.id, case.key_basis))
-        notice = decision and f"An owner has checked this key and kept it: {decision.reason}"
+        # The owner's reason is for the audit log, and may name a model or a verdict.
+        notice = (
+            "An owner has checked this reference and kept it."
+            if (case.item.id, case.key_basis) in kept
+            else None
+        )
         shown.append(card_of(case, grid, live.paths.folder, notice=notice, whole=whole))
     return shown
 
