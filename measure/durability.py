@@ -53,7 +53,7 @@ class Reviewer(threading.Thread):
         while not self._stop_asked.wait(pause):
             due = time.monotonic() + 1
             if len(hand) <= 6:
-                dealt = self._post("deal", {"size": 10, "holding": list(hand), "known": hand})
+                dealt = self._post("deal", {"size": 10, "sheets": True, "holding": list(hand), "known": hand})
                 bases = hand | {card["case"]: card["basis"] for card in dealt["cards"]}
                 hand = {case: bases[case] for case in dealt["cases"]}
             case = next(iter(hand))

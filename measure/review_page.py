@@ -1,4 +1,4 @@
-"""From a verdict's key to the next case on screen, and the time that the ranking page takes to open.
+"""From a verdict's key to the next row or sheet on screen, and the time that the ranking page takes to open.
 
     python measure/review_page.py [WORKSPACE [BENCHMARK]]
 
@@ -11,6 +11,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from desk_server import Server
@@ -19,7 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 from review_app import Desk
 from review_app.example import copy_example
 
-_VERDICTS = 80
+_VERDICTS = 120
 _PAUSE_MS = 300
 _OPENINGS = 5
 
@@ -29,25 +30,28 @@ _TIMER = """card => {
     window.delays = [];
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     addEventListener("keydown", async (event) => {
-        const before = window.caseOnScreen;
+        const before = { ...card.dataset };
         do await frame();
-        while (card.dataset.case === before || card.querySelector("img")?.complete === false);
-        delays.push(performance.now() - event.timeStamp);
+        while (card.dataset.case === before.case || card.querySelector("img")?.complete === false);
+        const kind = card.dataset.item === before.item ? "row" : "sheet";
+        delays.push([kind, performance.now() - event.timeStamp]);
     }, true);
 }"""
 
 
-def key_delays(page: Page, url: str, benchmark: str) -> list[float]:
+def key_delays(page: Page, url: str, benchmark: str, verdicts: int) -> dict[str, list[float]]:
     page.goto(f"{url}/review?b={benchmark}")
     card = page.locator(".card")
     card.evaluate(_TIMER)
-    for number in range(_VERDICTS):
+    for number in range(verdicts):
         page.wait_for_timeout(_PAUSE_MS)
-        card.evaluate("card => window.caseOnScreen = card.dataset.case")
         page.keyboard.press("12"[number % 2])
         page.wait_for_function("count => delays.length > count", arg=number)
     page.get_by_text("All saved").wait_for()
-    return list(page.evaluate("delays"))
+    delays = defaultdict(list)
+    for kind, delay in page.evaluate("delays"):
+        delays[kind].append(delay)
+    return delays
 
 
 def ranking_delays(page: Page) -> list[float]:
@@ -69,13 +73,19 @@ def ranking_delays(page: Page) -> list[float]:
 def measure(page: Page, workspace: Path, benchmark: str) -> None:
     with Desk(workspace, benchmark) as desk, Server(workspace) as server:
         before = desk.status()[0]
-        keys, openings = key_delays(page, server.url, benchmark), ranking_delays(page)
+        verdicts = min(_VERDICTS, before.open_cases - _OPENINGS - 1)
+        keys, openings = key_delays(page, server.url, benchmark, verdicts), ranking_delays(page)
         saved = desk.status()[0].judged_cases - before.judged_cases
+    paces = "".join(
+        f"key to next {kind} median {statistics.median(times):.0f} ms, "
+        f"p95 {statistics.quantiles(times, n=20, method='inclusive')[-1]:.0f} ms (n={len(times)}); "
+        for kind, times in sorted(keys.items())
+        if len(times) > 1
+    )
     print(
-        f"{benchmark} ({before.answers:,} answers, {before.judged_cases:,} judged): key to next case "
-        f"median {statistics.median(keys):.0f} ms, p95 {statistics.quantiles(keys, n=20)[-1]:.0f} ms; "
+        f"{benchmark} ({before.answers:,} answers, {before.judged_cases:,} judged): {paces}"
         f"ranking page median {statistics.median(openings):.2f} s, slowest {max(openings):.2f} s; "
-        f"{saved} of {_VERDICTS + _OPENINGS} verdicts saved"
+        f"{saved} of {verdicts + _OPENINGS} verdicts saved"
     )
 
 

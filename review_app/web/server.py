@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import streamlit as st
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
 from review_app.desk import Desk
@@ -21,6 +21,7 @@ from review_app.errors import ArbiterError, Refused
 from review_app.web.app import show_desk
 from review_app.web.guard import IDENTITY_HEADERS, Guard
 from review_app.web.identity import Doorkeeper
+from review_app.web.responses import json_response
 from review_app.web.routes import routes
 from review_app.web.settings import ServerSettings
 from review_app.web.theme import THEME
@@ -77,7 +78,21 @@ def _application(desk: Desk, first_benchmark: str | None, settings: ServerSettin
     app = st.App(page, routes=routes(desk, doorkeeper, settings.origins))
     place = {"server.address": settings.host, "server.corsAllowedOrigins": list(settings.origins)}
     load_config_options(_STREAMLIT_OPTIONS | THEME | place)
-    return Guard(app, settings, doorkeeper)
+    return Guard(_without_error_dialogs(app), settings, doorkeeper)
+
+
+def _without_error_dialogs(app: ASGIApp) -> ASGIApp:
+    """Streamlit's "Connection error" would cover a page that works on offline, and take its keyboard.
+
+    The switch is in the host's configuration, for which Streamlit has no option and allows no route.
+    """
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        asks = scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config")
+        handler = json_response({"allowedOrigins": [], "blockErrorDialogs": True}) if asks else app
+        await handler(scope, receive, send)
+
+    return serve
 
 
 def _listening(settings: ServerSettings) -> socket.socket:

@@ -26,9 +26,19 @@ class Visit:
     visitor: Visitor
 
     @property
-    def sender(self) -> dict[str, str]:
+    def sender(self) -> dict[str, object]:
         """Whose outbox the browser should use."""
-        return {"workspace": workspace_tag(self.desk), "reviewer": self.visitor.name}
+        name = self.visitor.name
+        revocations = self.desk.access.revocations(name)
+        return {"workspace": workspace_tag(self.desk), "reviewer": name, "revocations": revocations}
+
+    @property
+    def judge(self) -> dict[str, object]:
+        """What the review component needs on any page."""
+        return self.sender | {
+            "benchmark": self.desk.benchmark,
+            "guidelines": self.desk.grid.guidelines.strip(),
+        }
 
     def address(self, page: str, **query: object) -> str:
         return address(page, b=self.desk.benchmark, **query)

@@ -1,11 +1,12 @@
 import shutil
+import uuid
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from review_app import Desk
 from review_app.example import copy_example
-from tests.support import missing_program
+from tests.support import Bench, missing_program
 from tests.web.driving import Server, Tab
 
 expect.set_options(timeout=30_000)
@@ -25,8 +26,11 @@ def new_tab(browser):
     """Each has cookies and storage of its own. A script error or a request to elsewhere fails the test."""
     tabs = []
 
-    def opened(server, **options):
-        tabs.append(Tab(browser.new_context(viewport={"width": 1366, "height": 768}, **options), server))
+    def opened(server, beside=None, **options):
+        size = {"width": 1366, "height": 768}
+        tabs.append(
+            Tab(beside.page.context if beside else browser.new_context(viewport=size, **options), server)
+        )
         return tabs[-1]
 
     yield opened
@@ -47,6 +51,29 @@ def serve(tmp_path):
     for server in servers:
         server.kill()
         assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def standing_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("standing")
+    server = Server(folder / "workspace", folder / "server.log").start()
+    yield server, folder / "workspace"
+    server.kill()
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def served(standing_server, tmp_path):
+    """A bench with a `server`, for a test that neither stops it nor logs in. Starting one takes seconds."""
+    server, workspace = standing_server
+    name = f"b{uuid.uuid4().hex[:8]}"
+    with Desk(workspace, name, author="owner") as desk:
+        bench = Bench(desk, tmp_path)
+        bench.server, bench.folder = server, workspace / "benchmarks" / name
+        yield bench
+        for benchmark in desk.benchmarks():
+            for kind in ("benchmarks", "runs"):
+                (workspace / kind / benchmark).rename(tmp_path / f"{kind}-{benchmark}")
 
 
 @pytest.fixture

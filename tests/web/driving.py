@@ -14,6 +14,10 @@ from tests.support import ARBITER
 GLANCE_MS = 220
 
 
+def standing(bench):
+    return {row["case"]: row["verdict"] for row in bench.desk.export("outcomes") if row["verdict"]}
+
+
 class Server:
     def __init__(self, workspace, log, options=()):
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -58,7 +62,7 @@ class Tab:
         self.page, self.server, self.faults = context.new_page(), server, []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._check_destination)
-        self.card = self.page.locator(".card")
+        self.card, self.rows, self.note = map(self.page.locator, (".card", ".row", ".note"))
 
     def _check_destination(self, request):
         if not request.url.startswith((self.server.url, "blob:", "data:")):
@@ -78,10 +82,33 @@ class Tab:
 
     def press(self, key):
         """Look at the case and press a key. Returns the case that was on screen."""
-        case = self.case()
-        self.page.wait_for_timeout(GLANCE_MS)
+        case = self.glance()
         self.page.keyboard.press(key)
         return case
+
+    def glance(self):
+        case = self.case()
+        self.page.wait_for_timeout(GLANCE_MS)
+        return case
+
+    def strike(self, *keys):
+        """Key presses as another layout gives them, with no time between."""
+        self.glance()
+        self.page.locator(".review").evaluate(
+            """(sheet, keys) => keys.map((key) => new KeyboardEvent("keydown", key))
+                .forEach((event) => sheet.dispatchEvent(event))""",
+            keys,
+        )
+
+    def write_note(self, text):
+        self.press("n")
+        self.page.keyboard.type(text)
+
+    def shows(self, case):
+        expect(self.card).to_have_attribute("data-case", case)
+
+    def cut_off(self, routes):
+        self.page.route(routes, lambda route: route.abort())
 
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()

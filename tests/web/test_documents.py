@@ -7,19 +7,19 @@ from tests.support import NO_CONTROLS, Item
 
 
 @pytest.fixture
-def scanned(bench):
+def scanned(served):
     pages = [Image.new("RGB", (600, 900), colour) for colour in ("white", "ivory")]
-    pages[0].save(bench.scratch / "scan.tiff", save_all=True, append_images=pages[1:])
+    pages[0].save(served.scratch / "scan.tiff", save_all=True, append_images=pages[1:])
     item = Item(reference={"vendor": "Oru Tools"}, document="scan.tiff")
-    bench.add({"ash": ['{"vendor": "Oru Tool"}']}, [item], NO_CONTROLS)
-    return bench
+    served.add({"ash": ['{"vendor": "Oru Tool"}']}, [item], NO_CONTROLS)
+    return served
 
 
-def test_a_field_is_judged_beside_its_scan(scanned, serve, new_tab):
-    tab = new_tab(serve(scanned.root)).open("/review")
+def test_a_field_is_judged_beside_its_scan(scanned, new_tab):
+    tab = new_tab(scanned.server).open("/review")
     scan = tab.page.locator(".viewer img")
     expect(scan).to_have_js_property("naturalWidth", 600)
-    expect(tab.page.locator("h2.field")).to_have_text("vendor")
+    expect(tab.page.locator(".field h2")).to_have_text("vendor")
     fitted = scan.bounding_box()
     assert fitted["x"] > tab.page.locator(".given").bounding_box()["x"] + 300
     for key in "++":
@@ -38,9 +38,18 @@ def test_a_field_is_judged_beside_its_scan(scanned, serve, new_tab):
     assert scanned.model("ash").straight_through == 1
 
 
-def test_an_unreadable_document_is_said_and_the_case_can_still_be_judged(scanned, serve, new_tab):
+def test_a_scan_that_failed_to_load_is_tried_again(scanned, new_tab):
+    tab = new_tab(scanned.server)
+    tab.cut_off("**/documents/**")
+    tab.open("/review").sees("could not be loaded")
+    tab.page.unroute("**/documents/**")
+    expect(tab.page.locator(".viewer img")).to_have_js_property("naturalWidth", 600)
+    expect(tab.page.get_by_text("could not be loaded")).to_have_count(0)
+
+
+def test_an_unreadable_document_is_said_and_the_case_can_still_be_judged(scanned, new_tab):
     (scanned.folder / "documents" / "scan.tiff").write_bytes(b"not a picture")
-    tab = new_tab(serve(scanned.root)).open("/review")
+    tab = new_tab(scanned.server).open("/review")
     tab.sees("cannot be read")
     tab.press("1")
     tab.saved()

@@ -63,9 +63,9 @@ def test_from_the_ranking_to_an_answer_a_verdict_the_audit_log_and_a_publication
     tab = new_tab(serve(bench.root)).open("/ranking")
     tab.ranked().filter(has_text="ash").click()
     tab.sees("ash on q1")
-    expect(tab.page.get_by_role("button", name="Correct", exact=True)).to_be_in_viewport()
-    tab.click("Correct")
-    tab.sees("Recorded: correct")
+    expect(tab.page.locator(".keys")).to_be_in_viewport(ratio=1)
+    tab.press("1")
+    tab.sees("Recorded correct on q1 by ash")
     assert bench.model("ash").score == 0.5
 
     tab.click("Audit", "link")

@@ -2,13 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import NO_CONTROLS, Item, parse_jsonl
-from tests.web.driving import GLANCE_MS
+from tests.web.driving import GLANCE_MS, standing
 
 VERDICTS = {"1": "correct", "2": "wrong", "3": "hallucination", "4": "bad-key", "5": "unsure"}
-
-
-def standing(bench):
-    return {row["case"]: row["verdict"] for row in bench.desk.export("outcomes") if row["verdict"]}
 
 
 def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serve, new_tab):
@@ -30,7 +26,7 @@ def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serv
     keyboard.up("1")
 
     typed.append((tab.case(), "wrong"))  # A double tap, timed as a finger does it.
-    tab.page.evaluate("for (const _ of [1, 2]) dispatchEvent(new KeyboardEvent('keydown', {key: '2'}))")
+    tab.strike({"key": "2"}, {"key": "2"})
     tab.sees("was not counted")
 
     judge("1")  # Undo, and another verdict.
@@ -38,7 +34,7 @@ def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serv
     expect(tab.card).to_have_attribute("data-case", typed[-1][0])
     judge("3")
 
-    tab.page.route("**/verdicts", lambda route: route.abort())  # A reload with a verdict unsent.
+    tab.cut_off("**/verdicts")  # A reload with a verdict unsent.
     judge("1")
     tab.sees("1 not saved yet, kept in this browser")
     tab.page.reload()
@@ -61,12 +57,12 @@ def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serv
     assert standing(bench) == dict(typed)
     score = list(dict(typed).values()).count("correct") / 40
     assert bench.model("ash").score == pytest.approx(score)
-    expect(tab.open("/ranking").page.locator(".board")).to_contain_text(f"{score * 100:.1f}")
+    expect(tab.open("/ranking").page.locator(".board")).to_contain_text(f"{bench.model('ash').estimate:.1%}")
 
 
-def test_a_note_a_skip_a_changed_mind_and_the_empty_queue(bench, serve, new_tab):
-    bench.add_doubtful(2)
-    tab = new_tab(serve(bench.root)).open("/review")
+def test_a_note_a_skip_a_changed_mind_and_the_empty_queue(served, new_tab):
+    served.add_doubtful(2)
+    tab = new_tab(served.server).open("/review")
     skipped = tab.press("s")
     tab.press("n")
     tab.page.keyboard.type("see 1 and 2, su")
@@ -76,26 +72,27 @@ def test_a_note_a_skip_a_changed_mind_and_the_empty_queue(bench, serve, new_tab)
     assert tab.press("1") == skipped
     tab.sees("The queue is empty")
     tab.saved()
-    assert [event.get("note") for event in bench.events("verdict")] == ["see 1 and 2, su", None]
+    assert [event.get("note") for event in served.events("verdict")] == ["see 1 and 2, su", None]
 
     tab.page.keyboard.press("h")
     tab.page.locator(f".past[data-case={noted}]").click()
+    tab.shows(noted)
     assert tab.press("1") == noted
     tab.saved()
-    assert standing(bench) == {skipped: "correct", noted: "correct"}
+    assert standing(served) == {skipped: "correct", noted: "correct"}
 
-    bench.add({"elm": ["A run added meanwhile"]})
+    served.add({"elm": ["A run added meanwhile"]})
     tab.sees("A run added meanwhile")
     tab.press("2")
     tab.click("See the ranking", "link")
     expect(tab.ranked()).to_have_text(["ash", "elm"])
 
 
-def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(bench, serve, new_tab):
+def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(served, new_tab):
     filler = "Nothing of note happened on this line.\n" * 150
     item = Item(reference="1250", context=f"{filler}The depot shipped 1,250 crates.\n{filler}")
-    bench.add({"ash": [f"{filler}**ANSWER: 1,205**"]}, [item], 'guidelines = "Mind the digits."')
-    server, papers = serve(bench.root), set()
+    served.add({"ash": [f"{filler}**ANSWER: 1,205**"]}, [item], 'guidelines = "Mind the digits."')
+    server, papers = served.server, set()
     for scheme in ("light", "dark"):
         page = new_tab(server, color_scheme=scheme).open("/review").page
         for part in (
@@ -111,14 +108,14 @@ def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(be
     assert len(papers) == 2
 
 
-def test_model_text_and_notes_stay_text_on_every_page(bench, serve, new_tab):
+def test_model_text_and_notes_stay_text_on_every_page(served, new_tab):
     text = "<img src=/planted onerror=alert(1)> ![x](/planted) **bold** $x^2$ :red[x]"
     item = Item(reference=text + " key", question=text, context=text, task=text)
-    bench.add({text: [text], "elm": ["1"]}, [item], NO_CONTROLS)
-    tab, fetched = new_tab(serve(bench.root)), []
+    served.add({text: [text], "elm": ["1"]}, [item], NO_CONTROLS)
+    tab, fetched = new_tab(served.server), []
     tab.page.on("request", lambda request: fetched.append(request.url))
     tab.open("/review").sees(text)
-    bench.judge("q1", text, "bad-key", text, note=text)
+    served.judge("q1", text, "bad-key", text, note=text)
     for page in ("ranking", "answers", "compare", "keys", "disputes", "reviewers", "runs"):
         tab.open(f"/{page}").sees(text)
     for page in ("health", "audit"):

@@ -1,38 +1,79 @@
+import pytest
 from playwright.sync_api import expect
 
+from review_app import DealRequest
 from tests.support import NO_CONTROLS
 
 
-def test_two_invited_reviewers_disagree_and_an_owner_rules(bench, serve, new_tab):
-    bench.add_doubtful(1, NO_CONTROLS + "reviewers_per_case = 2")
+@pytest.fixture
+def invited(bench, serve, new_tab):
     server = serve(bench.root)
 
-    def invited(name, role):
+    def logged_in(name, role="reviewer", beside=None):
         link = bench.command("invite", name, "--role", role, "--url", server.url).stdout.strip()
-        return new_tab(server).open(link.removeprefix(server.url))
+        return new_tab(server, beside).open(link.removeprefix(server.url))
 
-    first, second = invited("reviewer-a", "reviewer"), invited("reviewer-b", "reviewer")
+    return logged_in
+
+
+def test_two_invited_reviewers_disagree_unawares_and_an_owner_rules(bench, invited):
+    bench.add_doubtful(1, NO_CONTROLS + "reviewers_per_case = 2")
+    first, second = invited("reviewer-a"), invited("reviewer-b")
     [cookie] = (c for c in first.page.context.cookies() if c["name"].startswith("arbiter_login"))
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
     expect(first.page.get_by_role("link", name="Ranking")).to_have_count(0)
 
-    first.page.locator(".note").fill("an old name for it")
-    first.page.keyboard.press("Enter")
+    first.write_note("an old name for it\n")
     first.press("1")
     first.sees("1 waiting for a second opinion")
     second.open("/review").card.wait_for()
     expect(second.page.get_by_text("an old name for it")).to_have_count(0)
-    second.press("2")
-    second.sees("1 waiting for a ruling")
+    case = second.press("2")
+    second.sees("The queue is empty")
+    expect(second.page.get_by_text("ruling").filter(visible=True)).to_have_count(0)
+    api = second.page.request
+    assert (
+        api.post(f"{second.server.url}/api/review/main/deal", data={"size": 0}).json()["counts"][
+            "awaiting_ruling"
+        ]
+        == 0
+    )
+    assert api.get(f"{second.server.url}/api/cases/main/disputes").status == 403
+    ruling = {
+        "id": "r" * 32,
+        "case": case,
+        "basis": bench.desk.disputes()[0].basis,
+        "verdict": "wrong",
+        "ruling": True,
+    }
+    assert not api.post(f"{second.server.url}/api/review/main/verdicts", data={"submissions": [ruling]}).ok
     assert (bench.model("ash").score, bench.model("ash").score_max) == (0, 1)
 
     owner = invited("the-owner", "owner").open("/disputes")
-    expect(owner.page.locator(".opinions .tile")).to_contain_text(["an old name for it", "reviewer-b"])
-    owner.click("Correct")
+    expect(owner.page.locator(".opinion")).to_contain_text(["an old name for it", "reviewer-b"])
+    owner.press("1")
     owner.sees("No case waits for a ruling")
     assert [event["author"] for event in bench.events("verdict")] == ["reviewer-a", "reviewer-b"]
     assert [(e["author"], e["verdict"]) for e in bench.events("ruling")] == [("the-owner", "correct")]
     assert (bench.model("ash").score, bench.desk.rank().status) == (1, "final")
 
+
+def test_a_revoked_reviewer_is_stopped_and_a_new_invitation_does_not_bring_in_their_verdicts(bench, invited):
+    bench.add_doubtful(3)
+    tab = invited("reviewer-a")
+    tab.cut_off("**/verdicts")
+    tab.press("1")
     bench.command("revoke", "reviewer-a")
-    first.sees("You are not logged in")
+    tab.page.unroute("**/verdicts")
+    tab.sees("You are not logged in")
+    expect(tab.card).to_have_count(0)
+    expect(tab.page.get_by_text("All saved")).to_have_count(0)
+    assert len(bench.desk.deal().cases) == 3
+    bench.desk.deal(DealRequest(size=0))
+    tab.page.close()
+
+    again = invited("reviewer-a", beside=tab)
+    again.sees("Your access was revoked")
+    again.press("2")
+    again.saved()
+    assert [event["verdict"] for event in bench.events("verdict")] == ["wrong"]

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
-from streamlit.column_config import TextColumn
 
 from review_app.errors import BadInput
 from review_app.ranking.answers import AnswerFilter
@@ -13,7 +11,7 @@ from review_app.reports.ranking_tables import effect_cells
 from review_app.review.keys import KeyAction, KeyChange, SuspectKey
 from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
-from review_app.web.widgets import chosen_row, show_evidence
+from review_app.web.widgets import show_evidence
 from review_app.wording import count
 from scoring.grader import grader_of
 
@@ -22,13 +20,6 @@ _ACTIONS: dict[KeyAction, str] = {
     "correct": "Correct it",
     "accept": "Accept a further answer",
     "drop": "Drop the item",
-}
-_COLUMNS = {
-    "item": "Item",
-    "field": "Field",
-    "key": TextColumn("Key", width=240),
-    "other_answer": TextColumn("Other answer", width=240),
-    "why": TextColumn("Why it is in doubt", width=420),
 }
 
 
@@ -40,8 +31,16 @@ def show_page(visit: Visit) -> None:
         "Keys that a reviewer flagged, that most models contradict, or that too few checkers match.",
     )
     if suspects:
-        rows = pd.DataFrame({**vars(s), "key": reference_text(s.reference), "why": s.why} for s in suspects)
-        _show_suspect(visit, suspects[chosen_row(rows, _COLUMNS, visit.key("suspects", len(rows)), rows=5)])
+        asked = st.query_params.get("item"), st.query_params.get("field")
+        chosen = next((s for s in suspects if (s.item, s.field) == asked), suspects[0])
+        show(
+            "suspects",
+            suspects,
+            chosen,
+            lambda s: visit.address("keys", item=s.item, field=s.field),
+            reference_text,
+        )
+        _show_suspect(visit, chosen)
     else:
         show("empty", "No key is in doubt", "A reviewer's bad-key verdict puts one here.")
     if unconfirmed := list(dict.fromkeys(suspect.item for suspect in suspects if suspect.checkers)):

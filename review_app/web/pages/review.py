@@ -8,9 +8,4 @@ from review_app.web.visit import Visit
 def show_page(visit: Visit) -> None:
     is_owner = visit.visitor.role == Role.OWNER
     links = {page: visit.address(page) for page in ("ranking", "disputes")} if is_owner else None
-    about = {
-        "benchmark": visit.desk.benchmark,
-        "guidelines": visit.desk.grid.guidelines.strip(),
-        "links": links,
-    }
-    mount("review", "review", visit.sender | about)
+    mount("review", "review", visit.judge | {"links": links})

@@ -26,7 +26,7 @@ def show_upload(visit: Visit) -> None:
     show(
         "subheading",
         "Add answers",
-        "A table (CSV, TSV, xlsx, JSON, JSONL) or another harness's log. "
+        "A table (CSV, TSV, xlsx, JSON, JSONL, Parquet) or another harness's log. "
         "Nothing is stored until you have seen how it is read.",
     )
     turn = st.session_state.setdefault(_ROUND, 0)

@@ -9,7 +9,7 @@ from starlette.types import Scope
 
 from review_app.desk import Desk
 from review_app.web.identity import Doorkeeper
-from review_app.web.routes import downloads, login, review
+from review_app.web.routes import cases, downloads, login, review
 from review_app.web.routes.endpoint import endpoint
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -30,9 +30,12 @@ def routes(desk: Desk, doorkeeper: Doorkeeper, origins: tuple[str, ...]) -> list
     table = [
         ("POST", "/api/review/{benchmark}/deal", review.deal),
         ("POST", "/api/review/{benchmark}/verdicts", review.verdicts),
+        ("GET", "/api/review/{benchmark}/elsewhere", review.elsewhere),
         ("GET", "/api/review/{benchmark}/history", review.history),
         ("GET", "/api/review/{benchmark}/cards/{case}", review.card),
         ("GET", "/api/review/{benchmark}/documents/{case}/{page:int}", review.document),
+        ("POST", "/api/cases/{benchmark}/standings", cases.standings),
+        ("GET", "/api/cases/{benchmark}/disputes", cases.disputes),
         ("GET", "/api/export/{benchmark}/{what}.{format}", downloads.export),
         ("GET", "/published/{benchmark}/{publication}/{file}", downloads.published),
         ("POST", "/api/name", login.choose_name),

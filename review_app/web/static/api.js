@@ -9,22 +9,32 @@ export class Refusal extends Error {
   }
 }
 
+// Tells of a "change" when the desk stops or starts to know this browser.
+export const login = Object.assign(new EventTarget(), { ended: false });
+
 export const reviewUrl = (benchmark, rest) => `/api/review/${encodeURIComponent(benchmark)}/${rest}`;
 
-export async function request(url, body, options = {}) {
+export async function request(url, body, { patience = PATIENCE_MS, ...options } = {}) {
   const sending = body && {
     method: "POST",
     headers: { "content-type": "application/json" },
     // Half an emoji, as a cut-off paste leaves, is not valid text for the server.
     body: JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value),
   };
-  let response, content;
-  try {
-    response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS), ...sending, ...options });
-    content = await response.json();
-  } catch {
-    throw new Refusal(0, "The desk does not answer.");
+  const response = await fetch(url, { signal: AbortSignal.timeout(patience), ...sending, ...options }).catch(() => null);
+  const content = await response?.json().catch(() => null);
+  if (response && (login.ended ? response.ok : response.status === 401)) {
+    login.ended = !login.ended;
+    login.dispatchEvent(new Event("change"));
   }
-  if (!response.ok) throw new Refusal(response.status, content.error);
-  return content;
+  if (response?.ok && content) return content;
+  throw new Refusal(response?.status ?? 0, content?.error ?? "The desk does not answer.");
+}
+
+export const fetchCard = (benchmark, id, options) => request(reviewUrl(benchmark, `cards/${id}`), null, options);
+
+export function newId() {
+  // Not randomUUID, which needs HTTPS.
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

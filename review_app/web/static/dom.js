@@ -13,26 +13,27 @@ export function el(tag, attributes = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter(Boolean));
-}
-
-// The server cuts a text into [text, mark] pieces.
-export function pieces(parts, showWhole) {
-  return parts.map(([text, mark]) => {
-    if (mark === "gap") return el("button.gap", { click: showWhole }, `Show ${text}`);
-    return mark ? el("mark", { class: mark }, text) : text;
-  });
+  node.replaceChildren(...children.flat(3).filter(Boolean));
 }
 
 export const plain = (parts) => parts.map(([text]) => text).join("");
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+export const chip = (tone, text) => el("span", { class: `chip ${tone}` }, text);
+
+export const message = (title, text, ...actions) =>
+  el(".empty", {}, el("h2", {}, title), el("p.faint.literal", {}, text), el(".actions", {}, actions));
+
+// How a message or a list names a case.
+export const nameOf = ({ item, field }) => (field && field !== "answer" ? `${item} · ${field.replace(/^figure@.*/, "figure")}` : item);
+
 export function scrollToMark(pane, ...selectors) {
   const mark = selectors.map((selector) => pane.querySelector(selector)).find(Boolean);
-  if (!mark) return;
+  if (!mark) return false;
   const [inner, outer] = [mark.getBoundingClientRect(), pane.getBoundingClientRect()];
   if (inner.bottom > outer.bottom - 24) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+  return true;
 }
 
 // Moves within the app, without loading the page again.

@@ -1,10 +1,11 @@
-// One case's evidence, on the owners' pages.
+// One case's evidence, where there is nothing to judge.
 
-import { CardView } from "./card.js";
 import { el, fill } from "./dom.js";
+import { SheetView } from "./sheet.js";
 
 export function mount(root, { data }) {
-  const view = new CardView(data.benchmark);
-  fill(root, el("div", { class: `stage embedded${data.card.document ? " tall" : ""}` }, view.node));
-  view.show(data.card);
+  const view = new SheetView(data.benchmark);
+  const row = { card: data.card };
+  fill(root, el(".stage.embedded", {}, view.node));
+  view.show([row], row);
 }

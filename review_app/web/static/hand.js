@@ -1,82 +1,188 @@
-// The cases that this reviewer holds: the one on screen, and those fetched ahead of it.
+// The Review page's deck: the sheet on screen, and those fetched ahead of it.
 
-import { request, reviewUrl } from "./api.js";
+import { newId, request, reviewUrl } from "./api.js";
+import { Progress } from "./progress.js";
+import { isOpen } from "./rows.js";
+import { prefetchDocument } from "./viewer.js";
 
 const SIZE = 10;
-const REFILL_AT = 6;
+const REFILL_AT = { cases: 6, sheets: 2 };
 const MOST_LISTED = 2000;
+// The server's HOLD_SECONDS.
+const HOLD_MS = 300000;
+const RENEW_MS = 10000;
+const COUNTED_AS = { open: "for_you", judged: "judged_by_you", skipped: "skipped_by_you" };
+
+const stateOf = ({ given, skipped }) => (given ? "judged" : skipped ? "skipped" : "open");
+const noSkips = () => ({ skip: new Set(), unskip: new Set(), unskipAll: false });
 
 export class Hand {
-  cards = [];
+  via = "queue";
+  slot = "given";
+  canSkip = true;
+  hasHistory = true;
+  rows = [];
+  row = null;
   counts = null;
   problem = null;
-  #changes = { skip: new Set(), unskip: new Set(), unskipAll: false };
+  // Away for longer than a hold lasts: the cases may be a colleague's by now.
+  paused = false;
+  #dealt = [];
+  // Judged or skipped here, though the latest deal may still list them.
+  #done = new Set();
   // What happened here since the latest request left, which its answer cannot know.
   #meanwhile = [];
-  #broughtBack = new Set();
+  #skips = noSkips();
+  #tab = newId();
+  #activeAt = Date.now();
+  #askedAt = 0;
   #asking = false;
   #askAgain = false;
+  #resuming = false;
 
-  constructor(benchmark, outbox, onDealt) {
-    Object.assign(this, { benchmark, outbox, onDealt });
+  constructor(data, outbox, onChange) {
+    Object.assign(this, { benchmark: data.benchmark, outbox, onChange });
+    this.progress = new Progress(data, this, outbox);
+    this.status = this.progress.node;
   }
 
-  // The card on screen has been judged or skipped.
-  take(how) {
-    const card = this.cards.shift();
-    this.#broughtBack.delete(card.case);
-    this.#note(card, how, 1);
-    if (how === "skipped") this.#move(card, "unskip", "skip");
-    if (how === "skipped" || this.cards.length <= REFILL_AT) queueMicrotask(() => this.refill());
+  // The reviewer has moved, scrolled or typed.
+  touch() {
+    this.#pauseIfAway();
+    this.#activeAt = Date.now();
   }
 
-  putBack(card, how) {
-    this.cards = [card, ...this.cards.filter((other) => other.case !== card.case)];
-    this.#broughtBack.add(card.case);
-    this.#note(card, how, -1);
-    if (how === "skipped") {
-      this.#move(card, "skip", "unskip");
-      this.refill();
-    }
+  tick() {
+    this.#pauseIfAway();
+    if (!document.hidden && (this.problem || !this.row || Date.now() - this.#askedAt > RENEW_MS)) this.refresh();
+  }
+
+  resume() {
+    Object.assign(this, { paused: false, counts: this.problem ? this.counts : null });
+    this.#activeAt = Date.now();
+    this.#resuming = true;
+    this.refresh();
+    this.onChange();
+  }
+
+  // A row has been judged, skipped or brought back. `before` is what it was.
+  changed(row, before, ms) {
+    const change = { case: row.card.case, from: stateOf(before), to: stateOf(row) };
+    this.#meanwhile.push(change);
+    this.#recount(change);
+    this.#done[change.to === "open" ? "delete" : "add"](change.case);
+    if (ms) this.progress.time(ms);
+    if (![change.from, change.to].includes("skipped")) return;
+    this.#skips[row.skipped ? "unskip" : "skip"].delete(change.case);
+    this.#skips[row.skipped ? "skip" : "unskip"].add(change.case);
+    queueMicrotask(() => this.refresh());
+  }
+
+  advance() {
+    const at = this.rows.indexOf(this.row);
+    this.row = [...this.rows.slice(at + 1), ...this.rows].find(isOpen) ?? null;
+    if (this.row) return;
+    this.#openNext();
+    const ahead = this.#waiting().filter((card) => card.item !== this.row?.card.item);
+    if (ahead.length <= REFILL_AT.cases || new Set(ahead.map((card) => card.item)).size <= REFILL_AT.sheets) setTimeout(() => this.refresh());
+  }
+
+  choose(row) {
+    this.row = row;
+  }
+
+  bringBack(rows, row) {
+    const open = rows.filter(isOpen).map(({ card }) => card);
+    this.#dealt = [...open, ...this.#dealt.filter((card) => !open.some((other) => other.case === card.case))];
+    Object.assign(this, { rows, row });
   }
 
   bringBackSkipped() {
-    this.#changes.unskipAll = true;
-    this.refill();
+    this.#skips.unskipAll = true;
+    this.resume();
   }
 
-  async refill() {
+  delivered({ submissions, failed }) {
+    if (failed.length || !this.row || submissions.some((sent) => sent.undoes)) this.refresh();
+  }
+
+  render() {
+    this.progress.show();
+  }
+
+  empty() {
+    return this.progress.empty();
+  }
+
+  async refresh() {
     this.#askAgain = this.#asking;
-    if (this.#asking) return;
+    if (this.#asking || this.stopped) return;
     this.#asking = true;
-    const [changes, had] = [this.#changes, this.cards.slice()];
-    this.#changes = { skip: new Set(), unskip: new Set(), unskipAll: false };
+    this.#askedAt = Date.now();
+    const [skips, had, unsent, resuming] = [this.#skips, this.#held(), this.outbox.waiting(this.benchmark), this.#resuming];
+    this.#skips = noSkips();
     this.#meanwhile = [];
     try {
-      this.#merge(await this.#deal(SIZE, had, changes), had);
+      this.#merge(await this.#deal(this.paused ? 0 : SIZE, had, skips), had, unsent);
       this.problem = null;
     } catch (error) {
       this.problem = error.message;
-      for (const id of changes.skip) if (!this.#changes.unskip.has(id)) this.#changes.skip.add(id);
-      for (const id of changes.unskip) if (!this.#changes.skip.has(id)) this.#changes.unskip.add(id);
+      for (const id of skips.skip) if (!this.#skips.unskip.has(id)) this.#skips.skip.add(id);
+      for (const id of skips.unskip) if (!this.#skips.skip.has(id)) this.#skips.unskip.add(id);
     }
     this.#asking = false;
-    this.onDealt();
-    if (this.#askAgain && !this.problem) this.refill();
+    if (resuming) this.#resuming = false;
+    // What is on screen never changes under the reviewer's hand.
+    if (!this.row || (this.row.gone && document.hidden)) this.#openNext();
+    this.onChange();
+    if (this.#askAgain && (!this.problem || this.#resuming)) this.refresh();
+    this.#prefetch();
   }
 
-  // Lets others have the cases at once, and not only when the reservation lapses.
+  // Lets others have the cases at once, and not only when the hold lapses.
   release() {
     this.#askAgain = false;
-    this.#deal(0, [], this.#changes, { keepalive: true }).catch(() => {});
+    this.#deal(0, [], this.#skips, { keepalive: true }).catch(() => {});
+  }
+
+  #pauseIfAway() {
+    if (this.paused || Date.now() - this.#activeAt < HOLD_MS) return;
+    Object.assign(this, { paused: true, rows: [], row: null });
+    this.refresh();
+    this.onChange();
+  }
+
+  #waiting() {
+    return this.#dealt.filter((card) => !this.#done.has(card.case));
+  }
+
+  #held() {
+    return [...this.rows.filter(isOpen).map(({ card }) => card), ...this.#waiting()];
+  }
+
+  #openNext() {
+    const waiting = this.paused || this.#resuming ? [] : this.#waiting();
+    const end = waiting.findIndex((card) => card.item !== waiting[0].item);
+    this.rows = waiting.slice(0, end < 0 ? undefined : end).map((card) => ({ card }));
+    this.row = this.rows[0] ?? null;
+  }
+
+  #prefetch() {
+    const firsts = this.#waiting().filter((card, place, all) => card.item !== (all[place - 1] ?? this.row?.card)?.item);
+    for (const card of firsts.slice(0, 4)) prefetchDocument(this.benchmark, card);
   }
 
   #deal(size, had, { skip, unskip, unskipAll }, options) {
+    const unsent = this.outbox.waiting(this.benchmark);
+    const undone = new Set(unsent.map((sent) => sent.undoes));
     const body = {
       size,
+      sheets: true,
+      tab: this.#tab,
+      idle_seconds: Math.max(0, Date.now() - this.#activeAt) / 1000,
       holding: had.map((card) => card.case),
       known: Object.fromEntries(had.map((card) => [card.case, card.basis])),
-      unsaved: this.outbox.unsavedCases(this.benchmark).slice(-MOST_LISTED),
+      unsaved: unsent.filter(({ id, verdict }) => verdict && !undone.has(id)).map((sent) => sent.case).slice(-MOST_LISTED),
       skip: [...skip],
       unskip: [...unskip],
       unskip_all: unskipAll,
@@ -84,29 +190,25 @@ export class Hand {
     return request(reviewUrl(this.benchmark, "deal"), body, options);
   }
 
-  #merge({ cases, cards, counts }, had) {
+  #merge({ cases, cards, counts }, had, unsent) {
     const known = new Map([...had, ...cards].map((card) => [card.case, card]));
-    // What is on screen never changes under the reviewer's hand.
-    const staying = this.cards.filter((card, place) => place === 0 || this.#broughtBack.has(card.case));
-    const leftOut = new Set([...staying, ...this.#meanwhile.map(({ card }) => card)].map((card) => card.case));
-    this.cards = [...staying, ...cases.filter((id) => known.has(id) && !leftOut.has(id)).map((id) => known.get(id))];
+    const dealt = new Map(cases.filter((id) => known.has(id)).map((id) => [id, known.get(id)]));
+    // On these the page knows better than the answer.
+    const ours = new Set([...unsent, ...this.#meanwhile].map((each) => each.case));
+    this.#dealt = [...this.#waiting().filter((card) => ours.has(card.case) && !dealt.has(card.case)), ...dealt.values()];
+    this.#done = new Set([...this.#done].filter((id) => ours.has(id)));
+    for (const row of this.rows.filter(({ card, given, skipped }) => !given && !skipped && !ours.has(card.case))) {
+      const now = dealt.get(row.card.case);
+      if (!now) row.gone = "This case no longer needs your verdict.";
+      else row.gone = now.basis !== row.card.basis && "Its question, source or reference has changed, and it will come back.";
+    }
     this.counts = counts;
     this.#meanwhile.forEach((change) => this.#recount(change));
   }
 
-  #note(card, how, step) {
-    this.#meanwhile.push({ card, how, step });
-    this.#recount({ how, step });
-  }
-
-  #recount({ how, step }) {
+  #recount({ from, to }) {
     if (!this.counts) return;
-    this.counts.for_you -= step;
-    this.counts[how === "skipped" ? "skipped_by_you" : "judged_by_you"] += step;
-  }
-
-  #move(card, from, to) {
-    this.#changes[from].delete(card.case);
-    this.#changes[to].add(card.case);
+    this.counts[COUNTED_AS[from]] -= 1;
+    this.counts[COUNTED_AS[to]] += 1;
   }
 }

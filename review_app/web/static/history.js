@@ -1,15 +1,15 @@
 // A reviewer's own verdicts, newest first, each leading back to its case.
 
 import { request, reviewUrl } from "./api.js";
-import { el, fill } from "./dom.js";
+import { chip, el, fill, nameOf } from "./dom.js";
 
 export class History {
-  #list = el(".rows");
+  #list = el(".pasts");
   #shown = 0;
 
-  constructor(benchmark, onChoose) {
+  constructor(benchmark, onChoose, onClose) {
     Object.assign(this, { benchmark, onChoose });
-    const close = el("button.tool", { click: () => this.close() }, "Close");
+    const close = el("button.tool", { click: onClose }, "Close");
     const head = el("header", {}, el("h2", {}, "Your verdicts"), el("span.faint", {}, "Choose one to change it."), close);
     this.node = el("aside.history", { hidden: "" }, head, this.#list);
   }
@@ -22,10 +22,13 @@ export class History {
     this.node.hidden = true;
   }
 
-  async open() {
+  // `saved` settles when the latest verdicts are in the ledger, or cannot get there.
+  async open(saved) {
+    fill(this.#list);
     this.node.hidden = false;
+    await saved;
     await this.#load(0);
-    this.#list.querySelector(".past")?.focus();
+    if (this.isOpen) this.#list.querySelector(".past")?.focus();
   }
 
   move(step) {
@@ -40,7 +43,9 @@ export class History {
       this.#shown = offset + verdicts.length;
       const further = more && el("button.tool", { click: () => this.#load(this.#shown) }, "Show older");
       const none = !this.#shown && el("p.faint", {}, "You have given no verdict here yet.");
-      fill(this.#list, earlier, verdicts.map((past) => this.#row(past)), further, none);
+      const rows = verdicts.map((past) => this.#row(past));
+      fill(this.#list, earlier, rows, further, none);
+      if (offset) rows[0]?.focus();
     } catch (error) {
       fill(this.#list, el("p.notice", {}, error.message));
     }
@@ -51,8 +56,8 @@ export class History {
     return el(
       "button.past",
       { click: () => this.onChoose(past), "data-case": past.case },
-      el(".line", {}, el(`span.chip.${past.verdict}`, {}, past.verdict), past.stale && el("span.chip", {}, "stale"), el("span.faint", {}, time)),
-      el(".line.faint", {}, past.question ?? past.item),
+      el(".line", {}, chip(past.verdict, past.verdict), past.stale && chip("", "stale"), el("b", {}, nameOf(past)), el("span.faint.time", {}, time)),
+      past.question && past.field === "answer" && el(".line.faint", {}, past.question),
       el(".line", {}, past.answer),
       past.note && el(".line.faint", {}, `Note: ${past.note}`),
     );

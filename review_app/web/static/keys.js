@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 
 export const VERDICT_KEYS = { 1: "correct", 2: "wrong", 3: "hallucination", 4: "bad-key", 5: "unsure" };
 
-const USUAL = { correct: "Correct", wrong: "Wrong", hallucination: "Hallucination", "bad-key": "Bad key", unsure: "Unsure" };
+const USUAL = { correct: "Correct", wrong: "Wrong", hallucination: "Hallucination", "bad-key": "Bad reference", unsure: "Unsure" };
 export const LABELS = {
   answer: USUAL,
   figure: { correct: "Supported", wrong: "Misused", hallucination: "Invented", "bad-key": "Bad source", unsure: "Unsure" },
@@ -16,18 +16,15 @@ const MEANINGS = {
   unsure: "An owner will rule",
 };
 
-export function keyOf(event) {
-  // By position where the layout gives no Latin letter or needs Shift for a digit, as Korean and French do.
-  const [, digit] = /^(?:Digit|Numpad)([0-5])$/.exec(event.code) ?? [];
-  if (digit && !event.key.startsWith("Arrow")) return digit;
-  const foreign = event.key === "Process" || /^[^\x00-\x7f]$/.test(event.key);
-  return (foreign && event.code.startsWith("Key") ? event.code.slice(3) : event.key).toLowerCase();
+// The character that was typed, so that a key which means something else on this layout is no verdict.
+// Only the digits and letters of another script, as Persian and Russian layouts give, go by position.
+export function keyOf({ key = "", code = "" }) {
+  if (/^\p{Nd}$/u.test(key) && !/[0-9]/.test(key)) return /\d$/.exec(code)?.[0] ?? key;
+  const foreign = key === "Process" || (/^\p{L}$/u.test(key) && !/\p{Script=Latin}/u.test(key));
+  return (foreign && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
 }
 
-export function isTyping(event) {
-  const [target] = event.composedPath();
-  return target.isContentEditable || ["INPUT", "TEXTAREA", "SELECT"].includes(target.tagName);
-}
+export const takesText = (node) => Boolean(node?.isContentEditable) || ["INPUT", "TEXTAREA", "SELECT"].includes(node?.tagName);
 
 export function keyButton(key, name, label, act) {
   // Never focused, so that Space and Enter cannot repeat it unawares.

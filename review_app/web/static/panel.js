@@ -5,4 +5,5 @@ import { followLinks } from "./dom.js";
 export function mount(root, component) {
   root.innerHTML = component.data.html;
   followLinks(root, component);
+  root.querySelector("tr.chosen")?.scrollIntoView({ block: "nearest" });
 }

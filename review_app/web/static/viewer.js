@@ -8,6 +8,7 @@ const [LEAST_ZOOM, MOST_ZOOM] = [0.3, 8];
 // A till receipt at full width would show only its heading.
 const [TALLEST_AT_FULL_WIDTH, NARROWEST] = [1.42, 0.5];
 const PAGES_KEPT = 16;
+const RETRY_MS = 2000;
 const images = new Map();
 // Where the reviewer left each document, so that its next field opens at the same spot.
 const views = new Map();
@@ -16,26 +17,27 @@ const leadingBox = ({ boxes }) => boxes.find((box) => box.mark === "answer") ?? 
 const firstPage = (card) => leadingBox(card.document)?.page ?? views.get(card.item)?.page ?? 0;
 
 function pageImage(benchmark, card, page) {
-  const url = reviewUrl(benchmark, `documents/${card.case}/${page}?basis=${card.basis}`);
-  if (!images.has(url)) {
-    const image = el("img", { src: url, alt: `Page ${page + 1} of the document`, draggable: "false" });
-    image.decode().catch(() => image.naturalWidth || images.delete(url));
-    images.set(url, image);
+  const src = reviewUrl(benchmark, `documents/${card.case}/${page}?basis=${card.basis}`);
+  const known = images.get(src);
+  if (!known || (known.complete && !known.naturalWidth)) {
+    const image = el("img", { src, alt: `Page ${page + 1} of the document`, draggable: "false" });
+    image.decode().catch(() => {});
+    images.set(src, image);
     if (images.size > PAGES_KEPT) images.delete(images.keys().next().value);
   }
-  return images.get(url);
+  return images.get(src);
 }
 
 export function prefetchDocument(benchmark, card) {
   if (card.document?.pages) pageImage(benchmark, card, firstPage(card));
 }
 
+// One a sheet. Its pages are asked for under the first row's case, so they load once.
 export class Viewer {
   constructor(benchmark, card) {
-    Object.assign(this, { benchmark, card, zoom: 1, fitted: 100, top: 0, left: 0 }, views.get(card.item));
-    this.page = Math.min(firstPage(card), card.document.pages - 1);
-    this.sheet = el(".sheet");
-    this.pane = el(".scroller.viewer", { pointerdown: (event) => this.#pan(event) }, this.sheet);
+    Object.assign(this, { benchmark, card, first: card, zoom: 1, fitted: 100, top: 0, left: 0 }, views.get(card.item));
+    this.paper = el(".paper");
+    this.pane = el(".scroller.viewer", { pointerdown: (event) => this.#pan(event) }, this.paper);
     this.pane.addEventListener("scroll", () => this.#remember());
     this.pane.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
     this.pageLabel = el("span");
@@ -65,17 +67,32 @@ export class Viewer {
     return Boolean(action);
   }
 
-  show() {
+  show(card) {
+    this.card = card;
+    this.page = Math.min(leadingBox(card.document)?.page ?? this.page ?? 0, card.document.pages - 1);
+    this.#draw();
+  }
+
+  #draw() {
     const { pages, boxes } = this.card.document;
-    const image = pageImage(this.benchmark, this.card, this.page);
+    const image = pageImage(this.benchmark, this.first, this.page);
     const here = boxes.filter((box) => box.page === this.page);
     this.pageLabel.textContent = `${this.page + 1} / ${pages}`;
-    fill(this.sheet, image, here.map(highlight));
-    image.onerror = () => fill(this.sheet, el("p.problem", {}, "This page could not be loaded. The case can still be judged."));
+    clearTimeout(this.retry);
+    if (image.parentNode === this.paper) this.paper.querySelectorAll(".box").forEach((box) => box.remove());
+    else fill(this.paper, this.paper.querySelector(".problem"), image);
+    this.paper.append(...here.map(highlight));
+    image.onerror = () => {
+      if (!image.isConnected) return;
+      fill(this.paper, el("p.problem", {}, "This page could not be loaded. Trying again…"));
+      this.retry = setTimeout(() => this.paper.isConnected && this.#draw(), RETRY_MS);
+    };
     image.onload = () => {
+      if (!image.isConnected) return;
+      this.paper.querySelector(".problem")?.remove();
       const narrowness = (TALLEST_AT_FULL_WIDTH * image.naturalWidth) / image.naturalHeight;
       this.fitted = 100 * Math.min(1, Math.max(NARROWEST, narrowness));
-      this.sheet.style.width = `${this.zoom * this.fitted}%`;
+      this.paper.style.width = `${this.zoom * this.fitted}%`;
       this.#scrollTo(leadingBox({ boxes: here }));
     };
     if (image.naturalWidth) image.onload();
@@ -85,7 +102,7 @@ export class Viewer {
     const page = this.page + step;
     if (page < 0 || page >= this.card.document.pages) return;
     Object.assign(this, { page, top: 0, left: 0 });
-    this.show();
+    this.#draw();
   }
 
   scale(factor) {
@@ -93,17 +110,17 @@ export class Viewer {
     const before = this.zoom;
     const [x, y] = [pane.scrollLeft + pane.clientWidth / 2, pane.scrollTop + pane.clientHeight / 2];
     this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, before * factor));
-    this.sheet.style.width = `${this.zoom * this.fitted}%`;
+    this.paper.style.width = `${this.zoom * this.fitted}%`;
     const grown = this.zoom / before;
     pane.scrollTo(x * grown - pane.clientWidth / 2, y * grown - pane.clientHeight / 2);
     this.#remember();
   }
 
   #scrollTo(box) {
-    const { pane, sheet } = this;
+    const { pane, paper } = this;
     if (!box) return pane.scrollTo(this.left, this.top);
-    const left = (box.left + box.width / 2) * sheet.offsetWidth - pane.clientWidth / 2;
-    pane.scrollTo(left, box.top * sheet.offsetHeight - pane.clientHeight / 2);
+    const left = (box.left + box.width / 2) * paper.offsetWidth - pane.clientWidth / 2;
+    pane.scrollTo(left, box.top * paper.offsetHeight - pane.clientHeight / 2);
   }
 
   #pinch(event) {

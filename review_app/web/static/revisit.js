@@ -1,0 +1,16 @@
+// The deck of one past verdict that is open for change.
+
+export class Revisit {
+  via = "pick";
+  slot = "given";
+
+  constructor(row) {
+    this.bringBack([row], row);
+  }
+
+  bringBack(rows, row) {
+    Object.assign(this, { rows, row });
+  }
+
+  changed() {}
+}

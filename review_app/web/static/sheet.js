@@ -1,0 +1,153 @@
+// A sheet: the item once, its rows, and the evidence on the current one.
+
+import { request, reviewUrl } from "./api.js";
+import { el, fill, plain, scrollToMark } from "./dom.js";
+import { RowList } from "./rows.js";
+import { written } from "./text.js";
+import { Viewer } from "./viewer.js";
+
+const LONG_QUESTION = 160;
+const SCROLL_STEP = 120;
+// A table laid out with spaces keeps its columns only in a fixed-width font.
+const COLUMN_GAP = /\S {3,}[-($€£]?\d/g;
+const MARKS = { key: "reference", near: "its words", answer: "answer" };
+// In the order in which the arrows take them, unless the reviewer has chosen.
+const panesOf = ({ field }) => [...(["answer", "reading"].includes(field) ? ["reply", "document", "source"] : ["document", "source", "reply"]), "question", "list"];
+const isAllInRow = ({ asks, answer, reply }) => asks === "answer" && plain(answer).trim() === plain(reply).trim();
+
+const overflows = (pane) => pane.scrollHeight > pane.clientHeight + 2;
+
+export class SheetView {
+  node = el(".card");
+  typeset = true;
+  #rows = null;
+  #card = null;
+  #panes = {};
+  #scrolled = null;
+  #preferred = null;
+
+  constructor(benchmark, onChoose) {
+    Object.assign(this, { benchmark, onChoose });
+  }
+
+  show(rows, row, picked = []) {
+    const opened = rows !== this.#rows;
+    if (opened) this.#open(rows);
+    this.list.show(row, picked);
+    if (!opened && row.card === this.#card) return;
+    const card = (this.#card = row.card);
+    Object.assign(this.node.dataset, { case: card.case, item: card.item, field: card.field });
+    const notices = [card.notice, card.document?.problem && `${card.document.name}: ${card.document.problem}`];
+    fill(this.notices, notices.map((text) => text && el("p.notice.literal", {}, text)));
+    this.#fillEvidence(card);
+    if (opened) this.#makeRoomForQuestion();
+    this.#bringIntoView(card);
+  }
+
+  toggleRaw() {
+    this.typeset = !this.typeset;
+    this.#rows = null;
+  }
+
+  // The keys that move the evidence.
+  press(key) {
+    const page = 0.9 * (this.#panes[this.#scrolled]?.body.clientHeight ?? 0);
+    const step = { arrowdown: SCROLL_STEP, arrowup: -SCROLL_STEP, pagedown: page, pageup: -page }[key];
+    if (step !== undefined) this.#panes[this.#scrolled]?.body.scrollBy(0, step);
+    else if (key === "e") this.#giveArrows((names) => (this.#preferred = names[(names.indexOf(this.#scrolled) + 1) % names.length]));
+    else return this.viewer?.press(key);
+    return true;
+  }
+
+  #open(rows) {
+    const cards = (this.#rows = rows).map(({ card }) => card);
+    const [{ question, item, document, source, asks, field, formulas }] = cards;
+    this.list = new RowList(rows, this.typeset, this.onChoose);
+    this.viewer = document?.pages ? new Viewer(this.benchmark, cards[0]) : null;
+    this.notices = el(".notices");
+    this.#panes = { list: { body: this.list.node, hint: el("span") } };
+    const prose = () => el(".scroller.literal");
+    const asked = this.#pane("question", asks === "answer" ? (question ? "Question" : "Item") : question ? "Instruction" : "Item", prose());
+    fill(asked.body, written([[question ?? "", ""]], this.typeset && formulas));
+    fill(asked.tools, el("span.faint.about", {}, rows.length > 1 ? `${item} · ${rows.length} rows` : item));
+    asked.node.classList.toggle("long", field !== "answer" || question?.length > LONG_QUESTION);
+    const texts = [source.length && this.#pane("source", "Source", prose()).node, !cards.every(isAllInRow) && this.#pane("reply", "Whole reply", prose()).node].filter(Boolean);
+    const scan = this.viewer && this.#pane("document", "Document", this.viewer.pane).node;
+    this.node.className = `card${scan ? (texts.length ? " with-document" : "") : texts.length ? "" : " alone"}`;
+    // A form's text and a reply in JSON have short lines, so they stand side by side.
+    this.node.classList.toggle("of-fields", !scan && texts.length > 1 && asks === "answer" && field !== "answer");
+    const first = el(".column.first", {}, asked.node, el(".judged", {}, this.notices, this.list.node));
+    fill(this.node, first, texts.length && el(".column.texts", {}, texts), scan && el(".column", {}, scan));
+  }
+
+  #pane(name, title, body) {
+    const [hint, tools] = [el("span.hint"), el(".tools")];
+    const choose = () => this.#giveArrows(() => (this.#preferred = name));
+    const node = el(`section.${name}${name === "question" ? "" : ".panel"}`, { pointerdown: choose }, el("header", {}, el("span.label", {}, title), hint, tools), body);
+    return (this.#panes[name] = { node, body, hint, tools });
+  }
+
+  // A question that does not fit above the rows gets a column of its own, and then a wider one.
+  #makeRoomForQuestion() {
+    const { node, body } = this.#panes.question;
+    if (this.viewer || !overflows(body)) return;
+    this.node.classList.remove("of-fields");
+    this.node.classList.add("with-question");
+    this.node.prepend(el(".column", {}, node));
+    if (overflows(body)) this.node.classList.add("wide");
+    // Two columns of text are no good to scroll.
+    if (overflows(body)) body.classList.add("split");
+    if (body.scrollWidth > body.clientWidth + 2 || overflows(body)) body.classList.remove("split");
+  }
+
+  #fillEvidence(card) {
+    const { reply, source, document } = this.#panes;
+    const showWhole = () => this.#showWhole(card);
+    if (reply) fill(reply.body, written(card.reply, this.typeset && card.formulas, showWhole));
+    if (source) {
+      fill(source.body, written(card.source, null, showWhole));
+      source.body.classList.toggle("aligned", plain(card.source).match(COLUMN_GAP)?.length >= 3);
+      fill(source.tools, legend(card.source.map(([, mark]) => mark), card.asks === "figure" ? { key: "nearest", near: "near" } : MARKS));
+    }
+    if (document) fill(document.tools, legend(card.document.boxes.map((box) => box.mark), MARKS), this.viewer.tools);
+  }
+
+  #bringIntoView(card) {
+    const { reply, source } = this.#panes;
+    this.viewer?.show(card);
+    this.list.bringIntoView();
+    if (reply) {
+      reply.body.scrollTop = 0;
+      // With no answer marked in it, a reply's conclusion is at its end.
+      if (!scrollToMark(reply.body, "mark.answer") && card.asks === "answer") reply.body.scrollTop = reply.body.scrollHeight;
+    }
+    if (source) {
+      source.body.scrollTop = 0;
+      scrollToMark(source.body, "mark.answer", "mark.key", "mark");
+    }
+    this.#giveArrows(() => this.#preferred);
+  }
+
+  #giveArrows(choose) {
+    const names = panesOf(this.#card).filter((name) => this.#panes[name] && (name === "document" || overflows(this.#panes[name].body)));
+    const wish = choose(names);
+    this.#scrolled = names.includes(wish) ? wish : names[0];
+    const next = names[(names.indexOf(this.#scrolled) + 1) % names.length];
+    for (const [name, { hint }] of Object.entries(this.#panes)) {
+      const [key, title] = name === this.#scrolled ? ["↑ ↓", "The arrows scroll this"] : name === next ? ["E", "E gives this the arrows"] : [];
+      fill(hint, key && el("kbd", { title }, key));
+    }
+  }
+
+  async #showWhole(card) {
+    const whole = await request(reviewUrl(this.benchmark, `cards/${card.case}?whole`)).catch(() => null);
+    if (whole?.basis !== card.basis || this.#card !== card) return;
+    this.#fillEvidence(Object.assign(card, whole));
+    this.#bringIntoView(card);
+  }
+}
+
+function legend(marks, names) {
+  const used = Object.keys(names).filter((mark) => marks.includes(mark));
+  return el(".legend", {}, used.map((mark) => el("mark", { class: mark }, names[mark])));
+}
