@@ -25,6 +25,8 @@ def scorer(reference, name="total", **spec):
         ("83.40", "net: 83.40\nother: 1", REVIEW),
         ("83.40", "total: 83.40\ntotal: 90", REVIEW),
         ("83.40", "total: 83.40 # wait, that is wrong", REVIEW),
+        ("83.40", "```yaml\ntotal: 83.40 # wait, that is wrong\n```", REVIEW),
+        ("83.40", "<r><total>83.40</total><note>Sorry, my mistake</note></r>", CORRECT),
         ("83.40", "Total:\n83.40", REVIEW),
         ("83.40", "```yaml\ntotal: 83.40\n```\nTotal: 90", REVIEW),
         ("83.40", "total:\n  net: 83.40\n  gross: 90", REVIEW),

@@ -21,6 +21,7 @@ _PLAIN_NAMES = ("final_answer", "result", "value")
 _NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
 # Most replies to a plain question are prose, and are spared the parsers.
 _SIGNS_OF_DATA = ("```y", "```Y", "</", "|", "alue:", "result:")
+_COMMENT = re.compile(r"""(?:["']|</[\w:.-]+>)?[ \t]*+(?:#|<!--)([^\n]*+)""")
 _FIGURE = re.compile(r"\d|\\boxed")
 
 
@@ -83,8 +84,10 @@ class Reply:
     def in_its_light(self, found: Found, structure: Structure) -> Found:
         """The answer, given what the reply says after the structure that holds it."""
         self.notation, end = structure.notation, self.answering[1]
-        # YAML and XML may have comments.
-        after = structure.end if structure is self.json else found.end
+        if comment := _COMMENT.match(self.text, found.end, end):
+            found = with_second_thoughts(found, self.text, *comment.span(1))
+        # The other values of a record say nothing of this one. Loose lines or tags may be its own words.
+        after = structure.end if structure.complete or structure.notation == "table" else found.end
         return with_second_thoughts(found, self.text, after, end) if after < end else found
 
     def _value_at(self, start: int, end: int) -> Found:
