@@ -263,3 +263,17 @@ def test_settings_with_no_effect_are_named():
         "The grid's weight on 'lines.qty'",
         "The grid's critical on 'v'",
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "invented"),
+    [
+        ("12,345", False),
+        ("twelve thousand three hundred forty-five", False),
+        ("1万2345", False),
+        ("12,354", True),
+    ],
+)
+def test_a_long_number_is_found_in_the_source_however_it_is_written(line, invented):
+    item = Item(id="a", reference="70", context=f"Crates: 70\nBolts: {line}\nNuts: 5")
+    assert ItemScorer(Grid(), item).sort("12345")[0].hallucination is invented

@@ -46,6 +46,10 @@ _MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,9})?", re.ASCII)
 # A numeral with at most a noun after it, which needs no scanning for signs, scales and the rest.
 _SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
 _DIGIT = re.compile(r"\d")
+_NOT_TELLING = re.compile("[^1-9]+")
+# A fraction, a power, or a script that has numerals of its own.
+_HIDES_DIGITS = re.compile(r"[/^\u0600-\U0001ffff](?<![\u2000-\u20cf])")
+_TELLING_DIGITS = 3
 _DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
 _LOSS_BEFORE = r"\b@loss_before \Z|\A- \Z"
 _LOSS_AFTER = r"(?: \w{1,12})? \(?@loss_after\b"
@@ -322,10 +326,30 @@ class NumberComparer(Comparer):
         numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
         asked = self.setting.question.values
         numbers = [number for number in numbers if number.value not in asked] or numbers
-        return any(_sizes(number) & _sizes_in(source) for number in numbers)
+        return any(_sizes(n) & _sizes_in(part) for n in numbers for part in _may_state(source, n))
+
+
+def _may_state(source: Passage, number: Number) -> list[Passage]:
+    """Reading every number of a source is slow, and a long one has its digits on its line or is in words."""
+    wanted = {_NOT_TELLING.sub("", f"{size:f}") for size in _sizes(number)}
+    if min(map(len, wanted)) < _TELLING_DIGITS:
+        return [source]
+    in_words, lines = _by_line(source)
+    kept = (line for line, digits in lines if digits is None or any(each in digits for each in wanted))
+    return [in_words, Passage("\n".join(kept), source.locale, spaced_groups=False)]
 
 
 @lru_cache(maxsize=1)
+def _by_line(source: Passage) -> tuple[Passage, list[tuple[str, str | None]]]:
+    """The source without its digits; and each line with them, or None where they may not show its values."""
+    lines = [
+        (line, None if _HIDES_DIGITS.search(line) else _NOT_TELLING.sub("", line))
+        for line in source.text.splitlines()
+    ]
+    return Passage(_DIGIT_RUN.sub(" ", source.text), source.locale), lines
+
+
+@lru_cache(maxsize=8)
 def _sizes_in(source: Passage) -> set[Decimal]:
     """The fields of an item share its source."""
     # Scanned text runs numbers together, or parts them.
