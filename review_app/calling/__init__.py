@@ -1,0 +1,1 @@
+"""Asking models, for replies and for advice."""

@@ -1,0 +1,63 @@
+"""What another grader said of the cases. It is stored among the runs, and like them is never rewritten."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from review_app.clock import folder_stamp, utc_now
+from review_app.errors import Refused
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths
+from review_app.intake.store.manifest import write_manifest
+from review_app.intake.store.runs import NAME_DIGITS, Run, copy_sources, read_run
+
+_FILE = "advice.parquet"
+
+
+class Opinion(NamedTuple):
+    case: str
+    basis: str
+    verdict: str | None
+    """None where the adviser was asked, and the call failed."""
+    note: str | None = None
+
+
+_SCHEMA = pa.schema(dict.fromkeys(Opinion._fields, pa.string()))
+
+
+def write_advice(
+    paths: BenchmarkPaths, adviser: str, opinions: Sequence[Opinion], sources: Iterable[Path], identity: str
+) -> Run:
+    """The caller holds the lock `add`."""
+    atomic.sweep(paths.runs)
+    with atomic.staged(paths.runs) as folder:
+        table = pa.Table.from_pylist([opinion._asdict() for opinion in opinions], _SCHEMA)
+        pq.write_table(table, folder / _FILE, compression="zstd")
+        time = utc_now()
+        facts = {
+            "time": time,
+            "identity": identity,
+            "adviser": adviser,
+            "checkers": False,
+            "models": [],
+            "calls": len(table),
+            "failed_calls": table["verdict"].null_count,
+            "sources": copy_sources(list(sources), folder / "imported"),
+        }
+        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:NAME_DIGITS]}"
+        atomic.seal(folder, target)
+    return read_run(target)
+
+
+def read_advice(run: Run) -> pa.Table:
+    """The `case`, `basis` and `verdict` of each opinion given."""
+    try:
+        with pq.ParquetFile(run.folder / _FILE) as file:
+            return file.read(["case", "basis", "verdict"]).drop_null()
+    except (OSError, pa.ArrowException):
+        raise Refused(
+            f"{run.folder / _FILE} is missing or damaged. `arbiter verify` says what was altered."
+        ) from None

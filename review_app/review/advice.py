@@ -1,0 +1,82 @@
+"""What other graders say of each case. It decides nothing, and no reviewer sees it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from review_app.board.board import Board
+from review_app.intake.store.advice import read_advice
+from review_app.intake.store.runs import Run
+from review_app.review.consensus import CORRECT, SIDE, WRONG
+from review_app.review.snapshot import Snapshot
+
+HARNESS = "harness"
+"""The adviser that is made of the scores which came with the calls."""
+
+SAYS_CORRECT, SAYS_WRONG, NO_OPINION = 1, 0, -1
+_SAYS = {CORRECT: SAYS_CORRECT, WRONG: SAYS_WRONG}
+
+
+@dataclass(frozen=True, eq=False)
+class Adviser:
+    """Its arrays go by case number."""
+
+    says: NDArray[np.int8]
+    asked: NDArray[np.bool_]
+    """It has spoken on the case as that now stands, if only to say that it is unsure."""
+    stale: int
+    """The cases on which all that it said was about another question, source or reference."""
+
+
+_OF_BOARD: WeakKeyDictionary[Board, dict[str, Adviser]] = WeakKeyDictionary()
+
+
+def advice_of(snapshot: Snapshot) -> Mapping[str, NDArray[np.int8]]:
+    """By adviser and case number: 1 for correct, 0 for wrong, -1 for no opinion or a stale one. Read-only."""
+    return {name: adviser.says for name, adviser in advisers_of(snapshot).items()}
+
+
+def advisers_of(snapshot: Snapshot) -> Mapping[str, Adviser]:
+    """Worked out once a board, since no verdict changes it."""
+    board = snapshot.board
+    if board not in _OF_BOARD:
+        said = {
+            name: [_stored(snapshot, run) for run in board.advice if run.adviser == name]
+            for name in sorted({str(run.adviser) for run in board.advice})
+        }
+        if scored := snapshot.rows("advice.scored_runs"):
+            said[HARNESS] = [snapshot.table("advice.harness", seen=_items_seen(board, scored))]
+        _OF_BOARD[board] = {name: _adviser(len(board), tables) for name, tables in said.items()}
+    return _OF_BOARD[board]
+
+
+def _stored(snapshot: Snapshot, run: Run) -> pa.Table:
+    sides = pa.table({"verdict": list(SIDE), "says": [_SAYS.get(side, NO_OPINION) for side in SIDE.values()]})
+    return snapshot.table("advice.stored", opinions=read_advice(run), sides=sides)
+
+
+def _items_seen(board: Board, runs: Iterable[dict[str, int]]) -> pa.Table:
+    """The items as they were when each run was stored."""
+    parts = []
+    for run_no in (run["run_no"] for run in runs):
+        file = board.runs[run_no].folder / "items.jsonl"
+        lines = file.read_bytes().splitlines() if file.is_file() else []
+        numbers = np.full(len(lines), run_no, np.int32)
+        parts.append(pa.table({"run_no": numbers, "json": pa.array(lines, pa.large_string())}))
+    return pa.concat_tables(parts)
+
+
+def _adviser(cases: int, said: Iterable[pa.Table]) -> Adviser:
+    """A later opinion replaces an earlier one, unless it is stale."""
+    says = np.full(cases, NO_OPINION, np.int8)
+    asked, ever = np.zeros((2, cases), bool)
+    for table in said:
+        numbers, fresh = table["case_no"].to_numpy(), table["fresh"].to_numpy()
+        says[numbers[fresh]] = table["says"].to_numpy()[fresh]
+        asked[numbers[fresh]] = ever[numbers] = True
+    says.flags.writeable = False
+    return Adviser(says, asked, int((ever & ~asked).sum()))
