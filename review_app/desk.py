@@ -9,6 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from review_app.calling import advice_file
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
@@ -128,6 +129,11 @@ class Desk:
         )
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return adding.add(live, delivery, self.author, dry_run=dry_run, progress=self._workspace.progress)
+
+    def advise(self, advice: PathName | Iterable[Mapping[str, Any]], *, name: str) -> advice_file.Advised:
+        """Store another grader's opinions: a file, or rows, with the columns of a verdict file."""
+        given = Path(advice) if isinstance(advice, str | os.PathLike) else advice
+        return advice_file.advise_from(self._live, given, name, self.author)
 
     def runs(self) -> list[decisions.RunSummary]:
         return decisions.list_runs(self._live)

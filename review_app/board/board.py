@@ -55,10 +55,13 @@ class Case(NamedTuple):
 class Board:
     """Cases are numbered from 0 in the order of their ids; the arrays here follow that numbering."""
 
-    def __init__(self, folder: Path, runs: Sequence[Run], cache: Path, review: ReviewSpec) -> None:
+    def __init__(
+        self, folder: Path, runs: Sequence[Run], cache: Path, review: ReviewSpec, advice: Sequence[Run]
+    ) -> None:
         self.folder = folder
         self.runs = runs
         self.review = review
+        self.advice = advice
         self._db = connect(cache)
         for table in (*ITEM_TABLES, *BUILT_TABLES):
             view(self._db, table, [folder / f"{table}.parquet"])

@@ -68,9 +68,11 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             PACES,
         )
         builder = _Builder(paths, grid, decisions, runs, progress, items)
-        return Board(
-            cache.cached(paths.cache / "boards", whole, builder.build), runs, paths.cache, grid.review
-        )
+        advice = [
+            r for r in stored_runs(paths, advice=True) if r.adviser and r.name not in decisions.withdrawn
+        ]
+        folder = cache.cached(paths.cache / "boards", whole, builder.build)
+        return Board(folder, runs, paths.cache, grid.review, advice)
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from review_app.commands import diff, keys, record, results, review, runs, scorer, serving, team
+from review_app.commands import calling, diff, keys, record, results, review, runs, scorer, serving, team
 from review_app.commands.shared import say
 from review_app.errors import ArbiterError
 
 SECTIONS = {
     "Start": [serving.demo, runs.init, runs.add, serving.serve, runs.status],
-    "Review": [review.queue, review.judge, review.disputes],
+    "Review": [review.queue, review.judge, review.disputes, calling.advise],
     "Results": [
         results.rank,
         diff.diff,

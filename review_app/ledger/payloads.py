@@ -92,6 +92,7 @@ class RunAdded(Payload, kind="run-added"):
     run_hash: str
     models: Sequence[str]
     calls: int
+    adviser: str | None = None
 
 
 class RunDecision(Payload):

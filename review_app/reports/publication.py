@@ -69,7 +69,7 @@ def publish(
         snapshot = live.snapshot()
         ranking = rank(snapshot)
         _refuse_unless_ready(ranking, provisional)
-        if faults := evidence_faults(live, snapshot.board.runs):
+        if faults := evidence_faults(live, [*snapshot.board.runs, *snapshot.board.advice]):
             raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
         method, withholder = _method(live, snapshot, pseudonyms, withhold), Withholder() if withhold else None
         people = [*live.chain.names(), author] if pseudonyms else []

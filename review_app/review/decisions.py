@@ -23,10 +23,12 @@ class RunSummary:
     hash: str
     withdrawn: str | None
     """The reason, if it was."""
+    adviser: str | None = None
 
     @property
     def state(self) -> str:
-        return f"withdrawn: {self.withdrawn}" if self.withdrawn else "checkers" if self.checkers else "ranked"
+        use = f"advice of {self.adviser}" if self.adviser else "checkers" if self.checkers else "ranked"
+        return f"withdrawn: {self.withdrawn}" if self.withdrawn else use
 
 
 def required_reason(reason: str) -> str:
@@ -48,8 +50,9 @@ def list_runs(live: Live) -> list[RunSummary]:
             checkers=run.checkers,
             hash=run.hash,
             withdrawn=withdrawn.get(run.name),
+            adviser=run.adviser,
         )
-        for run in stored_runs(live.paths)
+        for run in stored_runs(live.paths, advice=True)
     ]
 
 

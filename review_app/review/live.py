@@ -110,7 +110,7 @@ class Live:
             history, seed = self.read_ledger(), stored_grid(self.paths).review.seed
             drafts: list[Draft[Payload]] = [
                 _run_added(run, author)
-                for run in stored_runs(self.paths)
+                for run in stored_runs(self.paths, advice=True)
                 if run.name not in history.run_hashes
             ]
             if history.seeds[-1:] != [seed]:
@@ -153,5 +153,5 @@ class Live:
 
 
 def _run_added(run: Run, author: str) -> Draft[RunAdded]:
-    added = RunAdded(run=run.name, run_hash=run.hash, models=run.models, calls=run.calls)
+    added = RunAdded(run=run.name, run_hash=run.hash, models=run.models, calls=run.calls, adviser=run.adviser)
     return Draft(author, added, derived_id(added.kind, run.name))

@@ -72,7 +72,7 @@ class Snapshot:
             sorted(
                 history.run_hashes.keys()
                 - decisions.withdrawn.keys()
-                - {run.name for run in tally.board.runs}
+                - {run.name for run in (*tally.board.runs, *tally.board.advice)}
             ),
         )
 

@@ -23,7 +23,7 @@ ROWS_A_GROUP = 2048
 """Small row groups let the review page fetch one reply without reading the rest."""
 USED = "items.jsonl"
 GIVEN = "given.jsonl"
-_NAME_DIGITS = 12
+NAME_DIGITS = 12
 
 TreatAs = Literal["retry", "repeat", "version"]
 
@@ -44,6 +44,8 @@ class Run:
     """Of its record of the items that it gave."""
     treat_as: TreatAs | None = None
     """What the owner said that it is to the model's earlier runs, if anything."""
+    adviser: str | None = None
+    """Whose opinions it holds, in place of answers."""
 
     @property
     def name(self) -> str:
@@ -54,9 +56,9 @@ class Run:
         return self.folder / "answers.parquet"
 
 
-def stored_runs(paths: BenchmarkPaths) -> list[Run]:
-    """Oldest first."""
-    return [read_run(folder) for folder in visible_folders(paths.runs)]
+def stored_runs(paths: BenchmarkPaths, *, advice: bool = False) -> list[Run]:
+    """Oldest first. With `advice`, advisers' too."""
+    return [run for run in map(read_run, visible_folders(paths.runs)) if advice or not run.adviser]
 
 
 def read_run(folder: Path) -> Run:
@@ -74,6 +76,7 @@ def read_run(folder: Path) -> Run:
             sources=tuple(manifest["sources"]),
             items_hash=manifest["files"].get(GIVEN) or manifest["files"].get(USED),
             treat_as=manifest.get("treat_as"),
+            adviser=manifest.get("adviser"),
         )
     except (DamagedManifest, KeyError, TypeError):
         raise DamagedManifest(
@@ -83,7 +86,7 @@ def read_run(folder: Path) -> Run:
 
 
 def name_matches_manifest(folder: Path) -> bool:
-    return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:_NAME_DIGITS])
+    return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:NAME_DIGITS])
 
 
 def run_identity(
@@ -118,7 +121,7 @@ def write_run(
     with atomic.staged(paths.runs) as folder:
         with ThreadPoolExecutor(1) as beside:
             writing = beside.submit(_write_answers, calls, folder / "answers.parquet")
-            names = _copy_sources(sources, folder / "imported")
+            names = copy_sources(sources, folder / "imported")
             for name, rows in ((USED, (item.as_row() for item in items)), (GIVEN, given)):
                 with (folder / name).open("wb") as file:
                     file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
@@ -133,12 +136,12 @@ def write_run(
             "failed_calls": len(calls) - calls["error"].null_count,
             "sources": names,
         } | ({"treat_as": treat_as} if treat_as else {})
-        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:_NAME_DIGITS]}"
+        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:NAME_DIGITS]}"
         atomic.seal(folder, target)
     return read_run(target)
 
 
-def _copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
+def copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
     folder.mkdir()
     names: list[str] = []
     for number, source in enumerate(sources, 1):
