@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from review_app.calling.calls import Called
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.records import VerdictRow
 from review_app.intake.store.advice import Opinion, write_advice
-from review_app.intake.store.runs import stored_runs
+from review_app.intake.store.runs import Run, stored_runs
 from review_app.ledger.events import MAX_NAME_LENGTH, Verdict
 from review_app.ledger.identity import fingerprint
 from review_app.review.advice import HARNESS
@@ -20,16 +21,13 @@ from review_app.review.verdict_rows import case_numbers, given_rows
 from review_app.wording import count
 
 
-@dataclass
-class Advised:
-    """What `advise` stored."""
+@dataclass(kw_only=True)
+class Advised(Called):
+    """What `advise` planned and stored. Advice from a file has no `models`."""
 
     adviser: str
-    run: str | None = None
-    """Its name among the runs. None where there was nothing to store."""
-    already_stored: bool = False
     opinions: int = 0
-    warnings: list[str] = field(default_factory=list)
+    already_stored: bool = False
 
 
 def adviser_name(name: str) -> str:
@@ -43,39 +41,37 @@ def adviser_name(name: str) -> str:
     return name
 
 
-def advise_from(live: Live, given: Path | Iterable[Mapping[str, Any]], name: str, author: str) -> Advised:
+def advise_from(
+    live: Live, given: Path | Iterable[Mapping[str, Any]], name: str, author: str, *, dry_run: bool
+) -> Advised:
     """All the rows or none."""
-    result = Advised(adviser_name(name))
+    result = Advised(adviser=adviser_name(name))
     files = [given] if isinstance(given, Path) else []
-    source = files[0] if files else "advice"
     rows = read_verdicts(given, result.warnings) if isinstance(given, Path) else given_rows(given, "advice")
-    opinions = _opinions(live, rows, source, result.warnings)
-    if opinions:
-        store_advice(
-            live, result, opinions, files, fingerprint(result.adviser, sorted(map(tuple, opinions))), author
-        )
+    opinions = _opinions(live, rows, files[0] if files else "advice", result.warnings)
+    result.opinions = len(opinions)
+    if opinions and not dry_run:
+        identity = fingerprint(result.adviser, sorted(map(tuple, opinions)))
+        run, result.already_stored = store_advice(live, result.adviser, opinions, files, identity, author)
+        result.runs.append(run.name)
     return result
 
 
 def store_advice(
-    live: Live,
-    result: Advised,
-    opinions: Sequence[Opinion],
-    files: Sequence[Path],
-    identity: str,
-    author: str,
-) -> None:
+    live: Live, adviser: str, opinions: Sequence[Opinion], files: Sequence[Path], identity: str, author: str
+) -> tuple[Run, bool]:
+    """The run, and whether it was there already, as the adviser's latest word."""
     withdrawn = live.read_ledger().decisions.withdrawn
     with live.paths.lock("add"):
-        own = [run for run in stored_runs(live.paths, advice=True) if run.adviser == result.adviser]
-        result.already_stored = bool(own) and own[-1].identity == identity and own[-1].name not in withdrawn
-        run = (
-            own[-1]
-            if result.already_stored
-            else write_advice(live.paths, result.adviser, opinions, files, identity)
-        )
+        own = [
+            r
+            for r in stored_runs(live.paths, advice=True)
+            if r.adviser == adviser and r.name not in withdrawn
+        ]
+        known = bool(own) and own[-1].identity == identity
+        run = own[-1] if known else write_advice(live.paths, adviser, opinions, files, identity)
     live.record_setup(author)
-    result.run, result.opinions = run.name, run.calls - run.failed_calls
+    return run, known
 
 
 def _opinions(live: Live, rows: Sequence[VerdictRow], source: object, warnings: list[str]) -> list[Opinion]:

@@ -35,7 +35,7 @@ def test_advice_changes_no_score_and_nothing_that_is_queued(three):
 
 
 def test_advice_is_listed_recorded_verified_and_withdrawn_like_a_run(three):
-    run = three.desk.advise(opinions("ash", "wrong"), name="owl").run
+    run = three.desk.advise(opinions("ash", "wrong"), name="owl").runs[0]
     assert [r.state for r in three.desk.runs()] == ["ranked", "advice of owl"]
     assert three.events("run-added")[-1]["adviser"] == "owl"
     assert three.desk.verify()[0].ok
@@ -50,7 +50,7 @@ def test_advice_is_listed_recorded_verified_and_withdrawn_like_a_run(three):
 def test_the_same_advice_again_changes_nothing_and_later_advice_replaces_it(three):
     first = three.desk.advise(opinions("ash", "wrong", "wrong"), name="owl")
     again = three.desk.advise(opinions("ash", "wrong", "wrong"), name="owl")
-    assert (again.run, again.already_stored) == (first.run, True)
+    assert (again.runs, again.already_stored) == (first.runs, True)
     three.desk.advise(opinions("ash", None, "correct"), name="owl")
     assert says(three, "owl") == [0, 1, -1]
 

@@ -54,9 +54,17 @@ def write_advice(
 
 def read_advice(run: Run) -> pa.Table:
     """The `case`, `basis` and `verdict` of each opinion given."""
+    return _read(run).drop_null()
+
+
+def failed_cases(run: Run) -> list[str]:
+    return [row["case"] for row in _read(run).to_pylist() if not row["verdict"]] if run.failed_calls else []
+
+
+def _read(run: Run) -> pa.Table:
     try:
         with pq.ParquetFile(run.folder / _FILE) as file:
-            return file.read(["case", "basis", "verdict"]).drop_null()
+            return file.read(["case", "basis", "verdict"])
     except (OSError, pa.ArrowException):
         raise Refused(
             f"{run.folder / _FILE} is missing or damaged. `arbiter verify` says what was altered."

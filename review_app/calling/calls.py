@@ -1,0 +1,131 @@
+"""What is asked for, what is sent, and what comes back."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from review_app.errors import BadInput
+
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def _is_an_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("write it like http://localhost:11434/v1")
+    if parts.username or parts.password or parts.query:
+        raise ValueError("it is stored with the run, so give no key in it: set OPENAI_API_KEY")
+    return url.rstrip("/").removesuffix("/chat/completions")
+
+
+class Options(BaseModel):
+    """Those of `run` and of `advise --model`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    base_url: Annotated[str, AfterValidator(_is_an_address)] | None = None
+    concurrency: int = Field(default=8, ge=1, le=256)
+    budget: Dollars | None = None
+    price: tuple[Dollars, Dollars] | None = Field(default=None, description="A million tokens in, and out.")
+    limit: int | None = Field(default=None, ge=1)
+    again: bool = False
+
+    def __init__(self, **given: Any) -> None:
+        try:
+            super().__init__(**given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            raise BadInput(f"--{str(problem['loc'][0]).replace('_', '-')}: {cause}.") from None
+
+
+class RunOptions(Options):
+    repeats: int = Field(default=1, ge=1, le=1000)
+    checkers: bool = False
+    treat_as: Literal["repeat", "version"] | None = None
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str | None
+    text: str
+    document: str | None = None
+    """Its pages go before the text, as images."""
+    sampling: dict[str, Any] = field(default_factory=dict)
+
+
+class Task(NamedTuple):
+    """One call to make."""
+
+    key: tuple[str, int | str]
+    """An item and a repeat, or a case and its basis."""
+    number: int
+    """Of the item or the case."""
+    failed_before: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Its names are those of an answers file."""
+
+    reply: str = ""
+    reasoning: str | None = None
+    model_version: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    latency_s: float | None = None
+    cut_off: bool = False
+    finish_reason: str | None = None
+    error: str | None = None
+
+
+@dataclass
+class ModelCalls:
+    """One model's part: the plan, and then what came of it."""
+
+    model: str
+    calls: int
+    """To make."""
+    kept: int = 0
+    """Replies from an attempt that was cut short, which are not asked for again."""
+    likely_input_tokens: int = 0
+    """A call."""
+    likely_output_tokens: int = 0
+    likely_cost_usd: float | None = None
+    """Of all the calls to make. None where the price is not known."""
+    replies: int = 0
+    failed_calls: int = 0
+    cut_off: int = 0
+    cost_usd: float | None = None
+    last_error: str | None = None
+
+
+@dataclass
+class Called:
+    """What `run` planned and did. A dry run has only the plan."""
+
+    models: list[ModelCalls] = field(default_factory=list)
+    prompt: Prompt | None = None
+    """The first that is to be sent."""
+    stopped: Literal["budget", "asked"] | None = None
+    """Why calls are left to make."""
+    runs: list[str] = field(default_factory=list)
+    """The names of those that were stored."""
+    taken_as: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def calls(self) -> int:
+        return sum(model.calls for model in self.models)
+
+    @property
+    def likely_cost_usd(self) -> float | None:
+        costs = [model.likely_cost_usd for model in self.models if model.calls]
+        return None if None in costs else sum(cost or 0 for cost in costs)
+
+    @property
+    def complete(self) -> bool:
+        return all(model.replies == model.calls for model in self.models)

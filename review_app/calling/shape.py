@@ -1,0 +1,57 @@
+"""The JSON that a reply should have the shape of.
+
+It is pooled over the whole benchmark, so that it tells nothing of one item's values, nulls or number of rows.
+"""
+
+from dataclasses import dataclass, field
+
+from scoring import FieldType, Grid
+
+_HINTS = {
+    FieldType.NUMBER: "<number>",
+    FieldType.AMOUNT: "<amount>",
+    FieldType.DATE: "<date, as YYYY-MM-DD>",
+    FieldType.IDENTIFIER: "<identifier, exactly as written>",
+    FieldType.CHOICE: "<the option>",
+    FieldType.BOOLEAN: "<yes or no>",
+}
+
+
+def placeholder(grid: Grid, name: str) -> str:
+    """From the declared type only: one that is told from the reference would give it away."""
+    return _HINTS.get(grid.spec_of(name).type, "<answer>" if name == "answer" else "<value>")
+
+
+@dataclass
+class Shape:
+    members: dict[str, "Shape"] = field(default_factory=dict)
+    rows: bool = False
+
+    def take(self, reference: object) -> None:
+        if isinstance(reference, dict):
+            for name, value in reference.items():
+                self.members.setdefault(name, Shape()).take(value)
+        elif isinstance(reference, list):
+            # A list of texts is one field's accepted answers.
+            self.rows |= any(isinstance(row, dict) for row in reference)
+            for row in reference:
+                self.take(row)
+
+    def take_names(self, grid: Grid) -> None:
+        """After the references, which know better whether a name with a dot is nested."""
+        for name in (name for name in grid.fields if name not in self.members):
+            shape, path = self, name.split(".")
+            for depth, step in enumerate(path):
+                # A name with a section of its own and columns under it is a list of rows.
+                shape.rows |= not shape.members and ".".join(path[:depth]) in grid.fields
+                shape = shape.members.setdefault(step, Shape())
+
+    def example(self, grid: Grid, path: str) -> object:
+        if not self.members:
+            return placeholder(grid, path)
+        one = {name: member.example(grid, f"{path}.{name}") for name, member in self.members.items()}
+        return [one] if self.rows else one
+
+    @property
+    def has_rows(self) -> bool:
+        return self.rows or any(member.has_rows for member in self.members.values())
