@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from threading import Event
 from types import TracebackType
 from typing import Any, Self
 
-from review_app.calling import advice_file
+from review_app.calling import advising, replies
+from review_app.calling.advice_file import Advised
+from review_app.calling.calls import Called, Options, RunOptions
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
@@ -130,10 +133,50 @@ class Desk:
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return adding.add(live, delivery, self.author, dry_run=dry_run, progress=self._workspace.progress)
 
-    def advise(self, advice: PathName | Iterable[Mapping[str, Any]], *, name: str) -> advice_file.Advised:
-        """Store another grader's opinions: a file, or rows, with the columns of a verdict file."""
-        given = Path(advice) if isinstance(advice, str | os.PathLike) else advice
-        return advice_file.advise_from(self._live, given, name, self.author)
+    def run(
+        self,
+        *models: str,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+        **options: Any,
+    ) -> Called:
+        """Ask models for the replies that they lack. `options` are the command's; setting `stop` ends it."""
+        progress = progress or self._workspace.progress
+        return replies.ask_for_replies(
+            self._live,
+            models,
+            RunOptions(**options),
+            self.author,
+            dry_run=dry_run,
+            progress=progress,
+            stop=stop,
+        )
+
+    def advise(
+        self,
+        advice: advising.Advice | None = None,
+        *,
+        name: str | None = None,
+        model: str | None = None,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+        **options: Any,
+    ) -> Advised:
+        """Store another grader's opinions: a file or rows like verdicts, or a model's, asked as by `run`."""
+        progress = progress or self._workspace.progress
+        return advising.advise(
+            self._live,
+            advice,
+            name,
+            model,
+            Options(**options),
+            self.author,
+            dry_run=dry_run,
+            progress=progress,
+            stop=stop,
+        )
 
     def runs(self) -> list[decisions.RunSummary]:
         return decisions.list_runs(self._live)

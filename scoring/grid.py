@@ -10,6 +10,7 @@ from babel import Locale, UnknownLocaleError
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from scoring.nesting import heading_of
+from scoring.prompt import PromptSpec
 
 
 class FieldType(StrEnum):
@@ -101,6 +102,7 @@ class Grid(_Section):
         default={}, description="Fidelity: the owner's own style faults, a regular expression by name."
     )
     review: ReviewSpec = ReviewSpec()
+    prompt: PromptSpec = PromptSpec()
 
     def spec_of(self, field: str) -> FieldSpec:
         return self.fields.get(field) or self.fields.get(heading_of(field), _DEFAULT_FIELD)

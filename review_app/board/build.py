@@ -38,7 +38,7 @@ PACES = {
 }
 """How fast each reason is served at the start of the queue: the more doubt, the faster."""
 
-_NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks"}
+_NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks", "prompt"}
 
 
 def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress: Progress) -> Board:

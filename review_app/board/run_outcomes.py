@@ -28,7 +28,7 @@ from scoring.grader import grader_of
 _CALLS_A_PROCESS = 30_000
 _MOST_PROCESSES = 8
 _NOT_THE_SCORERS = {
-    **dict.fromkeys(("question", "guidelines", "average", "rank_by", "tasks", "review"), True),
+    **dict.fromkeys(("question", "guidelines", "average", "rank_by", "tasks", "review", "prompt"), True),
     "fields": {"__all__": {"weight", "critical"}},
 }
 

@@ -12,7 +12,7 @@ from review_app.commands.shared import say
 from review_app.errors import ArbiterError
 
 SECTIONS = {
-    "Start": [serving.demo, runs.init, runs.add, serving.serve, runs.status],
+    "Start": [serving.demo, runs.init, runs.add, calling.run, serving.serve, runs.status],
     "Review": [review.queue, review.judge, review.disputes, calling.advise],
     "Results": [
         results.rank,

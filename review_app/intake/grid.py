@@ -14,6 +14,7 @@ from review_app import limits
 from review_app.intake.files.source import Source
 from review_app.wording import did_you_mean
 from scoring.grid import FieldSpec, Grid, ReviewSpec, TaskSpec
+from scoring.prompt import PromptSpec
 
 _MOST_PROBLEMS = 10
 _SECTIONS: dict[str, type[BaseModel]] = {
@@ -21,6 +22,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "under [fields.NAME]": FieldSpec,
     "under [tasks.NAME]": TaskSpec,
     "under [review]": ReviewSpec,
+    "under [prompt]": PromptSpec,
 }
 _SLIPS = (
     (r"=\s*[“”‘’„]", "Use straight quotes."),
