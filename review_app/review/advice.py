@@ -9,10 +9,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from review_app.board.board import Board
+from review_app.errors import BadInput
 from review_app.intake.store.advice import read_advice
 from review_app.intake.store.runs import Run
 from review_app.review.consensus import CORRECT, SIDE, WRONG
 from review_app.review.snapshot import Snapshot
+from review_app.wording import did_you_mean
 
 HARNESS = "harness"
 """The adviser that is made of the scores which came with the calls."""
@@ -52,6 +54,15 @@ def advisers_of(snapshot: Snapshot) -> Mapping[str, Adviser]:
             said[HARNESS] = [snapshot.table("advice.harness", seen=_items_seen(board, scored))]
         _OF_BOARD[board] = {name: _adviser(len(board), tables) for name, tables in said.items()}
     return _OF_BOARD[board]
+
+
+def opinions_table(snapshot: Snapshot, adviser: str) -> pa.Table:
+    """`case_no` and `says`, where it says correct or wrong."""
+    advice = advice_of(snapshot)
+    if adviser not in advice:
+        raise BadInput(f"There is no adviser {adviser!r}.{did_you_mean(adviser, list(advice))}")
+    numbers = np.flatnonzero(advice[adviser] != NO_OPINION).astype(np.int32)
+    return pa.table({"case_no": numbers, "says": advice[adviser][numbers]})
 
 
 def _stored(snapshot: Snapshot, run: Run) -> pa.Table:

@@ -1,10 +1,13 @@
 """Advice is stored like a run, and decides nothing."""
 
+import json
+
 import pytest
 
-from review_app import BadInput
+from review_app import AnswerFilter, BadInput
+from review_app.ranking.adviser_statistics import Stratum, leaning
 from review_app.review.advice import advice_of
-from tests.support import files_in, overwrite
+from tests.support import files_in, overwrite, word
 
 
 def opinions(model, *verdicts):
@@ -96,3 +99,81 @@ def test_a_harness_speaks_of_several_fields_only_with_full_marks(bench):
     replies = [{"reply": '{"a": 1, "b": 2}', "harness_score": score} for score in (1, 0.5, 0)]
     bench.add({"ash": replies}, [{"a": "1", "b": "2"}] * 3)
     assert says(bench, "harness") == [1, 1, -1, -1, -1, -1]
+
+
+def test_health_holds_an_adviser_against_people(three):
+    three.desk.advise(
+        opinions("ash", "correct", "correct", "correct") + opinions("elm", None, "wrong"), name="owl"
+    )
+    [owl] = three.desk.health().advisers
+    assert (owl.opinions, owl.against_scorer, owl.agreement, owl.judged_agreement) == (4, 2, None, None)
+    assert "not known" in owl.findings[1]
+    alone = [(m.model, m.rank_alone, round(m.score_alone, 2), m.rank) for m in owl.models]
+    assert alone == [("ash", 1, 1, 1), ("elm", 2, 0.33, 1)]
+
+    three.desk.judge(opinions("ash", "correct", "wrong", "wrong") + opinions("elm", None, "correct"))
+    [owl] = three.desk.health().advisers
+    assert (owl.agreement_low, owl.agreement, owl.agreement_high) == (0.25, 0.25, 0.25)
+    errors = [(m.model, m.false_credits, m.false_blames, m.score_alone > 0.9) for m in owl.models]
+    assert errors == [("ash", 2, 0, True), ("elm", 0, 1, False)]
+    assert "agree on 25.0%" in three.command("health").stdout
+    assert json.loads(three.command("health", "--format", "json").stdout)["advisers"][0]["false_credits"] == 2
+
+    def against(whom):
+        rows = three.desk.answers(AnswerFilter(adviser="owl", contradicts=whom)).rows
+        return sorted(rows["model"] + " " + rows["item"])
+
+    assert against("scorer") == ["ash q2", "elm q2"]
+    assert against("people") == against(None) == ["ash q2", "ash q3", "elm q2"]
+    method = (three.desk.publish(provisional=True) / "methodology.html").read_text(encoding="utf-8")
+    assert "owl has an opinion on 4 cases" in method and "advice of owl" in method
+
+
+def test_agreement_is_not_taken_from_a_queue_that_leans_to_the_doubtful(bench):
+    """It is right on all 200 plain answers, and wrong on all 20 doubtful ones."""
+    replies = [str(n) for n in range(200)] + [f"Perhaps the harbour of {word(n)}" for n in range(20)]
+    keys = [str(n) for n in range(200)] + [f"Mount {word(n + 1000)}" for n in range(20)]
+    bench.add({"ash": replies}, keys)
+    bench.desk.advise(opinions("ash", *["correct"] * 220), name="owl")
+    bench.desk.judge(
+        [
+            {"case": row["case"], "verdict": "wrong" if "harbour" in row["reply"] else "correct"}
+            for row in bench.desk.queue()
+        ]
+    )
+    [owl] = bench.desk.health().advisers
+    assert owl.judged_high < 0.8 < owl.agreement_low < owl.agreement == pytest.approx(200 / 220)
+
+
+def test_favour_is_told_from_errors_that_fall_evenly(bench):
+    """A weak model has more wrong answers to be passed, which is no favour."""
+    wrong = {"ash": 60, "elm": 15, "oak": 15}
+    bench.add(
+        {
+            m: [str(n if n >= k else 1000 * k + 100 * ord(m[0]) + n) for n in range(60)]
+            for m, k in wrong.items()
+        },
+        [str(n) for n in range(60)],
+    )
+
+    def said(passes):
+        return [
+            row
+            for m, k in wrong.items()
+            for row in opinions(m, *("correct" if n >= k or passes(m, n) else "wrong" for n in range(60)))
+        ]
+
+    bench.desk.judge(said(lambda model, n: False))
+    bench.desk.advise(said(lambda model, n: n % 3 == 0), name="even")
+    bench.desk.advise(said(lambda model, n: model == "elm"), name="partial")
+    even, partial = ({m.model: m.leaning for m in a.models} for a in bench.desk.health().advisers)
+    assert set(even.values()) == {None} and partial["elm"] == "favoured"
+
+
+def test_the_test_of_leaning_is_fishers_in_one_stratum():
+    """The lady tasting tea: all four cups of eight, by chance once in 70."""
+    assert leaning([Stratum(8, 4, 4, 4)]) == pytest.approx((2, 2 / 70))
+    assert leaning([Stratum(8, 4, 4, 4), Stratum(2, 1, 1, 1), Stratum(5, 5, 2, 2)]) == pytest.approx(
+        (2.5, 1 / 70)
+    )
+    assert leaning([]) == (0, 1)

@@ -24,3 +24,34 @@ WITH unchanged AS (
 SELECT case_no, bool_or(fresh) AS fresh,
     if(count(DISTINCT passed) FILTER (fresh) = 1, (bool_or(passed) FILTER (fresh))::INT, -1) AS says
 FROM scored GROUP BY case_no;
+
+-- name: cells
+-- Given `advised`: the cases on which one adviser has an opinion. Within a cell, the cases that were served in
+-- the queue's order are a random sample; a rule's are not, where an owner or a failed control queued them.
+SELECT side, says, machine, count(*) AS cases, count_if(decided)::BIGINT AS judged,
+    count_if(decided AND agrees)::BIGINT AS agreed,
+    count_if(sampled)::BIGINT AS sampled, count_if(sampled AND agrees)::BIGINT AS sampled_agreed
+FROM (
+    SELECT *, says = (final = 'correct')::INT AS agrees,
+        decided AND case_no IN (SELECT case_no FROM judged WHERE in_order)
+            AND coalesce(reason, '') NOT IN ('rule-queued', 'widened', 'stale') AS sampled
+    FROM graded_cases JOIN advised USING (case_no) JOIN (SELECT pattern, side FROM patterns) USING (pattern)
+)
+GROUP BY ALL ORDER BY ALL;
+
+-- name: by_model
+-- Given `advised`. The judged cases in strata, of each model and, with no model named, of all.
+SELECT model, side, final, count(*) AS judged, sum(says)::BIGINT AS credited
+FROM (
+    SELECT unnest(list_append(models, NULL)) AS model, side, final, says
+    FROM graded_cases JOIN advised USING (case_no) JOIN (SELECT pattern, side FROM patterns) USING (pattern)
+    WHERE decided
+)
+GROUP BY ALL ORDER BY ALL;
+
+-- name: contradicted
+-- Given `advised`. $whom is 'scorer', 'people', or NULL for either.
+SELECT case_no FROM graded_cases JOIN advised USING (case_no)
+WHERE if(says = 1, 'wrong', 'correct') IN (
+    if($whom::VARCHAR = 'people', '', machine), if($whom::VARCHAR = 'scorer' OR NOT decided, '', final)
+);

@@ -1,0 +1,198 @@
+"""Judging the judge: each adviser against people, and the ranking that it alone would have given."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import BaseModel
+
+from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
+from review_app.ranking.order import _gates_missed, _number, _order
+from review_app.ranking.results import ModelRank, Ranking
+from review_app.ranking.scores import model_figures
+from review_app.ranking.wilson import wilson_interval
+from review_app.review.advice import SAYS_CORRECT, advisers_of, opinions_table
+from review_app.review.consensus import CORRECT, OPPOSITE, WRONG
+from review_app.review.snapshot import Snapshot
+from review_app.wording import count, percent, percent_range
+
+_SIGNIFICANT = 0.05
+
+
+class Errors(BaseModel):
+    """Over the cases that the adviser and people have both decided."""
+
+    judged: int
+    judged_wrong: int
+    false_credits: int
+    """It said correct, and people wrong."""
+    false_blames: int
+
+    @property
+    def judged_correct(self) -> int:
+        return self.judged - self.judged_wrong
+
+
+class AdvisedModel(Errors):
+    """A case that models share counts for each of them."""
+
+    model: str
+    excess_credits: float
+    """How many more of its cases the adviser called correct than it did of others' that are alike."""
+    p_value: float
+    """Of that excess, with Bonferroni's correction for the number of models."""
+    leaning: Literal["favoured", "disfavoured"] | None
+    score_alone: float | None
+    """With the adviser's opinions for verdicts, and the scorer's outcome where it has none."""
+    score_alone_max: float | None
+    rank_alone: int
+    rank: int
+    arbitrated: float | None
+    """The estimate while cases are open, and then the score."""
+
+    @property
+    def p_text(self) -> str:
+        return "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+
+
+class AdviserReport(Errors):
+    adviser: str
+    opinions: int
+    """The ranked cases that it calls correct or wrong."""
+    stale: int
+    against_scorer: int
+    judged_agreement: float | None
+    """Over the judged cases only, with Wilson's 95% interval. They are no plain random sample."""
+    judged_low: float
+    judged_high: float
+    agreement: float | None = None
+    """Estimated over all its opinions, from verdicts given in queue order. None while those are few."""
+    agreement_low: float | None = None
+    agreement_high: float | None = None
+    models: list[AdvisedModel]
+    """In the order that it alone would have given."""
+
+    @property
+    def findings(self) -> list[str]:
+        """The same in sentences, for the command, the page and the publication."""
+        said = f"{self.adviser} has an opinion on {count(self.opinions, 'case')}"
+        said += f", and a stale one on {self.stale:,}." if self.stale else "."
+        if not self.judged:
+            return [said, "People have decided none of them, so how far to trust it is not known."]
+        return [said, *self._on_agreement(), self._on_favour()]
+
+    def _on_agreement(self) -> Iterator[str]:
+        if self.judged == self.opinions:
+            yield f"People have decided them all, and agree on {percent(self.judged_agreement)}."
+            return
+        if self.agreement is not None:
+            yield (
+                f"Over all of them, people would agree on about {percent(self.agreement)} "
+                f"(95% interval {percent_range(self.agreement_low, self.agreement_high)})."
+            )
+        yield (
+            f"On the {self.judged:,} that people have decided, they agree on "
+            f"{percent(self.judged_agreement)} ({percent_range(self.judged_low, self.judged_high)}); "
+            "those are not a plain random sample"
+            f"{', and too few came in queue order to speak for the rest' if self.agreement is None else ''}."
+        )
+
+    def _on_favour(self) -> str:
+        leanings = [
+            f"it {'favours' if side == 'favoured' else 'is hard on'} {', '.join(names)}"
+            for side in ("favoured", "disfavoured")
+            if (names := [model.model for model in self.models if model.leaning == side])
+        ]
+        if leanings:
+            return f"Beyond what chance explains, {' and '.join(leanings)}."
+        return "These verdicts show no leaning to one model, which does not rule one out."
+
+
+def adviser_reports(snapshot: Snapshot, ranking: Ranking) -> list[AdviserReport]:
+    return [
+        _report(snapshot, ranking, name, adviser.stale) for name, adviser in advisers_of(snapshot).items()
+    ]
+
+
+def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> AdviserReport:
+    advised = opinions_table(snapshot, name)
+    cells, strata = (snapshot.rows(f"advice.{part}", advised=advised) for part in ("cells", "by_model"))
+    errors = _errors([row for row in strata if row["model"] is None])
+    agreed = errors.judged - errors.false_credits - errors.false_blames
+    low, high = wilson_interval(agreed, errors.judged)
+    report = AdviserReport(
+        **errors.model_dump(),
+        adviser=name,
+        opinions=sum(cell["cases"] for cell in cells),
+        stale=stale,
+        against_scorer=sum(
+            cell["cases"]
+            for cell in cells
+            if cell["machine"] == (WRONG if cell["says"] == SAYS_CORRECT else CORRECT)
+        ),
+        judged_agreement=agreed / errors.judged if errors.judged else None,
+        judged_low=low,
+        judged_high=high,
+        models=[_model(alone, ranking, strata) for alone in _ranked_alone(snapshot, ranking, advised)],
+    )
+    if overall := agreement_over_all([Cell(*(cell[name] for name in Cell._fields)) for cell in cells]):
+        report.agreement, report.agreement_low, report.agreement_high = overall
+    return report
+
+
+def _errors(strata: list[dict[str, Any]]) -> Errors:
+    wrong, right = ([row for row in strata if row["final"] == final] for final in (WRONG, CORRECT))
+    return Errors(
+        judged=sum(row["judged"] for row in strata),
+        judged_wrong=sum(row["judged"] for row in wrong),
+        false_credits=sum(row["credited"] for row in wrong),
+        false_blames=sum(row["judged"] - row["credited"] for row in right),
+    )
+
+
+def _model(alone: ModelRank, ranking: Ranking, strata: list[dict[str, Any]]) -> AdvisedModel:
+    of_all = {
+        (row["side"], row["final"]): (row["judged"], row["credited"])
+        for row in strata
+        if row["model"] is None
+    }
+    own = [row for row in strata if row["model"] == alone.model]
+    excess, chance = leaning(
+        Stratum(*of_all[row["side"], row["final"]], row["judged"], row["credited"]) for row in own
+    )
+    p_value = min(1.0, chance * len(ranking.models))
+    ranked = next(model for model in ranking.models if model.model == alone.model)
+    return AdvisedModel(
+        **_errors(own).model_dump(),
+        model=alone.model,
+        excess_credits=round(excess, 6),
+        p_value=p_value,
+        leaning=None if p_value >= _SIGNIFICANT else "favoured" if excess > 0 else "disfavoured",
+        score_alone=alone.score,
+        score_alone_max=alone.score_max,
+        rank_alone=alone.rank,
+        rank=ranked.rank,
+        arbitrated=ranked.estimate if ranking.status == "provisional" else ranked.score,
+    )
+
+
+def _ranked_alone(snapshot: Snapshot, ranking: Ranking, advised: pa.Table) -> list[ModelRank]:
+    """Under the same grid, with its opinions in the place of people's verdicts."""
+    credits = pc.equal(advised["says"], SAYS_CORRECT)
+    final = pc.if_else(credits, CORRECT, WRONG)
+    said = {
+        "case_no": advised["case_no"],
+        "verdict": final,
+        "final": final,
+        "overturns": pc.if_else(credits, OPPOSITE[CORRECT], OPPOSITE[WRONG]),
+        "flagged": pc.if_else(credits, False, None),
+    }
+    columns = [said.get(column.name, pa.nulls(len(advised))) for column in snapshot.judged.schema]
+    judged = pa.table(columns, names=snapshot.judged.column_names).cast(snapshot.judged.schema)
+    models = model_figures(dataclasses.replace(snapshot, consensus={}, judged=judged))
+    for model in models:
+        model.failed_gates = _gates_missed(model, ranking.tasks, "score_max")
+    _number(models, "rank", lambda model: _order(snapshot.grid, model, False))
+    return models
