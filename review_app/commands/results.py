@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from review_app.commands import shared
+from review_app.commands.advisers import emit_advisers
 from review_app.commands.shared import say, with_desk
 from review_app.wording import percent, percent_range
 
@@ -83,6 +84,7 @@ def health(desk: Desk, format: str) -> None:
                 *gaps,
             ]
         )
+    emit_advisers(report.advisers)
     say(report.scorer_check)
     for warning in report.warnings:
         action = f" To review them all: arbiter queue-rule {warning.rule_to_queue}{shared.same_place()}"

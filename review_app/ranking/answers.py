@@ -6,11 +6,13 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
+from review_app.review.advice import opinions_table
 from review_app.review.snapshot import Snapshot
 
 NOT_QUEUED = "not queued"
 
 _NO_CALLS = pa.table({"call_id": pa.array([], pa.int64())})
+_NO_CASES = pa.table({"case_no": pa.array([], pa.int32())})
 
 
 class AnswerFilter(BaseModel):
@@ -34,6 +36,9 @@ class AnswerFilter(BaseModel):
     harness_differs: bool = False
     drops_out: bool = False
     """Critical fields that keep their item from going straight through."""
+    adviser: str | None = None
+    """This adviser contradicts the scorer or people, or only those that `contradicts` names."""
+    contradicts: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,16 @@ class AnswerPage:
 def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: int) -> AnswerPage:
     calls = _NO_CALLS if wanted.text is None else snapshot.table("answers.calls_with_text", text=wanted.text)
 
+    advised = opinions_table(snapshot, wanted.adviser) if wanted.adviser else None
+    against = (
+        _NO_CASES
+        if advised is None
+        else snapshot.table("advice.contradicted", advised=advised, whom=wanted.contradicts)
+    )
+
     def page(limit: int, offset: int) -> pd.DataFrame:
-        place = {"with_text": calls, "limit": limit, "offset": offset}
-        with snapshot.result("answers.page", **wanted.model_dump(), **place) as found:
+        place = {"with_text": calls, "contradicted": against, "limit": limit, "offset": offset}
+        with snapshot.result("answers.page", **wanted.model_dump(exclude={"contradicts"}), **place) as found:
             return found.df()
 
     rows = page(limit, offset)

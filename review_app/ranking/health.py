@@ -1,19 +1,18 @@
 """Grader health: how often people overturn the scorer, and signs that a score is the harness's fault."""
 
-import math
 from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
+from review_app.ranking.advisers import AdviserReport, adviser_reports
 from review_app.ranking.doubts import HealthWarning
 from review_app.ranking.order import rank, ranking_doubts
+from review_app.ranking.wilson import wilson_interval
 from review_app.review.snapshot import Snapshot
 
 Grouping = Literal["rule", "field", "reason", "model"]
-
-_Z = 1.96
 
 
 class Overturned(BaseModel):
@@ -50,6 +49,7 @@ class Health(BaseModel):
     overturned: list[Overturned]
     harness: list[HarnessGap]
     queued_rules: list[str]
+    advisers: list[AdviserReport]
 
 
 def grader_health(snapshot: Snapshot) -> Health:
@@ -67,15 +67,8 @@ def grader_health(snapshot: Snapshot) -> Health:
             for row in snapshot.rows("health.harness")
         ],
         queued_rules=sorted(snapshot.decisions.queued_rules),
+        advisers=adviser_reports(snapshot, ranking),
     )
-
-
-def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
-    if not trials:
-        return 0.0, 1.0
-    centre = (hits + _Z**2 / 2) / (trials + _Z**2)
-    half = _Z * math.sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
-    return max(0.0, round(centre - half, 12)), min(1.0, round(centre + half, 12))
 
 
 def _overturned(snapshot: Snapshot) -> Iterator[Overturned]:

@@ -17,6 +17,7 @@ from review_app.ledger.events import SYSTEM_AUTHOR, Draft, Event, mentions_of, w
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Published
 from review_app.ledger.withholding import Withholder
+from review_app.ranking.advisers import adviser_reports
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
 from review_app.reports.published import folder as files
@@ -137,6 +138,7 @@ def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) ->
         amended_items=len(snapshot.rows("keys.amended_items")),
         alpha=team.alpha,
         shared_cases=team.shared_cases,
+        advisers=[" ".join(adviser.findings) for adviser in adviser_reports(snapshot, rank(snapshot))],
         runs={
             run.run: files.RunUse(
                 failed_calls=run.failed_calls,

@@ -1,7 +1,8 @@
 -- Looking through the graded answers.
 
 -- name: page
--- A filter that is not set is NULL. Given `with_text`: the calls in which $text was found.
+-- A filter that is not set is NULL. Given `with_text`: the calls in which $text was found;
+-- and `contradicted`: the cases on which $adviser differs.
 WITH found AS (
     SELECT * FROM graded
     WHERE coalesce(model = $model, true) AND coalesce(item = $item, true) AND coalesce(machine = $machine, true)
@@ -10,6 +11,7 @@ WITH found AS (
         AND coalesce(coalesce(task, '(no task)') = $task, true)
         AND coalesce(coalesce(reason, 'not queued') = $reason, true)
         AND ($text::VARCHAR IS NULL OR call_id IN (FROM with_text))
+        AND ($adviser::VARCHAR IS NULL OR case_no IN (FROM contradicted))
         AND (flagged OR NOT $flagged) AND (overturned OR NOT $overturned) AND (defect IS NOT NULL OR NOT $defective)
         AND (final != 'undecided' AND (harness_score >= 0.5) != (final = 'correct') OR NOT $harness_differs)
         AND (critical AND final != 'correct' OR NOT $drops_out)

@@ -56,6 +56,8 @@ class Method(BaseModel):
     alpha: float | None
     shared_cases: int
     runs: dict[str, RunUse]
+    advisers: list[str] = []
+    """A paragraph on each."""
 
 
 def log_hash(log: Path, events: int) -> str:

@@ -13,8 +13,8 @@ from pathlib import Path
 import orjson
 
 import review_app
-from review_app.ranking.health import wilson_interval
 from review_app.ranking.results import ModelRank, Ranking
+from review_app.ranking.wilson import wilson_interval
 from review_app.reports.html import render
 from review_app.reports.published.contents import Contents
 from review_app.reports.published.folder import RANKING_FILE

@@ -70,6 +70,8 @@ def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
         "field": ("Field", choices.get("field", [])),
         "rule": ("Rule", choices["rule"]),
         "item": ("Item", []),
+        "adviser": ("Adviser", []),
+        "contradicts": ("Contradicts", ["scorer", "people"] if "adviser" in st.query_params else []),
     }
     given: dict[str, object] = {}
     for name, (label, options) in lists.items():

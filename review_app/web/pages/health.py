@@ -7,6 +7,7 @@ import streamlit as st
 from review_app.ranking.doubts import HealthWarning
 from review_app.ranking.health import Grouping
 from review_app.web.components import show
+from review_app.web.pages.advisers import show_advisers
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt
 
@@ -35,6 +36,7 @@ def show_page(visit: Visit) -> None:
             "Answers on which the harness that made the calls graded otherwise.",
         )
         show("harness_gaps", report.harness, visit.answers_address)
+    show_advisers(visit, report.advisers)
     show(
         "subheading",
         "How often people overturned the scorer",
