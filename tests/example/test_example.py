@@ -67,6 +67,23 @@ def test_correcting_the_one_bad_key_swaps_second_and_third(example):
     assert desk.suspect_keys() == []
 
 
+def test_the_second_version_of_a_model_regressed_on_units(example):
+    desk = example.using("grounding")
+    newer = desk.rank().models[-1]
+    desk.withdraw(next(run.run for run in desk.runs() if run.models == ["dunlet-8b"]), "To see the older")
+    older = desk.rank().models[-1]
+    assert (older.versions, newer.versions) == (["dunlet-8b-instruct-q4"], ["dunlet-8b-instruct-q2"])
+    assert older.tasks["units"].score - newer.tasks["units"].score == 4 / 8
+    assert newer.score < older.score and newer.cost_usd < older.cost_usd
+
+
+def test_the_adviser_alone_would_have_chosen_another_leader(example):
+    [adviser] = example.using("grounding").health().advisers
+    assert (adviser.adviser, adviser.stale, adviser.models[0].model) == ("ferrule-judge", 0, "brindle-mini")
+    assert [model.model for model in adviser.models if model.false_credits] == ["dunlet-8b"]
+    assert [model.model for model in adviser.models if model.false_blames] == ["aldermoor-pro"]
+
+
 def test_invoices_rank_by_straight_through_and_one_model_invents(example):
     ranking = example.using("invoices").rank()
     assert (best(ranking, "score"), order(ranking)[0]) == ("corvane-think", "aldermoor-pro")
