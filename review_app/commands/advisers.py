@@ -11,17 +11,6 @@ from review_app.wording import percent, percent_range
 if TYPE_CHECKING:
     from review_app.ranking.advisers import AdviserReport
 
-_HEADER = (
-    "Model",
-    "Rank by it",
-    "Score by it",
-    "Rank",
-    "Arbitrated",
-    "False credits",
-    "False blames",
-    "Leaning",
-)
-
 
 def emit_advisers(advisers: Iterable[AdviserReport]) -> None:
     for adviser in advisers:
@@ -41,4 +30,6 @@ def emit_advisers(advisers: Iterable[AdviserReport]) -> None:
         ]
         credits = f"{adviser.false_credits:,} of {adviser.judged_wrong:,}"
         blames = f"{adviser.false_blames:,} of {adviser.judged_correct:,}"
-        shared.emit_table([_HEADER, *rows, ("All cases", "", "", "", "", credits, blames, "")])
+        ranks = ("Rank by it", "Score by it", "Rank", adviser.arbitrated_by.capitalize())
+        header = ("Model", *ranks, "False credits", "False blames", "Leaning")
+        shared.emit_table([header, *rows, ("All cases", "", "", "", "", credits, blames, "")])

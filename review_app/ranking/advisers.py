@@ -50,7 +50,6 @@ class AdvisedModel(Errors):
     rank_alone: int
     rank: int
     arbitrated: float | None
-    """The estimate while cases are open, and then the score."""
 
     @property
     def p_text(self) -> str:
@@ -73,6 +72,8 @@ class AdviserReport(Errors):
     agreement_high: float | None = None
     models: list[AdvisedModel]
     """In the order that it alone would have given."""
+    arbitrated_by: Literal["estimate", "score"]
+    """What each model's `arbitrated` is: its estimate while cases are open."""
 
     @property
     def findings(self) -> list[str]:
@@ -135,6 +136,7 @@ def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> Advi
         judged_agreement=agreed / errors.judged if errors.judged else None,
         judged_low=low,
         judged_high=high,
+        arbitrated_by="estimate" if ranking.status == "provisional" else "score",
         models=[_model(alone, ranking, strata) for alone in _ranked_alone(snapshot, ranking, advised)],
     )
     if overall := agreement_over_all([Cell(*(cell[name] for name in Cell._fields)) for cell in cells]):

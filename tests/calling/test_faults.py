@@ -114,3 +114,11 @@ def test_the_client_library_is_not_loaded_with_the_desk():
         "import sys, review_app.desk; sys.exit('pydantic_ai' in sys.modules or 'genai_prices' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=REPOSITORY, check=True)
+
+
+def test_a_provider_that_is_not_installed_names_its_extra(bench, questions):
+    questions(1)
+    code = "import sys; sys.modules['anthropic'] = None; from review_app.commands import main; main()"
+    command = [sys.executable, "-c", code, "run", "--model", "anthropic:ash", "-w", bench.root]
+    done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
+    assert done.returncode == 1 and "arbiter-desk[anthropic]" in done.stderr
