@@ -23,7 +23,7 @@ from review_app import Desk, Refused
 
 MAX_TOKENS = 40
 SOURCE = "The Orlisk plant shipped 322 panes in May. It is run by Veltrane Glassworks, and has 58 employees."
-ITEMS = [
+ITEMS: list[dict[str, str | None]] = [
     {"question": "How many panes were shipped in May?", "context": SOURCE, "reference": "322"},
     {"question": "Which company runs the plant?", "context": SOURCE, "reference": "Veltrane Glassworks"},
     {"question": "What was the plant's profit?", "context": SOURCE, "reference": None},

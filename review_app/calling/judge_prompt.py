@@ -48,6 +48,8 @@ def judge_prompt(case: Case, grid: Grid) -> Prompt:
             data["accepted_answers"] = case.key
         if case.asks == "answer" and case.field != PLAIN_FIELD:
             data |= {"field": case.field, "given_for_field": case.answer}
+        if (rows := item.lists().get(case.field.partition("[")[0])) is not None:
+            data["reference_rows"] = rows
         data["reply"] = case.reply
     guidelines = (
         f"\nThe benchmark's guidelines: {grid.guidelines.strip()}\n" if grid.guidelines.strip() else ""

@@ -9,6 +9,7 @@ from review_app.calling.calls import Prompt
 from review_app.calling.shape import Shape, placeholder
 from scoring import PLAIN_FIELD, Grid
 from scoring.grader import grader_of
+from scoring.nesting import is_rows
 from scoring.prompt import filled, slots_in
 from scoring.text.abstention import STANDARD_PHRASE
 
@@ -24,7 +25,7 @@ class Prompter:
         self._given: set[str] = set()
         for item in items:
             self._given |= item.keys()
-            if (reference := item.get("reference")) is not None:
+            if (reference := _reference(item)) is not None:
                 self._objects_ahead[item.get("task")] += 1 if isinstance(reference, dict) else -1
                 self._shape.take(reference)
         self._shape.take_names(grid)
@@ -78,14 +79,20 @@ class Prompter:
 
     def _members(self, item: ItemRow) -> dict[str, Shape]:
         """The fields to ask for. None where the answer is one value."""
-        reference, members = item.get("reference"), self._shape.members
+        reference, members = _reference(item), self._shape.members
         if isinstance(reference, dict):
             return {name: member for name, member in members.items() if name in reference}
         # Where the answer is "not stated", the item must look like the others of its task.
         if (
             reference is None
             and self._objects_ahead[item.get("task")] >= 0
-            and list(members) != [PLAIN_FIELD]
+            and (list(members) != [PLAIN_FIELD] or self._shape.has_rows)
         ):
             return members
         return {}
+
+
+def _reference(item: ItemRow) -> object:
+    """A bare list of rows is asked for as an object's one field."""
+    reference = item.get("reference")
+    return {PLAIN_FIELD: reference} if is_rows(reference) else reference

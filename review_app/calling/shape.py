@@ -6,6 +6,7 @@ It is pooled over the whole benchmark, so that it tells nothing of one item's va
 from dataclasses import dataclass, field
 
 from scoring import FieldType, Grid
+from scoring.nesting import is_rows
 
 _HINTS = {
     FieldType.NUMBER: "<number>",
@@ -31,9 +32,8 @@ class Shape:
         if isinstance(reference, dict):
             for name, value in reference.items():
                 self.members.setdefault(name, Shape()).take(value)
-        elif isinstance(reference, list):
-            # A list of texts is one field's accepted answers.
-            self.rows |= any(isinstance(row, dict) for row in reference)
+        elif isinstance(reference, list) and is_rows(reference):
+            self.rows = True
             for row in reference:
                 self.take(row)
 

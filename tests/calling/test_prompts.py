@@ -44,6 +44,21 @@ def test_the_shape_follows_the_nesting_and_tells_no_value_null_or_row_count():
     }
 
 
+def test_a_bare_list_of_rows_does_not_tell_whether_it_is_empty():
+    [text] = set(prompts([[{"qty": "2"}, {"qty": "3"}], [], None]))
+    assert shape_in(text) == {"answer": [{"qty": "<value>"}]}
+
+
+def test_stored_items_that_nest_are_asked_in_their_shape(questions, run):
+    questions(
+        [{"reference": {"vendor": {"vat": None}, "lines": []}}, {"reference": {"lines": [{"qty": "2"}]}}]
+    )
+    assert shape_in(run(dry_run=True).prompt.text) == {
+        "vendor": {"vat": "<value>"},
+        "lines": [{"qty": "<value>"}],
+    }
+
+
 def test_without_references_the_grid_gives_the_shape():
     fields = {"vendor.vat": {}, "lines.qty": {}, "lines": {"weight": 2}, "lines.sku": {}}
     [text] = prompts([None], fields=fields)
