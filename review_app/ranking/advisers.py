@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pydantic import BaseModel
 
 from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
-from review_app.ranking.order import _gates_missed, _number, _order
+from review_app.ranking.placing import place
 from review_app.ranking.results import ModelRank, Ranking
 from review_app.ranking.scores import model_figures
 from review_app.ranking.wilson import wilson_interval
@@ -176,7 +176,7 @@ def _model(alone: ModelRank, ranking: Ranking, strata: list[dict[str, Any]]) -> 
         score_alone_max=alone.score_max,
         rank_alone=alone.rank,
         rank=ranked.rank,
-        arbitrated=ranked.estimate if ranking.status == "provisional" else ranked.score,
+        arbitrated=ranked.placing_score,
     )
 
 
@@ -194,7 +194,5 @@ def _ranked_alone(snapshot: Snapshot, ranking: Ranking, advised: pa.Table) -> li
     columns = [said.get(column.name, pa.nulls(len(advised))) for column in snapshot.judged.schema]
     judged = pa.table(columns, names=snapshot.judged.column_names).cast(snapshot.judged.schema)
     models = model_figures(dataclasses.replace(snapshot, consensus={}, judged=judged))
-    for model in models:
-        model.failed_gates = _gates_missed(model, ranking.tasks, "score_max")
-    _number(models, "rank", lambda model: _order(snapshot.grid, model, False))
+    place(snapshot.grid, models, ranking.tasks)
     return models
