@@ -62,12 +62,11 @@ class _Opinions:
         adviser = None if self._options.again else advisers_of(now).get(self._result.adviser)
         ids = [board.id_of(number) for number in numbers]
         failed = {case for run in self._earlier for case in failed_cases(run)}
-        tasks = [
+        return [
             Task((case, board.basis_of(number)), int(number), case in failed)
             for case, number, number_now in zip(ids, numbers, now.board.numbers_of(ids), strict=True)
             if not (adviser and adviser.asked[number_now])
         ]
-        return sorted(tasks, key=lambda task: task.failed_before)
 
     def prompt(self, task: Task) -> Prompt:
         return judge_prompt(self._start.board.cases([task.number])[0], self._start.grid)

@@ -80,9 +80,7 @@ def carry_out(
                         "A round that is asked anew is stored when it is whole. "
                         f"The replies of {plan.model} are kept till then."
                     )
-                elif answered or (
-                    errand.has_answered(plan.model) and not fault and not all(t.failed_before for t in own)
-                ):
+                elif answered or (errand.has_answered(plan.model) and not all(t.failed_before for t in own)):
                     _close(errand, journal, result)
                 else:
                     journal.discard()
@@ -110,8 +108,15 @@ def _checked(models: Sequence[str], options: Options) -> list[str]:
 def _plan(live: Live, errand: Errand, journal: Journal, options: Options, result: Called) -> list[Task]:
     model = journal.model
     resumable = not options.again or journal.settings == errand.settings(model)
-    kept = {key for key, entry in journal.entries().items() if resumable and not entry["error"]}
-    tasks = [task for task in errand.tasks(model) if task.key not in kept]
+    entries = journal.entries() if resumable else {}
+    kept = {key for key, entry in entries.items() if not entry["error"]}
+    tasks = [
+        task._replace(failed_before=True) if task.key in entries else task
+        for task in errand.tasks(model)
+        if task.key not in kept
+    ]
+    # Those that failed go last, so that they cannot keep the others from ever being asked.
+    tasks.sort(key=lambda task: task.failed_before)
     result.models.append(plan := ModelCalls(model, len(tasks), len(kept)))
     if tasks:
         prompts = [errand.prompt(task) for task in tasks[:: -(-len(tasks) // _PROMPTS_MEASURED)]]

@@ -122,3 +122,14 @@ def test_a_provider_that_is_not_installed_names_its_extra(bench, questions):
     command = [sys.executable, "-c", code, "run", "--model", "anthropic:ash", "-w", bench.root]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
     assert done.returncode == 1 and "arbiter-desk[anthropic]" in done.stderr
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_a_stretch_of_refused_items_does_not_block_the_rest(bench, provider, questions, run, again):
+    questions(12)
+    run(limit=1)
+    provider.behave = lambda r: Fails(400) if 2 <= r.number <= 10 else rightly(r)
+    with pytest.raises(Refused, match="in a row"):
+        run(concurrency=1, again=again)
+    run(concurrency=1, again=again)
+    assert bench.model("ash").failed_items == 9
