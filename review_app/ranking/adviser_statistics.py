@@ -1,7 +1,9 @@
 """The statistics of holding an adviser against people."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +20,8 @@ class Cell(NamedTuple):
     cases: int
     judged: int
     agreed: int
-    sampled: int
-    """Those of the judged that are a random sample of the cell."""
-    sampled_agreed: int
+    sample: Sequence[Sequence[int]]
+    """Those of the judged that were drawn at random: each one's item, and 1 where people agreed."""
 
 
 def agreement_over_all(cells: Sequence[Cell]) -> tuple[float, float, float] | None:
@@ -29,15 +30,33 @@ def agreement_over_all(cells: Sequence[Cell]) -> tuple[float, float, float] | No
     Judged cases count as they are. The rest of each cell goes by its sample, under Jeffreys' prior. None
     while much of it lies in cells with no sample.
     """
-    cases, judged, agreed, sampled, hits = np.array(cells, np.int64).reshape(-1, len(Cell._fields)).T
+    counts = [(*cell[:3], len(cell.sample), sum(hit for _, hit in cell.sample)) for cell in cells]
+    cases, judged, agreed, sampled, hits = np.array(counts, np.int64).reshape(-1, 5).T
     left, total = cases - judged, int(cases.sum())
     if not judged.any() or left[sampled == 0].sum() > _MOST_UNSAMPLED * total:
         return None
     random = np.random.default_rng(0)
     rates = random.beta(hits + 0.5, sampled - hits + 0.5, (_DRAWS, len(cells)))
-    low, high = np.quantile(random.binomial(left, rates).sum(axis=1), [0.025, 0.975]) + agreed.sum()
-    likely = agreed.sum() + left @ np.where(sampled, hits / np.maximum(sampled, 1), 0.5)
-    return float(likely / total), float(min(low, likely) / total), float(max(high, likely) / total)
+    draws = random.binomial(left, rates).sum(axis=1)
+    reach = (np.quantile(draws, [0.025, 0.975]) - draws.mean()) * math.sqrt(_design_effect(cells))
+    likely = left @ np.where(sampled, hits / np.maximum(sampled, 1), 0.5)
+    # The prior pulls each small cell towards a half, so the interval reaches out from both centres.
+    ends = np.array([likely, min(likely, draws.mean()) + reach[0], max(likely, draws.mean()) + reach[1]])
+    share, low, high = (agreed.sum() + ends.clip(0, left.sum())) / total
+    return float(share), float(min(low, share)), float(max(high, share))
+
+
+def _design_effect(cells: Sequence[Cell]) -> float:
+    """The queue serves an item's cases together, and an adviser that misreads one often misreads them all."""
+    by_item: defaultdict[int, float] = defaultdict(float)
+    apart = 0.0
+    for cell in (cell for cell in cells if cell.sample):
+        rate = fmean(hit for _, hit in cell.sample)
+        for item, hit in cell.sample:
+            pull = (hit - rate) * (cell.cases - cell.judged) / len(cell.sample)
+            by_item[item] += pull
+            apart += pull**2
+    return max(1.0, sum(pull**2 for pull in by_item.values()) / apart) if apart else 1.0
 
 
 class Stratum(NamedTuple):

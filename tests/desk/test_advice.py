@@ -5,7 +5,7 @@ import json
 import pytest
 
 from review_app import AnswerFilter, BadInput
-from review_app.ranking.adviser_statistics import Stratum, leaning
+from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
 from review_app.review.advice import advice_of
 from tests.support import files_in, overwrite, word
 
@@ -143,6 +143,16 @@ def test_agreement_is_not_taken_from_a_queue_that_leans_to_the_doubtful(bench):
     )
     [owl] = bench.desk.health().advisers
     assert owl.judged_high < 0.8 < owl.agreement_low < owl.agreement == pytest.approx(200 / 220)
+
+
+def test_errors_that_cluster_by_item_widen_the_interval():
+    hits = [0] * 20 + [1] * 80
+    apart, together = (
+        agreement_over_all([Cell(5000, 100, 80, [(n // size, hit) for n, hit in enumerate(hits)])])
+        for size in (1, 4)
+    )
+    assert apart[0] == together[0] == pytest.approx(0.8)
+    assert together[2] - together[1] == pytest.approx(2 * (apart[2] - apart[1]), rel=0.05)
 
 
 def test_favour_is_told_from_errors_that_fall_evenly(bench):

@@ -30,14 +30,14 @@ FROM scored GROUP BY case_no;
 -- the queue's order are a random sample; a rule's are not, where an owner or a failed control queued them.
 SELECT side, says, machine, count(*) AS cases, count_if(decided)::BIGINT AS judged,
     count_if(decided AND agrees)::BIGINT AS agreed,
-    count_if(sampled)::BIGINT AS sampled, count_if(sampled AND agrees)::BIGINT AS sampled_agreed
+    coalesce(list([item_no, agrees::INT]) FILTER (sampled), []) AS sample
 FROM (
     SELECT *, says = (final = 'correct')::INT AS agrees,
         decided AND case_no IN (SELECT case_no FROM judged WHERE in_order)
             AND coalesce(reason, '') NOT IN ('rule-queued', 'widened', 'stale') AS sampled
     FROM graded_cases JOIN advised USING (case_no) JOIN (SELECT pattern, side FROM patterns) USING (pattern)
 )
-GROUP BY ALL ORDER BY ALL;
+GROUP BY ALL ORDER BY side, says, machine;
 
 -- name: by_model
 -- Given `advised`. The judged cases in strata, of each model and, with no model named, of all.
