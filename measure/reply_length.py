@@ -3,7 +3,7 @@
     python measure/reply_length.py [--longest 1000000] [--only NAME] [--markers]
 
 First, invented worked solutions, all distinct, ten an item and three in ten wrong, are sorted with each
-ending. The time takes in reading the item. Exits 1 where a conclusion costs over 10 times a marker.
+ending. The time takes in reading the item. Exits 1 where one with no marker costs over 10 times one with.
 
 Then each of some replies built to be hard is sorted as every type at a tenth of the length and at the
 full length. Linear time makes the second 10 times the first, and quadratic time 100 times. Exits 1 above
@@ -14,6 +14,7 @@ import argparse
 import sys
 import time
 from collections.abc import Callable
+from itertools import product
 from random import Random
 
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
@@ -85,9 +86,19 @@ CONCLUSIONS = [
     "The depot has {} crates left at the end of the week.",
 ]
 NO_CONCLUSION = "We get {} or thereabouts."
+IN_WORDS = [
+    "So the depot is in {}.",
+    "The vans are kept somewhere near {}, we are told, but it is a large town.",
+]
 
 
-def worked_solutions(length: int, ending: str, items: int) -> list[tuple[Item, list[str]]]:
+def _place(number: int) -> str:
+    return "Hal" + "".join("bdegkmnoru"[int(digit)] for digit in str(number))
+
+
+def worked_solutions(
+    length: int, ending: str, items: int, in_words: bool = False
+) -> list[tuple[Item, list[str]]]:
     draw, work = Random(1), []
     for number in range(items):
         key, replies = draw.randrange(100, 10_000), []
@@ -96,9 +107,13 @@ def worked_solutions(length: int, ending: str, items: int) -> list[tuple[Item, l
             while len(reply) < length:
                 n, a, b = draw.randrange(1, 30), draw.randrange(2, 900), draw.randrange(2, 90)
                 reply += draw.choice(STEPS).format(n=n, a=a, b=b, sum=a + b, product=a * b) + "\n"
-            replies.append(reply + ending.format(key + (draw.random() < 0.3) * draw.randrange(1, 90)))
+            answer = key + (draw.random() < 0.3) * draw.randrange(1, 90)
+            replies.append(reply + ending.format(_place(answer) if in_words else answer))
         question = f"Depot {number} ships 12 loads a day. How many crates has it left at the end of the week?"
-        work.append((Item(id=str(number), question=question, reference=str(key)), replies))
+        if in_words:
+            question = f"Where is depot {number}?"
+        reference = _place(key) if in_words else str(key)
+        work.append((Item(id=str(number), question=question, reference=reference), replies))
     return work
 
 
@@ -118,19 +133,20 @@ def microseconds_a_reply(work: list[tuple[Item, list[str]]]) -> float:
 
 
 def worst_conclusion() -> float:
-    """The most that a reply with a conclusion costs, as a multiple of one with a marker."""
+    """The most that a reply with no marker costs, as a multiple of one with a marker."""
     worst = 0.0
-    for length in (2_000, 10_000):
-        works = {ending: worked_solutions(length, ending, 30) for ending in (MARKER, *CONCLUSIONS)}
-        works[NO_CONCLUSION] = worked_solutions(length, NO_CONCLUSION, 1)
+    for length, in_words in product((2_000, 10_000), (False, True)):
+        endings = IN_WORDS if in_words else [*CONCLUSIONS, NO_CONCLUSION]
+        works = {ending: worked_solutions(length, ending, 30, in_words) for ending in (MARKER, *endings)}
         # In turns, so that a busy spell of the machine slows each of them alike.
         rounds = [{ending: microseconds_a_reply(work) for ending, work in works.items()} for _ in range(5)]
         costs = {ending: min(each[ending] for each in rounds) for ending in works}
         for ending, cost in costs.items():
             print(
-                f"{length:6} characters, {ending:54}{cost:7.0f} µs  x{cost / costs[MARKER]:.1f}", flush=True
+                f"{length:6} characters, {ending[:52]:54}{cost:7.0f} µs  x{cost / costs[MARKER]:.1f}",
+                flush=True,
             )
-        worst = max(worst, *(costs[ending] / costs[MARKER] for ending in CONCLUSIONS))
+        worst = max(worst, *(costs[ending] / costs[MARKER] for ending in endings))
     return worst
 
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
-from scoring.answers.types.number import read_key
+from scoring.answers.compare.number_references import read_key
 
 Work = list[tuple[Item, list[str]]]
 Grader = Callable[[Work], object]

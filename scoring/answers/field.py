@@ -29,6 +29,8 @@ _ABSTAINING = (Rule.REFUSAL, Rule.FALSE_ABSTENTION, Rule.ABSTAINED)
 _WHOLE_NUMBER = re.compile("[1-9][0-9]{0,28}")
 _BRACKETED = re.compile(r"\((\w\w?)\)|\[(\w\w?)\]")
 _OBJECT = re.compile(r"""\{\s*["'][^"']{1,80}["']\s*:""")
+_SHORT_ANSWER = 40
+_MOST_REMEMBERED = 100
 _NO_RIVAL = (Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_IN_LONG_REPLY)
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
 # These do not depend on how the reply would have gone on.
@@ -58,6 +60,7 @@ class FieldScorer:
         self.references = tuple(filter(None, map(str.strip, key))) if isinstance(key, tuple) else ()
         self.setting = FieldSetting(spec, locale, questions[locale])
         self._abstentions = abstentions(grid.abstentions)
+        self._judged: dict[Answer, Finding] = {}
 
     @cached_property
     def comparers(self) -> list[Comparer]:
@@ -131,6 +134,13 @@ class FieldScorer:
         return Finding(doubt, likeness=Likeness.IF_UNFINISHED * finding.likeness)
 
     def _judge_answer(self, answer: Answer) -> Finding:
+        """Different replies often come to the same short answer."""
+        finding = self._judged.get(answer) or self._judge_anew(answer)
+        if len(answer.text) <= _SHORT_ANSWER and len(self._judged) < _MOST_REMEMBERED:
+            self._judged[answer] = finding._replace(claims=()) if finding.claims else finding
+        return finding
+
+    def _judge_anew(self, answer: Answer) -> Finding:
         if answer.marked and _OBJECT.match(answer.text) and answer.text not in self.references:
             return Finding(Rule.UNREAD, "No member of this object is known to be the value.")
         if self.key is None:

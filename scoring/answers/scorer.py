@@ -120,6 +120,10 @@ class ItemScorer:
                 finding = Finding(Rule.EMPTY_REPLY)
             else:
                 finding = part.judge(found) if read_exact else judge_value(part, found)
+            if reply.runs_on and found.place is Place.PROSE and found.text.count(" ") > 2:
+                # With no marker before it, the question that it went on to may have been its own.
+                is_wrong = finding.rule.outcome is Outcome.WRONG
+                finding = finding._replace(rule=Rule.COMPETING_VALUES, detail="") if is_wrong else finding
             if finding.rule is not Rule.EXACT and part.references and part.references[0][0] in "[{":
                 finding = self._as_structure(part, reply, cut_off, finding)
         except Exception as error:  # A fault of the scorer must never count against a model.

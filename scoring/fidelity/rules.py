@@ -4,7 +4,7 @@ from enum import Enum
 
 from scoring.outcome import Outcome
 
-FIDELITY_VERSION = "2"
+FIDELITY_VERSION = "3"
 
 _CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
 

@@ -19,6 +19,7 @@ class Language(NamedTuple):
 
     answer_markers: str = ""  # Plain, lower case: the word before the colon of "Answer:".
     answer_phrase: str = ""  # "The answer is". It holds one of the markers.
+    phrase_cues: str = ""  # Plain, lower case: for such phrases that hold none.
     question_headings: str = ""  # Plain: the word before the colon of "Question:".
     not_own: str = ""  # Before a marker that is not the reply's own: "a wrong answer:".
     citing: str = ""  # Before a marker that is only spoken of.

@@ -121,5 +121,26 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
+class Cues:
+    """Lower-case words of which every match of some pattern has one. Finding them is far quicker."""
+
+    def __init__(self, *words: str) -> None:
+        self.words = sorted(
+            word for word in {*words} if not any(other in word for other in {*words} - {word})
+        )
+        self._ascii = list(filter(str.isascii, self.words))
+
+    def any_in(self, lower: str) -> bool:
+        return any(map(lower.__contains__, self._ascii if lower.isascii() else self.words))
+
+    def first_in(self, lower: str, end: int) -> int:
+        """-1 if there is none."""
+        first = -1
+        for word in self._ascii if lower.isascii() else self.words:
+            if (at := lower.find(word, 0, end)) >= 0:
+                first = at if first < 0 else min(first, at)
+        return first
+
+
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())

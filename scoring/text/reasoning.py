@@ -30,16 +30,19 @@ _SENTENCES = re.compile(r"\\boxed|[Aa]nswer|ANSWER|\w \w+ \w+ \S+[.!?]\s*\Z")
 _FUSED_OPENING, _FUSED_FINAL = re.compile(r"\s*analysis(?=[A-Z])"), "assistantfinal"
 # Without a closing tag these head a section of the reply.
 _ALWAYS_OPENS = re.compile(r"[<◁]|\[(?:think|thought|begin|start)", re.IGNORECASE)
-_TOKEN = r"<[|｜](?!\w*box)[\w▁]{1,30}[|｜]>|</?s>|<(?:end|start)_of_turn>|<[eb]os>|<pad>|\[/?INST\]"
+_TOKEN = (
+    r"<[|｜](?!\w*box)[\w▁]{1,30}[|｜]>|</?s>|<(?:end|start)_of_turn>|<[eb]os>|<pad>"
+    r"|\[(?:/?INST|end of text)\]"
+)
 _LEADING_TOKENS = re.compile(rf"(?:\s*(?:{_TOKEN})(?:(?:assistant|model)\b)?){{1,8}}")
 _CLOSING_TOKENS = re.compile(rf"(?:(?:{_TOKEN})\s{{0,5}}){{1,8}}\Z")
-_TAG_STARTS = [(opener, re.compile(re.escape(opener) + r"(?:[|｜/]|[^\W\d]{2}|s>)")) for opener in "<[◁"]
+_TAG_START = re.compile(r"[<\[◁](?:[|｜/]|[^\W\d]{2}|s>)")
 _LONGEST_TOKENS = 120
 
 
 def has_tags(reply: str) -> bool:
     """Far quicker than looking for any one of them."""
-    return any(opener in reply and pattern.search(reply) for opener, pattern in _TAG_STARTS)
+    return ("<" in reply or "[" in reply or "◁" in reply) and bool(_TAG_START.search(reply))
 
 
 def reasoning_spans(reply: str) -> list[Span]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from scoring.text.languages import ANY_LANGUAGE
-from scoring.text.locales import any_of
+from scoring.text.locales import Cues, any_of
 
 _SHORT_FORMS = {"000": 3, "000s": 3, "k": 3, "t": 3, "m": 6, "mm": 6, "b": 9}
 _POWERS = {**ANY_LANGUAGE.scales, **_SHORT_FORMS}
 # Outside a Spanish heading "miles" is a distance, and "lac" a lake.
-_SCALE = f"({any_of(ANY_LANGUAGE.scales.keys() - {'miles', 'lac', 'lacs', 'cr', 'tn', 'md', 'mds', 'mn'})})"
+_WORDS = ANY_LANGUAGE.scales.keys() - {"miles", "lac", "lacs", "cr", "tn", "md", "mds", "mn"}
+_SCALE = f"({any_of(_WORDS)})"
 _CODES = "USD|EUR|GBP|CHF|JPY|KRW|INR|CAD|AUD"
 _SIGN = rf"(?:US\$|[$€£¥₩₹]|{_CODES}|Rs\.?)"
 _NOUN = "dollars|euros|pounds|yen|won|francs|rupees"
@@ -26,14 +27,18 @@ _FORMS = [
 ]
 _HEADING = re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{'|'.join(_FORMS)})", re.IGNORECASE)
 # A heading has a scale word, or a currency with no amount. Looking for those is far quicker than the pattern.
-_CUES = (*ANY_LANGUAGE.scales, "000", *f"{_CODES}|{_NOUN}".lower().split("|"))
-_LONE_SIGN = re.compile(r"[$€£¥₩₹r](?:(?<!r)(?!\d)|(?<![a-z]r)s)")
+_CUES = Cues(*_WORDS, "en miles", "'000", "’000", "(000", " 000", *_CODES.lower().split("|"))
+_LONE_SIGN = re.compile(r"[$€£¥₩₹](?!\d)")
+_RUPEES = re.compile(r"rs(?<![a-z]rs)")
+_SHORT_SCALE = re.compile(rf"[( '’](?:[kmt]|mds?)\.? ?(?:of )?(?:{_NOUN})")
 
 
 def scale_headings(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Each heading with its power of ten."""
     lower = text.lower()
-    if not (any(cue in lower for cue in _CUES) or _LONE_SIGN.search(lower)):
+    if not (
+        _CUES.any_in(lower) or _LONE_SIGN.search(lower) or _RUPEES.search(lower) or _SHORT_SCALE.search(lower)
+    ):
         return
     for heading in _HEADING.finditer(text):
         if power := _POWERS.get(heading[heading.lastindex or 0].lower()):

@@ -59,7 +59,7 @@ class DateMention(NamedTuple):
     """It is a date only in another order than the locale's, as 13/04/2020 is in en_US."""
 
 
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
+ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _ORDINAL_DAYS = {
     **ENGLISH.ordinals,
     **{f"twenty-{word}": 20 + day for word, day in ENGLISH.ordinals.items() if day < 10},
@@ -71,7 +71,7 @@ _NUMERIC = (
     r"(?P<third>\d{4}|\d\d?)(?!\d|[/.]\d| Uhr)"
 )
 _EAST_ASIAN = (
-    rf"(?<!\d)(?:(?:(?P<era>{any_of(_ERAS)})(?P<era_year>\d\d?|元)|(?P<e_year>\d{{4}}|\d\d)) ?[年년] ?)?"
+    rf"(?<!\d)(?:(?:(?P<era>{any_of(ERAS)})(?P<era_year>\d\d?|元)|(?P<e_year>\d{{4}}|\d\d)) ?[年년] ?)?"
     r"(?P<e_month>\d\d?) ?[月월](?: ?(?P<e_day>\d\d?) ?[日일号])?"
 )
 _YEAR_AND_MONTH = r"\A(?:(?P<p_year>\d{4})[-/](?P<p_month>\d\d)|(?P<q_month>\d\d?)/(?P<q_year>\d{4}))\Z"
@@ -132,7 +132,7 @@ def _read_named(match: re.Match[str], locale: str | None) -> Day | None:
     parts = {name[2:]: text.lower() for name, text in match.groupdict().items() if text and name[1] == "_"}
     year = _integer(parts.get("year") or parts.get("only"))
     if match["era"]:
-        year = _ERAS[match["era"]] + (_integer(match["era_year"]) or 1)
+        year = ERAS[match["era"]] + (_integer(match["era_year"]) or 1)
     day = _ORDINAL_DAYS.get(parts.get("day", "")) or _integer(parts.get("day"))
     month = _integer(parts["month"]) or month_names(locale).get(parts["month"], 0)
     if year is None and (day is None or "may" in (match["d_month"], match["m_month"])):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from scoring.values.dates import ERAS
 from scoring.values.myriads import read_spelled
 from scoring.values.number import BOUNDED, ONE, ZERO, Form, Number
 
@@ -22,7 +23,8 @@ _SUMS = [
 ]
 _PATTERNS = [(re.compile(rf"(?<![A-Za-z\d.,°]){pattern}"), unit, sizes) for pattern, unit, sizes in _SUMS]
 _PARTS_OF = re.compile(rf"{_HAN}(?:分の|分之|분의 ?){_HAN}")
-_CUE = re.compile(r"\d ?(?:['′hm割時小시]|f[teo])|PT?\d|分[の之]|분의")
+_ERA_YEAR = re.compile(rf"({'|'.join(ERAS)})(\d\d?)年")
+_CUE = re.compile(r"\d ?(?:['′hm割時小시]|f[teo])|PT?\d|分[の之]|분의|年")
 
 
 def read_notations(text: str) -> Iterator[Number]:
@@ -36,6 +38,8 @@ def read_notations(text: str) -> Iterator[Number]:
                 value = sum((part * size for part, size in parts), ZERO)
                 number = Number(*match.span(), value, ONE * parts[-1][1])
                 yield number._replace(percent=True) if unit == "%" else number._replace(unit=unit)
+    for match in _ERA_YEAR.finditer(text):
+        yield Number(*match.span(), Decimal(ERAS[match[1]] + int(match[2])))
     for match in _PARTS_OF.finditer(text):
         whole, part = (
             Decimal(match[at]) if match[at].isascii() else read_spelled(text, *match.span(at)).value

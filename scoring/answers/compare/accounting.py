@@ -51,8 +51,7 @@ _DETERMINED = r"\b@determiner (?:\w+ )?\Z"
 _FIRST_PART = re.compile(
     rf"(?<!\d)\d{{1,3}} ?(?:({WORD.pattern}) ?|([\u3040-\ud7a3]{{1,2}})(?<![はがもと是为有和或은는이가]))\Z"
 )
-# Two numbers that may be one: "3 in 4".
-_JOINED = r"(?<!\d)\d{1,3} (?!(?:@alternative|@conjunction|@range_words|@stating) )\w{1,3} \Z"
+_MULTIPLIER = r"(?:[\u3040-\ud7a3]{1,2}?)??[ -]?@multiplier\b"
 _SECOND_PART = re.compile(r",? ([^\W\d]{1,3}) \d")
 _CLAUSE = re.compile(r"[^,;:()\n—]*")
 _REACH = 200
@@ -116,8 +115,6 @@ def _leftover(claim: Claim, question: Question, rule: Rule) -> str | None:
     is_familiar = _is_familiar(sentence, passage, question)
     if claim.sort is Sort.QUANTITY and (beside := _beside_quantity(claim, before, after, roots)):
         return beside
-    if rule is Rule.KEY_ABSENT and (joint := passage.speech[_JOINED].search(before)):
-        return joint[0]
     # No word of a known language that is not in its file turns another value into the key.
     is_governed = claim.sort is Sort.QUANTITY and not (is_familiar and rule.outcome is Outcome.WRONG)
     if is_governed and (governor := _unknown_governor(passage, before, after, roots, is_familiar)):
@@ -129,7 +126,7 @@ def _leftover(claim: Claim, question: Question, rule: Rule) -> str | None:
             w for w in unknown_words(after, roots) if not plural.fullmatch(w)
         ]
         unknown = [word for word in unknown if not word[0].isupper()]
-        if claim.sort is Sort.DATE:
+        if claim.sort in (Sort.DATE, Sort.QUANTITY):
             unknown += unknown_words(before.rpartition(":")[2], roots)
         if claim.noun == claim.noun.lower() and not plural.fullmatch(claim.noun):
             is_one = text[claim.start : claim.end].lower().startswith(("1 ", "one "))
@@ -157,7 +154,7 @@ def _beside_quantity(claim: Claim, before: str, after: str, roots: frozenset[str
     text, speech = claim.passage.text, claim.passage.speech
     if not stands_free(text, claim.start, claim.end):
         return text[max(0, claim.start - 10) : claim.end + 10]
-    if multiplier := speech[r"[ -]?@multiplier\b"].match(text, claim.end - len(claim.noun)):
+    if multiplier := speech[_MULTIPLIER].match(text, claim.end - len(claim.noun)):
         return None if root(multiplier[0].strip().lower()) in roots else multiplier[0]
     if (
         claim.noun

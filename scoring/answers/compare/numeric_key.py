@@ -19,6 +19,7 @@ _ROUNDING_ERROR = Decimal("0.005")
 _FLOAT_NOISE = Decimal("1e-12")
 _FAR_ROUNDED = 0.15
 """The likeness of a value that is about a ninth off."""
+_LONGEST_SHOWN = 60
 _SHORT_SYMBOL = 3
 _SMALLER_SHARES = {"‰": -1, "bp": -2, "bps": -2, "basis": -2}
 """Powers of ten that make them percentages."""
@@ -62,10 +63,15 @@ class NumericKey:
             self._relate(other)[0].outcome is Outcome.CORRECT for other in answer.others
         ):
             rule, likeness = Rule.AMBIGUOUS, Likeness.DOUBTED
-        detail = f"{rule.meaning} Read as {describe(likely)}; the key is {self._described}."
-        return Finding(rule, detail, plain_form(likely.value) + "%" * likely.percent, likeness)
+        value = plain_form(likely.value) + "%" * likely.percent
+        read = value[:_LONGEST_SHOWN] if _is_bare(likely) else describe(likely)
+        return Finding(rule, f"{rule.meaning} Read as {read}; the key is {self._described}.", value, likeness)
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
+        if _is_bare(answer) and _is_bare(self.key) and not self._question.scale:
+            rule = self._closeness(answer)
+            if rule is Rule.DIFFERENT_VALUE:
+                return rule, self._likeness(answer.value)
         nearest = best([self._judge_expressed(expressed) for expressed in self._in_key_terms(answer)])
         if nearest.rule.outcome is Outcome.WRONG:
             return nearest.rule, nearest.likeness
@@ -266,6 +272,10 @@ class NumericKey:
         return key.step != ONE or bool(key.unit) or key.percent
 
 
+def _is_bare(number: Number) -> bool:
+    return not (number.unit or number.percent or number.scale or number.currency)
+
+
 def describe(number: Number) -> str:
-    amount = plain_form(number.value)[:60] + "%" * number.percent
+    amount = plain_form(number.value)[:_LONGEST_SHOWN] + "%" * number.percent
     return " ".join(filter(None, [amount, number.currency.likely if number.currency else number.unit]))

@@ -44,7 +44,9 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
     is_code = setting.spec.type is FieldType.IDENTIFIER and not any(map(str.isdigit, passage.text))
     if is_code and not passage.text.isupper():
         return Finding(Rule.NO_ANSWER_FOUND, likeness=Likeness.REMOTE)
-    if len(passage.words) > 1 and passage.speech["@negation|@lacking"].search(passage.text):
+    if (len(passage.words) > 1 or not passage.text.isascii()) and passage.speech["@negation|@lacking"].search(
+        passage.text
+    ):
         return Finding(Rule.HALF_ABSTENTION, likeness=Likeness.EVEN)
     # A long sentence with no name in it is more often a refusal in the model's own words.
     names_something = len(passage.words) <= _LONGEST_NAME or (

@@ -11,6 +11,7 @@ from scoring.answers.finding.second_thoughts import is_corrected, with_second_th
 from scoring.answers.rules import Rule
 from scoring.outcome import Span
 from scoring.text.languages import ANY_LANGUAGE, listed
+from scoring.text.locales import Cues
 
 _LAST = r"(?s:.*)"
 _DRESS = r"(?:[*_`}$]{0,4}|</\w{1,6}>)"
@@ -48,15 +49,15 @@ class Marker(NamedTuple):
 
     pattern: re.Pattern[str]
     """It matches up to their last occurrence, with the group `marker`."""
-    cues: tuple[tuple[str, ...], tuple[str, ...]]
-    """See `_cues`. Finding them is far quicker than the pattern."""
+    cues: Cues
+    sign: str = ""
+    """In lower case, what shows that a text has another of them."""
 
     def last(self, reply: str, lower: str, start: int, end: int) -> re.Match[str] | None:
         """The last that is not part of "a wrong answer:" or "explanation of the answer:"."""
-        places = [at for cue in self.cues[lower.isascii()] if (at := lower.find(cue, 0, end)) >= 0]
-        if not places:
+        if (first := self.cues.first_in(lower, end)) < 0:
             return None
-        start = max(start, min(places) - _LONGEST_LEAD)
+        start = max(start, first - _LONGEST_LEAD)
         for _ in range(_MOST_PASSED_OVER):
             marked = self.pattern.match(reply, start, end)
             end = marked.start("marker") if marked else 0
@@ -65,14 +66,8 @@ class Marker(NamedTuple):
         return None
 
 
-def _cues(*words: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Lower-case words of which every occurrence has one: in any text, and in ASCII text."""
-    fewest = tuple(sorted(word for word in words if not any(other in word for other in {*words} - {word})))
-    return fewest, tuple(filter(str.isascii, fewest))
-
-
 def _marker(pattern: str, *cues: str) -> Marker:
-    return Marker(re.compile(_LAST + pattern, re.IGNORECASE), _cues(*cues))
+    return Marker(re.compile(_LAST + pattern, re.IGNORECASE), Cues(*cues))
 
 
 _ALSO_MARKERS = (
@@ -87,9 +82,9 @@ _ALSO_MARKERS = (
 _PHRASE = _marker(
     rf"(?P<marker>(?:{ANY_LANGUAGE.answer_phrase}) ?:?)",
     *listed(ANY_LANGUAGE.answer_markers),
-    *("option is", "choice is"),
+    *listed(ANY_LANGUAGE.phrase_cues),
 )
-_ANY_CUE = _cues(*_PHRASE.cues[0], "####", "box")
+_ANY_CUE = Cues(*_PHRASE.cues.words, "####", "\\box", "\\fbox", "_box|")
 _LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
 _MOST_BOXES = 50
 _LONGEST_GAP = 400
@@ -106,9 +101,9 @@ def grid_marker(marker: str) -> Marker:
     left = r"(?<![A-Za-z])" if stem[0].isalpha() else ""
     right = rf"{_DRESS} ?[:：]" if stem != marker else r"(?![A-Za-z])(?: ?:)?" if stem[-1].isalpha() else ""
     cue = (stem.split() or [stem])[0].lower()
-    return Marker(
-        re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), _cues(cue if cue.isascii() else "")
-    )
+    cue = cue if cue.isascii() else ""
+    sign = f"{cue}:" if len(stem) <= 2 and stem != marker else cue
+    return Marker(re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), Cues(cue), sign)
 
 
 def find_marked(reply: str, start: int, end: int, marker: Marker, question: str = "") -> Found | None:
@@ -118,19 +113,18 @@ def find_marked(reply: str, start: int, end: int, marker: Marker, question: str 
     if not found or at == start:
         return found
     before, later, first_at = lower[start:at], found, at
-    has_more = any(map(before.__contains__, _ANY_CUE[before.isascii()])) or marker.last(
-        reply, lower, start, at
-    )
+    has_more = _ANY_CUE.any_in(before) or marker.sign in before
     for _ in range(_MOST_ANSWERS if has_more else 0):
         earlier, earlier_at = _last_marked(reply, lower, start, at, marker, anywhere=True)
         if earlier is None:
             break
         is_example = _is_example(earlier, reply, earlier_at, question)
-        if _is_example(found, reply, at, question) and found is later and earlier.text:
+        said = _FIRST_CLAUSE.match(earlier.text)
+        if said and not is_example and is_corrected(reply[earlier.start + said.end() : later.start]):
+            break
+        if found is later and earlier.text and _is_example(found, reply, at, question):
             found = earlier = earlier._replace(doubt=None if earlier.doubt is Rule.UNREAD else earlier.doubt)
-        elif (said := _FIRST_CLAUSE.match(earlier.text)) and not is_example:
-            if is_corrected(reply[earlier.start + said.end() : later.start]):
-                break
+        elif said and not is_example:
             # One kind of marker may only lead up to another: "The answer is <answer>…".
             is_lead = earlier.place is not later.place and (
                 len(said[0].split()) > _LONGEST_BARE or not reply[earlier.start + said.end() : at].strip(" ")

@@ -12,6 +12,10 @@ _RESTATED = (
 )
 _BARE_LINE = re.compile(r"[ \t\r]*+\n[-*• \t]*+([$€£]?-?\d[\d.,]*+%?|[A-Z])[ \t\r]*+(?:\n|\Z)")
 _BARE_END = re.compile(r"(?:[^\W\d]\.\s|>|\n)\s*\**([$€£]?-?\d(?:[\d.,]*\d)?%?)\**\.?\s*\Z")
+_LINE_ON_A_VALUE = re.compile(
+    r"\W*\n[^\d\n]{1,120}?(?<![A-Za-z])(-?\d(?:[\d.,]*\d)?|[A-J])"
+    r"(?:\)|[\u3040-\ud7a3]{0,6}| ?[€$%]| \w{1,12})?[.!。]?\s*\Z"
+)
 # A sentence that does nothing but state a value: "It is 57", "Son 340".
 _ONLY_STATES = (
     r"(?:\A|[.\n!。:,、，])(?P<lead>[^\d.\n!。:,]{0,12}\b@stating ?)"
@@ -47,6 +51,9 @@ def with_second_thoughts(found: Found, reply: str, after: int, end: int) -> Foun
         or _BARE_END.search(rest[-_LONGEST_ENDING:])
         or speech[_RESTATED].search(rest)
     ):
+        return found._replace(rivals=(*found.rivals, another[1]))
+    # Other languages list fewer retractions than English, so a line that ends on a value is enough.
+    if speech is not ENGLISH_SPEECH and (another := _LINE_ON_A_VALUE.match(rest)):
         return found._replace(rivals=(*found.rivals, another[1]))
     stated = speech[_ONLY_STATES].search(rest, 0, _SAMPLE)
     if stated and not unknown_words(stated["lead"]):

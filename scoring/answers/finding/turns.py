@@ -17,6 +17,7 @@ _HEADING = (
 )
 _OPENING_HEADING = re.compile(rf"\s*{_HEADING}")
 _LATER_HEADING = re.compile(rf"\n{_HEADING}")
+_INLINE_HEADING = re.compile(r" Question: [^\n?]{1,300}\?")
 _NEW_TURN = re.compile(
     r"<[|｜](?:im_start\|>user|start_header_id\|>user|start\|>user|[Uu]ser[|｜]>|endoftext\|>)"
     r"|<start_of_turn>user|\[INST\]|(?<=>)(?:Human|User):"
@@ -29,8 +30,9 @@ _SHORTEST_ECHO = 20
 _MOST_HEADINGS = 5
 
 _ERROR_TEXT = re.compile(
-    r"""\s* (?: \W{0,2} (?:API[ _])?(?:ERROR|FAILED|TIMEOUT) (?:\W{0,2}\s*\Z | [\]>:])
+    r"""\s* (?: \W{0,2} (?:[A-Z]+_|API\ )?(?:ERROR|FAILED|TIMEOUT)(?:_[A-Z]+)? (?:\W{0,2}\s*\Z | [\]>:])
       | \W{0,2} (?:[\w.]+\.)? (?-i:[A-Z]\w*(?:Error|Exception|Timeout|Exhausted)) (?:[:(]|\Z)
+      | [\[<(](?:no|empty)\ (?:response|output)\b
       | Traceback\ \(most | \{\s*["'](?:type["']:\s*["'])?error["']\s*[:,]\s*[{"'] | <!DOCTYPE\ html | <html
       | (?:[\w.]+\ ){0,2}? (?: (?:error|status)(?:\ code)?:?\ \(?[45]\d\d\)?\ ?[-:–]
                              | error\ code:?\ [45]\d\d | HTTP(?:/[\d.]+|\ error)?\ [45]\d\d\b )
@@ -39,6 +41,7 @@ _ERROR_TEXT = re.compile(
           | service\ (?:is\ )?(?:temporarily\ )?unavailable | rate[- ]limit\ (?:exceeded|reached)
           | (?:request|connection|read|operation|call)\ (?:has\ )?(?:timed\ out|failed|reset|refused|error)
           | (?:model|server|engine)\ is\ (?:currently\ )?overloaded | (?:unexpected\ )?error\ occurred
+          | (?:sorry,\ )?something\ went\ wrong
           | quota\ exceeded | you\ exceeded\ your | context\ length\ exceeded | invalid\ api\ key
           | upstream\ connect\ error | this\ model's\ maximum\ context ) )""",
     re.IGNORECASE | re.VERBOSE,
@@ -75,6 +78,11 @@ def _next_turn(reply: str, question: str) -> int | None:
         end = next((at for at in turns if not _is_echo(reply, at, question)), None)
         spans = reasoning_spans(reply[:end])
         start = spans[0].end if spans else 0
+    inline = " Question: " in reply and _INLINE_HEADING.search(reply, start, end or len(reply))
+    if inline and _ANSWERED.search(reply, start, inline.start()):
+        end = inline.start()
+    if not _LATER_HEADING.search(reply, start):
+        return end
     opening = _OPENING_HEADING.match(reply, start)
     if opening and question and not _is_echo(reply, opening.end(), question):
         return end  # It puts questions to itself, as a way of working.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 from scoring.answers.compare.accounting import stands_free
 from scoring.answers.compare.candidates import (
@@ -26,7 +27,16 @@ from scoring.answers.compare.comparer import (
     best,
     undecided_among,
 )
-from scoring.answers.compare.compounds import is_restated, joined
+from scoring.answers.compare.compounds import is_restated
+from scoring.answers.compare.number_references import (
+    LONGEST_KEY,
+    MACHINE_FORM,
+    TERM,
+    VARIABLE,
+    guessed_key,
+    machine_number,
+    read_key,
+)
 from scoring.answers.compare.numeric_key import NEAR, NumericKey, describe
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -42,10 +52,8 @@ from scoring.values.numerals import read_numeral
 from scoring.values.passage import Passage
 from scoring.values.units import read_unit, same_label
 
-_MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,9})?", re.ASCII)
 # A numeral with at most a noun after it, which needs no scanning for signs, scales and the rest.
 _SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
-_DIGIT = re.compile(r"\d")
 _NOT_TELLING = re.compile("[^1-9]+")
 # A fraction, a power, or a script that has numerals of its own.
 _HIDES_DIGITS = re.compile(r"[/^\u0600-\U0001ffff](?<![\u2000-\u20cf])")
@@ -54,51 +62,11 @@ _DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
 _LOSS_BEFORE = r"\b@loss_before \Z|\A- \Z"
 _LOSS_AFTER = r"(?: \w{1,12})? \(?@loss_after\b"
 _APPROXIMATE = r"(?:@about|\bnearly|\balmost|[~≈]) ?\Z"
-_VARIABLE = re.compile("[a-zπ]|pi")
-# Its letter is more likely a variable than tonnes or seconds.
-_TERM = re.compile(r"-?[\d.]+(?:[a-ln-z]|[ *]?[a-ln-z](?:\^\{?\d\}?|[²³]))")
+# Between two numbers that may be one: "3 in 4".
+_JOINT = r" (?!(?:@alternative|@conjunction|@range_words|@stating) )(?:chances? )?\w{1,3} "
 _TUPLE = re.compile(r"[(\[].*\d, .*[)\]]")
 _UNSPACED = re.compile("[\u3040-\ud7a3]")
 _MOST_CLAIMS = 10
-_LONGEST_KEY = 80
-
-
-def _machine_number(text: str) -> Number:
-    value = Decimal(text)
-    if text.isdigit():
-        return Number(0, len(text), value)
-    return Number(0, len(text), value, EXACT.scaleb(ONE, int(value.as_tuple().exponent)))
-
-
-@lru_cache(maxsize=4096)
-def read_key(reference: str, locale: str | None) -> Number | None:
-    """The reference as one number, with nothing around it but its unit."""
-    reference = reference.strip()
-    if _MACHINE_FORM.fullmatch(reference):
-        return _machine_number(reference)
-    passage = Passage(reference, locale)
-    numbers = joined(passage)
-    if len(numbers) != 1:
-        return None
-    number, text = numbers[0], passage.text
-    if number.form is Form.LABEL or (_VARIABLE.fullmatch(number.unit) and not read_unit(number.unit, locale)):
-        return None
-    if text[: number.start].strip(" +~≈") or text[unit_end(number, text) :].strip(" .)"):
-        return None
-    return number
-
-
-def _guessed_key(reference: str, locale: str | None) -> Number | None:
-    if len(reference) > _LONGEST_KEY or not _DIGIT.search(reference) or re.match(r"0\d", reference):
-        return None
-    key = read_key(reference, locale)
-    if key is None or key.form in (Form.MALFORMED, Form.ORDINAL):
-        return None
-    # "12 Monkeys" is a name and "1990s" a decade, while "36 brens" is a count.
-    is_name = key.unit[:1].isupper() and key.unit[1:].islower()
-    is_code = reference[key.end : key.end + 1].isalpha()
-    is_label = key.unit and (is_name or is_code or is_year(key)) and not read_unit(key.unit, locale)
-    return None if is_label or re.fullmatch(r"\d+0s", reference) else key
 
 
 class NumberComparer(Comparer):
@@ -112,7 +80,7 @@ class NumberComparer(Comparer):
 
     @classmethod
     def recognises(cls, reference: str, locale: str | None) -> bool:
-        key = _guessed_key(reference, locale)
+        key = guessed_key(reference, locale)
         return key is not None and bool(key.currency and not key.unit) == (cls.type is FieldType.AMOUNT)
 
     def read_keys(self) -> list[str]:
@@ -127,7 +95,7 @@ class NumberComparer(Comparer):
         if key is None or key.form is Form.MALFORMED:
             kind = "an amount" if self.type is FieldType.AMOUNT else "a number"
             return f"{reference!r} cannot be read as {kind}"
-        if locale and "." in reference and _MACHINE_FORM.fullmatch(reference.strip()):
+        if locale and "." in reference and MACHINE_FORM.fullmatch(reference.strip()):
             local = Passage(reference, locale).numbers[0]
             if local.value != key.value:
                 return (
@@ -142,9 +110,7 @@ class NumberComparer(Comparer):
             finding = self._judge(alone)
         else:
             finding = self._by_conclusion(answer) if answer.is_ending else self._compare_whole(answer)
-            if _is_notation(finding, answer) and not (
-                self._keys[0].key.unit and _TERM.fullmatch(answer.text)
-            ):
+            if _is_notation(finding, answer) and not (self._keys[0].key.unit and TERM.fullmatch(answer.text)):
                 finding = self._by_value(answer, finding)
         if finding.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
             return Finding(
@@ -170,7 +136,7 @@ class NumberComparer(Comparer):
 
     def _read_alone(self, answer: Answer) -> Number | None:
         if answer.machine_form:
-            return _machine_number(answer.text) if _MACHINE_FORM.fullmatch(answer.text) else None
+            return machine_number(answer.text) if MACHINE_FORM.fullmatch(answer.text) else None
         if not (simple := _SIMPLE.fullmatch(answer.text)) or simple[2].endswith(",") or ",," in simple[2]:
             return None
         number = read_numeral(simple[2], 0, separators(self.setting.locale))
@@ -209,6 +175,9 @@ class NumberComparer(Comparer):
                 chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
         if chosen is None:
             undecided = undecided_among(self._judge_distinct(passage, numbers))
+            gaps = (passage.text[one.end : other.start] for one, other in pairwise(numbers[-2:]))
+            if undecided.rule is Rule.KEY_ABSENT and any(map(passage.speech[_JOINT].fullmatch, gaps)):
+                return undecided._replace(rule=Rule.UNREAD)
             read = [
                 each
                 for each in numbers[-_MOST_CLAIMS if marked else -1 :]
@@ -254,7 +223,7 @@ class NumberComparer(Comparer):
 
     def _judge_chosen(self, passage: Passage, number: Number, marked: bool = False) -> Finding:
         finding, question = self._judge_in_place(passage, number), self.setting.question
-        is_label = number.form is Form.LABEL and not marked and len(passage.text) > _LONGEST_KEY
+        is_label = number.form is Form.LABEL and not marked and len(passage.text) > LONGEST_KEY
         if (number.start == 0 and number.end == len(passage.text)) or (
             is_label and finding.rule.outcome is Outcome.WRONG
         ):
@@ -359,7 +328,7 @@ def _sizes_in(source: Passage) -> set[Decimal]:
 
 def _is_notation(finding: Finding, answer: Answer) -> bool:
     """Whether the answer seems to be a formula, of which a number would be only a piece."""
-    if _TERM.fullmatch(answer.text) and (answer.is_boxed or not answer.text[-1].isalpha()):
+    if TERM.fullmatch(answer.text) and (answer.is_boxed or not answer.text[-1].isalpha()):
         return True
     if not looks_like_formula(answer.text[-200:]):
         return False
@@ -370,7 +339,7 @@ def _is_notation(finding: Finding, answer: Answer) -> bool:
     if finding.claims:
         return any(
             not stands_free(each.passage.text, each.start, each.end)
-            or _VARIABLE.fullmatch(each.noun)
+            or VARIABLE.fullmatch(each.noun)
             or (answer.marked and re.search(r"\\[a-z]|\b(?:sin|cos|tan|log|ln)\b", each.passage.text))
             for each in finding.claims
         )

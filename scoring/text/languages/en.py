@@ -47,9 +47,10 @@ WORDS = Language(
     answer_markers="answer",
     answer_phrase=r"\b(?:the|my|our)(?: final| correct| right| best)? answer (?:is|would be|must be)\b"
     r"|\bthe (?:correct|right|best) (?:option|choice) is\b",
+    phrase_cues="option is|choice is",
     question_headings="question|q|problem|exercise|next question|new question|user|human|instruction",
     not_own="wrong|incorrect|of the|for the|your|previous|earlier|example|sample",
-    citing=r"such as|for (?:example|instance)|e\.g|like|(?:the )?form(?:at)?(?: is| of)?|template",
+    citing=r"such as|for (?:example|instance)|e\.g|like|(?:the )?form(?:at)?(?: is| of)?|template|example",
     placeholder="(?:(?:your|the|my|final|insert|put) )*(?:answer|number|letter|value|result|option|choice"
     "|integer|text)(?: goes)?(?: here)?",
     negation=r"\b(?:not|never|neither|nor|cannot|except|excluding|anything but|other than|rather than"
@@ -86,7 +87,8 @@ WORDS = Language(
     r"|apologi(?:[sz]e|es)|(?:up)?on closer \w+)\b"
     rf"|\b(?:should (?:be|have been|read)|(?:is|was|it's) actually|revised|re-?(?:check|calculat)\w*){_VALUE}"
     r"|(?:\A|[\n.!?(—])[ *]{0,5}(?:no[,.!]|(?:or|(?:but )?wait|alternatively|actually|sorry)\b"
-    rf"|(?:edit|update):|(?:however|but)\b{_VALUE})",
+    rf"|(?:edit|update):|(?:however|but)\b{_VALUE})"
+    r"|\b(?:counting|looking|checking|reading) again\b|\bI (?:now )?(?:get|count|make it) \d",
     overruling=r"\b(?:(?:correct|right|real|actual|true|final) answer is|is actually|was actually"
     r"|it is now(?: in| at| called)?|but it(?:'s| is| was))(?= ?(?:,|the )? ?(?-i:[A-Z\d]))"
     r"|[.!?\n] *(?:wait|actually|no),"

@@ -27,7 +27,7 @@ WORDS = Language(
     r"|maximum|minimum)|jusqu'(?:à|au)|(?:supérieur|inférieur)e?s? à|dépasse\w*|entre|avant(?: le)?"
     r"|après(?: le)?|à partir d[eu]|presque|(?:dépass|excéd|frôl)\w+",
     bound_after=r"(?: \w{1,20})?,? (?:ou (?:plus|moins)|et plus|au (?:moins|plus|maximum|minimum)|maximum"
-    r"|minimum)\b",
+    r"|minimum)\b|.{0,12} au bas mot",
     alternative="ou",
     retraction=r"\b(?:pardon|désolée?|oups|attende?[sz]|en fait|en réalité|erreur|trompée?|rectifi\w+"
     "|je (?:me )?corrige|plutôt|je retire|c'est faux|réflexion faite|après réflexion|non[,.!])",
@@ -49,7 +49,7 @@ WORDS = Language(
     contrast="mais|cependant|toutefois",
     condition="si",
     stating="est|sont|c'est",
-    option="option|choix|lettre",
+    option="option|choix|lettre|la",
     choosing="est|choisis|c'est|donc|est la|c'est la",
     asks_order=r"\bordre|\bclasse[zr]|\btrie[zr]|\brange[zr]",
     asks_every=r"\b(?:toutes|racines|résou\w+)\b",
