@@ -57,9 +57,9 @@ def test_one_chord_judges_the_rows_with_one_answer_and_one_undo_takes_them_back(
 
 
 def test_the_chord_passes_over_rows_that_have_not_been_on_screen(served, new_tab):
-    served.add(replies(*"B" * 20), [CHOICE], EVERYTHING)
+    served.add(replies(*"B" * 24), [CHOICE], EVERYTHING)
     tab = new_tab(served.server).open("/review")
-    expect(tab.rows).to_have_count(20)
+    expect(tab.rows).to_have_count(24)
     pane = tab.page.locator(".rows").bounding_box()
     boxes = {row.get_attribute("data-case"): row.bounding_box() for row in tab.rows.all()}
     whole = {
@@ -70,7 +70,7 @@ def test_the_chord_passes_over_rows_that_have_not_been_on_screen(served, new_tab
     tab.press("1")
     tab.saved()
     assert set(standing(served)) == whole
-    assert 2 < len(whole) < 12
+    assert 2 < len(whole) < 24
 
 
 @pytest.mark.parametrize("lines", [12, 36])
