@@ -11,7 +11,7 @@ from review_app.board.board import Case
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
 from review_app.ledger.events import Draft, Verdict, derived_id, person_name
-from review_app.ledger.history import VIA_PICK, VIA_QUEUE, History
+from review_app.ledger.history import VIA_IMPORT, VIA_PICK, VIA_QUEUE, History
 from review_app.ledger.identity import BASIS, CASE_ID
 from review_app.ledger.payloads import ABSENT, Payload, RulingGiven, VerdictGiven, VerdictUndone
 from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
@@ -190,6 +190,8 @@ def judge_rows(
 
 def _via(row: VerdictRow, at_head_of_queue: bool) -> str:
     """A row that names its model was not judged blind. One with a basis was: only the queue gives that."""
+    if row.source:
+        return VIA_IMPORT
     if row.case and at_head_of_queue:
         return VIA_QUEUE
     return VIA_FILE if row.case and row.basis else VIA_PICK
@@ -226,7 +228,7 @@ def _draft(live: Live, case: Case, row: VerdictRow, via: str, ruling: bool) -> D
     given = _given(RulingGiven if ruling else VerdictGiven, case, row.basis, row.verdict, via)
     earlier = sum(j.author == row.reviewer for j in live.history.by_case.get(case.id, ()))
     event_id = derived_id(given.kind, row.reviewer, case.id, row.basis, row.verdict, earlier)
-    return Draft(row.reviewer, replace(given, note=row.note or None), event_id)
+    return Draft(row.reviewer, replace(given, note=row.note or None, source=row.source), event_id)
 
 
 def _given(kind: type[VerdictGiven], case: Case, basis: str, verdict: str, via: str) -> VerdictGiven:
