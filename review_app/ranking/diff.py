@@ -9,10 +9,12 @@ from pydantic import BaseModel
 
 from review_app.errors import Refused
 from review_app.formats import FORMAT_VERSION
-from review_app.ranking.estimate.gap import Gap, paired_gap
+from review_app.ranking.estimate.gap import paired_gap
 from review_app.ranking.results import NO_TASK
+from review_app.review.keys import accepted_answers
 from review_app.review.snapshot import Snapshot
-from review_app.review.versions import cases_between, find_pair, pair_table
+from review_app.review.versions import cases_between, find_pair, open_between, pair_table
+from scoring import NO_KEY
 from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
@@ -26,6 +28,9 @@ class Change(BaseModel):
     item: str
     field: str
     task: str
+    question: str | None
+    reference: list[str] | None
+    """The accepted answers. None where it says "not stated", and empty where there is none."""
     answer_a: str
     answer_b: str
     reply_a: str
@@ -73,16 +78,16 @@ def diff(snapshot: Snapshot, a: str, b: str) -> Diff:
     terms = snapshot.table("versions.terms", pair=pair_table(pair), none=NO_TASK).to_pandas()
     if terms["side"].nunique() < 2:
         raise Refused(f"{a} and {b} have no graded item in common.")
-    between, judged = cases_between(snapshot, pair)
+    between = cases_between(snapshot, pair)
     of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
     changes = _changes(snapshot, terms, between)
-    gap: Gap = paired_gap(snapshot, terms, between)
+    gap = paired_gap(snapshot, terms, between)
     return Diff(
         a=a,
         b=b,
         items=of_a["items"],
         unpaired_items=of_a["alone"] + of_b["alone"],
-        open_cases=int((~judged).sum()),
+        open_cases=len(open_between(snapshot, a, b)),
         cost_a=of_a["cost"],
         cost_b=of_b["cost"],
         counts=_counts(changes),
@@ -117,28 +122,32 @@ def _changes(snapshot: Snapshot, terms: pd.DataFrame, between: np.ndarray) -> di
 
 
 def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> list[Change]:
+    """`shown` has a row for each field and side. A side that lacks the field shows any of its replies."""
     any_call = terms.groupby(["item_no", "side"])["call_id"].first().to_dict()
-    rows: dict[tuple[int, str], dict[str, str]] = {}
-    calls = {}
-    for row in shown.itertuples():
-        change = rows.setdefault((row.item_no, row.field), {"answer_a": "", "answer_b": ""})
-        change |= {
-            "item": row.item,
-            "field": row.field,
-            "task": row.task,
-            f"answer_{'ab'[row.side]}": row.answer,
-        }
-        calls[row.item_no, row.field, row.side] = row.call_id
-    places = [
-        divmod(int(calls.get((*unit, side), any_call.get((unit[0], side), -1))), 2**32)
-        for unit in rows
+    rows = {(row.item_no, row.field, row.side): row for row in shown.itertuples()}
+    one_of = {(item_no, field): row for (item_no, field, _), row in rows.items()}
+    calls = {
+        (*unit, side): divmod(int(call), 2**32)
+        for unit in one_of
         for side in (0, 1)
-    ]
-    known = [place for place in places if place[0] >= 0]
-    replies = dict(zip(known, snapshot.board.replies(known), strict=True))
+        if (call := getattr(rows.get((*unit, side)), "call_id", any_call.get((unit[0], side)))) is not None
+    }
+    reply_of = dict(zip(calls, snapshot.board.replies(list(calls.values())), strict=True))
+    on_board = [row.case_no for row in one_of.values() if row.case_no >= 0]
+    key_of = {case.number: case.key for case in snapshot.board.cases(on_board)}
     return [
-        Change(**change, reply_a=replies.get(of_a, ""), reply_b=replies.get(of_b, ""))
-        for change, of_a, of_b in zip(rows.values(), places[::2], places[1::2], strict=True)
+        Change(
+            item=row.item,
+            field=row.field,
+            task=row.task,
+            question=snapshot.board.item(row.item_no).question,
+            reference=accepted_answers(key_of.get(row.case_no, NO_KEY)),
+            answer_a=getattr(rows.get((*unit, 0)), "answer", ""),
+            answer_b=getattr(rows.get((*unit, 1)), "answer", ""),
+            reply_a=reply_of.get((*unit, 0), ""),
+            reply_b=reply_of.get((*unit, 1), ""),
+        )
+        for unit, row in one_of.items()
     ]
 
 

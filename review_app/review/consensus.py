@@ -7,8 +7,8 @@ from review_app.ledger.history import History, Judgement
 
 CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
 DISPUTED = "disputed"
-BLIND = ("queue", "file")
-"""The ways of judging that show nothing of the model or the outcome: the queue, as a page or a file."""
+BLIND = ("queue", "between", "file")
+"""The ways of judging that show nothing of the model or the outcome: any queue, as a page or a file."""
 
 SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
 """What each verdict means for the score."""

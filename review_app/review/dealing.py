@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from review_app.ledger.reservations import HOLD_SECONDS, Reservations, reserving
 from review_app.review.live import Live
 from review_app.review.sheets import MOST_ROWS, whole_sheets
+from review_app.review.snapshot import Snapshot
 from review_app.review.tally import Tally
+from review_app.review.versions import open_between
 
 HAND_SIZE = 8
 _MOST_LISTED = 2_000
@@ -24,6 +28,9 @@ class DealRequest(BaseModel):
     unskip: list[str] = Field(default=[], max_length=_MOST_LISTED)
     unskip_all: bool = False
     sheets: bool = Field(default=False, description="Whole sheets, each in the order of its rows.")
+    between: tuple[str, str] | None = Field(
+        default=None, description="In place of the queue, the cases on which these two could differ."
+    )
     tab: str = Field(default="", pattern=r"^\w{0,32}$", description="Each tab holds and gives back its own.")
     idle_seconds: float = Field(default=0, ge=0, description="The holds lapse that much sooner.")
 
@@ -51,6 +58,23 @@ class Hand:
     counts: Counts
 
 
+class _Differences:
+    """The cases between two models, as a queue in which each wants one verdict."""
+
+    def __init__(self, live: Live, a: str, b: str) -> None:
+        self._open = open_between(
+            Snapshot.of(live.grid, live.history, live.tally, live.history.decisions), a, b
+        )
+        self.wanted = np.zeros(len(live.board), np.int32)
+        self.wanted[self._open] = 1
+
+    def open_count(self, _reviewer: str | None = None) -> int:
+        return len(self._open)
+
+    def next_cases(self, _reviewer: str, count: int) -> list[int]:
+        return list(self._open[:count].tolist())
+
+
 def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
     with (
         live.current(),
@@ -62,21 +86,26 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         tally.catch_up()
         reservations.skip(_on_board(tally, request.skip).values())
         reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
-        open_to_me = tally.open_count(reviewer)
+        queue = _Differences(live, *request.between) if request.between else tally
+        open_to_me = queue.open_count(reviewer)
 
         def is_mine(number: int) -> bool:
             consensus = tally.of.get(number)
-            return bool(tally.wanted[number]) and not (consensus and consensus.has_verdict_of(reviewer))
+            return bool(queue.wanted[number]) and not (consensus and consensus.has_verdict_of(reviewer))
 
         unsaved = {n: case for n, case in _on_board(tally, request.unsaved).items() if is_mine(n)}
         skipped = set(filter(is_mine, _on_board(tally, list(reservations.skipped)))) - unsaved.keys()
-        taken = set(filter(is_mine, _fully_reserved(tally, reservations))) - skipped - unsaved.keys()
+        taken = (
+            set(filter(is_mine, _fully_reserved(tally, queue.wanted, reservations)))
+            - skipped
+            - unsaved.keys()
+        )
         passed_over = skipped | taken | unsaved.keys()
         set_aside = reviewer in live.history.set_aside
         size = 0 if set_aside else request.size
         held = filter(is_mine, _on_board(tally, request.holding))
         in_sheets = request.sheets and size > 0
-        following = tally.next_cases(reviewer, (MOST_ROWS if in_sheets else size) + len(passed_over))
+        following = queue.next_cases(reviewer, (MOST_ROWS if in_sheets else size) + len(passed_over))
         offered = [number for number in dict.fromkeys([*held, *following]) if number not in passed_over]
         hand = whole_sheets(board, live.grid, offered, size) if in_sheets else offered[:size]
         reservations.hold_only(
@@ -86,7 +115,7 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
             for_you=open_to_me - len(passed_over),
             reserved_by_others=len(taken),
             skipped_by_you=len(skipped),
-            awaiting_others=tally.open_count() - open_to_me,
+            awaiting_others=queue.open_count() - open_to_me,
             awaiting_ruling=tally.awaiting_ruling(),
             judged_by_you=tally.count_judged_by(reviewer) + len(unsaved),
             set_aside=set_aside,
@@ -99,7 +128,7 @@ def _on_board(tally: Tally, cases: Sequence[str]) -> dict[int, str]:
     return {number: case for number, case in zip(numbers, cases, strict=True) if number >= 0}
 
 
-def _fully_reserved(tally: Tally, reservations: Reservations) -> list[int]:
+def _fully_reserved(tally: Tally, wanted: NDArray[np.int32], reservations: Reservations) -> list[int]:
     """The cases for which others already hold every opinion that is wanted."""
     full = []
     for number, case in _on_board(tally, list(reservations.held_by_others)).items():
@@ -109,6 +138,6 @@ def _fully_reserved(tally: Tally, reservations: Reservations) -> list[int]:
             for name in reservations.held_by_others[case]
             if not (consensus and consensus.has_verdict_of(name))
         ]
-        if len(holders) >= tally.wanted[number]:
+        if len(holders) >= wanted[number]:
             full.append(number)
     return full

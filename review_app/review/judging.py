@@ -39,7 +39,7 @@ class Submission(BaseModel):
     verdict: Verdict | None = None
     undoes: str | None = Field(default=None, max_length=64)
     note: str = Field(default="", max_length=MAX_NOTE_LENGTH)
-    via: Literal["queue", "pick"] = "pick"
+    via: Literal["queue", "between", "pick"] = "pick"
     ms: int | None = Field(default=None, ge=0, description="How long the case was on screen.")
     together: str | None = Field(default=None, pattern=_ID, description="Shared by one chord's verdicts.")
     ruling: bool = False

@@ -11,6 +11,7 @@ PAGES = (
     "ranking",
     "answers",
     "compare",
+    "diff",
     "health",
     "keys",
     "disputes",

@@ -21,23 +21,23 @@ FROM earning WHERE list_contains($models, model) GROUP BY ALL;
 -- Given `pair`. A case that has the same part in both cannot set them apart. Items on which the scorer tells them
 -- apart, or cannot say, come first, in the order of their draws. No verdict changes the order.
 WITH differing AS (
-    SELECT case_no, item, heading, bool_or(machine = 'needs-review') AS open, bool_or(verdict IS NOT NULL) AS judged,
+    SELECT case_no, item, heading, bool_or(machine = 'needs-review') AS open,
         sum((2 * side - 1) / repeats * (machine = 'correct')::INT) AS gain
-    FROM all_graded JOIN pair USING (model, version_no) WHERE asks != 'reading'
+    FROM all_outcomes JOIN pair USING (model, version_no) WHERE asks != 'reading'
     GROUP BY case_no, item, heading HAVING abs(sum((2 * side - 1) / repeats)) > 1e-9
 ), told_apart AS (
     SELECT item FROM differing GROUP BY item, heading HAVING bool_or(open) OR abs(sum(gain)) > 1e-9
 )
-SELECT case_no, judged FROM differing ORDER BY item NOT IN (FROM told_apart), md5($seed || ':' || item), case_no;
+SELECT case_no FROM differing ORDER BY item NOT IN (FROM told_apart), md5($seed || ':' || item), case_no;
 
 -- name: terms
 -- Given `pair`. What each of the two can earn on the items that both have answered.
 WITH earning AS (
-    SELECT model, version_no, item_no, case_no, call_id, share, final, machine, answer, asks = 'figure' AS is_figure,
+    SELECT model, version_no, item_no, case_no, call_id, share, final, answer,
         if(asks = 'figure', 'presence', field) AS field, 0 AS measure
     FROM all_graded WHERE asks != 'reading'
     UNION ALL BY NAME
-    SELECT model, version_no, item_no, case_no, call_id, share, '' AS answer, true AS is_figure, 'recall' AS field,
+    SELECT model, version_no, item_no, case_no, call_id, share, '' AS answer, 'recall' AS field,
         CASE WHEN sure THEN 'correct' WHEN possible THEN 'undecided' ELSE 'wrong' END AS final, 1 AS measure
     FROM all_recalled
 ), paired AS (

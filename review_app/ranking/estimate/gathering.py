@@ -9,13 +9,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from review_app.board.board import Board
 from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Mask, Patterns, Terms
 from review_app.ranking.results import NO_TASK
+from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advice_of
 from review_app.review.sample import dense_prefix
 from review_app.review.snapshot import Snapshot
 
+_MOST_ADVISERS = 4
 # Many models on many tasks would make too many patterns. Hints are then given up, the least useful first.
 _MOST_PATTERNS = 6_000
 _HINTS_TO_SPARE: dict[str, Callable[[Any], object]] = {
@@ -35,6 +38,7 @@ class _Fixed:
     patterns: Patterns
     pattern_of_case: Codes
     question_of_case: Codes
+    advice: NDArray[np.int8]
     tasks: list[str]
     task_of_item: Codes
     weighed: tuple[Terms, CaseShares] | None
@@ -94,7 +98,7 @@ def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
         truth,
         sampled,
         disputed,
-        np.zeros((len(board), 0), np.int8),
+        fixed.advice,
     )
 
 
@@ -107,8 +111,23 @@ def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:
     by_field = snapshot.grader.compares_with_references
     weighed = _weighed(snapshot, "estimate.scored", models, measures=1) if by_field else None
     return _Fixed(
-        patterns, merged_into[pattern_of_case], question_of_case, list(tasks), task_of_item, weighed
+        patterns,
+        merged_into[pattern_of_case],
+        question_of_case,
+        _advice(snapshot),
+        list(tasks),
+        task_of_item,
+        weighed,
     )
+
+
+def _advice(snapshot: Snapshot) -> NDArray[np.int8]:
+    """Of the advisers with the most opinions, since each triples the cells that there can be."""
+    said = [
+        (says == SAYS_CORRECT).astype(np.int8) - (says == SAYS_WRONG) for says in advice_of(snapshot).values()
+    ]
+    heard = sorted(filter(np.any, said), key=np.count_nonzero, reverse=True)[:_MOST_ADVISERS]
+    return np.array(heard, np.int8).reshape(len(heard), len(snapshot.board)).T
 
 
 def _patterns(snapshot: Snapshot, models: list[str]) -> tuple[Patterns, Codes]:

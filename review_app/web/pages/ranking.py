@@ -33,6 +33,8 @@ def show_page(visit: Visit) -> None:
     for warning in ranking.warnings:
         show("notice", warning, "doubt")
     show("ranking_report", ranking, visit.answers_address)
+    if versions := visit.desk.versions():
+        show("version_history", versions, visit.address)
     if tables.shows_straight_through(ranking):
         _show_drop_outs(visit, ranking)
     return _show_publishing(visit, ranking)
@@ -67,9 +69,10 @@ def _show_publishing(visit: Visit, ranking: Ranking) -> None:
         label = "Publish as provisional" if provisional else "Publish"
         pressed = st.button(label, type="primary", key=visit.key(label), disabled=bool(ranking.blocked))
         pseudonyms = st.checkbox("Replace reviewers' names with pseudonyms")
+        withhold = st.checkbox("Withhold questions, references and replies")
     if pressed:
         attempt(
-            lambda: desk.publish(provisional=provisional, pseudonyms=pseudonyms),
+            lambda: desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold),
             "Published. It is listed under Publish.",
         )
         st.rerun()

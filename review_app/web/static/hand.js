@@ -17,7 +17,6 @@ const stateOf = ({ given, skipped }) => (given ? "judged" : skipped ? "skipped" 
 const noSkips = () => ({ skip: new Set(), unskip: new Set(), unskipAll: false });
 
 export class Hand {
-  via = "queue";
   slot = "given";
   canSkip = true;
   hasHistory = true;
@@ -41,7 +40,7 @@ export class Hand {
   #resuming = false;
 
   constructor(data, outbox, onChange) {
-    Object.assign(this, { benchmark: data.benchmark, outbox, onChange });
+    Object.assign(this, { benchmark: data.benchmark, between: data.between, via: data.between ? "between" : "queue", outbox, onChange });
     this.progress = new Progress(data, this, outbox);
     this.status = this.progress.node;
   }
@@ -178,6 +177,7 @@ export class Hand {
     const body = {
       size,
       sheets: true,
+      between: this.between,
       tab: this.#tab,
       idle_seconds: Math.max(0, Date.now() - this.#activeAt) / 1000,
       holding: had.map((card) => card.case),

@@ -62,6 +62,10 @@ export class Progress {
   #finished(counts) {
     const { links } = this.data;
     const [left, others] = [elsewhere(counts), Object.entries(this.#others)];
+    if (this.data.between && !left.length) {
+      const next = el("a.button.primary", { href: links?.diff ?? `/review?${new URLSearchParams({ b: this.data.benchmark })}` }, links ? "See the diff" : "Go to the queue");
+      return message("The differences are reviewed", "Every case on which the two could differ has a verdict.", next);
+    }
     const said = left.length ? `Still unfinished: ${left.join(", ")}.` : `No case of ${this.data.benchmark} waits for your verdict.`;
     return message(
       others.length ? "Other benchmarks have work for you" : left.length ? "Nothing for you just now" : "The queue is empty",

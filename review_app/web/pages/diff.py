@@ -1,0 +1,62 @@
+"""What broke and what was fixed between two models, or two versions of one."""
+
+import streamlit as st
+
+from review_app.ranking.diff import KINDS, Diff
+from review_app.reports import diff_text
+from review_app.web.components import show
+from review_app.web.pages.home import show_no_answers
+from review_app.web.visit import Visit, choice_in_address
+
+_A_PAGE = 20
+
+
+def show_page(visit: Visit) -> None:
+    models, versions = [model.model for model in visit.desk.rank().models], visit.desk.versions()
+    if not models:
+        return show_no_answers(visit)
+    show("heading", "Diff", "What broke and what was fixed, on the items that both have answered.")
+    names = sorted([*models, *(version.name for version in versions if not version.newest)])
+    if len(names) < 2:
+        text = "Add the answers of another model, or of a new version of this one."
+        return show("empty", "There is nothing to compare yet", text, visit.address("runs"), "Add answers")
+    # What regressed is the usual question; failing that, how the leader differs from the next.
+    usual = (versions[-2].name, versions[-1].model) if versions else (models[1], models[0])
+    with st.container(horizontal=True):
+        a = choice_in_address("From", "from", names, usual[0]) or usual[0]
+        b = choice_in_address("To", "to", names, usual[1]) or usual[1]
+    if a == b:
+        return show("empty", "Choose two different ones", "From is the baseline, and To is held against it.")
+    found = visit.desk.diff(a, b)
+    review = visit.address("review", **{"from": a, "to": b}) if found.open_cases else ""
+    show("diff_summary", diff_text.summary(found), review)
+    if cells := diff_text.count_cells(found):
+        show("table", cells, 2)
+    return _show_changes(visit, found)
+
+
+def _show_changes(visit: Visit, found: Diff) -> None:
+    if not (sizes := {kind: len(changes) for kind in KINDS if (changes := getattr(found, kind))}):
+        return show("empty", "No outcome differs", "As things stand, each is right where the other is.")
+    key = visit.key("changes", found.a, found.b)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.segmented_control(
+            "Changes",
+            list(sizes),
+            default=next(iter(sizes)),
+            required=True,
+            format_func=lambda kind: f"{kind.title()} {sizes[kind]:,}",
+            label_visibility="collapsed",
+            key=f"{key}/{'-'.join(sizes)}",
+        )
+        start = 0
+        if sizes[kind] > _A_PAGE:
+            start = st.selectbox(
+                "Rows",
+                range(0, sizes[kind], _A_PAGE),
+                format_func=lambda first: f"{first + 1:,} to {min(first + _A_PAGE, sizes[kind]):,}",
+                label_visibility="collapsed",
+                key=f"{key}/{kind}",
+                width=180,
+            )
+    return show("diff_changes", found, getattr(found, kind)[start : start + _A_PAGE], kind, visit.address)
