@@ -23,7 +23,7 @@ from scoring.nesting import heading_of, is_rows, leaves
 from scoring.outcome import Defect, Outcome, Sorted
 from scoring.values.dates import serial_day
 
-SCORER_VERSION = "6"
+SCORER_VERSION = "7"
 """Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
 
 _DEFECTS = {

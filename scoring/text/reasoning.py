@@ -22,7 +22,7 @@ _FENCED = re.compile(rf"\s*```{_NAME}\n(?s:.*?)(?:(\n```)|\Z)", re.IGNORECASE)
 # Whatever its name, a tag that opens the reply and holds sentences, with plain text after it.
 _ANY_WRAPPER = re.compile(
     r"\s*[<\[](?!\w*(?:answer|final|output|response|result|solution)|(?:p|b|div|span|code)>)(\w{2,30})[>\]]"
-    r"((?:[^<\[]|.(?!/))*+)[<\[]/\1[>\]](?=\s*[^\s<])",
+    r"((?:[^<\[]|.(?!/\1))*+)[<\[]/\1[>\]](?=\s*[^\s<])",
     re.IGNORECASE | re.DOTALL,
 )
 _SENTENCES = re.compile(r"\\boxed|[Aa]nswer|ANSWER|\w \w+ \w+ \S+[.!?]\s*\Z")

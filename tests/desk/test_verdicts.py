@@ -56,12 +56,6 @@ def test_only_a_later_ruling_replaces_a_ruling(bench):
         bench.judge("q1", "ash", "unsure", ruling=True)
 
 
-def test_the_verdicts_still_needed_leave_out_first_opinions_already_given(bench):
-    bench.add_doubtful(2, 'rank_by = "straight_through"\n' + NO_CONTROLS + "reviewers_per_case = 2")
-    bench.judge("q1", "ash", "correct")
-    assert bench.desk.rank().verdicts_to_settle == 3
-
-
 def test_a_first_verdict_counts_at_once_while_the_case_waits_for_a_second(bench):
     bench.add_doubtful(1, NO_CONTROLS + "reviewers_per_case = 2")
     bench.judge("q1", "ash", "correct")

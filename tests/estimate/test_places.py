@@ -59,6 +59,13 @@ def test_the_forecast_of_verdicts_is_what_a_gap_of_that_size_needs(bench):
     assert all(settled(bench).values())
 
 
+def test_the_forecast_is_absent_where_it_would_only_restate_the_queue(bench):
+    known = Known(bench, {"ash": mixture(1, doubtful=(60, 30)), "elm": mixture(2, doubtful=(60, 30))})
+    known.review(40)
+    ranking = bench.desk.rank()
+    assert (ranking.checked, ranking.open_cases, ranking.verdicts_to_settle) == (True, 80, None)
+
+
 def test_doubt_that_two_models_share_does_not_unsettle_their_order(bench):
     shared = [answer(DOUBTFUL, n) for n in range(200)]
     replies = {"ash": [*shared, *map(key, range(200, 206))], "elm": [*shared, *[""] * 6]}

@@ -85,8 +85,12 @@ def _is_qualified(claim: Claim, question: Question, rule: Rule) -> bool:
         return False
     if claim.sort is not Sort.NAME and is_bounded(passage, start, end, len(claim.noun)):
         return True
-    if claim.sort is Sort.NAME or (rule.outcome is Outcome.WRONG and claim.sort is not Sort.LABEL):
+    if claim.sort is Sort.NAME:
         return False
+    if rule.outcome is Outcome.WRONG and claim.sort is not Sort.LABEL:
+        # Denying a wrong value does not make the reply right. Withdrawing it may.
+        rest = passage.speech.without_harmless(passage.text[end : end + _REACH])
+        return bool(passage.speech[r"@retraction\D*\d"].search(rest))
     return (
         is_denied(passage, start, end, question.text)
         or is_overruled(passage, end)

@@ -11,9 +11,9 @@ from scoring.text.plain import plain_text
 from scoring.text.words import fold
 from scoring.values.formulas import Equality, compare_formulas, looks_like_formula
 
-_LABEL = r"\(?([A-Ja-j]|\d\d?)[).:] +"
+_LABEL = r"[(\[]?([A-Ja-j]|\d\d?)[)\].:] +"
 _OPTION = re.compile(rf"(?<!\S){_LABEL}")
-_SECOND_OPTION = re.compile("[Bb2][).:] ")
+_SECOND_OPTION = re.compile(r"[Bb2][)\].:] ")
 _PICK = re.compile(
     rf"(?:(?P<named>(?i:{ANY_LANGUAGE.option})) ?#?)?(?P<open>[(\[])?(?P<label>[A-Ja-j]|\d\d?)"
     r"(?:(?P<close>[)\].:番번])?\.?|(?:[)\].:]| [-—]) +(?P<text>.+)| \((?P<aside>.+)\))"
