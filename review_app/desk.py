@@ -16,6 +16,7 @@ from review_app.calling.calls import Called, Options, RunOptions
 from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
+from review_app.intake.item_file import stored_items
 from review_app.intake.store.runs import TreatAs
 from review_app.ledger.access import Access, Person, Role
 from review_app.ledger.database import URL_VARIABLE
@@ -210,12 +211,23 @@ class Desk:
         return int((snapshot.wanted[snapshot.widened] > 0).sum())
 
     def judge(
-        self, verdicts: PathName | Iterable[Mapping[str, Any]], *, ruling: bool = False
+        self,
+        verdicts: PathName | Iterable[Mapping[str, Any]],
+        *,
+        ruling: bool = False,
+        columns: Mapping[str, str] | None = None,
+        model: str | None = None,
     ) -> judging.Judged:
         """Record a verdict file, or rows with its columns: all or none."""
         if isinstance(verdicts, str | os.PathLike):
             notes: list[str] = []
-            read = read_verdicts(Path(verdicts), notes)
+            read = read_verdicts(
+                Path(verdicts),
+                notes,
+                columns=columns,
+                model=model,
+                known_items=lambda: stored_items(self._live.paths),
+            )
             judged = judging.judge_rows(self._live, read, verdicts, self.author, ruling=ruling)
             judged.warnings += notes
             return judged

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from review_app.commands import shared
+from review_app.commands.runs import column_mapping
 from review_app.commands.shared import say, with_desk
 from review_app.errors import BadInput, Refused
 from review_app.wording import count
@@ -98,10 +99,14 @@ def _joined(reference: str | list[str]) -> str:
     help="Who signs rows that name nobody. [default: your login name]",
 )
 @click.option("--ruling", is_flag=True, help="These are an owner's rulings, which settle their cases.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="ROLE=HEADER", help="Say which column holds what."
+)
+@click.option("--model", help="The model whose answers these are, where FILE does not say.")
 @with_desk
-def judge(desk: Desk, file: Path, ruling: bool) -> None:
+def judge(desk: Desk, file: Path, ruling: bool, columns: tuple[str, ...], model: str | None) -> None:
     """Record a file of verdicts, all or none."""
-    judged = desk.judge(file, ruling=ruling)
+    judged = desk.judge(file, ruling=ruling, columns=column_mapping(columns), model=model)
     shared.warn(judged.warnings)
     repeated = f"; {judged.repeated:,} repeated, and not recorded again" if judged.repeated else ""
     say(f"Recorded {count(judged.recorded, 'ruling' if ruling else 'verdict')}{repeated}.")

@@ -8,8 +8,12 @@ import pyarrow as pa
 
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
+from review_app.intake.same_item import comparable
+from review_app.intake.tables.roles import VERDICT_NAMES
+from review_app.names import known_spelling
 from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
+from scoring import PLAIN_FIELD
 
 
 def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
@@ -18,7 +22,7 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
     for number, given in enumerate(verdicts, 1):
         if not isinstance(given, Mapping):
             raise BadInput.at(source, number, "a verdict is a mapping, with `verdict` and `case`")
-        cells = {name: str(given[name]) for name in VerdictRow._fields[1:] if given.get(name) is not None}
+        cells = {name: str(given[name]) for name in VERDICT_NAMES if given.get(name) is not None}
         verdict, repeat = cells.pop("verdict", ""), cells.pop("repeat", "")
         if repeat and not repeat.isdecimal():
             raise BadInput.at(source, number, f"the repeat {repeat!r} is not a whole number")
@@ -27,6 +31,10 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
 
 
 def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
+    if models := {row.model for row in rows if row.model and not row.case}:
+        known = snapshot.names("model")
+        spelt = {model: known_spelling(model, known) for model in models}
+        rows = [row._replace(model=spelt.get(row.model or "")) for row in rows]
     numbers = snapshot.board.numbers_of([row.case or "" for row in rows])
     answers = _answers_named(snapshot, [row for row in rows if not row.case])
     for index, row in enumerate(rows):
@@ -63,10 +71,21 @@ def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]
             present = _listed(answers, column)
             if not (answers := [answer for answer in answers if answer[column] == wanted]):
                 raise LookupError(f"{what} has no {column} {wanted!r}, only {present}")
+    if row.reply is not None and not (answers := _with_reply(snapshot, answers, comparable(row.reply))):
+        raise LookupError(f"{what} is not the reply that this row labels. If it is, say --column reply=-")
     if len({answer["case_no"] for answer in answers}) > 1:
         column = "field" if len({answer["field"] for answer in answers}) > 1 else "repeat"
         raise LookupError(f"{what} needs a `{column}` to tell which is meant: {_listed(answers, column)}")
     return int(answers[0]["case_no"])
+
+
+def _with_reply(snapshot: Snapshot, answers: list[dict[str, Any]], reply: str) -> list[dict[str, Any]]:
+    """A label given elsewhere may be of another repeat or run. It may quote only the reply's answer."""
+    if any(answer["field"] != PLAIN_FIELD for answer in answers):
+        return answers
+    stored = [comparable(case.reply) for case in snapshot.board.cases([a["case_no"] for a in answers])]
+    whole = [answer for answer, said in zip(answers, stored, strict=True) if reply == said]
+    return whole or [answer for answer, said in zip(answers, stored, strict=True) if reply and reply in said]
 
 
 def _listed(answers: list[dict[str, Any]], column: str) -> str:
