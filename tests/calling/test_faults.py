@@ -93,7 +93,9 @@ def test_only_the_calls_in_flight_are_made_twice(bench, provider, questions, run
         return rightly(request)
 
     provider.behave = hang_after_six
-    program = [sys.executable, "-c", "from review_app.commands import main; main()"]
+    # A shell has its background jobs ignore SIGINT, and their children with them.
+    heeding = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    program = [sys.executable, "-c", f"{heeding}; from review_app.commands import main; main()"]
     arguments = ["run", "--model", "ash", "--base-url", provider.url, "--concurrency", "2", "-w", bench.root]
     with subprocess.Popen([*program, *arguments], cwd=REPOSITORY, stderr=subprocess.PIPE, text=True) as first:
         waiting.wait(120)

@@ -41,6 +41,7 @@ _AMBIGUOUS = {
     r"(?<![\d.])0\d": "a number that opens with a zero",
     r"(?<![\d.])\d+e[-+]\d": "an e that may be an exponent or the constant",
     r"\d,\d.*(?:, |;)|(?:, |;).*\d,\d": "a comma that may be part of a number",
+    r"[\d)] [a-zμ][A-Z][a-z]?\b": "letters that may be a unit, such as kJ",
     r"!=": "a sign that may be a factorial or an inequality",
 }
 
