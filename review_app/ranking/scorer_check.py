@@ -27,7 +27,8 @@ def scorer_check(snapshot: Snapshot, cases: Cases | None) -> ScorerCheck:
     lacking = [row["model"] for row in snapshot.rows("health.unsampled", sampled=sampled, **terms)]
     if lacking:
         named = ", ".join(lacking) if len(lacking) <= _MOST_NAMED else count(len(lacking), "model")
-        return ScorerCheck(False, f"The scorer is not checked yet on {named}: too few controls are judged.")
+        some = f" on {named}" * (len(lacking) < len(snapshot.names("model")))
+        return ScorerCheck(False, f"The scorer is not checked yet{some}: too few controls are judged.")
     rows = snapshot.rows("health.controls", left_out=[])
     judged, overturned = (
         sum(row[name] for row in rows if row["by"] == "rule") for name in ("judged", "overturned")
