@@ -35,7 +35,7 @@ def test_a_corrected_reply_is_said_to_be_a_repeat_and_withdrawing_the_old_run_me
     first = bench.add({"ash": ["71", "5"]}, ["72", "5"])
     assert bench.add({"elm": ["72", "5"]}).warnings == []
     [warning] = bench.add({"ash": ["72", "5"]}).warnings
-    assert "1 answer is a further repeat" in warning and first.run in warning
+    assert "2 answers are further repeats" in warning and first.run in warning
     bench.desk.withdraw(first.run, "a typing error")
     assert (bench.model("ash").score, bench.model("ash").failed_items) == (1, 0)
 

@@ -28,4 +28,4 @@ def test_advice_that_no_verdict_bears_out_moves_nothing(bench):
     ]
     before = bench.model("ash").estimate - bench.model("elm").estimate
     bench.desk.advise(rows, name="partial")
-    assert bench.model("ash").estimate - bench.model("elm").estimate == pytest.approx(before, abs=0.01)
+    assert bench.model("ash").estimate - bench.model("elm").estimate == before

@@ -21,9 +21,9 @@ def scored(monkeypatch):
             super().__init__(grid, item)
             self.item = item.id
 
-        def sort(self, reply, cut_off=False):
+        def grade(self, reply, cut_off=False):
             seen.append(self.item)
-            return super().sort(reply, cut_off)
+            return super().grade(reply, cut_off)
 
     monkeypatch.setattr(grader, "ItemScorer", Watched)
     return seen

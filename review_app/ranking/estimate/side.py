@@ -11,6 +11,8 @@ from review_app.ranking.estimate.item_effect import likeness_within_items, verdi
 from review_app.ranking.estimate.regression import chance, fit, information
 
 _DRAWS_AT_ONCE = 100
+_FEWEST_ADVISED = 5
+"""Sampled verdicts to hold an adviser against. With fewer it is not heard, so that it cannot break a tie."""
 # No finite log odds say that the scorer is never wrong, yet no number of agreeing verdicts rules it out.
 _FLAWLESS_SHARE = 0.03
 
@@ -42,7 +44,9 @@ class SideForecast:
         truth = cases.truth[members]
         self._decided, accepted = ~np.isnan(truth), truth == 1
         observed = self._decided & cases.sampled[members]
-        self.cells = cells = form_cells(side, patterns, cases.pattern[members], cases.advice[members])
+        advice = cases.advice[members]
+        heard = np.count_nonzero(advice[observed], axis=0) >= _FEWEST_ADVISED
+        self.cells = cells = form_cells(side, patterns, cases.pattern[members], advice[:, heard])
         trials, successes = self._count(observed), self._count(observed & accepted)
         self._question = cases.question[members]
         self._fit(trials, successes)
