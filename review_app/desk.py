@@ -29,7 +29,7 @@ from review_app.ranking.results import Ranking
 from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
-from review_app.review import adding, dealing, decisions, judging, keys, team
+from review_app.review import adding, counting, dealing, decisions, judging, keys, team
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
 from review_app.review.disputes import Dispute, Standing, disputes, standings
@@ -308,6 +308,12 @@ class Desk:
             self._live.snapshot_after(keys.key_drafts(self._live.snapshot(), changes, self.author, ""))
         )
 
+    def preview_review(self, changes: Sequence[keys.KeyChange]) -> list[str]:
+        """Sentences on the verdicts that `change_keys` would stop counting, and the cases it would open."""
+        before = self._live.snapshot()
+        after = self._live.snapshot_after(keys.key_drafts(before, changes, self.author, ""))
+        return counting.effect_on_review(before, after)
+
     def change_keys(self, changes: Sequence[keys.KeyChange], reason: str) -> None:
         self._live.record(
             keys.key_drafts(self._live.snapshot(), changes, self.author, decisions.required_reason(reason))
@@ -322,6 +328,10 @@ class Desk:
     def standings(self, cases: Sequence[str]) -> list[Standing]:
         """What people have said of each of these cases, and what that comes to."""
         return standings(self._live, self.author, cases)
+
+    def uncounted(self, cases: Sequence[str]) -> dict[str, list[counting.Uncounted]]:
+        """By case, the verdicts that do not count now, each with why."""
+        return counting.uncounted(self._live, cases)
 
     def reviewers(self) -> team.Team:
         return team.team_report(self._live)

@@ -78,6 +78,7 @@ def key(
         raise Refused("Every item was asked." if unasked else "No key fails the checkers' vote.")
     changes = [KeyChange(action, item, field, None if not_stated else answers) for item in named]
     shared.emit_table(effect_cells(desk.rank(), desk.preview_keys(changes)))
+    shared.warn(desk.preview_review(changes))
     if not (yes or (sys.stdin.isatty() and click.confirm("Record this?", err=True))):
         raise Refused("Nothing was recorded. Add --yes to confirm.")
     desk.change_keys(changes, reason)

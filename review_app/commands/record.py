@@ -31,7 +31,12 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 )
 @click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="Audit: from this day, in UTC.")
 @click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="Audit: up to and including this day.")
-@click.option("--overturned", is_flag=True, help="Audit: only verdicts that overturned the machine.")
+@click.option("--overturned", is_flag=True, help="Audit: only verdicts that now overturn the scorer.")
+@click.option(
+    "--state",
+    type=click.Choice(["counts", "stale", "replaced", "overruled", "set-aside", "undone", "case-gone"]),
+    help="Audit: only verdicts that count now, or that do not for this reason.",
+)
 @with_desk
 def export(desk: Desk, what: str, format: str, output: Path | None, **filters: object) -> None:
     """Print the answers, the outcomes, the audit log, or the overturned cases.

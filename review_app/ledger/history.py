@@ -97,6 +97,8 @@ class History:
         self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.undone: set[str] = set()
+        self.kept_against: set[str] = set()
+        """Those of the undone that said `bad-key` of a key that an owner then kept."""
         self.set_aside: dict[str, str] = {}
         self.kept_keys: dict[tuple[str, str], KeptKey] = {}
         """By item and basis."""
@@ -166,7 +168,9 @@ class History:
             case payloads.KeyKept():
                 self.kept_keys[payload.item, payload.key_basis] = KeptKey(seq, payload.note)
                 self.touched.extend(payload.reopens)
-                self.undone |= self._bad_key_verdicts(payload.reopens)
+                doubts = self._bad_key_verdicts(payload.reopens) - self.undone
+                self.kept_against |= doubts
+                self.undone |= doubts
             case payloads.ReviewerDecision(subject=name):
                 self.set_aside = _without(self.set_aside, name)
                 if isinstance(payload, payloads.ReviewerSetAside):

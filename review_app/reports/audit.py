@@ -3,22 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from review_app.board.queries import query
+from review_app.errors import BadInput
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger import payloads
 from review_app.ledger.events import Event, Verdict
 from review_app.reports.rows import NOT_STATED
-from review_app.review.consensus import SIDE, overturns
+from review_app.review.consensus import OPPOSITE
+from review_app.review.counting import State, state_of
 from review_app.review.live import Live
 
 AUDIT_COLUMNS = (
     *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),
     *("machine", "rule", "reason", "verdict", "overturned", "stale", "note", "what", "reviewer", "reply"),
-    *("case", "basis", "id", "hash", "format"),
+    *("case", "basis", "id", "hash", "format", "state"),
 )
+_EVENTS_A_BATCH = 2_000
 
 _WHAT = {
     payloads.VerdictUndone.kind: "Took back the verdict {undoes}",
@@ -37,6 +42,15 @@ _WHAT = {
 }
 
 
+class Now(NamedTuple):
+    """What has come of a verdict since it was recorded."""
+
+    state: State | None = None
+    overturned: bool = False
+    """It counts, and people's word on its case goes against the scorer's."""
+    models: tuple[str, ...] = ()
+
+
 class AuditFilter(BaseModel):
     """Every condition that is set must hold. Dates are in UTC, and inclusive."""
 
@@ -48,38 +62,71 @@ class AuditFilter(BaseModel):
     since: date | None = None
     until: date | None = None
     overturned: bool = False
+    state: State | None = None
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
-    def apply(self, events: Iterable[Event]) -> Iterator[Event]:
+    def apply(self, live: Live, events: Iterable[Event]) -> Iterator[tuple[Event, Now]]:
         first, last = str(self.since or date.min), str(self.until or date.max)
-        return (
+        as_recorded = (
             event
             for event in events
             if self.reviewer in (None, event["author"])
             and self.verdict in (None, event.get("verdict"))
-            and (self.model is None or self.model in event.get("models", ()))
             and first <= event["time"][:10] <= last
-            and (not self.overturned or overturns_machine(event))
         )
+        while batch := list(islice(as_recorded, _EVENTS_A_BATCH)):
+            try:
+                present = _verdicts_now(live, batch)
+            except BadInput:
+                # The log stays readable while a grid is broken, with no claim about what counts.
+                if self.overturned or self.state:
+                    raise
+                present = {}
+            for event in batch:
+                now = present.get(event["seq"], Now())
+                if (
+                    self.model in (None, *event.get("models", ()), *now.models)
+                    and self.state in (None, now.state)
+                    and (now.overturned or not self.overturned)
+                ):
+                    yield event, now
+
+
+def _verdicts_now(live: Live, events: list[Event]) -> dict[int, Now]:
+    """Of every verdict on these events' cases, by its place in the chain."""
+    if not (cases := list({event["case"] for event in events if "verdict" in event})):
+        return {}
+    found = {}
+    with live.current():
+        board, history = live.board, live.history
+        numbers = board.numbers_of(cases)
+        with board.cursor() as db:
+            models = dict(db.execute(query("audit.models"), {"numbers": numbers}).fetchall())
+        for case, number in zip(cases, numbers, strict=True):
+            said = live.tally.of.get(number)
+            opposite = OPPOSITE.get(said.final or "") if said else None
+            against = bool(opposite and board.ranked[number] and board.sorted_as[opposite][number])
+            for judgement in history.by_case.get(case, ()):
+                state = state_of(judgement, history, board, number)
+                overturned = against and state is State.COUNTS
+                found[judgement.seq] = Now(state, overturned, tuple(models.get(number, ())))
+    return found
 
 
 def latest_events(live: Live, only: AuditFilter) -> Iterator[dict[str, Any]]:
     live.note_setup()
-    return map(readable, only.apply(live.chain.events_backwards()))
+    return (readable(*found) for found in only.apply(live, live.chain.events_backwards()))
 
 
-def overturns_machine(event: Event) -> bool:
-    return overturns(event.get("machine"), SIDE.get(event.get("verdict", "")))
-
-
-def readable(event: Event) -> dict[str, Any]:
+def readable(event: Event, now: Now) -> dict[str, Any]:
     """The event as a row of the CSV export and of the audit page."""
     row = {column: event.get(column) for column in AUDIT_COLUMNS} | {"format": FORMAT_VERSION}
     row["reference"] = reference_text(event["reference"]) if "reference" in event else None
-    if "verdict" in event:
-        row["overturned"] = overturns_machine(event)
+    if now.state:
+        row |= {"state": str(now.state), "stale": now.state is State.STALE, "overturned": now.overturned}
+        row["models"] = sorted({*event.get("models", ()), *now.models})
     elif template := _WHAT.get(event["kind"]):
         row["what"] = template.format_map(
             defaultdict(lambda: "?", event, was=reference_text(event.get("was")))

@@ -22,7 +22,8 @@ def export_rows(live: Live, what: str, only: AuditFilter | None) -> Iterator[dic
     only = only or AuditFilter()
     if what == "audit":
         live.note_setup()
-        return only.apply(live.chain.events())
+        events = live.chain.events()
+        return (event for event, _ in only.apply(live, events)) if only.given() else events
     if what not in _OF_SNAPSHOT:
         raise BadInput(f"{what!r} cannot be exported: choose answers, outcomes, audit or cases.")
     if only.given():
@@ -40,4 +41,6 @@ def export_lines(live: Live, what: str, format: str, only: AuditFilter | None) -
         raise BadInput(
             f"There is no {format} form of {what}: use jsonl{' or csv' if what in _COLUMNS else ''}."
         )
-    return csv_lines(map(readable, rows) if what == "audit" else rows, _COLUMNS[what])
+    if what == "audit":
+        rows = (readable(*found) for found in (only or AuditFilter()).apply(live, live.chain.events()))
+    return csv_lines(rows, _COLUMNS[what])

@@ -80,6 +80,15 @@ def choice_in_address(label: str, name: str, options: Sequence[str], placeholder
     return asked or None
 
 
+def tick_in_address(label: str, name: str) -> bool:
+    """The same for a check box."""
+    ticked = name in st.query_params
+    st.checkbox(
+        label, ticked, f"{name}:{ticked}", on_change=set_in_address, args=(name, "" if ticked else "1")
+    )
+    return ticked
+
+
 def set_in_address(name: str, value: str | None) -> None:
     if value:
         st.query_params[name] = value

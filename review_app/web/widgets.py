@@ -12,21 +12,18 @@ from review_app.web.components import mount
 from review_app.web.visit import Visit
 
 _ROW_HEIGHT = 32
-# Streamlit wraps the text of rows that are more than 4 rem high.
-_WRAPPED_HEIGHT = 66
 
 
-def show_grid(frame: pd.DataFrame, columns: Mapping[str, Any], *, rows: int = 8, wrap: bool = False) -> None:
+def show_grid(frame: pd.DataFrame, columns: Mapping[str, Any], *, rows: int = 8) -> None:
     """Cells of `st.dataframe` are literal, which those of `st.table` are not."""
-    height = _WRAPPED_HEIGHT if wrap else _ROW_HEIGHT
     st.dataframe(
         frame,
         column_order=list(columns),
         column_config=dict(columns),
         hide_index=True,
         placeholder="",
-        row_height=height,
-        height=height * min(len(frame), rows) + 36,
+        row_height=_ROW_HEIGHT,
+        height=_ROW_HEIGHT * min(len(frame), rows) + 36,
     )
 
 

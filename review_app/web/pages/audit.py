@@ -1,28 +1,20 @@
 """The ledger, event by event."""
 
-import pandas as pd
-import streamlit as st
-from streamlit.column_config import DatetimeColumn, TextColumn
+from contextlib import suppress
+from datetime import date
 
+import streamlit as st
+from pydantic import ValidationError
+
+from review_app.errors import BadInput
 from review_app.ledger.events import Verdict
 from review_app.reports.audit import AuditFilter
+from review_app.review.counting import State
 from review_app.web.components import show
-from review_app.web.visit import Visit
-from review_app.web.widgets import show_grid
+from review_app.web.visit import Visit, choice_in_address, set_in_address, tick_in_address
 from review_app.wording import count
 
 _SHOWN = 500
-_COLUMNS = {
-    "time": DatetimeColumn("When (UTC)", format="YYYY-MM-DD HH:mm", width=125),
-    "author": TextColumn("Who", width=110),
-    "item": TextColumn("Item", width=110),
-    "answer": TextColumn("Answer, or event", width=250),
-    "reference": TextColumn("Reference", width=190),
-    "models": TextColumn("Models", width=120),
-    "machine": TextColumn("Machine", width=100),
-    "verdict": TextColumn("Verdict", width=110),
-    "note": TextColumn("Note", width=170),
-}
 
 
 def show_page(visit: Visit) -> None:
@@ -33,7 +25,7 @@ def show_page(visit: Visit) -> None:
     )
     only = _filter(visit)
     if events := visit.desk.audit(only, limit=_SHOWN):
-        show_grid(pd.DataFrame(map(_row, events)), _COLUMNS, rows=6, wrap=True)
+        show("events", events)
     else:
         show(
             "empty",
@@ -60,29 +52,33 @@ def show_page(visit: Visit) -> None:
 
 
 def _filter(visit: Visit) -> AuditFilter:
-    reviewers = [work.name for work in visit.desk.reviewers().reviewers]
+    worked = (work.name for work in visit.desk.reviewers().reviewers)
+    reviewers = sorted({*worked, *(person.name for person in visit.desk.people()), visit.visitor.name})
     models = sorted({model for run in visit.desk.runs() for model in run.models})
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        return AuditFilter(
-            reviewer=st.selectbox("Reviewer", reviewers, None, placeholder="All", accept_new_options=True),
-            model=st.selectbox("Model", models, None, placeholder="All"),
-            verdict=st.selectbox("Verdict", list(Verdict), None, str, placeholder="All"),
-            since=st.date_input("From", None, format="YYYY-MM-DD"),
-            until=st.date_input("To", None, format="YYYY-MM-DD"),
-            overturned=st.checkbox("Overturned the machine"),
-        )
+        given = {
+            "reviewer": choice_in_address("Who", "reviewer", reviewers),
+            "model": choice_in_address("Model", "model", models),
+            "verdict": choice_in_address("Verdict", "verdict", list(map(str, Verdict))),
+            "state": choice_in_address("Counts now?", "state", list(map(str, State))),
+            "since": _day_in_address("From", "since"),
+            "until": _day_in_address("To", "until"),
+            "overturned": tick_in_address("Overturned the machine", "overturned"),
+        }
+    try:
+        return AuditFilter.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(f"The address asks for a {error.errors()[0]['loc'][0]} that there is not.") from None
 
 
-def _row(event: dict[str, object]) -> dict[str, object]:
-    remarks = [word for word in ("stale",) if event[word]] + ["ruling"] * (event["kind"] == "ruling")
-    verdict = f"{event['verdict']} ({', '.join(remarks)})" if remarks else event["verdict"]
-    field, models = event["field"], event["models"]
-    accepted = str(event["reference"] or "").split(" | ")
-    return event | {
-        "time": pd.Timestamp(str(event["time"])).tz_localize(None),
-        "item": event["item"] if field in (None, "answer") else f"{event['item']} · {field}",
-        "answer": event["what"] or event["answer"] or event["reply"],
-        "reference": " | ".join(accepted[:2] + ["…"] * (len(accepted) > 2)),
-        "models": ", ".join(models) if isinstance(models, list) else None,
-        "verdict": verdict,
-    }
+def _day_in_address(label: str, name: str) -> date | None:
+    day = None
+    with suppress(ValueError):
+        day = date.fromisoformat(st.query_params.get(name, ""))
+    key = f"{name}:{day}"
+
+    def keep() -> None:
+        set_in_address(name, str(st.session_state[key] or ""))
+
+    st.date_input(label, day, format="YYYY-MM-DD", key=key, on_change=keep)
+    return day

@@ -90,12 +90,18 @@ def _show_decision(visit: Visit, changes: Sequence[KeyChange], name: str) -> Non
     try:
         with st.spinner("Rescoring every model"):
             effect = effect_cells(desk.rank(), desk.preview_keys(changes))
+            on_review = desk.preview_review(changes)
     except BadInput as error:
         show("notice", str(error), "doubt")
         return
     show("table", effect)
+    if on_review:
+        show("notice", " ".join(on_review), "doubt")
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         reason = st.text_input("Reason, for the audit log")
         if st.form_submit_button("Confirm", type="primary"):
-            attempt(lambda: desk.change_keys(changes, reason), "Recorded. Every model is rescored.")
+            attempt(
+                lambda: desk.change_keys(changes, reason),
+                " ".join(["Recorded. Every model is rescored.", *on_review]),
+            )
             st.rerun()

@@ -16,7 +16,9 @@ class _Asked(BaseModel):
 
 
 def standings(desk: Desk, _request: Request, body: bytes) -> Response:
-    return json_response(desk.standings(_Asked.model_validate_json(body).cases))
+    cases = _Asked.model_validate_json(body).cases
+    uncounted = desk.uncounted(cases)
+    return json_response([vars(s) | {"uncounted": uncounted.get(s.case, [])} for s in desk.standings(cases)])
 
 
 def disputes(desk: Desk, _request: Request, _body: bytes) -> Response:

@@ -2,11 +2,23 @@
 
 import { fetchCard, request } from "./api.js";
 import { chip, count, el, fill, message, nameOf } from "./dom.js";
+import { LABELS } from "./keys.js";
 import { Table } from "./table.js";
 import { prefetchDocument } from "./viewer.js";
 
 const FOLLOW_MS = 5000;
 const CARDS_KEPT = 30;
+const WHY_NOT = {
+  stale: "it is stale, since the question, source or reference has changed.",
+  replaced: "a later one replaced it.",
+  overruled: "an owner overruled it.",
+  "set-aside": "their verdicts are set aside.",
+};
+
+// A figure's field is its place in the reply, which tells a person nothing.
+const fieldName = (field) => (field === "answer" ? "" : field.replace(/^figure@\d+$/, "figure"));
+// On a figure or a whole reply, the buttons have words of their own.
+const wordFor = (field, verdict) => (["figure", "reading"].includes(fieldName(field)) && LABELS[fieldName(field)][verdict]) || verdict;
 
 export class List {
   via = "pick";
@@ -114,11 +126,14 @@ export class List {
     const tally = this.ofDisputes ? `${count(waiting, "case")} to rule on` : `${lines.length < this.data.total ? `${lines.length} of ` : ""}${count(this.data.total, "answer")}`;
     fill(this.status, el("h1", {}, this.ofDisputes ? "Disputes" : "Answers"), el("span.faint", {}, this.#loaded && `${tally}${lines.length > 1 ? " · J and K move" : ""}`));
     const standing = this.row && this.#standings.get(this.row.card.case);
-    const said = (given, verb) => el("span.opinion", {}, el("b", {}, given.reviewer), ` ${verb} `, chip(given.verdict, given.verdict), given.note && ` ${given.note}`);
+    const word = (verdict) => wordFor(this.row.card.field, verdict);
+    const said = (given, verb) => el("span.opinion", {}, el("b", {}, given.reviewer), ` ${verb} `, chip(given.verdict, word(given.verdict)), given.note && ` ${given.note}`);
+    const lapsed = ({ reviewer, verdict, state }) => el("span.uncounted.faint", {}, `${reviewer}'s “${word(verdict)}” does not count: ${WHY_NOT[state]}`);
     const parts = standing && [
       chosen?.model && el("span.opinion", {}, el("b", {}, `${chosen.model} on ${chosen.item}`), ": the scorer said ", chip(chosen.machine, chosen.machine), ` (${chosen.rule}). ${chosen.explanation}`),
       standing.opinions.map((opinion) => said(opinion, "said")),
       standing.ruling && said(standing.ruling, "ruled"),
+      standing.uncounted.map(lapsed),
       standing.opinions.some(({ verdict }) => verdict === "bad-key") && el("a", { href: `${this.data.keys}&${new URLSearchParams({ item: this.row.card.item, field: this.row.card.field })}` }, "If the reference is wrong, mend it for every model"),
     ];
     const next = el("div", {}, parts);
@@ -140,7 +155,7 @@ export class List {
   async #followDisputes() {
     const { rows, more } = await request(this.#url("disputes"));
     const listed = new Set(this.table.lines.map((line) => line.case));
-    this.table.add(rows.filter((line) => !listed.has(line.case)).map((line) => ({ ...line, field: line.field === "answer" ? "" : line.field })));
+    this.table.add(rows.filter((line) => !listed.has(line.case)).map((line) => ({ ...line, field: fieldName(line.field) })));
     this.#more = more;
   }
 
@@ -211,13 +226,13 @@ export class List {
     Object.assign(this.row, { given: standing.own, ruling, gone });
   }
 
-  #showStanding({ case: id, verdict, final, opinions, ruling }) {
+  #showStanding({ case: id, verdict, final, opinions, ruling, uncounted }) {
     for (const line of this.table.lines.filter((each) => each.case === id)) {
       this.table.update(line, {
-        verdict,
+        verdict: verdict ?? uncounted.at(-1)?.state.replace("-", " "),
         final: final ?? (line.machine === "needs-review" ? "undecided" : line.machine),
-        said: opinions.map((opinion) => `${opinion.reviewer}: ${opinion.verdict}`).join(", "),
-        ruling: ruling && `${ruling.verdict} · ${ruling.reviewer}`,
+        said: opinions.map((opinion) => `${opinion.reviewer}: ${wordFor(line.field, opinion.verdict)}`).join(", "),
+        ruling: ruling && `${wordFor(line.field, ruling.verdict)} · ${ruling.reviewer}`,
       });
     }
   }
