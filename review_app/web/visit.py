@@ -54,7 +54,7 @@ class Visit:
         return "/".join(map(str, (self.desk.benchmark, *parts))).replace("__", "_\u200b_")
 
 
-def attempt(action: Callable[[], object], success: str) -> bool:
+def attempt(action: Callable[[], object], success: str | Callable[[], str]) -> bool:
     """Do what a button asks, and leave word of how it went for the next run of the page."""
     # The write comes before any Streamlit call, since a rerun can end a script at any of those.
     try:
@@ -62,7 +62,7 @@ def attempt(action: Callable[[], object], success: str) -> bool:
     except (ArbiterError, OSError) as error:
         st.session_state[OUTCOME] = "bad", str(error)
         return False
-    st.session_state[OUTCOME] = "good", success
+    st.session_state[OUTCOME] = "good", success() if callable(success) else success
     return True
 
 

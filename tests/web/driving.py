@@ -5,7 +5,9 @@ import json
 import socket
 import subprocess
 import time
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.support import ARBITER
@@ -115,6 +117,17 @@ class Tab:
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
+
+    def choose(self, label, option):
+        """A list closes again if the page is still moving."""
+        wanted = self.page.get_by_role("option", name=option).first
+        for _ in range(10):
+            self.page.get_by_role("combobox", name=label, exact=True).click()
+            with suppress(PlaywrightTimeout):
+                return wanted.click(timeout=2_000)
+            self.page.keyboard.press("Escape")
+            self.page.get_by_role("combobox", name=label, exact=True).blur()
+        raise AssertionError(f"{label} does not offer {option}")
 
     def saved(self):
         expect(self.page.locator(".saving")).to_have_text("All saved")

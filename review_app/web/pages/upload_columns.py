@@ -1,0 +1,71 @@
+"""Saying which column of an uploaded table holds what."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from review_app.intake import ROLES
+from review_app.intake.tables.columns import MODEL_SLOT, NO_COLUMN
+
+_MAIN_ROLES = ("item", "model", "reply", "reference", "question")
+_SHARED_PARTS = (
+    (re.compile(r".+?([ _.:-]+[^ _.:-]+)"), MODEL_SLOT + "%s"),
+    (re.compile(r"([^ _.:-]+[ _.:-]+).+"), "%s" + MODEL_SLOT),
+)
+_LONGEST_HEADER = 200
+
+
+def show_mapping(key: str, headers: Sequence[str], taken: Mapping[str, str]) -> None:
+    """The choices go to the session, under `key`, as `Desk.add` takes them."""
+    chosen: dict[str, str] = st.session_state[key]
+    shown = {**taken, **chosen}
+
+    def choose(role: str, widget: str) -> None:
+        # Merely forgetting the choice would let the column be detected again.
+        chosen[role] = st.session_state[widget] or NO_COLUMN
+
+    def offer(role: str) -> None:
+        wide = _patterns(headers) if role == "reply" else []
+        options = list(dict.fromkeys([NO_COLUMN, *wide, *headers, shown.get(role, NO_COLUMN)]))
+        widget = f"{key}/{role}/{shown.get(role)}"
+        st.selectbox(
+            role,
+            options,
+            options.index(shown[role]) if role in shown else None,
+            _label,
+            key=widget,
+            width=290 if role == "reply" else 200,
+            placeholder="Not found",
+            accept_new_options=True,
+            on_change=choose,
+            args=(role, widget),
+        )
+
+    usual = [role for role in ROLES if role in _MAIN_ROLES or role in shown]
+    with st.container(horizontal=True):
+        for role in usual:
+            offer(role)
+    with st.expander("Further columns"), st.container(horizontal=True):
+        for role in (role for role in ROLES if role not in usual):
+            offer(role)
+
+
+def _patterns(headers: Sequence[str]) -> list[str]:
+    """The ways in which these could be a column for each model: a first or last word that several share."""
+    found = Counter(
+        pattern % match[1]
+        for header in headers
+        for form, pattern in _SHARED_PARTS
+        if (match := form.fullmatch(header[:_LONGEST_HEADER]))
+    )
+    return [*(pattern for pattern, times in found.items() if times > 1), MODEL_SLOT]
+
+
+def _label(option: str) -> str:
+    if option == NO_COLUMN:
+        return "No column"
+    if option == MODEL_SLOT:
+        return "One for each model, under its name"
+    return f"One for each model: {option.replace(MODEL_SLOT, '…')}" if MODEL_SLOT in option else option

@@ -1,0 +1,62 @@
+"""Uploading sheets as people keep them."""
+
+from playwright.sync_api import expect
+
+HEADER = "id,model,question,gold,reply"
+
+
+def upload(tab, *texts):
+    files = [{"name": "answers.csv", "mimeType": "text/csv", "buffer": text.encode()} for text in texts]
+    tab.page.locator("input[type=file]").first.set_input_files(files)
+
+
+def test_remarks_taken_for_errors_can_be_unset_and_a_corrected_sheet_replaces_the_first(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/runs")
+    upload(tab, f"{HEADER},Error\n1,ash,How many?,12,12,\n2,ash,How far?,7,9,off by two\n")
+    tab.sees("Failed calls, which enter no score: 1 of the 2 answers")
+    tab.settled().choose("error", "No column")
+    expect(tab.page.get_by_text("Failed calls, which")).to_have_count(0)
+    tab.settled().click("Add 2 answers")
+    tab.sees("The run is stored")
+    assert served.model("ash").score == 0.5
+
+    upload(tab.settled(), f"{HEADER}\n1,ash,How many?,12,12\n2,ash,How far?,7,7\n")
+    tab.sees("There are answers of ash already")
+    expect(tab.page.get_by_role("button", name="Add 2 answers")).to_be_disabled()
+    tab.page.get_by_text("It corrects an earlier run").click()
+    tab.sees("Runs to withdraw")
+    tab.settled().click("Add 2 answers")
+    tab.sees("1 earlier run is withdrawn")
+    assert served.model("ash").score == 1
+
+
+def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/runs")
+    upload(tab, *(f"id,question,gold,ash,elm\n{n},Question {n}?,12,12,\n" for n in (1, 2)))
+    tab.sees("Choose the columns below")
+    expect(tab.page.get_by_text("--column")).to_have_count(0)
+    tab.settled().choose("reply", "One for each model")
+    tab.click("Add 4 answers")
+    tab.sees("The run is stored")
+    assert (served.model("ash").score, len(served.desk.items())) == (1, 2)
+
+
+def test_a_withdrawn_file_can_be_read_another_way_or_put_back(served, new_tab):
+    (sheet := served.scratch / "answers.csv").write_text(f"{HEADER}\n1,ash,How many?,12,12\n")
+    served.desk.withdraw(served.desk.add(sheet).run, "a slip")
+    tab = new_tab(served.server).open("/runs")
+    upload(tab, sheet.read_text())
+    expect(tab.page.get_by_role("combobox", name="reply")).to_be_visible()
+    tab.click("Put that run back")
+    tab.sees("The run counts again")
+    assert served.order() == ["ash"]
+
+
+def test_what_only_the_real_add_can_know_is_shown_after_it(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/runs")
+    upload(tab, f"{HEADER}\n1,ash,How many?,12,\n2,ash,How far?,7,\n")
+    tab.click("Add 2 answers")
+    tab.sees("are empty, cut off or unreadable")
