@@ -275,9 +275,15 @@ class Desk:
         """The models, tasks, fields, rules and reasons that `answers` can filter by."""
         return answers.filter_choices(self._live.snapshot())
 
-    def items(self, text: str = "", *, limit: int = 500) -> list[tuple[str, str | None]]:
-        """The id and question of items that contain `text` in either."""
-        return answers.find_items(self._live.snapshot(), text, limit)
+    def items(
+        self, text: str = "", *, limit: int = 500, differing: bool = False
+    ) -> list[tuple[str, str | None]]:
+        """The id and question of items that contain `text` in either; or only those where models differ."""
+        snapshot = self._live.snapshot()
+        if not differing:
+            return answers.find_items(snapshot, text, limit)
+        found = snapshot.rows("finding.items_where_models_differ", text=text, limit=limit)
+        return [(row["item"], row["question"]) for row in found]
 
     def compare(self, item: str) -> comparison.Comparison:
         return comparison.compare(self._live.snapshot(), item)
@@ -293,6 +299,10 @@ class Desk:
 
     def suspect_keys(self) -> list[keys.SuspectKey]:
         return keys.suspect_keys(self._live.snapshot())
+
+    def keys_of(self, item: str) -> list[keys.SuspectKey]:
+        """One item's references as they now stand, corrections included."""
+        return keys.keys_of(self._live.snapshot(), item)
 
     def unasked_items(self) -> list[str]:
         """The items that no ranked model has a call on."""

@@ -96,13 +96,21 @@ def suspect_keys(snapshot: Snapshot) -> list[SuspectKey]:
     return sorted(suspects, key=lambda s: (not s.flagged_by, not s.checkers, -s.models_against))
 
 
+def keys_of(snapshot: Snapshot, item: str) -> list[SuspectKey]:
+    """The item's keys as they now stand, in doubt or not, and so with no grounds."""
+    return [
+        SuspectKey(item, key["field"], key["question"], accepted_answers(parse_key(key["reference"])))
+        for key in snapshot.rows("keys.of_items", items=[item])
+    ]
+
+
 def key_drafts(
     snapshot: Snapshot, changes: Sequence[KeyChange], author: str, reason: str
 ) -> list[Draft[Payload]]:
-    keys_of = defaultdict(list)
+    by_item = defaultdict(list)
     for key in snapshot.rows("keys.of_items", items=[change.item for change in changes]):
-        keys_of[key["item"]].append(key)
-    return [Draft(author, _decision(snapshot, change, keys_of[change.item], reason)) for change in changes]
+        by_item[key["item"]].append(key)
+    return [Draft(author, _decision(snapshot, change, by_item[change.item], reason)) for change in changes]
 
 
 def _decision(snapshot: Snapshot, change: KeyChange, keys: list[dict[str, Any]], reason: str) -> Payload:

@@ -1,8 +1,9 @@
-"""Keys in doubt, and an owner's decision on each, with its effect shown first."""
+"""Keys in doubt, or any other, and an owner's decision on each, with its effect shown first."""
 
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from review_app.errors import BadInput
 from review_app.ranking.answers import AnswerFilter
@@ -10,7 +11,8 @@ from review_app.reports.audit import reference_text
 from review_app.reports.ranking_tables import effect_cells
 from review_app.review.keys import KeyAction, KeyChange, SuspectKey
 from review_app.web.components import show
-from review_app.web.visit import Visit, attempt
+from review_app.web.pages.finding import chosen_item
+from review_app.web.visit import Visit, attempt, set_in_address
 from review_app.web.widgets import show_evidence
 from review_app.wording import count
 from scoring.grader import grader_of
@@ -28,14 +30,19 @@ def show_page(visit: Visit) -> None:
     show(
         "heading",
         "Keys",
-        "Keys that a reviewer flagged, that most models contradict, or that too few checkers match.",
+        "Keys that a reviewer flagged, that most models contradict, or that too few checkers match. "
+        "Search to reach any other.",
     )
-    if suspects:
-        asked = st.query_params.get("item"), st.query_params.get("field")
-        chosen = next((s for s in suspects if (s.item, s.field) == asked), suspects[0])
+    with st.container():
+        item = chosen_item(visit, browsing=False)
+    doubted = {(suspect.item, suspect.field) for suspect in suspects}
+    others = [key for key in visit.desk.keys_of(item) if (item, key.field) not in doubted] if item else []
+    if listed := [*others, *suspects]:
+        of_item = [key for key in (*suspects, *others) if key.item == item] or listed
+        chosen = next((key for key in of_item if key.field == st.query_params.get("field")), of_item[0])
         show(
             "suspects",
-            suspects,
+            listed,
             chosen,
             lambda s: visit.address("keys", item=s.item, field=s.field),
             reference_text,
@@ -45,11 +52,11 @@ def show_page(visit: Visit) -> None:
         show("empty", "No key is in doubt", "A reviewer's bad-key verdict puts one here.")
     if unconfirmed := list(dict.fromkeys(suspect.item for suspect in suspects if suspect.checkers)):
         with st.expander(f"Drop the {count(len(unconfirmed), 'item')} whose key too few checkers match"):
-            _show_decision(visit, [KeyChange("drop", item) for item in unconfirmed], "unconfirmed")
+            _show_on_request(visit, [KeyChange("drop", item) for item in unconfirmed])
     if dropped := visit.desk.dropped_items():
         with st.expander(f"Reinstate one of the {count(len(dropped), 'dropped item')}"):
-            item = st.selectbox("Item", dropped, format_func=lambda item: f"{item}: {dropped[item]}")
-            _show_decision(visit, [KeyChange("reinstate", item)], "reinstate")
+            item = st.selectbox("Dropped item", dropped, format_func=lambda item: f"{item}: {dropped[item]}")
+            _show_on_request(visit, [KeyChange("reinstate", item)])
 
 
 def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
@@ -68,40 +75,61 @@ def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
 
 def _show_choice(visit: Visit, suspect: SuspectKey) -> None:
     place = suspect.item, suspect.field
-    action = st.segmented_control(
-        "Decision", _ACTIONS, format_func=_ACTIONS.__getitem__, key=visit.key("action", *place)
-    )
+    # A decision that is recorded changes this, and so clears the form.
+    key = visit.key(*place, suspect.reference, suspect.why != "")
+    action = st.segmented_control("Decision", _ACTIONS, format_func=_ACTIONS.__getitem__, key=f"{key}/action")
     if action is None:
         return
-    accepted = None
-    if action == "accept" or (
+    asks = action == "accept" or (
         action == "correct" and not st.checkbox("It is not stated: the model should say so")
-    ):
-        accepted = [
-            st.text_input("The right answer", suspect.other_answer or "", key=visit.key("answer", *place))
-        ]
-    _show_decision(visit, [KeyChange(action, *place, accepted)], "suspect")
+    )
+    form, accepted = st.form(f"{key}/{action}", border=False), None
+    if asks:
+        # In the form: outside it, leaving the box starts a rerun that swallows the click on Confirm.
+        with form, st.container(horizontal=True, vertical_alignment="bottom"):
+            accepted = [st.text_input("The right answer", suspect.other_answer or "", key=f"{key}/answer")]
+            st.form_submit_button("Show its effect")
+    if _decided(visit, [KeyChange(action, *place, accepted)], form):
+        if action in ("correct", "accept"):  # It stays in view, where a slip can be seen and mended.
+            set_in_address("item", suspect.item)
+            set_in_address("field", suspect.field)
+        else:
+            set_in_address("item", None)
+        st.rerun()
 
 
-def _show_decision(visit: Visit, changes: Sequence[KeyChange], name: str) -> None:
-    desk, key = visit.desk, visit.key(name, changes)
-    if name != "suspect" and not st.toggle("Show the effect on the ranking", key=f"{key}/preview"):
-        return
-    try:
-        with st.spinner("Rescoring every model"):
-            effect = effect_cells(desk.rank(), desk.preview_keys(changes))
-            on_review = desk.preview_review(changes)
-    except BadInput as error:
-        show("notice", str(error), "doubt")
-        return
-    show("table", effect)
-    if on_review:
-        show("notice", " ".join(on_review), "doubt")
-    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+def _show_on_request(visit: Visit, changes: Sequence[KeyChange]) -> None:
+    key = visit.key(changes)
+    wanted = st.toggle("Show the effect on the ranking", key=f"{key}/preview")
+    if wanted and _decided(visit, changes, st.form(key, border=False)):
+        st.rerun()
+
+
+def _decided(visit: Visit, changes: Sequence[KeyChange], form: DeltaGenerator) -> bool:
+    """Shows the effect, and says whether Confirm was pressed."""
+    desk, preview, on_review = visit.desk, form.container(), []
+    with form, st.container(horizontal=True, vertical_alignment="bottom"):
         reason = st.text_input("Reason, for the audit log")
-        if st.form_submit_button("Confirm", type="primary"):
-            attempt(
-                lambda: desk.change_keys(changes, reason),
-                " ".join(["Recorded. Every model is rescored.", *on_review]),
-            )
-            st.rerun()
+        pressed = st.form_submit_button("Confirm", type="primary")
+
+    def record() -> None:
+        on_review.extend(desk.preview_review(changes))
+        desk.change_keys(changes, reason)
+
+    if pressed:
+        attempt(record, lambda: " ".join(["Recorded. Every model is rescored.", *on_review]))
+        return True
+    with preview:
+        try:
+            with st.spinner("Rescoring every model"):
+                effect = effect_cells(desk.rank(), desk.preview_keys(changes))
+                on_review += desk.preview_review(changes)
+        except BadInput as error:
+            show("notice", str(error), "doubt")
+            return False
+        if answers := changes[0].answers:
+            show("notice", f"With the answer {answers[0]!r}:")
+        show("table", effect)
+        if on_review:
+            show("notice", " ".join(on_review), "doubt")
+    return False

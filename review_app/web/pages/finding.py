@@ -1,0 +1,39 @@
+"""Choosing one item of many. The choice is in the address."""
+
+import streamlit as st
+
+from review_app.web.components import show
+from review_app.web.visit import Visit, set_in_address, tick_in_address
+
+_LISTED = 500
+
+
+def chosen_item(visit: Visit, *, browsing: bool) -> str | None:
+    """With `browsing` there is always a choice while anything matches, and buttons to step through."""
+    bar = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    with bar:
+        text = st.text_input("Search", placeholder="In id or question", width=240)
+        differing = browsing and tick_in_address("Only where models differ", "differ")
+    found = visit.desk.items(text, limit=_LISTED + 1, differing=differing)
+    questions, asked = dict(found[:_LISTED]), st.query_params.get("item")
+    if asked and not (text or differing) and asked not in questions:
+        questions |= {item: question for item, question in visit.desk.items(asked) if item == asked}
+    items = list(questions)
+    place = items.index(asked) if asked in questions else 0 if browsing and items else None
+    item = None if place is None else items[place]
+    key = visit.key("item", item)
+    with bar:
+        st.selectbox(
+            "Item",
+            items,
+            place,
+            lambda item: f"{item}   {(questions[item] or '')[:140]}",
+            key,
+            on_change=lambda: set_in_address("item", st.session_state[key]),
+        )
+        if browsing and place is not None:
+            for label, step in (("Previous", -1), ("Next", 1)):
+                st.button(label, on_click=set_in_address, args=("item", items[(place + step) % len(items)]))
+    if len(found) > _LISTED:
+        show("notice", f"The list has the first {_LISTED} items that match. Search to reach the others.")
+    return item

@@ -1,0 +1,30 @@
+"""Reaching any item, on the Keys and Compare pages."""
+
+from playwright.sync_api import expect
+
+from tests.support import NO_CONTROLS
+
+
+def test_any_reference_can_be_corrected_and_a_slip_in_that_mended(served, new_tab):
+    served.add({"ash": ["12", "7"]}, ["12", "7"], NO_CONTROLS)
+    served.judge("q2", "ash", "correct")
+    tab = new_tab(served.server).open("/keys")
+    tab.choose("Item", "q2")
+    for answer, said in (("88", "1 verdict stops counting"), ("8", "Every model is rescored")):
+        tab.page.get_by_text("Correct it").click()
+        tab.page.get_by_label("Reason, for the audit log").fill("The source says so.")
+        tab.page.get_by_label("The right answer").fill(answer)
+        tab.click("Confirm")
+        expect(tab.page.locator(".choice.chosen td").nth(2)).to_have_text(answer)
+        tab.settled().sees(said)
+    amended = [(event["reference"], event["note"]) for event in served.events("key-amended")]
+    assert amended == [(["88"], "The source says so."), (["8"], "The source says so.")]
+
+
+def test_compare_says_when_its_list_is_cut_and_finds_where_models_differ(served, new_tab):
+    served.add({"ash": ["1"] * 502, "elm": ["1"] * 501 + ["2"]}, ["1"] * 502)
+    assert served.desk.items(differing=True) == [("q502", "Question 502?")]
+    tab = new_tab(served.server).open("/compare")
+    tab.sees("the first 500 items")
+    tab.page.get_by_text("Only where models differ").click()
+    expect(tab.page.locator(".comparison")).to_contain_text("Question 502?")
