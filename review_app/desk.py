@@ -13,12 +13,11 @@ from typing import Any, Self
 from review_app.calling import advising, replies
 from review_app.calling.advice_file import Advised
 from review_app.calling.calls import Called, Options, RunOptions
-from review_app.errors import BadInput
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
 from review_app.intake.item_file import stored_items
 from review_app.intake.store.runs import TreatAs
-from review_app.ledger.access import Access, Person, Role
+from review_app.ledger.access import Access, Person
 from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
 from review_app.progress import Progress, silent
@@ -29,7 +28,7 @@ from review_app.ranking.results import Ranking
 from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
-from review_app.review import adding, counting, dealing, decisions, judging, keys, team
+from review_app.review import adding, counting, dealing, decisions, judging, keys, people, team
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
 from review_app.review.disputes import Dispute, Standing, disputes, standings
@@ -347,17 +346,18 @@ class Desk:
         return team.team_report(self._live)
 
     def set_aside(self, reviewer: str, reason: str, *, undo: bool = False) -> None:
-        """Stop counting all of one reviewer's verdicts, or count them again."""
+        """Stop counting all of one reviewer's verdicts in this benchmark, or count them again."""
         self._live.record([decisions.setting_aside(self._live, reviewer, self.author, reason, undo=undo)])
 
-    def invite(self, name: str, role: str = Role.REVIEWER, *, hours: float = 72) -> str:
-        """A one-time token: the link is the desk's address, then `/invite/`, then this."""
-        if role not in list(Role):
-            raise BadInput(f"{role!r} is not a role: choose reviewer or owner.")
-        return self.access.invite(name, Role(role), hours)
+    def invite(self, name: str, role: str | None = None, *, hours: float = 72) -> str:
+        """A one-time token: the link is the desk's address, then `/invite/`, then this.
+
+        With no `role`, someone who has access keeps theirs, and anyone else is a reviewer.
+        """
+        return people.invite(self.access, self._all_live(), self.author, name, role, hours)
 
     def revoke(self, name: str) -> None:
-        self.access.revoke(name)
+        people.revoke(self.access, self._all_live(), self.author, name)
 
     def people(self) -> list[Person]:
         return self.access.people()
@@ -420,6 +420,9 @@ class Desk:
     @property
     def _live(self) -> Live:
         return self._workspace.live(self._workspace.choose(self._benchmark))
+
+    def _all_live(self) -> list[Live]:
+        return [self.using(name)._live for name in self.benchmarks()]
 
     def _each(self) -> list[Self]:
         return [self] if self._benchmark else [self.using(name) for name in self.benchmarks()]

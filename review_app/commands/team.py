@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("name")
-@click.option("--role", type=click.Choice(["reviewer", "owner"]), default="reviewer", show_default=True)
 @click.option(
-    "--url", default="http://127.0.0.1:8501", show_default=True, help="Where people reach the desk."
+    "--role",
+    type=click.Choice(["reviewer", "owner"]),
+    help="Takes effect at once. [default: the role they have, or reviewer]",
 )
+@click.option("--url", help="Where people reach the desk. [default: where it was last served]")
 @click.option(
     "--hours",
     type=click.FloatRange(min=0, min_open=True),
@@ -28,19 +30,21 @@ if TYPE_CHECKING:
     show_default=True,
     help="How long the link lasts.",
 )
+@shared.author_option
 @with_desk
-def invite(desk: Desk, name: str, role: str, url: str, hours: float) -> None:
+def invite(desk: Desk, name: str, role: str | None, url: str | None, hours: float) -> None:
     """Print a link that logs one person in, once.
 
     From the first invitation on, the desk asks everyone for a login.
     """
-    from review_app.web.settings import origin_of
+    from review_app.web.settings import last_address, origin_of
 
-    origin = origin_of(url)
+    origin = origin_of(url) if url else last_address(desk)
     if not desk.benchmarks():
         raise BadInput(f"{desk.workspace} has no benchmark to invite anyone to. Name a workspace with -w.")
     token = desk.invite(name, role, hours=hours)
-    say(f"This link logs {name} in as {role}. It works once, within {hours:g} hours:")
+    given = invited.role if (invited := desk.access.invitee(token)) else role
+    say(f"This link logs {name} in as {given}. It works once, within {hours:g} hours:")
     shared.emit([f"{origin}/invite/{token}\n"])
     if not any(person.role == "owner" and not person.revoked for person in desk.people()):
         say("The desk now asks everyone for a login.")
@@ -49,6 +53,7 @@ def invite(desk: Desk, name: str, role: str, url: str, hours: float) -> None:
 
 @click.command()
 @click.argument("name")
+@shared.author_option
 @with_desk
 def revoke(desk: Desk, name: str) -> None:
     """End one person's access at once. Their verdicts stay."""
@@ -61,14 +66,14 @@ def revoke(desk: Desk, name: str) -> None:
 @with_desk
 def people(desk: Desk, format: str) -> None:
     """List who has access."""
-    found = desk.people()
+    found, access = desk.people(), desk.access.in_words()
     if format == "json":
-        shared.emit_json([person._asdict() for person in found])
+        shared.emit_json([person._asdict() | {"access": access[person.name]} for person in found])
     elif found:
         shared.emit_table(
             [
                 ("Name", "Role", "Access"),
-                *((p.name, p.role, "revoked" if p.revoked else "yes") for p in found),
+                *((p.name, p.role, access[p.name]) for p in found),
             ]
         )
     else:
@@ -109,6 +114,8 @@ def reviewers(desk: Desk, format: str) -> None:
 @shared.author_option
 @with_desk
 def set_aside(desk: Desk, reviewer: str, reason: str, undo: bool) -> None:
-    """Stop counting one reviewer's verdicts. Their cases return to the queue."""
+    """Stop counting one reviewer's verdicts in one benchmark. Their cases return to the queue."""
     desk.set_aside(reviewer, reason, undo=undo)
-    say(f"The verdicts of {reviewer} {'count again' if undo else 'are set aside'}.")
+    say(f"The verdicts of {reviewer} {'count again' if undo else 'are set aside'} in {desk.benchmark}.")
+    if not undo and len(desk.benchmarks()) > 1:
+        say("Those in the other benchmarks are not affected: name each with -b.")

@@ -18,6 +18,13 @@ from review_app.wording import did_you_mean
 
 LOGIN_SECONDS = 30 * 24 * 3600
 _INVITE, _LOGIN, _REVOCATION = "invite", "login", "revocation"
+_WORDS = {
+    (_LOGIN, True): "logged in",
+    (_INVITE, True): "link not used yet",
+    (_INVITE, False): "link expired",
+    (_LOGIN, False): "login expired",
+}
+"""For a token's purpose and whether it is still valid. The first that fits is said."""
 _VALID = sa.and_(
     tokens.c.digest == sa.bindparam("presented"),
     tokens.c.purpose == sa.bindparam("wanted"),
@@ -81,6 +88,25 @@ class Access:
 
     def holder(self, login: str) -> Person | None:
         return next(iter(self._select(_HOLDER, **_presented(login, _LOGIN))), None)
+
+    def invitee(self, invitation: str) -> Person | None:
+        """Whom this invitation would log in. It is not spent."""
+        return next(iter(self._select(_HOLDER, **_presented(invitation, _INVITE))), None)
+
+    def in_words(self) -> dict[str, str]:
+        """By name, whether each person can get in."""
+        if not (everyone := self.people()):
+            return {}
+        query = sa.select(tokens.c.name, tokens.c.purpose, tokens.c.expires > time.time())
+        with self._database.reading() as connection:
+            held = {(name, purpose, bool(valid)) for name, purpose, valid in connection.execute(query)}
+
+        def words(name: str) -> str:
+            return next(
+                (text for token, text in _WORDS.items() if (name, *token) in held), "by single sign-on"
+            )
+
+        return {person.name: "revoked" if person.revoked else words(person.name) for person in everyone}
 
     def admit(self, name: str) -> Person:
         """The person whom a trusted proxy vouches for: a reviewer, unless an owner said otherwise."""

@@ -11,7 +11,7 @@ from review_app.clock import utc_now
 from review_app.errors import Refused
 from review_app.ledger.database import Database
 from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, salted
-from review_app.ledger.payloads import Payload, ReviewerDecision
+from review_app.ledger.payloads import AboutPerson, Payload
 from review_app.ledger.schema import events, salts
 
 _COLUMNS = [str(column.name) for column in events.columns if column.name != "detail"]
@@ -176,7 +176,7 @@ class Chain:
 
 
 def _people(draft: Draft[Payload]) -> dict[str, str]:
-    subject = {"subject": draft.payload.subject} if isinstance(draft.payload, ReviewerDecision) else {}
+    subject = {"subject": draft.payload.subject} if isinstance(draft.payload, AboutPerson) else {}
     return {"author": draft.author} | subject
 
 

@@ -17,6 +17,12 @@ VIA_QUEUE = "queue"
 """The verdict was given in serving order, so it is part of the random sample."""
 VIA_PICK = "pick"
 VIA_IMPORT = "import"
+_CHANGE_NOTHING = {
+    payloads.Published.kind,
+    payloads.Invited.kind,
+    payloads.RoleChanged.kind,
+    payloads.AccessRevoked.kind,
+}
 
 
 class Judgement(NamedTuple):
@@ -137,7 +143,7 @@ class History:
                     basis = judged_basis(parse_detail(detail) | {"basis": basis})
                 self._add(Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via))
             self.head = Head(seq, digest)
-            self.last_change = self.last_change if kind == "published" else seq
+            self.last_change = self.last_change if kind in _CHANGE_NOTHING else seq
         return True
 
     def reopening(self, cases: Iterable[str]) -> "History":

@@ -147,8 +147,25 @@ class RuleQueued(Payload, kind="rule-queued"):
     note: str | None = None
 
 
-class ReviewerDecision(Payload):
+class AboutPerson(Payload):
     subject: str
+    """Salted as an author is, so that a publication can withhold it."""
+
+
+class Invited(AboutPerson, kind="invited"):
+    role: str
+
+
+class RoleChanged(AboutPerson, kind="role-changed"):
+    role: str
+    former_role: str
+
+
+class AccessRevoked(AboutPerson, kind="access-revoked"):
+    pass
+
+
+class ReviewerDecision(AboutPerson):
     note: str
 
 

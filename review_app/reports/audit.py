@@ -38,6 +38,9 @@ _WHAT = {
     payloads.RuleQueued.kind: "Queued all that the rule {rule} decided",
     payloads.ReviewerSetAside.kind: "Set aside the verdicts of {subject}",
     payloads.ReviewerReinstated.kind: "Reinstated the verdicts of {subject}",
+    payloads.Invited.kind: "Invited {subject} as {role}",
+    payloads.RoleChanged.kind: "Changed the role of {subject} to {role}",
+    payloads.AccessRevoked.kind: "Ended the access of {subject}",
     payloads.Published.kind: "Published the {status} ranking {publication}",
 }
 

@@ -31,6 +31,10 @@ _RESPONSE_HEADERS = {
     "referrer-policy": "same-origin",
 }
 _POLICY_VIOLATION = 1008
+_NOT_LOGGED_IN = (
+    "You are not logged in. Ask an owner of this desk for an invitation link. "
+    "An owner gets their own with `arbiter invite THEIR-NAME`, where the desk runs."
+)
 
 
 class _Denied(Exception):
@@ -74,7 +78,7 @@ class Guard:
         except ArbiterError:
             raise _Denied(503, "The desk cannot reach its ledger just now. Try again in a moment.") from None
         if visitor is None:
-            raise _Denied(401, "You are not logged in. Ask an owner of this desk for an invitation link.")
+            raise _Denied(401, _NOT_LOGGED_IN)
         path = connection.scope["path"]
         if visitor.role != Role.OWNER and (".." in path.split("/") or not _FOR_REVIEWERS.fullmatch(path)):
             raise _Denied(403, "This is for owners: it would show which model gave which answer.")

@@ -17,8 +17,8 @@ def json_response(content: object, status: int = 200) -> Response:
     return Response(orjson.dumps(content, default=list), status, NO_STORE, "application/json")
 
 
-def message_page(message: str, status: int = 200, *, logs_in: bool = False) -> Response:
-    page = render("message.html", message=message, logs_in=logs_in, status=status)
+def message_page(message: str, status: int = 200, *, button: str = "") -> Response:
+    page = render("message.html", message=message, button=button, status=status)
     return HTMLResponse(page, status, NO_STORE)
 
 

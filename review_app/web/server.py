@@ -23,7 +23,7 @@ from review_app.web.guard import IDENTITY_HEADERS, Guard
 from review_app.web.identity import Doorkeeper
 from review_app.web.responses import json_response
 from review_app.web.routes import routes
-from review_app.web.settings import ServerSettings
+from review_app.web.settings import ServerSettings, note_address
 from review_app.web.theme import THEME
 
 _USUAL_PORTS = range(8501, 8601)
@@ -61,7 +61,8 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
             log_level="warning",
             timeout_graceful_shutdown=2,
         )
-        say(f"The desk is open at {next(iter(settings.origins), local)}\nPress Ctrl+C to close it.")
+        note_address(desk, address := next(iter(settings.origins), local))
+        say(f"The desk is open at {address}\nPress Ctrl+C to close it.")
         gc.freeze()
         threading.Thread(target=_warm_up, args=[desk], daemon=True).start()
         if open_browser and _has_screen():

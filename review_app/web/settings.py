@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from review_app.desk import Desk
 from review_app.errors import BadInput, Refused
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+_LAST_ADDRESS = ".cache/.address"
 
 
 @dataclass(frozen=True)
@@ -83,3 +85,17 @@ def origin_of(url: str) -> str:
     if scheme not in ("http", "https") or "/" in place or not _host_name(url):
         raise BadInput(f"--url {url}: give an address with no path, such as https://desk.example.org")
     return f"{scheme}://{place.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+def note_address(desk: Desk, address: str) -> None:
+    """For `invite`, which runs in another process. A workspace that is not there yet is not made for it."""
+    with suppress(OSError):
+        (file := desk.workspace / _LAST_ADDRESS).parent.mkdir(exist_ok=True)
+        file.write_text(address, encoding="utf-8")
+
+
+def last_address(desk: Desk) -> str:
+    """Where the desk was last served."""
+    with suppress(OSError, UnicodeError, BadInput):
+        return origin_of((desk.workspace / _LAST_ADDRESS).read_text(encoding="utf-8"))
+    return "http://127.0.0.1:8501"

@@ -7,11 +7,16 @@ from tests.support import NO_CONTROLS
 
 @pytest.fixture
 def invited(bench, serve, new_tab):
+    bench.desk.init()
     server = serve(bench.root)
 
     def logged_in(name, role="reviewer", beside=None):
-        link = bench.command("invite", name, "--role", role, "--url", server.url).stdout.strip()
-        return new_tab(server, beside).open(link.removeprefix(server.url))
+        link = bench.command("invite", name, "--role", role).stdout.strip()
+        assert link.startswith(server.url)
+        tab = new_tab(server, beside)
+        tab.page.goto(link)
+        tab.click(f"Log in as {name}")
+        return tab.settled()
 
     return logged_in
 
@@ -77,3 +82,29 @@ def test_a_revoked_reviewer_is_stopped_and_a_new_invitation_does_not_bring_in_th
     again.press("2")
     again.saved()
     assert [event["verdict"] for event in bench.events("verdict")] == ["wrong"]
+
+
+def test_another_persons_link_asks_first_and_a_lost_login_is_told_in_words(bench, invited):
+    bench.add_doubtful(1)
+    tab = invited("the-owner", "owner")
+    invitation = bench.desk.invite("reviewer-a")
+    tab.page.goto(f"{tab.server.url}/invite/{invitation}")
+    tab.sees("You are logged in as the-owner")
+    tab.open("/reviewers").sees("link not used yet")
+    bench.desk.revoke("the-owner")
+    tab.page.reload()
+    tab.sees("An owner gets their own with")
+
+
+def test_setting_aside_names_its_benchmark_and_outlasts_a_change_in_the_list(served, new_tab):
+    served.add_doubtful(2)
+    served.judge("q1", "ash", "correct", "reviewer-b")
+    tab = new_tab(served.server).open("/reviewers")
+    tab.page.get_by_text("Set aside one reviewer").click()
+    tab.choose("Reviewer", "reviewer-b")
+    tab.sees("and no other benchmark")
+    tab.page.get_by_label("Reason, for the audit log").fill("guessed")
+    served.judge("q2", "ash", "correct", "reviewer-a")
+    tab.click("Set them aside")
+    tab.sees("The verdicts of reviewer-b are set aside")
+    assert [work.set_aside for work in served.desk.reviewers().reviewers] == [False, True]

@@ -60,16 +60,22 @@ def _show_work(team: Team) -> None:
 def _show_setting_aside(visit: Visit, team: Team) -> None:
     aside = {work.name: work.set_aside for work in team.reviewers}
     with st.expander("Set aside one reviewer's verdicts, or count them again"):
-        name = st.selectbox("Reviewer", aside, width=280)
+        # With a key, the choice outlasts a change in the list.
+        name = st.selectbox("Reviewer", aside, None, key=visit.key("aside"), width=280)
+        if name is None:
+            return
+        scope = f"in {visit.desk.benchmark}"
+        show("notice", f"This covers their verdicts {scope}, and no other benchmark.")
         with st.form(visit.key("aside", name, aside[name]), border=False):
             reason = st.text_input("Reason, for the audit log")
             if st.form_submit_button("Count them again" if aside[name] else "Set them aside"):
-                attempt(lambda: visit.desk.set_aside(name, reason, undo=aside[name]), "Recorded.")
+                done = f"The verdicts of {name} {'count again' if aside[name] else 'are set aside'} {scope}."
+                attempt(lambda: visit.desk.set_aside(name, reason, undo=aside[name]), done)
                 st.rerun()
 
 
 def _show_access(visit: Visit) -> None:
-    people = visit.desk.people()
+    people, access = visit.desk.people(), visit.desk.access.in_words()
     how = "arbiter invite NAME --role reviewer prints a link that logs one person in."
     show(
         "subheading", "Access", how if people else f"Only this machine reaches the desk, with no login. {how}"
@@ -78,12 +84,14 @@ def _show_access(visit: Visit) -> None:
         return
     show(
         "table",
-        [("Name", "Role", "Access"), *((p.name, p.role, "revoked" if p.revoked else "yes") for p in people)],
+        [("Name", "Role", "Access"), *((p.name, p.role, access[p.name]) for p in people)],
         3,
     )
     others = [person.name for person in people if not person.revoked and person.name != visit.visitor.name]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("End someone's access", others, None, placeholder="Choose a name", width=280)
+        name = st.selectbox(
+            "End someone's access", others, None, key="revoke", placeholder="Choose a name", width=280
+        )
         if st.button("Revoke", key=visit.key("revoke", name), disabled=name is None) and name:
             attempt(lambda: visit.desk.revoke(name), f"{name} no longer has access. Their verdicts stay.")
             st.rerun()

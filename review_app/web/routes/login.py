@@ -1,5 +1,6 @@
 """Invitation links, and the name of someone who works alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -9,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
-from review_app.ledger.access import LOGIN_SECONDS
+from review_app.ledger.access import LOGIN_SECONDS, Person
 from review_app.ledger.events import person_name
 from review_app.web.identity import NAME_COOKIE, Doorkeeper, login_cookie_name
 from review_app.web.responses import NO_STORE, json_response, message_page
@@ -37,12 +38,13 @@ class Invitation:
     origins: tuple[str, ...]
 
     def respond(self, request: Request) -> Response:
-        # Chat programs fetch a link to preview it, so only the page's own POST spends it.
-        if request.method != "POST":
-            return message_page("You are invited to this review desk.", logs_in=True)
+        invitation = request.path_params["token"]
         try:
             earlier = self.doorkeeper.logins(request.cookies)
-            token = self.desk.access.redeem(request.path_params["token"])
+            # Chat programs open a link to preview it, scripts and all, so only a click spends it.
+            if request.method != "POST" and (invited := self.desk.access.invitee(invitation)):
+                return message_page(_offer(invited, earlier.values()), button=f"Log in as {invited.name}")
+            token = self.desk.access.redeem(invitation) if request.method == "POST" else None
         except ArbiterError:
             return message_page("The desk cannot reach its ledger just now. Open the link again later.", 503)
         if token is None:
@@ -56,3 +58,10 @@ class Invitation:
             login_cookie_name(token), token, LOGIN_SECONDS, secure=secure, httponly=True, samesite="lax"
         )
         return response
+
+
+def _offer(invited: Person, logged_in: Iterable[Person]) -> str:
+    offer = f"This link is for {invited.name}, as {invited.role}. It works once."
+    if other := next((person.name for person in logged_in if person.name != invited.name), None):
+        return f"{offer} You are logged in as {other}: using it ends that login in this browser."
+    return offer
