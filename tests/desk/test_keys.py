@@ -48,7 +48,7 @@ def test_a_dropped_item_leaves_every_score_until_it_is_reinstated(bench):
     assert bench.model("elm").score == 0.5
 
 
-def test_keeping_a_flagged_key_sends_the_case_back_with_the_owners_reason(bench):
+def test_keeping_a_flagged_key_sends_the_case_back_without_the_owners_reason(bench):
     bench.judge("q2", "oak", "bad-key", note="I count six")
     suspect = bench.desk.suspect_keys()[0]
     assert (suspect.item, suspect.flagged_by, suspect.notes) == ("q2", ["reviewer-a"], ["I count six"])
@@ -56,7 +56,7 @@ def test_keeping_a_flagged_key_sends_the_case_back_with_the_owners_reason(bench)
     assert [suspect.item for suspect in bench.desk.suspect_keys()] == ["q1"]
     assert bench.desk.disputes() == []
     [card] = bench.desk.cards([bench.outcome("q2", "oak")["case"]])
-    assert "one is a duplicate" in card.notice
+    assert card.notice == "An owner has checked this reference and kept it."
 
 
 def test_checkers_vote_on_the_keys_and_are_not_ranked(bench):
