@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 
 from review_app.ledger.database import Database
-from review_app.ledger.schema import reservations
+from review_app.ledger.schema import people, reservations
 
 HOLD_SECONDS = 300
 SKIP_SECONDS = 7 * 24 * 3600
@@ -38,7 +38,9 @@ class Reservations:
         self._connection.execute(
             reservations.delete().where(self._here, reservations.c.reviewer == self._holder)
         )
-        self._insert(cases, self._holder, skipped=False, seconds=seconds)
+        # A deal that was under way when its reviewer was revoked must not hold the cases anew.
+        if not self._connection.scalar(sa.select(people.c.revoked).where(people.c.name == self._reviewer)):
+            self._insert(cases, self._holder, skipped=False, seconds=seconds)
 
     def skip(self, cases: Collection[str]) -> None:
         self._forget(cases)

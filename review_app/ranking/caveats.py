@@ -43,6 +43,13 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             "The ledger is empty, although runs are stored. If it had verdicts, put it back or run "
             "`arbiter restore` before anyone judges."
         )
+    if stale := sum(
+        said.verdict is None and snapshot.board.ranked[n] for n, said in snapshot.consensus.items()
+    ):
+        yield (
+            f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, source or "
+            "reference has changed since. They are back in the queue."
+        )
     yield from _keyless_items(snapshot)
     for model in models:
         if len(model.versions) > 1:

@@ -231,6 +231,13 @@ def test_stale_verdicts_are_no_shared_cases(bench):
         bench.edit_item("q1", reference="Mount Other")
 
 
+def test_the_ranking_says_when_verdicts_have_gone_stale(bench):
+    bench.add_doubtful(2)
+    finish(bench, lambda _: "wrong")
+    bench.edit_item("q1", reference="Mount Other")
+    assert any("1 case are stale" in warning for warning in bench.desk.rank().warnings)
+
+
 @pytest.mark.parametrize(("rate", "least", "most"), [(1, SIZE, SIZE), (0.25, 30, 70), (0, 0, 0)])
 def test_reworded_answers_can_be_sampled(bench, rate, least, most):
     bench.add({"ash": [f"{int(key):,}" for key in KEYS]}, KEYS, f"[review]\nreworded_rate = {rate}")
