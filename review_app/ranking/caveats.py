@@ -47,8 +47,8 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
         said.verdict is None and snapshot.board.ranked[n] for n, said in snapshot.consensus.items()
     ):
         yield (
-            f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, source or "
-            "reference has changed since. They are back in the queue."
+            f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, "
+            "source or reference has changed since. They are back in the queue."
         )
     yield from _keyless_items(snapshot)
     for model in models:
