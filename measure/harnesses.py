@@ -1,7 +1,7 @@
 """Whether the logs of a harness's installed version are read rightly.
 
-    python -m venv scratch && scratch/bin/pip install lm-eval  # or inspect-ai, or kaggle-benchmarks 'hishel<2'
-    python measure/harnesses.py lm-eval scratch/bin/python [--keep FOLDER]
+    python -m venv env && env/bin/pip install lm-eval  # or inspect-ai, or kaggle-benchmarks 'hishel<2'
+    python measure/harnesses.py lm-eval env/bin/python [--keep FOLDER]
 
 The harness runs its stock tasks and options on invented items against a dummy model, offline. Each log is
 then added to a workspace of its own. Exits 1 where one is refused, has another number of answers, lacks a
