@@ -2,8 +2,9 @@
 
     python measure/growth.py [SHAPE...]
 
-Times are CPU seconds of `arbiter add`, less those of adding one answer to an empty workspace, which
-stand for start-up. Exits 1 where a tenth more costs over a quarter of the first, or memory passes its limit.
+Times are CPU seconds of `arbiter add`, less those of adding the first item's ten answers to an empty
+workspace, which stand for start-up.
+Exits 1 where a tenth more costs over a quarter of the first, or memory passes its limit.
 """
 
 import json
@@ -106,7 +107,15 @@ def split_into_runs(shape: Shape, folder: Path, items: Path, rows: list[Row]) ->
         )
 
 
-def measure(name: str, shape: Shape, folder: Path, start_up: Cost) -> bool:
+def start_up_of(shape: Shape, folder: Path) -> Cost:
+    item = write_rows(folder / "item.jsonl", [{"id": "q0"} | shape.item(0)])
+    few = write_rows(folder / "few.jsonl", answers(shape._replace(items=1), range(10)))
+    costs = (command("add", few, "--items", item, "-w", folder / f"few-{n}") for n in range(3))
+    return min(costs, key=lambda cost: cost.cpu_seconds)
+
+
+def measure(name: str, shape: Shape, folder: Path) -> bool:
+    start_up = start_up_of(shape, folder)
     items = write_rows(folder / "items.jsonl", ({"id": f"q{n}"} | shape.item(n) for n in range(shape.items)))
     first_file, workspace = write_rows(folder / "first.jsonl", answers(shape, range(10))), folder / "whole"
     first = command("add", first_file, "--items", items, "-w", workspace)
@@ -115,6 +124,7 @@ def measure(name: str, shape: Shape, folder: Path, start_up: Cost) -> bool:
         command("status", "-w", workspace := folder / "parts")
     more = command("add", write_rows(folder / "more.jsonl", answers(shape, range(10, 11))), "-w", workspace)
     ratio = (more.cpu_seconds - start_up.cpu_seconds) / (first.cpu_seconds - start_up.cpu_seconds)
+    print(f"{name:7} start-up: {start_up}")
     print(f"{name:7} first: {first}; a tenth more: {more}; {ratio:.2f} of the first", flush=True)
     return ratio <= MOST_FOR_A_TENTH and max(first.peak_gib, more.peak_gib) <= shape.most_gib
 
@@ -122,14 +132,9 @@ def measure(name: str, shape: Shape, folder: Path, start_up: Cost) -> bool:
 def main() -> int:
     held = []
     with tempfile.TemporaryDirectory() as root:
-        one = write_rows(Path(root, "one.jsonl"), [{"model": "m", "reply": "It is 1."} | question(0)])
-        start_up = min(
-            (command("add", one, "-w", Path(root, f"one-{n}")) for n in range(3)), key=lambda c: c.cpu_seconds
-        )
-        print(f"start-up: {start_up}")
         for name in sys.argv[1:] or SHAPES:
             (folder := Path(root, name)).mkdir()
-            held.append(measure(name, SHAPES[name], folder, start_up))
+            held.append(measure(name, SHAPES[name], folder))
     return 0 if all(held) else 1
 
 
