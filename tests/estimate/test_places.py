@@ -60,7 +60,7 @@ def test_the_forecast_of_verdicts_is_what_a_gap_of_that_size_needs(bench):
 
 
 def test_the_forecast_is_absent_where_it_would_only_restate_the_queue(bench):
-    known = Known(bench, {"ash": mixture(1, doubtful=(60, 30)), "elm": mixture(2, doubtful=(60, 30))})
+    known = Known(bench, {"ash": mixture(1, doubtful=(60, 30)), "elm": mixture(1, doubtful=(60, 30))})
     known.review(40)
     ranking = bench.desk.rank()
     assert (ranking.checked, ranking.open_cases, ranking.verdicts_to_settle) == (True, 80, None)

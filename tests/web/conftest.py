@@ -1,5 +1,5 @@
 import shutil
-import uuid
+import zlib
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -63,10 +63,11 @@ def standing_server(tmp_path_factory):
 
 
 @pytest.fixture
-def served(standing_server, tmp_path):
+def served(standing_server, tmp_path, request):
     """A bench with a `server`, for a test that neither stops it nor logs in. Starting one takes seconds."""
     server, workspace = standing_server
-    name = f"b{uuid.uuid4().hex[:8]}"
+    # The name is part of every case's id, and so of the rows' order: it must be the same in every run.
+    name = f"b{zlib.crc32(request.node.name.encode()):08x}"
     with Desk(workspace, name, author="owner") as desk:
         bench = Bench(desk, tmp_path)
         bench.server, bench.folder = server, workspace / "benchmarks" / name

@@ -39,7 +39,7 @@ def test_one_chord_judges_the_rows_with_one_answer_and_one_undo_takes_them_back(
     served.add(replies("B", "C", "B", "C"), [CHOICE], EVERYTHING)
     tab = new_tab(served.server).open("/review")
     expect(tab.page.locator(".reference")).to_contain_text("B Mount Ibo")
-    expect(tab.rows.filter(has_text="By map 1")).to_contain_text("The Old Tooth")
+    expect(tab.rows.filter(has_text="The Old Tooth")).to_contain_text("(C)")
     pair = cases_of(tab.rows)[:2]
     tab.press("a")
     tab.press("2")
