@@ -1,4 +1,4 @@
-"""An item: a question or document, with its answer key."""
+"""An item: a question or document, with its reference."""
 
 import json
 from collections.abc import Mapping

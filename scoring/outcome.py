@@ -1,6 +1,6 @@
 """What the scorer says of an answer."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 
@@ -8,6 +8,19 @@ class Outcome(StrEnum):
     CORRECT = "correct"
     WRONG = "wrong"
     NEEDS_REVIEW = "needs-review"
+
+
+SEVERITY = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
+"""The worst first. Several fields taken together have the outcome that is least in this order."""
+
+
+class SortingRule(Enum):
+    """Each kind of benchmark lists its own. A rule has one outcome, and a sentence that explains it."""
+
+    def __init__(self, outcome: Outcome, meaning: str) -> None:
+        self.outcome = outcome
+        self.meaning = meaning
+        self.label = self.name.lower().replace("_", "-")
 
 
 class Defect(StrEnum):

@@ -9,7 +9,7 @@ from scoring.values.dates import scan_dates, serial_day
 
 _NAMES_A_DATE = re.compile(r"(?<![^\W_])(?<!to.)(?i:dated?|datum|fecha|deadline)(?![a-z])|[a-z](?<!To)Date")
 _ASKS_A_DATE = re.compile(
-    r"\A\W*when\b(?![^?]*,)|\b(?:what|which)(?: is| was)?(?: \w+){0,2} date\b", re.IGNORECASE
+    r"\A\W*when\b(?![^?]*,)|\b(?:what|which|give|state)(?: is| was)?(?: \w+){0,2} date\b", re.IGNORECASE
 )
 
 

@@ -21,9 +21,14 @@ from scoring.outcome import Outcome
 from scoring.text.abstention import STANDARD_PHRASE, abstentions
 
 # With these the key is not in the answer, so a reply that says it cannot answer means it.
-_KEY_NOT_STATED = frozenset(
-    [Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_SHARED, Rule.KEY_ABSENT, Rule.DIFFERENT_TEXT, Rule.DIFFERENT_VALUE]
-) | {Rule.UNSETTLED}
+_KEY_NOT_STATED = (
+    Rule.NO_ANSWER_FOUND,
+    Rule.NO_WORDS_SHARED,
+    Rule.KEY_ABSENT,
+    Rule.DIFFERENT_TEXT,
+    Rule.DIFFERENT_VALUE,
+    Rule.UNSETTLED,
+)
 _OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT, Rule.UNREAD)
 _ABSTAINING = (Rule.REFUSAL, Rule.FALSE_ABSTENTION, Rule.ABSTAINED)
 _WHOLE_NUMBER = re.compile("[1-9][0-9]{0,28}")
@@ -118,7 +123,7 @@ class FieldScorer:
             return Finding(Rule.CUT_OFF, likeness=Likeness.IF_UNFINISHED * finding.likeness)
         if finding.rule in _OTHER_VALUE and (doubt := self.serial_doubt(answer.text)):
             return Finding(Rule.UNREADABLE_KEY, f"The reference {doubt}.", likeness=Likeness.EVEN)
-        if finding.rule is Rule.DIFFERENT_VALUE and self._is_invented(answer, finding):
+        if finding.rule is Rule.DIFFERENT_VALUE and self._is_hallucinated(answer, finding):
             return finding._replace(rule=Rule.INVENTED_VALUE, detail="")
         return finding
 
@@ -170,12 +175,13 @@ class FieldScorer:
             is_choice = self.setting.spec.type is FieldType.CHOICE
             if picked := judge_pick(answer.text, self.references, self._options, is_choice):
                 return picked
+        return self._by_type(answer)
+
+    def _by_type(self, answer: Answer) -> Finding:
         return best([comparer.compare(answer) for comparer in self.comparers])
 
     def _key_value(self, answer: Answer) -> str | None:
-        if _WHOLE_NUMBER.fullmatch(answer.text):
-            return answer.text
-        return best([comparer.compare(answer) for comparer in self.comparers]).value
+        return answer.text if _WHOLE_NUMBER.fullmatch(answer.text) else self._by_type(answer).value
 
     def _as_abstention(self, answer: Answer, finding: Finding) -> Finding | None:
         phrases = self._abstentions
@@ -214,7 +220,7 @@ class FieldScorer:
         tokens = set(source.text.split())
         return [each for each in checking if not tokens.isdisjoint(each.references) or each.mentions(source)]
 
-    def _is_invented(self, answer: Answer, finding: Finding) -> bool:
+    def _is_hallucinated(self, answer: Answer, finding: Finding) -> bool:
         if not (self._key_in_source and (source := self.setting.question.source)):
             return False
         if finding.span:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from scoring.answers.scorer import SCORER_VERSION, SEVERITY, ItemScorer, Steps
+from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.item import Item, Key
 from scoring.nesting import FURTHER_ROWS, grid_names, leaves
-from scoring.outcome import Sorted, StyleFault
+from scoring.outcome import SEVERITY, Sorted, StyleFault
 
 
 class AnswerGrader:

@@ -16,6 +16,7 @@ from scoring.answers.types import comparers_for
 from scoring.grid import FieldType, Grid
 from scoring.item import NO_KEY, Item
 from scoring.outcome import Span
+from scoring.text.words import has_digit
 from scoring.values.number import Form, Number
 from scoring.values.passage import Passage
 
@@ -138,7 +139,7 @@ def differences(answer: str, reference: str) -> tuple[list[Span], list[Span]]:
     if _is_by_character(answer, reference):
         in_answer, in_reference = _unshared(answer, reference, _graphemes)
         # More are characters that the two share by chance. A word that lacks a letter is marked whole.
-        if max(len(in_answer), len(in_reference)) <= _MOST_SLIPS and (in_answer or _has_digit(answer)):
+        if max(len(in_answer), len(in_reference)) <= _MOST_SLIPS and (in_answer or has_digit(answer)):
             return in_answer, in_reference
     return _unshared(answer, reference, _words)
 
@@ -148,16 +149,12 @@ def _unshared(
 ) -> tuple[list[Span], list[Span]]:
     ours, theirs = split(answer), split(reference)
     # Digits are read by their place, so one that differs is replaced, and not matched further along.
-    distance = Levenshtein if _has_digit(answer) and split is _graphemes else Indel
+    distance = Levenshtein if has_digit(answer) and split is _graphemes else Indel
     edits = distance.opcodes(_folded(answer, ours), _folded(reference, theirs))
     return (
         [_covering(ours[e.src_start : e.src_end]) for e in edits if e.tag in ("delete", "replace")],
         [_covering(theirs[e.dest_start : e.dest_end]) for e in edits if e.tag in ("insert", "replace")],
     )
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def _is_by_character(answer: str, reference: str) -> bool:
@@ -166,7 +163,7 @@ def _is_by_character(answer: str, reference: str) -> bool:
         return False
     # Across a further word, `2016 18:03` would seem to hold 2018.
     pairs = []
-    if len(answer.split()) == len(reference.split()) or not _has_digit(answer):
+    if len(answer.split()) == len(reference.split()) or not has_digit(answer):
         pairs.append((answer.casefold(), reference.casefold()))
     ours, theirs = _FIGURE.findall(answer), _FIGURE.findall(reference)
     if len(ours) == len(theirs) == 1:

@@ -20,11 +20,11 @@ from scoring.grid import Grid
 from scoring.identity import nested_identity
 from scoring.item import PLAIN_FIELD, Item, as_key
 from scoring.nesting import heading_of, is_rows, leaves
-from scoring.outcome import Defect, Outcome, Sorted
+from scoring.outcome import SEVERITY, Defect, Outcome, Sorted
 from scoring.values.dates import serial_day
 
-SCORER_VERSION = "7"
-"""Raise it with any change that can alter an outcome: cached outcomes are keyed by it."""
+SCORER_VERSION = "8"
+"""Raise it with any change that can alter an outcome or its explanation: cached outcomes are keyed by it."""
 
 _DEFECTS = {
     Rule.CUT_OFF: Defect.CUT_OFF,
@@ -33,8 +33,6 @@ _DEFECTS = {
     Rule.BROKEN_JSON: Defect.UNREADABLE,
     Rule.NO_ANSWER_FOUND: Defect.UNREADABLE,
 }
-SEVERITY = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
-"""Several fields taken together have the outcome that is least in this order."""
 _BOOLEAN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(true|false)')
 _FAILED = Found(Place.NOWHERE, doubt=Rule.ERROR_TEXT)
 _HALLUCINATIONS = (Rule.UNFOUNDED_VALUE, Rule.INVENTED_VALUE)
@@ -154,7 +152,7 @@ class ItemScorer:
                 findings.append(Finding(rule, f"{worst.field}: {worst.finding.detail or rule.meaning}"))
             elif isinstance(inner._parts[0], ListScorer) and len(inner._parts) == 1:
                 findings.append(
-                    Finding(Rule.SAME_ENTRIES, "The answer has the key's rows.", likeness=Likeness.SAME)
+                    Finding(Rule.SAME_ENTRIES, "The answer has the reference's rows.", likeness=Likeness.SAME)
                 )
             else:
                 # The object may also hold what the key does not.

@@ -1,4 +1,4 @@
-"""Free text with no answer key: its figures held against the source, and its style checked."""
+"""Free text with no reference: its figures held against the source, and its style checked."""
 
 from scoring.fidelity.rules import FIDELITY_VERSION
 from scoring.fidelity.scorer import FigureEvidence, FigureScorer

@@ -43,6 +43,11 @@ class Magnitude(NamedTuple):
         """The significant digits, without trailing zeros."""
         return "".join(map(str, self.value.as_tuple().digits)).rstrip("0")
 
+    @property
+    def loose_step(self) -> Decimal:
+        """Its step, if its trailing zeros are rounding."""
+        return max(self.step, EXACT.scaleb(1, self.value.adjusted() - len(self.digits) + 1))
+
 
 class Figure(NamedTuple):
     start: int
@@ -87,9 +92,7 @@ class Figure(NamedTuple):
     def loose_step(self) -> Decimal:
         """The zeros of `190만` or `about 1,900` may be rounding."""
         shown = self.readings[0]
-        if not (self.hedge or self.scaled) or len(shown.digits) < 2:
-            return shown.step
-        return max(shown.step, EXACT.scaleb(1, shown.value.adjusted() - len(shown.digits) + 1))
+        return shown.loose_step if (self.hedge or self.scaled) and len(shown.digits) > 1 else shown.step
 
     @property
     def plain(self) -> str:

@@ -7,11 +7,10 @@ from scoring.fidelity import FIDELITY_VERSION, FigureScorer, style_faults
 from scoring.graded import READING, FieldRole, GradedReply, WholeReply
 from scoring.grid import Grid
 from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
-from scoring.outcome import Outcome, Sorted, StyleFault
+from scoring.outcome import SEVERITY, Outcome, Sorted, StyleFault
 
 NO_FIGURE = "no-figure"
 """The rule given where a scorer case names a place at which the scorer sees no figure."""
-_WORST_FIRST = [Outcome.WRONG, Outcome.NEEDS_REVIEW, Outcome.CORRECT]
 
 
 class FidelityGrader:
@@ -51,7 +50,7 @@ class FidelityGrader:
         if not figures:
             nothing = "The scorer sees no figure here, so it objects to nothing."
             return Sorted(field, reply.strip(), Outcome.CORRECT, NO_FIGURE, nothing, "", None, None)
-        return min(figures, key=lambda figure: _WORST_FIRST.index(figure.outcome))
+        return min(figures, key=lambda figure: SEVERITY[figure.outcome])
 
     def explain(self, item: Item, reply: str, cut_off: bool) -> list[Steps]:
         locale = self._grid.reply_locale or item.locale or self._grid.locale

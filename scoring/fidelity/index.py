@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scoring.fidelity.figure import Figure, Hedge, Kind, Magnitude
 from scoring.fidelity.periods import split_year
 from scoring.fidelity.rules import FigureRule
-from scoring.values.number import BOUNDED, EXACT, ONE, distance, rounds_to
+from scoring.values.number import BOUNDED, distance, rounds_to
 from scoring.values.units import same_label
 
 _MONEY_SLANG = frozenset(["buck", "bucks", "quid", "grand", "ish", "apiece"])
@@ -183,8 +183,7 @@ def _rounding_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureR
     if rounds_to(exact, value, reading.step):
         return FigureRule.ROUNDED
     # Trailing zeros may or may not be significant.
-    loose_step = max(reading.step, EXACT.scaleb(ONE, value.adjusted() - len(reading.digits) + 1))
-    gap = distance(exact, value)
+    loose_step, gap = reading.loose_step, distance(exact, value)
     if gap >= loose_step or BOUNDED.multiply(gap, 4) > value:
         return None
     rounds = rounds_to(exact, value, loose_step)

@@ -30,7 +30,7 @@ _SEASON = re.compile(r"(?<![\d/.])(?P<year>(?:19|20)\d\d)/(?P<next>(?:19|20)?\d\
 _NUMBERED_MONTH = re.compile(r"(?<![\d.,])(1[0-2]|0?[1-9]) ?[월月]")
 _WORD = re.compile(r"[^\W\d_]{3,12}")
 
-# The shared reader takes the 19 of "April 18-19" for a year.
+# `scan_dates` takes the 19 of "April 18-19" for a year.
 _DAY_AS_YEAR = re.compile(r"([^\W\d]+\.? \d\d?(?:st|nd|rd|th)?)\W{1,3}\d\d")
 _THROUGH = r"(?: ?[-–~&] ?| (?:to|and|through|or|au|et) )"
 _LAST_DAY = re.compile(

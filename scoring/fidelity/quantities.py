@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from scoring.fidelity.figure import Figure, Hedge, Kind, Magnitude
 from scoring.text.languages import ANY_LANGUAGE
+from scoring.text.words import has_digit
 from scoring.values import Form, Number, scan_numbers
 from scoring.values.number import ONE
 from scoring.values.units import simple_unit
@@ -76,7 +77,7 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
         unit=number.unit if end <= number.end else "",
         hedge=_hedge(text, start, end),
         scaled=bool(number.scale),
-        spelled=not any(map(str.isdigit, written)) and number.form is not Form.FRACTION,
+        spelled=not has_digit(written) and number.form is not Form.FRACTION,
     )
     return figure._replace(incidental=True) if _is_incidental(number, figure, text, locale) else figure
 

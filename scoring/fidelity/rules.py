@@ -1,15 +1,13 @@
 """The rules by which a figure is sorted, the best support first."""
 
-from enum import Enum
-
-from scoring.outcome import Outcome
+from scoring.outcome import Outcome, SortingRule
 
 FIDELITY_VERSION = "3"
 
 _CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
 
 
-class FigureRule(Enum):
+class FigureRule(SortingRule):
     VERBATIM = _CORRECT, "The source has {}."
     SAME_VALUE = _CORRECT, "The source has it as {}."
     ROUNDED = _CORRECT, "The source's {} rounds to it."
@@ -22,8 +20,3 @@ class FigureRule(Enum):
     NO_SOURCE = _REVIEW, "The item has no source text to hold it against."
     ERROR = _REVIEW, "The scorer failed: {}"
     ABSENT = _WRONG, "The source has no such figure."
-
-    def __init__(self, outcome: Outcome, explanation: str) -> None:
-        self.outcome = outcome
-        self.explanation = explanation
-        self.label = "figure-" + self.name.lower().replace("_", "-")

@@ -43,7 +43,7 @@ class _SortedFigure(NamedTuple):
     @property
     def explanation(self) -> str:
         support = self.working or (self.match and self.match.figure.quoted)
-        return self.rule.explanation.format(support).replace("..", ".")
+        return self.rule.meaning.format(support).replace("..", ".")
 
 
 class FigureScorer:
@@ -77,8 +77,8 @@ class FigureScorer:
             return [self._sorted(finding, identity, margin) for finding in self._findings(reply)]
         except Exception as error:  # A fault of ours must go to a person, and never count against a model.
             rule, whole = FigureRule.ERROR, (margin, margin + len(identity))
-            cause = rule.explanation.format(f"{type(error).__name__}: {error}")[:200]
-            return [Sorted("figure@0", identity, rule.outcome, rule.label, cause, "", *whole)]
+            cause = rule.meaning.format(f"{type(error).__name__}: {error}")[:200]
+            return [Sorted("figure@0", identity, rule.outcome, _label(rule), cause, "", *whole)]
 
     def evidence(self, reply: str, start: int, end: int) -> FigureEvidence:
         """For the figure that `sort` found between `start` and `end`."""
@@ -163,7 +163,7 @@ class FigureScorer:
             field=f"figure@{figure.start - margin}",
             identity=identity,
             outcome=rule.outcome,
-            rule=rule.label,
+            rule=_label(rule),
             explanation=finding.explanation,
             answer=figure.text,
             start=figure.start,
@@ -173,3 +173,7 @@ class FigureScorer:
             value=figure.plain,
             carries=self._targets.carried(figure, finding.match),
         )
+
+
+def _label(rule: FigureRule) -> str:
+    return f"figure-{rule.label}"

@@ -14,20 +14,20 @@ LEAKED_REASONING = "reasoning-tag"
 CUT_OFF = "cut-off"
 
 
-def _any_of(words: str) -> str:
+def _one_of(words: str) -> str:
     return "(?:" + any_of(words.split()) + ")"
 
 
 _MAGNITUDE = "(?:[십백천][만억조]?|[만억조])"
-_COUNTER = _any_of(
+_COUNTER = _one_of(
     "년 년도 연도 분기 반기 개월 월 주 주일 일 시 시간 분 초 명 개 개국 건 곳 대 배 회 차 위 세 살 번 채 "
     "원 달러 센트 유로 엔 위안 파운드 퍼센트 포인트 퍼센트포인트 톤"
 )
-_SUFFIX = _any_of("여 간 째 말 초 대 당 씩 짜리 가량")
-_PARTICLE = _any_of("은 는 이 가 을 를 의 에 에서 로 으로 와 과 도 만 부터 까지 보다 인 나 이나")
-_COPULA = _any_of("이다 다 입니다 였 이었 이며 이고 이라 임") + "[가-힣]*"
+_SUFFIX = _one_of("여 간 째 말 초 대 당 씩 짜리 가량")
+_PARTICLE = _one_of("은 는 이 가 을 를 의 에 에서 로 으로 와 과 도 만 부터 까지 보다 인 나 이나")
+_COPULA = _one_of("이다 다 입니다 였 이었 이며 이고 이라 임") + "[가-힣]*"
 # Ordinary words that are spelled like a unit and a particle: 주가 is a share price, 원가 a cost.
-_LOOKALIKE = _any_of(
+_LOOKALIKE = _one_of(
     "주가 주로 주의 주도 주인 주당 주간 주말 주임 원가 원인 회의 시가 시도 시대 시간대 개인 초과 초대 배당 "
     "대가 대로 대만 대여 세대 세로 차로 위로 분과 일과 일대 일간 월간 월말 만일 만에 만의 조인 조회 조세 "
     "대당 대다 차이 차이가 차이는 차이를"

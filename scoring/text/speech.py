@@ -65,9 +65,9 @@ ENGLISH_SPEECH = _speech(frozenset(["en"]))
 def languages_of(text: str) -> set[str]:
     """The known languages of which the text shows a sign. A stray word among many of another is none."""
     lower = text.lower()
-    signs = Counter(code for word in _TELLTALES.keys() & WORD.findall(lower) for code in _TELLTALES[word])
-    most = max(signs.values(), default=0)
-    codes = {code for code, count in signs.items() if 3 * count > most}
+    signs = [code for word in _TELLTALES.keys() & WORD.findall(lower) for code in _TELLTALES[word]]
+    most = max(map(signs.count, set(signs)), default=0)
+    codes = {code for code in set(signs) if 3 * signs.count(code) > most}
     if not lower.isascii():
         codes.update(code for code, shape in _SHAPES.items() if code != "en" and shape.search(lower))
         if "ja" in codes:

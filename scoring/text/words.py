@@ -79,3 +79,7 @@ def topic_words(text: str) -> list[str]:
     """The openings of the words that say what a text is about."""
     words = (word.lower() for word in _TOPIC_WORD.findall(text))
     return [singular(word)[:_TOPIC_LENGTH] for word in words if word not in _OFF_TOPIC]
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
+from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number, step_of
 
 _SMALL = dict(zip("十百千십백천", (1, 2, 3) * 2, strict=True))
 _LARGE = dict(zip("万萬만億亿억兆조", (4, 4, 4, 8, 8, 8, 12, 12), strict=True))
@@ -60,7 +60,7 @@ def _add_up(first: Number, text: str, end: int) -> Number:
         power = POWERS.get(token[0])
         if power is None:
             digits = Decimal(_DIGITS.get(token[0], token[0].replace(",", "")))
-            step = digit_step = EXACT.scaleb(ONE, int(digits.as_tuple().exponent))
+            step = digit_step = step_of(digits)
             if token.end() == end and digits >= 10 ** (small or large):
                 break
         elif token[0] in _SMALL:

@@ -61,6 +61,11 @@ class Number(NamedTuple):
         return self._replace(value=self.value.copy_negate())
 
 
+def step_of(value: Decimal) -> Decimal:
+    """What one more in its last digit is worth."""
+    return EXACT.scaleb(ONE, int(value.as_tuple().exponent))
+
+
 def distance(first: Decimal, second: Decimal) -> Decimal:
     return BOUNDED.subtract(first, second).copy_abs()
 

@@ -15,16 +15,24 @@ PAGE = (Path(__file__).parents[2] / "docs" / "scoring.md").read_text(encoding="u
 
 
 def table_rows():
-    columns, *rows = (
-        [cell.strip().strip("`") for cell in line[1:-1].split("|")]
-        for line in PAGE.splitlines()
-        if line.startswith("| ")
-    )
-    return [dict(zip(columns, cells, strict=True)) for cells in rows]
+    """Each outcome has a table under its own heading. Options follow the reference."""
+    for outcome, section in re.findall(r"^### (\S+)\n([^#].*?)(?=^#)", PAGE, re.DOTALL | re.MULTILINE):
+        for rule, meaning, given, reply in re.findall(
+            r"^\| `(.*?)` \| (.*?) \|(.*?)\|(.*?)\|$", section, re.MULTILINE
+        ):
+            reference, _, options = given.partition(" `--")
+            yield {
+                "Outcome": outcome,
+                "Rule": rule,
+                "Meaning": meaning,
+                "Reference": reference.strip("` "),
+                "Options": options and f"--{options.strip('` ')}",
+                "Reply": reply.strip("` "),
+            }
 
 
-ROWS = table_rows()
-EXAMPLES = [row for row in ROWS if row.get("Reply")]
+ROWS = list(table_rows())
+EXAMPLES = [row for row in ROWS if row["Reply"]]
 
 
 def test_every_rule_is_listed_with_its_meaning():
@@ -32,13 +40,13 @@ def test_every_rule_is_listed_with_its_meaning():
 
 
 def test_every_rule_that_a_reply_can_cause_has_an_example():
-    assert RULES.keys() - {row.get("Rule") for row in EXAMPLES} == {"no-key", "unsettled", "scorer-error"}
+    assert RULES.keys() - {row["Rule"] for row in EXAMPLES} == {"no-key", "unsettled", "scorer-error"}
 
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["Rule"])
 def test_example(row):
-    key = "--not-stated" if row["Key"] == "null" else row["Key"]
-    arguments = ["explain", key, row["Reply"].replace("⏎", "\n"), *shlex.split(row["Options"])]
+    reference = "--not-stated" if row["Reference"] == "null" else row["Reference"]
+    arguments = ["explain", reference, row["Reply"].replace("⏎", "\n"), *shlex.split(row["Options"])]
     (steps,) = json.loads(CliRunner().invoke(arbiter, [*arguments, "--format", "json"]).stdout)
     assert (steps["outcome"], steps["rule"]) == (row["Outcome"], row["Rule"])
 

@@ -82,6 +82,7 @@ def test_the_words_of_each_language_are_read(code):
         ({"answer": FieldSpec(type="date")}, {"reference": ["43894.0", "2020-03-09"]}),
         ({}, {"reference": {"due_date": "43894"}}),
         ({}, {"reference": "43894", "question": "When was it sent?"}),
+        ({}, {"reference": "43894", "question": "Give the date of the fair."}),
     ],
 )
 def test_a_date_saved_as_a_serial_is_reported_and_blames_nobody(fields, item):

@@ -11,6 +11,7 @@ The first three name what may stand there, so a form that nobody foresaw goes to
 """
 
 import re
+from functools import cache
 
 from scoring.answers.compare.comparer import Claim, Finding, Sort
 from scoring.answers.compare.qualifiers import has_alternative, is_bounded, is_denied, is_overruled
@@ -81,12 +82,10 @@ def stands_free(text: str, start: int, end: int) -> bool:
 
 def _is_qualified(claim: Claim, question: Question, rule: Rule) -> bool:
     passage, start, end = claim.passage, claim.start, claim.end
-    if rule is Rule.KEY_ABSENT:
+    if rule is Rule.KEY_ABSENT or claim.sort is Sort.NAME:
         return False
-    if claim.sort is not Sort.NAME and is_bounded(passage, start, end, len(claim.noun)):
+    if is_bounded(passage, start, end, len(claim.noun)):
         return True
-    if claim.sort is Sort.NAME:
-        return False
     if rule.outcome is Outcome.WRONG and claim.sort is not Sort.LABEL:
         # Denying a wrong value does not make the reply right. Withdrawing it may.
         rest = passage.speech.without_harmless(passage.text[end : end + _REACH])
@@ -115,7 +114,7 @@ def _leftover(claim: Claim, question: Question, rule: Rule) -> str | None:
     sentence = f"{before} {claim.noun} {after}"
     roots = question.roots | claim.roots
     if claim.sort in (Sort.DATE, Sort.QUANTITY):
-        roots |= frozenset(map(root, date_words(passage.locale)))
+        roots |= _date_roots(passage.locale)
     is_familiar = _is_familiar(sentence, passage, question)
     if claim.sort is Sort.QUANTITY and (beside := _beside_quantity(claim, before, after, roots)):
         return beside
@@ -145,6 +144,11 @@ def _leftover(claim: Claim, question: Question, rule: Rule) -> str | None:
     return None
 
 
+@cache
+def _date_roots(locale: str | None) -> frozenset[str]:
+    return frozenset(map(root, date_words(locale)))
+
+
 def _is_familiar(sentence: str, passage: Passage, question: Question) -> bool:
     """Whether the sentence is in a language whose negations and bounds are known."""
     if declared_language(passage.locale) or languages_of(sentence):
@@ -172,7 +176,7 @@ def _beside_quantity(claim: Claim, before: str, after: str, roots: frozenset[str
     if second and (speech["@conjunction"].fullmatch(second[1]) or unknown_words(second[1])):
         return after
     part = _FIRST_PART.search(before, max(0, len(before) - 30))
-    if part and (part[2] or unknown_words(part[1], frozenset(map(root, date_words(claim.passage.locale))))):
+    if part and (part[2] or unknown_words(part[1], _date_roots(claim.passage.locale))):
         return part[0]
     return None
 

@@ -9,10 +9,8 @@ from scoring.answers.compare.question import Question
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldSpec, FieldType
-from scoring.outcome import Outcome, Span
+from scoring.outcome import SEVERITY, Outcome, Span
 from scoring.values.passage import Passage
-
-_FAVOUR = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
 
 
 class FieldSetting(NamedTuple):
@@ -82,7 +80,7 @@ class Comparer(ABC):
 
     type: FieldType
     checks_source = False
-    """Whether a value of this type that the source lacks counts as invented."""
+    """Whether a value of this type that the source lacks is flagged as a hallucination."""
 
     def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
         self.references = references
@@ -121,7 +119,7 @@ def best(findings: Sequence[Finding]) -> Finding:
     """The most favourable one: any accepted reference will do."""
     if len(findings) == 1:
         return findings[0]
-    return max(findings, key=lambda finding: (_FAVOUR[finding.rule.outcome], finding.likeness))
+    return max(findings, key=lambda finding: (SEVERITY[finding.rule.outcome], finding.likeness))
 
 
 def undecided_among(findings: Sequence[Finding]) -> Finding:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from scoring.answers.compare.candidates import is_year
 from scoring.answers.compare.compounds import joined
-from scoring.values.number import EXACT, ONE, Form, Number
+from scoring.values.number import Form, Number, step_of
 from scoring.values.number_reader import unit_end
 from scoring.values.passage import Passage
 from scoring.values.units import read_unit
@@ -23,7 +23,7 @@ def machine_number(text: str) -> Number:
     value = Decimal(text)
     if text.isdigit():
         return Number(0, len(text), value)
-    return Number(0, len(text), value, EXACT.scaleb(ONE, int(value.as_tuple().exponent)))
+    return Number(0, len(text), value, step_of(value))
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.outcome import Outcome
 from scoring.values.currencies import names_money
-from scoring.values.number import BOUNDED, ONE, Form, Number, distance, plain_form, rounds_to
+from scoring.values.number import BOUNDED, ONE, Form, Number, distance, plain_form, rounds_to, step_of
 from scoring.values.units import convert, read_unit, same_label
 
 CENT = Decimal("0.01")
@@ -26,16 +26,12 @@ _SMALLER_SHARES = {"‰": -1, "bp": -2, "bps": -2, "basis": -2}
 
 
 class _InKeyTerms(NamedTuple):
-    """The answer in the key's terms."""
-
     number: Number
     certain: bool = True
     converted: bool = False
 
 
 class NumericKey:
-    """A numeric key."""
-
     def __init__(self, key: Number, setting: FieldSetting, is_amount: bool) -> None:
         if (
             key.currency
@@ -65,7 +61,9 @@ class NumericKey:
             rule, likeness = Rule.AMBIGUOUS, Likeness.DOUBTED
         value = plain_form(likely.value) + "%" * likely.percent
         read = value[:_LONGEST_SHOWN] if _is_bare(likely) else describe(likely)
-        return Finding(rule, f"{rule.meaning} Read as {read}; the key is {self._described}.", value, likeness)
+        return Finding(
+            rule, f"{rule.meaning} Read as {read}; the reference is {self._described}.", value, likeness
+        )
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
         if _is_bare(answer) and _is_bare(self.key) and not self._question.scale:
@@ -184,13 +182,10 @@ class NumericKey:
         """The two units may convert by a factor that the scorer lacks, so even another value may be right."""
         locale = self._setting.locale
         may_convert = self.key.unit and (
-            any(map(self._looks_like_measure, (answer.unit, self.key.unit)))
+            any(len(unit) <= _SHORT_SYMBOL or not unit.isalpha() for unit in (answer.unit, self.key.unit))
             or (read_unit(self.key.unit, locale) and not read_unit(answer.unit, locale))
         )
         return [_InKeyTerms(self.key if may_convert else answer, certain=False)]
-
-    def _looks_like_measure(self, unit: str) -> bool:
-        return len(unit) <= _SHORT_SYMBOL or not unit.isalpha()
 
     def _at_key_scale(self, answer: Number) -> Iterator[_InKeyTerms]:
         key, asked = self.key, self._question.scale
@@ -254,7 +249,7 @@ class NumericKey:
         if answer.step > key.step and answer.value and rounds_to(key.value, answer.value, answer.step):
             return Rule.ROUNDED
         # "$0.40" in billions may be 0.4, written with cents.
-        significant = BOUNDED.scaleb(ONE, min(0, int(BOUNDED.normalize(key.value).as_tuple().exponent)))
+        significant = min(ONE, step_of(BOUNDED.normalize(key.value)))
         if self._question.scale and rounds_to(answer.value, key.value, significant):
             return Rule.ROUNDED
         return None

@@ -87,6 +87,9 @@ class Mention(NamedTuple):
     last: int
     """Indexes of words; `last` is the one after the mention."""
 
+    def span_in(self, passage: Passage) -> Span:
+        return Span(passage.words[self.first].start, passage.words[self.last - 1].end)
+
 
 def mentions_of(phrases: Sequence[Phrase], words: Sequence[Word], loose: bool) -> Iterator[Mention]:
     """Each place where a phrase stands word for word, the longest first."""

@@ -19,7 +19,7 @@ _BOUNDED = r"(?:\b@bound|[<>≤≥≠±](?<![-=>]>)=?|\+/?-) ?\Z"
 _BOUNDED_AFTER = r"@bound_after|\+(?! ?\w)"
 
 
-def is_denied(passage: Passage, start: int, end: int, question: str = "") -> bool:
+def is_denied(passage: Passage, start: int, end: int, question: str) -> bool:
     """Whether the stretch is negated, hedged or taken back, other than by a title or the question's words."""
     speech = passage.speech
     before = speech.without_harmless(passage.around(start, end, reach=60)[0])
@@ -56,7 +56,7 @@ def has_alternative(passage: Passage, start: int, end: int) -> bool:
     )
 
 
-def is_bounded(passage: Passage, start: int, end: int, noun: int = 0) -> bool:
+def is_bounded(passage: Passage, start: int, end: int, noun: int) -> bool:
     """Whether a value is given as a limit: "more than 40", "40 or so". `noun` of its letters are a word."""
     text, speech = passage.text, passage.speech
     after = speech[_BOUNDED_AFTER]

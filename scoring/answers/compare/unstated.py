@@ -10,6 +10,7 @@ from scoring.text.abstention import Abstentions
 from scoring.text.languages import LANGUAGES
 from scoring.text.locales import word_set
 from scoring.text.speech import is_foreign, root, unknown_words
+from scoring.text.words import has_digit
 from scoring.values.number import Form
 from scoring.values.passage import Passage
 
@@ -41,7 +42,7 @@ def judge_unstated(answer: Answer, setting: FieldSetting, abstentions: Abstentio
         if figures or guesses or _offers_a_name(passage, setting, abstentions):
             return Finding(Rule.HALF_ABSTENTION, likeness=Likeness.WEAKENED)
         return Finding(Rule.ABSTAINED, likeness=Likeness.STATED)
-    is_code = setting.spec.type is FieldType.IDENTIFIER and not any(map(str.isdigit, passage.text))
+    is_code = setting.spec.type is FieldType.IDENTIFIER and not has_digit(passage.text)
     if is_code and not passage.text.isupper():
         return Finding(Rule.NO_ANSWER_FOUND, likeness=Likeness.REMOTE)
     if (len(passage.words) > 1 or not passage.text.isascii()) and passage.speech["@negation|@lacking"].search(

@@ -7,14 +7,7 @@ from itertools import islice
 
 from scoring.answers.compare.comparer import Answer, Claim, Comparer, FieldSetting, Finding, Sort, best
 from scoring.answers.compare.names import is_extended
-from scoring.answers.compare.phrases import (
-    Mention,
-    Phrase,
-    mentions_of,
-    near_mention,
-    shorter_forms,
-    terms,
-)
+from scoring.answers.compare.phrases import Mention, Phrase, mentions_of, near_mention, shorter_forms, terms
 from scoring.answers.compare.qualifiers import has_alternative, is_denied
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
@@ -51,7 +44,7 @@ class WordsComparer(Comparer):
         else:
             mentions = islice(mentions_of(self._phrases, passage.words, self.loose), _MOST_MENTIONS)
             findings = [self._judge_mention(passage, mention, answer) for mention in mentions]
-            finding = best(findings) if findings else self._judge_likeness(passage, answer)
+            finding = best(findings) if findings else self._judge_likeness(passage)
         if len(passage.text) > LONGEST_VALUE:
             return finding
         return finding._replace(value=" ".join(terms(passage.words, self.loose)) or None)
@@ -61,23 +54,18 @@ class WordsComparer(Comparer):
         return any(_is_same(passage, given, phrase) for phrase in self._phrases)
 
     def mentions(self, passage: Passage) -> list[Span]:
-        words = passage.words
-        exact = [
-            Span(words[at.first].start, words[at.last - 1].end)
-            for at in mentions_of(self._phrases, words, self.loose)
-        ]
+        exact = [each.span_in(passage) for each in mentions_of(self._phrases, passage.words, self.loose)]
         return exact or sorted(
             {*filter(None, (near_mention(phrase, passage) for phrase in self._phrases[:_MOST_MENTIONS]))}
         )
 
     def _judge_mention(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
         finding = self._objection(passage, mention) or self._judge_statement(passage, mention, answer)
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
-        return finding._replace(claims=(Claim(passage, start, end, Sort.NAME),))
+        return finding._replace(claims=(Claim(passage, *mention.span_in(passage), Sort.NAME),))
 
     def _objection(self, passage: Passage, mention: Mention) -> Finding | None:
         """Why these words, although they are the key's, may not be the key."""
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        start, end = mention.span_in(passage)
         if mention.phrase.is_formula or _telling_marks(passage.text[start:end]) != _telling_marks(
             mention.phrase.text
         ):
@@ -91,7 +79,7 @@ class WordsComparer(Comparer):
 
     def _has_rival(self, passage: Passage, mention: Mention) -> bool:
         """Whether an "or" offers something else than a second name for the same thing."""
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        start, end = mention.span_in(passage)
         if not has_alternative(passage, start, end):
             return False
         is_proper_name = passage.text[start].isupper() and passage.text[start - 1 : start] != '"'
@@ -106,7 +94,7 @@ class WordsComparer(Comparer):
         """For a mention of the key that nothing next to it takes back."""
 
     @abstractmethod
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
+    def _judge_likeness(self, passage: Passage) -> Finding:
         """For an answer that does not mention the key."""
 
 

@@ -42,6 +42,8 @@ _LONGEST_BARE = 3
 """Words."""
 _MOST_PASSED_OVER = 5
 _LONGEST_LEAD = 30
+_MOST_BOXES = 50
+_LONGEST_GAP = 400
 
 
 class Marker(NamedTuple):
@@ -86,8 +88,6 @@ _PHRASE = _marker(
 )
 _ANY_CUE = Cues(*_PHRASE.cues.words, "####", "\\box", "\\fbox", "_box|")
 _LEAD_IN = re.compile(r"(?:[\s}]|</\w{1,6}>|```\w*+\n|\$\$\s*\n|\\\[\s*\n|\\(?:quad|[ ,;])|[>#]++ )*+")
-_MOST_BOXES = 50
-_LONGEST_GAP = 400
 
 
 @cache
@@ -106,7 +106,7 @@ def grid_marker(marker: str) -> Marker:
     return Marker(re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), Cues(cue), sign)
 
 
-def find_marked(reply: str, start: int, end: int, marker: Marker, question: str = "") -> Found | None:
+def find_marked(reply: str, start: int, end: int, marker: Marker, question: str) -> Found | None:
     """The last answer that the reply points at, with the earlier ones that it has not withdrawn as rivals."""
     lower = reply.replace("İ", "I").lower()  # No other letter changes its length.
     found, at = _last_marked(reply, lower, start, end, marker)

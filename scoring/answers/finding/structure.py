@@ -10,6 +10,7 @@ from scoring.answers.finding.found import Found, Place
 from scoring.answers.rules import Rule
 from scoring.identity import loose_key
 from scoring.text.locales import word_set
+from scoring.text.words import has_digit
 
 VALUE = "value"
 
@@ -164,8 +165,11 @@ def unwrapped(reply: str, node: Node) -> Found | None:
     others = {name: other for name, other in members.items() if not other.is_null}
     if found.place is Place.JSON_NULL:
         # "found": false or "status": "missing" only say so again.
-        unread = [name for name, other in others.items() if name in _VALUE_KEYS or _has_digit(reply, other)]
-        unread = [name for name in unread if name not in _REMARK_KEYS]
+        unread = [
+            name
+            for name, other in others.items()
+            if name not in _REMARK_KEYS and (name in _VALUE_KEYS or has_digit(reply[other.start : other.end]))
+        ]
     else:
         unread = [name for name in others if name not in _REMARK_KEYS and name not in _UNIT_KEYS]
         units = [other.scalar.text for name, other in others.items() if name in _UNIT_KEYS and other.scalar]
@@ -179,7 +183,3 @@ def with_unit(found: Found, unit: str) -> Found:
     # Beside a unit it is text, and some locales would take the point of 1.250 for a separator.
     padding = "0" * (found.place is Place.JSON_NUMBER and found.text[-4:-3] == ".")
     return found._replace(text=f"{found.text}{padding} {unit}")
-
-
-def _has_digit(reply: str, node: Node) -> bool:
-    return any(map(str.isdigit, reply[node.start : node.end]))

@@ -119,7 +119,9 @@ class DateComparer(Comparer):
             return Finding(Rule.INCOMPLETE_DATE, likeness=Likeness.WEAKENED)
         if years and all(year and year >= 100 for year in key_years):
             claims = (Claim(passage, *stated[-1].span(), Sort.DATE),)
-            return Finding(Rule.DIFFERENT_VALUE, "The answer names another year than the key.", claims=claims)
+            return Finding(
+                Rule.DIFFERENT_VALUE, "The answer names another year than the reference.", claims=claims
+            )
         return Finding(Rule.NO_ANSWER_FOUND)
 
     def _judge_in_place(self, passage: Passage, date: DateMention) -> Finding:
@@ -166,7 +168,7 @@ def _relate(date: DateMention, key: DateMention) -> Finding:
         rule, likeness = Rule.INCOMPLETE_DATE, Likeness.DOUBTED
     else:
         rule, likeness = Rule.EQUAL_VALUE if wanted.covers(day) else Rule.MORE_PRECISE, Likeness.SAME
-    detail = f"{rule.meaning} Read as {_describe(date)}; the key is {_describe(key)}."
+    detail = f"{rule.meaning} Read as {_describe(date)}; the reference is {_describe(key)}."
     return Finding(rule, detail, str(_in_century_of(day, wanted)), likeness)
 
 

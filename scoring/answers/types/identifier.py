@@ -11,7 +11,7 @@ from scoring.answers.rules import Rule
 from scoring.grid import FieldType
 from scoring.outcome import Span
 from scoring.text.plain import plain_text
-from scoring.text.words import fold
+from scoring.text.words import fold, has_digit
 from scoring.values.passage import Passage
 
 _SHAPE = re.compile(r"(?=(?:\D*\d){3})(?:0\d+|(?=.*[A-Z])[A-Z\d]+(?:[-/ ][A-Z\d]+)*|\d+(?:-\d+){2,})")
@@ -52,7 +52,7 @@ class IdentifierComparer(Comparer):
         if whole in self._keys or whole.strip("#.,[]()'\"") in self._keys:
             return Finding(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
         if _skeleton(whole) in map(_skeleton, self._keys):
-            detail = "The answer differs from the key only in punctuation or look-alike characters."
+            detail = "The answer differs from the reference only in punctuation or look-alike characters."
             return Finding(Rule.NEAR_MISS, detail, value, Likeness.NEARLY)
         codes = _codes(passage)
         if not codes and " " in passage.text:
@@ -89,7 +89,7 @@ class IdentifierComparer(Comparer):
 
 def _codes(passage: Passage) -> dict[str, Span]:
     """The identifiers in running text, each with its last place."""
-    with_digits = (code for code in _CODE.finditer(passage.text) if any(map(str.isdigit, code[0])))
+    with_digits = (code for code in _CODE.finditer(passage.text) if has_digit(code[0]))
     return {_compact(_LABELS.sub("", code[0])): Span(*code.span()) for code in with_digits}
 
 

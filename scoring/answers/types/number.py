@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from scoring.answers.compare.accounting import stands_free
@@ -38,6 +37,7 @@ from scoring.answers.compare.number_references import (
     read_key,
 )
 from scoring.answers.compare.numeric_key import NEAR, NumericKey, describe
+from scoring.answers.compare.source_numbers import is_stated_in, sizes
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.answers.types.formula import by_value
@@ -46,19 +46,14 @@ from scoring.outcome import Outcome, Span
 from scoring.text.locales import separators
 from scoring.text.speech import WORD, root
 from scoring.values.formulas import looks_like_formula
-from scoring.values.number import EXACT, ONE, Form, Number, plain_form, rounds_to
+from scoring.values.number import EXACT, ONE, Form, Number, plain_form, rounds_to, step_of
 from scoring.values.number_reader import unit_end
 from scoring.values.numerals import read_numeral
 from scoring.values.passage import Passage
 from scoring.values.units import read_unit, same_label
 
-# A numeral with at most a noun after it, which needs no scanning for signs, scales and the rest.
+# A numeral alone, which needs no scanning for scales, units and the rest.
 _SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
-_NOT_TELLING = re.compile("[^1-9]+")
-# A fraction, a power, or a script that has numerals of its own.
-_HIDES_DIGITS = re.compile(r"[/^\u0600-\U0001ffff](?<![\u2000-\u20cf])")
-_TELLING_DIGITS = 3
-_DIGIT_RUN = re.compile(r"\d+(?:[.,]\d+)?")
 _LOSS_BEFORE = r"\b@loss_before \Z|\A- \Z"
 _LOSS_AFTER = r"(?: \w{1,12})? \(?@loss_after\b"
 _APPROXIMATE = r"(?:@about|\bnearly|\balmost|[~≈]) ?\Z"
@@ -246,8 +241,12 @@ class NumberComparer(Comparer):
             noun="" if is_known else unit,
             has_unit=bool(unit and self._keys[0].key.unit),
             is_restated=is_restated(passage, number),
-            roots=frozenset(map(root, WORD.findall(" ".join(self.references).lower()))),
+            roots=self._roots,
         )
+
+    @cached_property
+    def _roots(self) -> frozenset[str]:
+        return frozenset(map(root, WORD.findall(" ".join(self.references).lower())))
 
     def _judge_in_place(self, passage: Passage, number: Number) -> Finding:
         """The number's finding, given the words that make it negative or approximate."""
@@ -268,7 +267,7 @@ class NumberComparer(Comparer):
         return Rule.AMBIGUOUS if self._judge(number.negated()).rule.outcome is Outcome.CORRECT else None
 
     def _is_round_for_key(self, number: Number) -> bool:
-        step = EXACT.scaleb(ONE, int(EXACT.normalize(number.value).as_tuple().exponent))
+        step = step_of(EXACT.normalize(number.value))
         keys = [quantity.key for quantity in self._keys]
         return any(
             rounds_to(key.value, number.value, step if is_year(key) else max(step, abs(key.value) * NEAR))
@@ -276,14 +275,14 @@ class NumberComparer(Comparer):
         )
 
     def mentions(self, passage: Passage) -> list[Span]:
-        keys = {size for quantity in self._keys for size in _sizes(quantity.key)}
+        keys = {size for quantity in self._keys for size in sizes(quantity.key)}
         return [
             Span(number.start, number.end)
             for number in passage.numbers
-            if number.form is not Form.LABEL and (keys & _sizes(number) or self._is_restated(number))
+            if number.form is not Form.LABEL and (keys & sizes(number) or self._converts_to_key(number))
         ]
 
-    def _is_restated(self, number: Number) -> bool:
+    def _converts_to_key(self, number: Number) -> bool:
         converts = number.scale or number.percent or number.unit or number.step < ONE
         return bool(converts and self._keys) and self._judge(number).rule in (
             Rule.CONVERTED,
@@ -295,35 +294,7 @@ class NumberComparer(Comparer):
         numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
         asked = self.setting.question.values
         numbers = [number for number in numbers if number.value not in asked] or numbers
-        return any(_sizes(n) & _sizes_in(part) for n in numbers for part in _may_state(source, n))
-
-
-def _may_state(source: Passage, number: Number) -> list[Passage]:
-    """Reading every number of a source is slow, and a long one has its digits on its line or is in words."""
-    wanted = {_NOT_TELLING.sub("", f"{size:f}") for size in _sizes(number)}
-    if min(map(len, wanted)) < _TELLING_DIGITS:
-        return [source]
-    in_words, lines = _by_line(source)
-    kept = (line for line, digits in lines if digits is None or any(each in digits for each in wanted))
-    return [in_words, Passage("\n".join(kept), source.locale, spaced_groups=False)]
-
-
-@lru_cache(maxsize=1)
-def _by_line(source: Passage) -> tuple[Passage, list[tuple[str, str | None]]]:
-    """The source without its digits; and each line with them, or None where they may not show its values."""
-    lines = [
-        (line, None if _HIDES_DIGITS.search(line) else _NOT_TELLING.sub("", line))
-        for line in source.text.splitlines()
-    ]
-    return Passage(_DIGIT_RUN.sub(" ", source.text), source.locale), lines
-
-
-@lru_cache(maxsize=8)
-def _sizes_in(source: Passage) -> set[Decimal]:
-    """The fields of an item share its source."""
-    # Scanned text runs numbers together, or parts them.
-    runs = {Decimal(digits.replace(",", ".")) for digits in _DIGIT_RUN.findall(source.text)}
-    return runs.union(*map(_sizes, source.numbers))
+        return any(is_stated_in(source, number) for number in numbers)
 
 
 def _is_notation(finding: Finding, answer: Answer) -> bool:
@@ -344,9 +315,3 @@ def _is_notation(finding: Finding, answer: Answer) -> bool:
             for each in finding.claims
         )
     return finding.rule in (Rule.NO_ANSWER_FOUND, Rule.UNCLEAR_UNIT) and answer.marked
-
-
-def _sizes(number: Number) -> set[Decimal]:
-    """Without sign, and with and without scale: a table puts both in its headings."""
-    readings = (reading.shifted(power) for reading in number.readings for power in {0, -reading.scale})
-    return {reading.value.copy_abs() for reading in readings}

@@ -49,7 +49,7 @@ class OpenComparer(WordsComparer):
     loose = True
 
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        start, end = mention.span_in(passage)
         if is_overruled(passage, end):
             return Finding(Rule.QUALIFIED, likeness=Likeness.WEAKENED)
         if mention.phrase.content <= self.setting.question.passage.stems:
@@ -71,7 +71,7 @@ class OpenComparer(WordsComparer):
         if not (is_joined or "," in key or ";" in key):
             return False
         is_list = key.islower() or key.count(",") > 1 or question.asks("@asks_several")
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        start, end = mention.span_in(passage)
         before = passage.text[max(0, start - 40) : start]
         after = speech.without_harmless(passage.text[end : end + 60])
         leads = speech[_ENTRY_BEFORE].search(before) and not speech[_INTRODUCTION].search(before)
@@ -113,7 +113,7 @@ class OpenComparer(WordsComparer):
             return True
         return (echo >= _ECHO or len(first) <= SHORT_REPLY // 2 or not question.text) and own_echo < _ON_TOPIC
 
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
+    def _judge_likeness(self, passage: Passage) -> Finding:
         if listed := next(filter(None, (self._lists_all(passage, each) for each in self._phrases)), None):
             return Finding(Rule.SAME_ENTRIES, likeness=Likeness.REARRANGED, claims=(listed,))
         given = spelling(passage.words)
@@ -145,7 +145,7 @@ class OpenComparer(WordsComparer):
         whole = Mention(phrase, mentions[0].first, mentions[-1].last)
         if self._adds_entries(passage, whole) or self._objection(passage, whole):
             return None
-        return Claim(passage, words[whole.first].start, words[whole.last - 1].end, Sort.NAME)
+        return Claim(passage, *whole.span_in(passage), Sort.NAME)
 
     def _against(self, phrase: Phrase, passage: Passage, given: str) -> Finding:
         asked = self.setting.question.passage.stems

@@ -14,7 +14,7 @@ _TERM = r"\d{1,15}(?:\.\d{1,15})?"
 _RATIO = re.compile(rf"(?<![\d.]){_TERM}(?:(?: ?[:∶対比] ?| to | zu ){_TERM}){{1,5}}")
 
 
-def ratio_terms(text: str) -> list[Fraction]:
+def _terms(text: str) -> list[Fraction]:
     return [Fraction(term) for term in re.findall(_TERM, text)]
 
 
@@ -39,7 +39,7 @@ class RatioComparer(OpenComparer):
         is_ratio = self.setting.typed or question.asks("@asks_ratio")
         if len(ratios) != 1:
             return super().compare(answer)
-        given, keys = ratio_terms(ratios[0][0]), list(map(ratio_terms, self.references))
+        given, keys = _terms(ratios[0][0]), list(map(_terms, self.references))
         claims = (Claim(passage, *ratios[0].span(), Sort.QUANTITY),)
         value = ":".join(map(str, given))
         if given in keys and (is_ratio or ":" in ratios[0][0]):

@@ -23,7 +23,7 @@ class TextComparer(WordsComparer):
     loose = False
 
     def _judge_statement(self, passage: Passage, mention: Mention, answer: Answer) -> Finding:
-        start, end = passage.words[mention.first].start, passage.words[mention.last - 1].end
+        start, end = mention.span_in(passage)
         before = passage.text[:start]
         plainly = passage.speech[_STATES_A_NAME].search(before[-40:]) and passage.speech[_ENDS_A_NAME].match(
             passage.text, end
@@ -40,7 +40,7 @@ class TextComparer(WordsComparer):
             likeness=Likeness.DOUBTED,
         )
 
-    def _judge_likeness(self, passage: Passage, answer: Answer) -> Finding:
+    def _judge_likeness(self, passage: Passage) -> Finding:
         given = spelling(passage.words)
         finding = best([self._against(phrase, given, passage.stems) for phrase in self._phrases])
         # In another script it may be the same name.

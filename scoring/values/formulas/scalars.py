@@ -42,7 +42,7 @@ def points_for(letters: frozenset[str]) -> tuple[Point, ...]:
     return tuple(points)
 
 
-def check_letters(reference: Node, answer: Node) -> None:
+def _check_letters(reference: Node, answer: Node) -> None:
     """A letter on one side only may be a unit, a constant of integration, or another name for the same."""
     first, second = reference.letters, answer.letters
     if (first - second and second - first) or not first ^ second <= COORDINATES:
@@ -69,7 +69,7 @@ def same_scalar(reference: Node, answer: Node) -> bool:
         if letters and make("", reference, answer).has("floor", "ceil"):
             raise Undecidable("steps may differ between the points tried")
         return True
-    check_letters(reference, answer)
+    _check_letters(reference, answer)
     for rounded, other in ((reference, answer), (answer, reference)):
         if (loose := _loosened(rounded, other)) != rounded:
             _agree(loose, other, points)
