@@ -97,6 +97,6 @@ def _opinions(live: Live, rows: Sequence[VerdictRow], source: object, warnings: 
     if stale:
         warnings.append(
             f"{count(stale, 'opinion is', 'opinions are')} stale and not counted: the question, source or "
-            "key has changed since the case was exported."
+            "reference has changed since the case was exported."
         )
     return opinions

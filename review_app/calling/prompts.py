@@ -78,7 +78,7 @@ class Prompter:
         )
 
     def _members(self, item: ItemRow) -> dict[str, Shape]:
-        """The fields to ask for. None where the answer is one value."""
+        """The fields to ask for. Empty where the answer is one value."""
         reference, members = _reference(item), self._shape.members
         if isinstance(reference, dict):
             return {name: member for name, member in members.items() if name in reference}

@@ -1,6 +1,7 @@
 """Items files."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from review_app.intake.files.attachments import Attachments
@@ -10,7 +11,7 @@ from review_app.intake.records import ReadItem
 from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import listed, settled_by_name
+from review_app.intake.tables.columns import candidates, listed
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import tables_in
 from review_app.intake.tables.roles import ITEM_NAMES, vocabulary
@@ -77,7 +78,13 @@ def _table_items(table: Table) -> Iterator[ReadItem]:
 
 
 def _plan(table: Table) -> tuple[dict[str, str], ItemColumns]:
-    taken = settled_by_name(table, ITEM_NAMES, lambda role, header: suits_item(table, role, header))
+    taken = {}
+    for role, headers in candidates(table, ITEM_NAMES, suits=partial(suits_item, table)).items():
+        if headers[1:]:
+            raise table.error(
+                f"the {role} could be any of the columns {listed(headers)}. Name just one of them {role!r}."
+            )
+        taken[role] = headers[0]
     if not taken.keys() & {"id", "question", "context", "document"}:
         raise table.error(f"items need an `id` or a `question` column. It has {listed(table.headers)}.")
     return taken, ItemColumns(table, taken)

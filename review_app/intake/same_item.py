@@ -60,7 +60,7 @@ def as_rows(text: str) -> Any:
 
 def _plain(attribute: str, value: Any) -> Any:
     if attribute == "reference" and isinstance(value, dict):
-        # One sheet gives flat names and rows as text when the first release read it, and nests now.
+        # Workspaces of format 1 hold a sheet's nested fields under flat names, and its rows as text.
         value = {
             ".".join(route): as_rows(key) if isinstance(key, str) else key for route, key in leaves(value)
         }

@@ -18,10 +18,11 @@ from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NAMES, vocabulary
 from review_app.intake.tables.table import Row, Table, header_key
+from review_app.ledger.events import Verdict
 from review_app.wording import count, did_you_mean
 from scoring import Item
 
-VERDICTS = ("correct", "wrong", "hallucination", "bad-key", "unsure")
+VERDICTS = tuple(verdict.value for verdict in Verdict)
 _SPELLINGS = {header_key(verdict): verdict for verdict in VERDICTS} | {
     "right": "correct",
     "incorrect": "wrong",

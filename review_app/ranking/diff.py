@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from review_app.errors import Refused
 from review_app.formats import FORMAT_VERSION
+from review_app.ranking.estimate.evidence import SAME
 from review_app.ranking.estimate.gap import paired_gap
 from review_app.ranking.results import NO_TASK
 from review_app.review.keys import accepted_answers
@@ -19,7 +20,6 @@ from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
 KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
-_SAME = 1e-9
 
 
 class Change(BaseModel):
@@ -106,8 +106,8 @@ def _changes(snapshot: Snapshot, terms: pd.DataFrame, between: np.ndarray) -> di
     shares = terms.groupby([*unit, "side"])[["right", "open"]].mean().unstack("side")
     # A field that one lacks is a row or a figure that the other made up: lacking it is right.
     right, still_open = shares["right"].fillna(1), shares["open"].fillna(0)
-    broken = right[1] + still_open[1] < right[0] - _SAME
-    fixed = right[1] > right[0] + still_open[0] + _SAME
+    broken = right[1] + still_open[1] < right[0] - SAME
+    fixed = right[1] > right[0] + still_open[0] + SAME
     kinds = {"broken": broken, "fixed": fixed, "undecided": ~broken & ~fixed & (still_open.sum(axis=1) > 0)}
     changes: dict[ChangeKind, list[Change]] = {}
     for kind in KINDS:

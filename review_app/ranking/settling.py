@@ -5,14 +5,13 @@ from itertools import pairwise
 import numpy as np
 
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
-from review_app.ranking.estimate.evidence import Floats
+from review_app.ranking.estimate.evidence import SAME, Floats
 from review_app.ranking.estimate.other_figures import gate_passes, straight_through, unflagged_share
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.review.snapshot import Snapshot
 
 # Stricter than the 95% that is claimed, since people look at the ranking again and again.
 _KEEPS_ITS_PLACE = 0.98
-_SAME = 1e-9
 _TIER = 10
 """Far more than any figure can differ by."""
 
@@ -44,7 +43,5 @@ def settle(
 
 def _keeps_place(merit: Floats, position: int) -> bool:
     own = merit[:, [position]]
-    stays = (merit[:, :position] >= own - _SAME).all(axis=1) & (merit[:, position:] <= own + _SAME).all(
-        axis=1
-    )
+    stays = (merit[:, :position] >= own - SAME).all(axis=1) & (merit[:, position:] <= own + SAME).all(axis=1)
     return bool(stays.mean() >= _KEEPS_ITS_PLACE)

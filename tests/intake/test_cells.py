@@ -138,7 +138,7 @@ def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     first, second = (read.item for read in read_items(files.write("items.csv", content), notes=notes))
     assert first.reference == {"total": "10.40", "tax": None}
     assert not second.has_reference
-    assert "A blank reference is no key" in notes[0]
+    assert "A blank reference leaves it to people" in notes[0]
 
 
 @pytest.mark.parametrize(
@@ -147,11 +147,16 @@ def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
         ("id,question,refrence\nq1,Sum?,4\n", "Did you mean 'reference'"),
         ("id,question,answer\nq1,Sum?,4\n", "reference from 'answer'"),
         ("id;question;reference\nq1;Sum?;1,250\n", "decimal commas"),
-        ("id,question,reference\nq1,When was it sent?,43894\n", "day number"),
     ],
 )
 def test_doubts_about_an_items_file_reach_the_owner(bench, files, content, note):
     assert note in " ".join(bench.desk.add(items=files.write("items.csv", content), dry_run=True).warnings)
+
+
+def test_a_date_saved_as_a_day_number_is_warned_of_once(bench, files):
+    items = files.write("items.csv", "id,question,reference\nq1,When was it sent?,43894\n")
+    [warning] = bench.desk.add(items=items, dry_run=True).warnings
+    assert "may be 2020-03-04" in warning
 
 
 @pytest.mark.parametrize(
@@ -164,7 +169,7 @@ def test_doubts_about_an_items_file_reach_the_owner(bench, files, content, note)
         ("id,gold,expected\nq1,4,5\n", "could be any of the columns 'gold', 'expected'"),
         ("id,locale\nq1,elvish\n", "row 2: locale: 'elvish' is not a locale"),
         ('{"id": "q1", "reference": {"rows": [{"a": [{"b": 1}]}]}}', "row 1: reference: .*rows"),
-        ('{"id": "q1", "reference": []}', "cannot be a key"),
+        ('{"id": "q1", "reference": []}', "cannot be a reference"),
     ],
 )
 def test_an_items_file_is_refused_with_its_cause(files, content, message):

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from review_app.clock import folder_stamp, utc_now
 from review_app.errors import Refused
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.manifest import write_manifest
-from review_app.intake.store.runs import NAME_DIGITS, Run, copy_sources, read_run
+from review_app.intake.store.runs import Run, copy_sources, seal_run
 
 _FILE = "advice.parquet"
 
@@ -36,9 +34,7 @@ def write_advice(
     with atomic.staged(paths.runs) as folder:
         table = pa.Table.from_pylist([opinion._asdict() for opinion in opinions], _SCHEMA)
         pq.write_table(table, folder / _FILE, compression="zstd")
-        time = utc_now()
         facts = {
-            "time": time,
             "identity": identity,
             "adviser": adviser,
             "checkers": False,
@@ -47,9 +43,7 @@ def write_advice(
             "failed_calls": table["verdict"].null_count,
             "sources": copy_sources(list(sources), folder / "imported"),
         }
-        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:NAME_DIGITS]}"
-        atomic.seal(folder, target)
-    return read_run(target)
+        return seal_run(folder, facts)
 
 
 def read_advice(run: Run) -> pa.Table:

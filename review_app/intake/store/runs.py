@@ -23,7 +23,7 @@ ROWS_A_GROUP = 2048
 """Small row groups let the review page fetch one reply without reading the rest."""
 USED = "items.jsonl"
 GIVEN = "given.jsonl"
-NAME_DIGITS = 12
+_NAME_DIGITS = 12
 
 TreatAs = Literal["retry", "repeat", "version"]
 
@@ -86,7 +86,7 @@ def read_run(folder: Path) -> Run:
 
 
 def name_matches_manifest(folder: Path) -> bool:
-    return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:NAME_DIGITS])
+    return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:_NAME_DIGITS])
 
 
 def run_identity(
@@ -126,18 +126,22 @@ def write_run(
                 with (folder / name).open("wb") as file:
                     file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
             writing.result()
-        time = utc_now()
         facts = {
-            "time": time,
             "identity": identity,
             "checkers": checkers,
             "models": model_names(calls),
             "calls": len(calls),
             "failed_calls": len(calls) - calls["error"].null_count,
             "sources": names,
-        } | ({"treat_as": treat_as} if treat_as else {})
-        target = paths.runs / f"{folder_stamp(time)}-{write_manifest(folder, facts)[:NAME_DIGITS]}"
-        atomic.seal(folder, target)
+        }
+        return seal_run(folder, facts | ({"treat_as": treat_as} if treat_as else {}))
+
+
+def seal_run(staged: Path, facts: Mapping[str, object]) -> Run:
+    """Give a staged folder its manifest, and move it into use under its time and hash."""
+    time = utc_now()
+    digest = write_manifest(staged, {"time": time, **facts})
+    atomic.seal(staged, target := staged.with_name(f"{folder_stamp(time)}-{digest[:_NAME_DIGITS]}"))
     return read_run(target)
 
 

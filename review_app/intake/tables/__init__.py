@@ -1,1 +1,1 @@
-"""Tables as people save them: CSV, TSV, xlsx, JSON and JSONL."""
+"""Tables as people save them: CSV, TSV, xlsx, JSON, JSONL and Parquet."""

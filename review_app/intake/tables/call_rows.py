@@ -51,7 +51,6 @@ class CallColumns:
     ) -> None:
         self._table, self._remarks = table, remarks
         self.reply = columns["reply"]
-        self.model = columns.get("model")
         self.error = columns.get("error")
         self.unfit_score: str | None = None
         """Why the score column, which was taken by its name alone, is not one."""

@@ -58,18 +58,6 @@ def candidates(
     return found
 
 
-def settled_by_name(table: Table, names: Names, suits: Callable[[str, str], bool]) -> dict[str, str]:
-    """For the files that `--column` does not reach: items and verdicts."""
-    taken = {}
-    for role, headers in candidates(table, names, suits=suits).items():
-        if headers[1:]:
-            raise table.error(
-                f"the {role} could be any of the columns {listed(headers)}. Name just one of them {role!r}."
-            )
-        taken[role] = headers[0]
-    return taken
-
-
 def find(table: Table, wanted: str) -> str | None:
     """The header as the table spells it."""
     if wanted in table.headers:

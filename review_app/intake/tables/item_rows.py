@@ -27,10 +27,6 @@ _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _LIST_OF_STRINGS = re.compile(rf"\[\s*{_QUOTED}(?:\s*,\s*{_QUOTED}){{0,5000}}\s*\]")
 _PYTHON_OBJECT = re.compile(rf"\{{\s*{_QUOTED}\s*:.*\}}", re.DOTALL)
 _DECIMAL_COMMA = re.compile(r"-?[\d. ]+,\d+")
-_DAY_NUMBER = re.compile(r"[2-5]\d{4}")
-_ASKS_A_DATE = re.compile(
-    r"^\W*when (was|were|is|did|does|will)\b|\b(what|which|the) (\w+ )?date\b", re.IGNORECASE
-)
 _FINAL_ANSWER = re.compile(r"(?:^|\n)#### *(\S[^\n]*)\s*\Z")
 _LONGEST_LITERAL = 100_000
 
@@ -78,11 +74,9 @@ class ItemColumns:
                 attributes[role] = text
         if keys := self._by_field(row):
             attributes["reference"] = keys
-        key = attributes.get("reference")
         if self._choices and "question" in attributes:
+            key = attributes.get("reference")
             attributes["question"] = self._with_choices(attributes["question"], row[self._choices], key)
-        if not self._table.typed and isinstance(key, str) and _DAY_NUMBER.fullmatch(key):
-            self._doubt_day_number(attributes.get("question", ""))
         return attributes
 
     def _by_field(self, row: Row) -> dict[str, Any]:
@@ -115,13 +109,6 @@ class ItemColumns:
             )
         return with_choices(question, list(map(as_text, choices)), labels)
 
-    def _doubt_day_number(self, question: str) -> None:
-        if _ASKS_A_DATE.search(question):
-            self._table.note(
-                "A question about a date has a five-digit reference. If that is a spreadsheet's day number, "
-                "format the column as dates and save it again."
-            )
-
     def _reference(self, value: Any, depth: int = 0) -> Any:
         if value is _ABSENT or (isinstance(value, NumberText) and value == "NaN"):
             return _ABSENT
@@ -130,7 +117,7 @@ class ItemColumns:
         if not self._table.typed or (self._table.format == PARQUET and isinstance(value, str)):
             if not (text := value.strip()):
                 self._table.note(
-                    f"A blank reference is no key. Write {NOT_STATED} where the model should abstain."
+                    f"A blank reference leaves it to people. Write {NOT_STATED} where a model should abstain."
                 )
                 return _ABSENT
             if text in cells.SHEET_ERRORS:
@@ -216,8 +203,8 @@ def _field_key(value: Any) -> str | list[str] | None:
     accepted = value if isinstance(value, list) else [value]
     if value is not None and (not accepted or any(isinstance(a, dict | list | None) for a in accepted)):
         raise BadCell(
-            f"{cells.brief(value)} cannot be a key: give a text, a list of accepted texts, or null for "
-            "not stated"
+            f"{cells.brief(value)} cannot be a reference: give a text, a list of accepted texts, or null "
+            "for not stated"
         )
     if value is None:
         return None

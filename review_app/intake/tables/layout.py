@@ -171,7 +171,7 @@ def _consider_answer_as_key(table: Table, layout: Layout) -> None:
     echoed = sum(cells.word(row[header]) in cells.word(row.get(reply)) for row in rows)
     if echoed >= 0.95 * len(rows):
         cause = (
-            f"the column {header!r} may be the answer key, or what was extracted from {reply!r}. "
+            f"the column {header!r} may be the reference, or what was extracted from {reply!r}. "
             f"Say {option('reference', header)} or {option('reference', NO_COLUMN)}."
         )
         raise unclear(table, layout.columns, cause)

@@ -9,6 +9,7 @@ from math import lgamma
 import numpy as np
 
 from review_app.ranking.estimate.evidence import Floats, Mask
+from review_app.ranking.estimate.regression import chance
 
 _PRIOR_ODDS = 0.1
 _PRIOR_ERRORS, _PRIOR_UPHELD = 1, 3
@@ -28,7 +29,7 @@ class BlindSpots:
         if_pooled = (successes * np.log(chances) + (trials - successes) * np.log1p(-chances)) @ own
         if_blind = np.array([_log_beta(*counts) for counts in zip(self._errors, self._upheld, strict=True)])
         log_odds = np.log(_PRIOR_ODDS) + if_blind - _log_beta(_PRIOR_ERRORS, _PRIOR_UPHELD) - if_pooled
-        self._is_blind = 0.5 + 0.5 * np.tanh(log_odds / 2)
+        self._is_blind = chance(log_odds)
 
     def lay_over(self, rng: np.random.Generator, chances: Floats) -> None:
         """`chances` has a row a draw and a column a cell."""

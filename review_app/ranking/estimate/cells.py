@@ -23,7 +23,7 @@ _PRIORS = {
     Side.REWORDED: _Prior(4.2, 1.3, 0.35),
     Side.UNDECIDED: _Prior(0.0, 1.4, 0.5, likeness_slope=2.0),
     Side.WRONG: _Prior(-3.8, 1.5, 0.35),
-    Side.INVENTED: _Prior(-2.5, 1.5, 0.35),
+    Side.FLAGGED: _Prior(-2.5, 1.5, 0.35),
     Side.DISPUTED: _Prior(0.0, 1.5, 0.35),
 }
 _RULE_SPREAD, _FIELD_SPREAD, _TASK_SPREAD, _SLOPE_SPREAD = 0.7, 0.6, 0.4, 0.8

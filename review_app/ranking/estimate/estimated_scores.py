@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from review_app.ranking.estimate.bootstrap import resampling_errors
-from review_app.ranking.estimate.evidence import Floats
+from review_app.ranking.estimate.evidence import SAME, Floats
 from review_app.ranking.estimate.forecast import Forecast
 from review_app.ranking.estimate.gathering import gather
 from review_app.review.snapshot import Snapshot
@@ -17,7 +17,6 @@ CONFIDENCE = 0.95
 _CLEAR_GAP = 2.5
 """In standard deviations: what a settled place takes, with a neighbour on either side."""
 TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
-_SAME = 1e-9
 _SEARCH_RATIO = 1.2
 
 
@@ -58,7 +57,7 @@ class EstimatedScores:
         too_few, enough = 0, len(queue)
         while enough > _SEARCH_RATIO * too_few + 1:
             middle = max(too_few + 1, math.isqrt(too_few * enough))
-            if (_CLEAR_GAP * self.forecast.doubt_after(queue[:middle], contrasts) <= gaps + _SAME).all():
+            if (_CLEAR_GAP * self.forecast.doubt_after(queue[:middle], contrasts) <= gaps + SAME).all():
                 enough = middle
             else:
                 too_few = middle
@@ -76,7 +75,7 @@ class EstimatedScores:
         strata = evidence.task_of_item * (self._snapshot.grid.average == "tasks")
         errors = resampling_errors(evidence.terms, verdicts, strata, self.seed)
         scores = self.scores(self._series + errors)
-        return np.array([(own[:, None] >= scores - _SAME).mean(axis=0) for own in scores.T])
+        return np.array([(own[:, None] >= scores - SAME).mean(axis=0) for own in scores.T])
 
     def scores(self, series: Floats) -> Floats:
         if series.shape[-1] == len(self._column):

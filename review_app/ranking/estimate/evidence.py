@@ -10,6 +10,9 @@ Codes = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
+SAME = 1e-9
+"""Scores that differ by less are equal."""
+
 
 class Side(IntEnum):
     """What is known of a case before a verdict decides it."""
@@ -18,13 +21,13 @@ class Side(IntEnum):
     REWORDED = 1
     UNDECIDED = 2
     WRONG = 3
-    INVENTED = 4
+    FLAGGED = 4
     DISPUTED = 5
 
 
 @dataclass(frozen=True)
 class Patterns:
-    """The kinds of case that the machine can tell apart. Each array has an entry a pattern."""
+    """The kinds of case that the scorer can tell apart. Each array has an entry a pattern."""
 
     side: Codes
     rule: Codes
@@ -33,7 +36,7 @@ class Patterns:
     authors: Floats
     """A column a model, each row adding up to 1; or to 0, where many models gave the answer."""
     likeness: Floats
-    """To the key, from 0 to 2."""
+    """To the reference, from 0 to 2."""
     measures: Floats
     """A column for each numeric hint whose direction is not known beforehand."""
 

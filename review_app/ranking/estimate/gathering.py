@@ -92,14 +92,7 @@ def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
         queue = board.serving_order[queued[board.serving_order]]
         sampled[queue[: dense_prefix((correct | wrong | disputed)[queue])]] = True
     truth = np.where(correct, 1.0, np.where(wrong, 0.0, np.nan))
-    return Cases(
-        fixed.pattern_of_case,
-        fixed.question_of_case,
-        truth,
-        sampled,
-        disputed,
-        fixed.advice,
-    )
+    return Cases(fixed.pattern_of_case, fixed.question_of_case, truth, sampled, disputed, fixed.advice)
 
 
 def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
-from review_app.ranking.estimate.evidence import CaseShares, Floats, Mask, Side, Terms
+from review_app.ranking.estimate.evidence import SAME, CaseShares, Floats, Mask, Side, Terms
 from review_app.ranking.estimate.forecast import Forecast
 from review_app.review.snapshot import Snapshot
 
@@ -25,7 +25,7 @@ def gate_passes(estimated: EstimatedScores, gates: dict[str, float]) -> Mask:
     share = share / np.bincount(series, share)[series]
     by_task = Terms(series, terms.case[gated], terms.item[gated], share, terms.count * len(gates))
     draws = _draws(estimated, by_task).reshape(-1, len(gates), terms.count)
-    return np.asarray((estimated.scores(draws) >= np.array([*gates.values()])[:, None] - 1e-9).all(axis=1))
+    return np.asarray((estimated.scores(draws) >= np.array([*gates.values()])[:, None] - SAME).all(axis=1))
 
 
 def straight_through(snapshot: Snapshot, estimated: EstimatedScores) -> Floats:
@@ -51,7 +51,7 @@ def unflagged_share(snapshot: Snapshot, estimated: EstimatedScores) -> Floats:
     truth = np.where(np.isnan(inputs.cases.truth), np.nan, 1.0)
     flagged = snapshot.judged["case_no"].filter(pc.fill_null(snapshot.judged["flagged"], False)).to_numpy()
     truth[flagged] *= 0
-    # Nothing is known beforehand of how many wrong answers people will call invented.
+    # Nothing is known beforehand of how many wrong answers people will call hallucinations.
     sides = np.where(inputs.patterns.side == Side.WRONG, Side.DISPUTED, inputs.patterns.side)
     shares = CaseShares.of(terms, len(truth))
     return Forecast(

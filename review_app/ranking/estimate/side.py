@@ -68,7 +68,7 @@ class SideForecast:
             self._blind_spots = BlindSpots(cells.own, trials, successes, self.chances, credited=credited)
         if credited and not (truth == 0).any():
             self._if_flawless = self._known + self._most
-        elif side in (Side.WRONG, Side.INVENTED) and not accepted.any():
+        elif side in (Side.WRONG, Side.FLAGGED) and not accepted.any():
             self._if_flawless = self._known + self._least
 
     @property

@@ -23,35 +23,12 @@ Stored = TypeVar("Stored", bound=BaseModel)
 
 # The figures of format 2 that follow from its evidence. The others come from the estimate.
 _RECOMPUTED = {
-    *(
-        "rank",
-        "score",
-        "score_max",
-        "machine_score",
-        "machine_rank",
-        "straight_through",
-        "hallucination_rate",
-    ),
-    *(
-        "failed_gates",
-        "failed_items",
-        "failed_calls",
-        "calls",
-        "cost_usd",
-        "cost_per_item",
-        "versions",
-        "tasks",
-    ),
-    *(
-        "cost_per_correct_item",
-        "median_latency_s",
-        "repeat_disagreement",
-        "harness_score",
-        "fields",
-        "presence",
-    ),
-    *("recall", "style_fault_rate", "reading_sample", "reading_passed", "reading_failed", "unusable"),
-}
+    "rank", "score", "score_max", "machine_score", "machine_rank", "straight_through", "hallucination_rate",
+    "failed_gates", "failed_items", "failed_calls", "calls", "cost_usd", "cost_per_item", "versions",
+    "tasks", "cost_per_correct_item", "median_latency_s", "repeat_disagreement", "harness_score", "fields",
+    "presence", "recall", "style_fault_rate", "reading_sample", "reading_passed", "reading_failed",
+    "unusable",
+}  # fmt: skip
 
 
 def read_json(kind: type[Stored], path: Path) -> Stored:
