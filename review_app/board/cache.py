@@ -47,18 +47,21 @@ def recent(parent: Path) -> list[Path]:
 
 
 def _inventory(folder: Path) -> str:
-    files = ((path, path.stat()) for path in sorted(folder.glob("*.parquet")))
+    with os.scandir(folder) as entries:
+        files = sorted(
+            (file.name, file.path, file.stat()) for file in entries if file.name.endswith(".parquet")
+        )
     return "".join(
-        f"{path.name} {_checksum(path, facts.st_size, facts.st_ctime_ns, facts.st_mtime_ns)}\n"
-        for path, facts in files
+        f"{name} {_checksum(path, facts.st_size, facts.st_ctime_ns, facts.st_mtime_ns)}\n"
+        for name, path, facts in files
     )
 
 
 @lru_cache(maxsize=4_096)
-def _checksum(path: Path, *_stamp: int) -> int:
+def _checksum(path: str, *_stamp: int) -> int:
     """Read again only when the file's stamp changes, since every verdict asks."""
     checksum = 0
-    with path.open("rb") as file:
+    with Path(path).open("rb") as file:
         while block := file.read(2**20):
             checksum = zlib.crc32(block, checksum)
     return checksum

@@ -14,6 +14,17 @@ HOLD_SECONDS = 300
 SKIP_SECONDS = 7 * 24 * 3600
 # A hold is stored under its reviewer's name, this, and the tab's. No name can hold it.
 _TAB = "\n"
+# Built once, since building a query takes longer than running it.
+_HERE = reservations.c.benchmark == sa.bindparam("here")
+_LAPSE = reservations.delete().where(reservations.c.expires <= sa.bindparam("now"))
+_GIVE_BACK = reservations.delete().where(_HERE, reservations.c.reviewer == sa.bindparam("holder"))
+_IS_REVOKED = sa.select(people.c.revoked).where(people.c.name == sa.bindparam("name"))
+# A row a holder: SQLite's driver lets other threads in at every row, while we hold up all writers.
+_BY_HOLDER = (
+    sa.select(*reservations.c["reviewer", "skipped"], sa.func.aggregate_strings(reservations.c.case, " "))
+    .where(_HERE)
+    .group_by(*reservations.c["reviewer", "skipped"])
+)
 
 
 class Reservations:
@@ -22,24 +33,21 @@ class Reservations:
     def __init__(self, connection: sa.Connection, benchmark: str, reviewer: str, tab: str) -> None:
         self._connection, self._benchmark, self._reviewer = connection, benchmark, reviewer
         self._holder = reviewer + _TAB + tab
-        self._here = reservations.c.benchmark == benchmark
-        connection.execute(reservations.delete().where(reservations.c.expires <= time.time()))
-        query = sa.select(*reservations.c["reviewer", "case", "skipped"]).where(self._here)
+        connection.execute(_LAPSE, {"now": time.time()})
         self.skipped: set[str] = set()
         self.held_by_others: defaultdict[str, set[str]] = defaultdict(set)
-        for holder, case, skipped in connection.execute(query).all():
+        """The cases, by name."""
+        for holder, skipped, cases in connection.execute(_BY_HOLDER, {"here": benchmark}).all():
             name = holder.partition(_TAB)[0]
             if skipped and name == reviewer:
-                self.skipped.add(case)
+                self.skipped.update(cases.split())
             elif not skipped and name != reviewer:
-                self.held_by_others[case].add(name)
+                self.held_by_others[name].update(cases.split())
 
     def hold_only(self, cases: Collection[str], seconds: float) -> None:
-        self._connection.execute(
-            reservations.delete().where(self._here, reservations.c.reviewer == self._holder)
-        )
+        self._connection.execute(_GIVE_BACK, {"here": self._benchmark, "holder": self._holder})
         # A deal that was under way when its reviewer was revoked must not hold the cases anew.
-        if not self._connection.scalar(sa.select(people.c.revoked).where(people.c.name == self._reviewer)):
+        if not self._connection.scalar(_IS_REVOKED, {"name": self._reviewer}):
             self._insert(cases, self._holder, skipped=False, seconds=seconds)
 
     def skip(self, cases: Collection[str]) -> None:
@@ -54,7 +62,7 @@ class Reservations:
     def _forget(self, cases: Collection[str]) -> None:
         if cases:
             theirs = _of(self._reviewer), reservations.c.case.in_(list(cases))
-            self._connection.execute(reservations.delete().where(self._here, *theirs))
+            self._connection.execute(reservations.delete().where(_HERE, *theirs), {"here": self._benchmark})
 
     def _insert(self, cases: Collection[str], holder: str, skipped: bool, seconds: float) -> None:
         shared = {

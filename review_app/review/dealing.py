@@ -1,5 +1,6 @@
 """Sharing the queue: who gets which cases next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -90,8 +91,7 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         open_to_me = queue.open_count(reviewer)
 
         def is_mine(number: int) -> bool:
-            consensus = tally.of.get(number)
-            return bool(queue.wanted[number]) and not (consensus and consensus.has_verdict_of(reviewer))
+            return bool(queue.wanted[number]) and not tally.has_judged(reviewer, number)
 
         unsaved = {n: case for n, case in _on_board(tally, request.unsaved).items() if is_mine(n)}
         skipped = set(filter(is_mine, _on_board(tally, list(reservations.skipped)))) - unsaved.keys()
@@ -130,14 +130,10 @@ def _on_board(tally: Tally, cases: Sequence[str]) -> dict[int, str]:
 
 def _fully_reserved(tally: Tally, wanted: NDArray[np.int32], reservations: Reservations) -> list[int]:
     """The cases for which others already hold every opinion that is wanted."""
-    full = []
-    for number, case in _on_board(tally, list(reservations.held_by_others)).items():
-        consensus = tally.of.get(number)
-        holders = [
-            name
-            for name in reservations.held_by_others[case]
-            if not (consensus and consensus.has_verdict_of(name))
-        ]
-        if len(holders) >= wanted[number]:
-            full.append(number)
-    return full
+    held = reservations.held_by_others
+    names = (name for name, cases in held.items() for _ in cases)
+    numbers = tally.board.numbers_of([case for cases in held.values() for case in cases])
+    holders = Counter(
+        n for name, n in zip(names, numbers, strict=True) if n >= 0 and not tally.has_judged(name, n)
+    )
+    return [number for number, holding in holders.items() if holding >= wanted[number]]

@@ -82,6 +82,9 @@ class Tally:
     def awaiting_ruling(self) -> int:
         return int(np.count_nonzero(self.undecided & (self.wanted == 0)))
 
+    def has_judged(self, reviewer: str, number: int) -> bool:
+        return number in self.of and self.of[number].has_verdict_of(reviewer)
+
     def count_judged_by(self, reviewer: str) -> int:
         return int(np.count_nonzero(self._judged_by[reviewer])) if reviewer in self._judged_by else 0
 
