@@ -82,6 +82,7 @@ class ListScorer:
         self._finder = RowFinder(Address.of(grid, route), self._columns, frozenset(others), other_columns)
         self._whole = FieldScorer(grid, item, name, None, questions)
         self._scorer = cache(lambda column, key: FieldScorer(grid, item, f"{name}.{column}", key, questions))
+        self._matched: dict[str, list[_Pair]] = {}
 
     def judge(self, reply: Reply, cut_off: bool) -> list[Judged]:
         listed = self._finder.find(reply)
@@ -137,10 +138,15 @@ class ListScorer:
         }
 
     def aligned(self, reply: Reply, field: str) -> AlignedRows | None:
-        listed = self._finder.find(reply)
-        for name, ours, theirs in self._pairs(ReplyRows([], listed) if isinstance(listed, Found) else listed):
-            columns = list(theirs.cells if theirs else self._columns)
+        """A reply's rows are matched once, however many of its cells are asked for."""
+        if reply.text not in self._matched:
+            listed = self._finder.find(reply)
+            self._matched[reply.text] = self._pairs(
+                ReplyRows([], listed) if isinstance(listed, Found) else listed
+            )
+        for name, ours, theirs in self._matched[reply.text]:
             if field.startswith(f"{name}."):
+                columns = list(theirs.cells if theirs else self._columns)
                 return AlignedRows(
                     columns,
                     field.removeprefix(f"{name}."),

@@ -2,10 +2,11 @@
 
 import dataclasses
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from review_app.board.board import Case
 from review_app.review.cards.excerpts import LineItem, closing_words, option_text, sentence_of
@@ -19,8 +20,8 @@ from scoring import (
     PLAIN_FIELD,
     Grid,
     Item,
+    ItemScorer,
     Span,
-    aligned_rows,
     differences,
     key_mentions,
     source_matches,
@@ -31,6 +32,7 @@ from scoring.graded import Asks
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200
 _LOG = logging.getLogger(__name__)
+_Scorer = TypeVar("_Scorer")
 
 KeyKind = Literal["given", "not-stated", "none"]
 
@@ -149,7 +151,7 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     else:
         in_answer, in_reference = _key_marks(case, grid, answer), []
     # A cell has its row for a sentence, and a member of an object its name.
-    rows = aligned_rows(grid, case.item, case.field, case.reply)
+    rows = _scorer(ItemScorer, grid, case.item).aligned(case.field, case.reply) if "[" in case.field else None
     in_prose = found and not rows and (case.field == PLAIN_FIELD or "{" not in case.reply)
     sentence = sentence_of(case.reply, found[0][0]) if answer and in_prose else []
     return replace(
@@ -195,9 +197,7 @@ def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:
 
 def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     figure = Span(case.start or 0, case.end or 0)
-    evidence = _figure_scorer(grid.model_dump_json(), case.item.model_dump_json(exclude_unset=True)).evidence(
-        case.reply, *figure
-    )
+    evidence = _scorer(FigureScorer, grid, case.item).evidence(case.reply, *figure)
     opening = evidence.sentence.start
     candidates = [(span, "near" if place else "key") for place, span in enumerate(evidence.candidates)]
     return replace(
@@ -212,7 +212,11 @@ def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
     )
 
 
-@lru_cache(maxsize=64)
-def _figure_scorer(grid: str, item: str) -> FigureScorer:
-    """Indexing a long source takes far longer than a reviewer should wait."""
-    return FigureScorer(Grid.model_validate_json(grid), Item.model_validate_json(item))
+def _scorer(kind: Callable[[Grid, Item], _Scorer], grid: Grid, item: Item) -> _Scorer:
+    """Kept, since indexing a long source or matching many rows takes longer than a reviewer should wait."""
+    return cast(_Scorer, _kept(kind, grid.model_dump_json(), item.model_dump_json(exclude_unset=True)))
+
+
+@lru_cache(maxsize=32)
+def _kept(kind: Callable[[Grid, Item], object], grid: str, item: str) -> object:
+    return kind(Grid.model_validate_json(grid), Item.model_validate_json(item))
