@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import NO_KEY, AlignedRows, Grid, Item, ItemScorer, aligned_rows, key_warnings, shown_answer
+from scoring import NO_KEY, AlignedRows, Grid, Item, ItemScorer, key_warnings, shown_answer
 from scoring.grader import grader_of
 
 BOLT, NUT, PIN = ({"name": name, "qty": qty} for name, qty in (("Bolt", "2"), ("Nut", "1"), ("Pin", "9")))
@@ -239,7 +239,7 @@ def test_the_two_rows_of_a_case_are_aligned():
     item = Item(id="a", reference={"lines": [BOLT, {"name": "Nut"}], "total": "5"})
 
     def rows(field, *given):
-        return aligned_rows(GRID, item, field, json.dumps({"lines": given}))
+        return ItemScorer(GRID, item).aligned(field, json.dumps({"lines": given}))
 
     columns = ["name", "qty"]
     assert rows("lines[2].name", {"name": "nut"}, BOLT) == (
