@@ -21,7 +21,9 @@ _GIVE_BACK = reservations.delete().where(_HERE, reservations.c.reviewer == sa.bi
 _IS_REVOKED = sa.select(people.c.revoked).where(people.c.name == sa.bindparam("name"))
 # A row a holder: SQLite's driver lets other threads in at every row, while we hold up all writers.
 _BY_HOLDER = (
-    sa.select(*reservations.c["reviewer", "skipped"], sa.func.aggregate_strings(reservations.c.case, " "))
+    sa.select(
+        reservations.c.reviewer, reservations.c.skipped, sa.func.aggregate_strings(reservations.c.case, " ")
+    )
     .where(_HERE)
     .group_by(*reservations.c["reviewer", "skipped"])
 )

@@ -1,9 +1,13 @@
+import json
+from unittest.mock import Mock
+
 import pytest
 
 from review_app import KeyChange
 from review_app.review.cards import card as cards
 from review_app.review.cards.excerpts import option_text
 from review_app.review.cards.formulas import typeset
+from scoring.answers import rows
 from tests.support import Item
 
 ALIASES = ["Mount Ibo", "MOUNT IBO", "Ibo Holdings", "The Old Tooth"]
@@ -125,3 +129,13 @@ def test_a_choices_letter_is_not_marked_as_a_unit_or_a_part_of_the_question(benc
         bench, "For (a) take 15 A, so maybe A, or B.", Item(reference="A", question="Which?\nA. 1\nB. 2")
     )
     assert text(card.reply, "key") == "A"
+
+
+def test_a_replys_rows_are_matched_once_for_all_its_cards(bench, monkeypatch):
+    lines = [{"name": name, "qty": "1"} for name in ("Bolt", "Nut", "Pin")]
+    bench.add({"ash": [json.dumps({"lines": lines[::-1]})]}, [Item(reference={"lines": lines})])
+    cases = [row["case"] for row in bench.desk.export("outcomes") if row["field"].endswith("qty")]
+    monkeypatch.setattr(rows, "best_pairs", matching := Mock(wraps=rows.best_pairs))
+    shown = [card.line_item for case in cases for card in bench.desk.cards([case])]
+    assert [(line.reference, line.reply) for line in shown] == [([*line.values()],) * 2 for line in lines]
+    assert matching.call_count == 1
