@@ -1,5 +1,7 @@
 """The `arbiter` command. Each subcommand opens a `Desk`, calls it, and prints."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -82,6 +84,8 @@ for _commands in SECTIONS.values():
 def main() -> None:
     # The estimate's matrices are small: a pool of threads for them costs more than it gives.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or Python would search all the libraries' objects for garbage, several times, as it exits.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Exports are UTF-8 with their own line ends, whatever the platform prefers.
         sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import click
 from click.core import ParameterSource
 
+from review_app.bulk import collector_paused
 from review_app.errors import BadInput
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ def with_desk(command: Command) -> Command:
     @click.option("-b", "--benchmark", metavar="NAME", help="The benchmark, where there are several.")
     @functools.wraps(command)
     def opened(workspace: Path, benchmark: str | None, author: str | None = None, **options: Any) -> Any:
-        from review_app.desk import Desk
+        with collector_paused():
+            from review_app.desk import Desk
 
         click.get_current_context().call_on_close(_ProgressLine.clear)
         with Desk(workspace, benchmark, author=author, progress=_ProgressLine()) as desk:

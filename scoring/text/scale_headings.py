@@ -25,7 +25,8 @@ _FORMS = [
     rf"|([kmt](?!rs)|mds?)\.? ?(?:of )?(?:{_SIGN}|{_NOUN}))",
     rf"\(['’]?(?:{_SCALE}|(000s?))[),]|\bin ['’]?(000s?)\b",
 ]
-_HEADING = re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{'|'.join(_FORMS)})", re.IGNORECASE)
+# Compiled at its first use, since that is slow and most commands have none.
+_HEADING = f"(?i)(?:(?<![a-z])|(?![a-z]))(?:{'|'.join(_FORMS)})"
 # A heading has a scale word, or a currency with no amount. Looking for those is far quicker than the pattern.
 _CUES = Cues(*_WORDS, "en miles", "'000", "’000", "(000", " 000", *_CODES.lower().split("|"))
 _LONE_SIGN = re.compile(r"[$€£¥₩₹](?!\d)")
@@ -40,6 +41,6 @@ def scale_headings(text: str) -> Iterator[tuple[re.Match[str], int]]:
         _CUES.any_in(lower) or _LONE_SIGN.search(lower) or _RUPEES.search(lower) or _SHORT_SCALE.search(lower)
     ):
         return
-    for heading in _HEADING.finditer(text):
+    for heading in re.finditer(_HEADING, text):
         if power := _POWERS.get(heading[heading.lastindex or 0].lower()):
             yield heading, power
