@@ -1,6 +1,6 @@
 """Is an acknowledged verdict ever lost or doubled? Simulated reviewers write through real servers.
 
-    python measure/durability.py [--small-disk FOLDER] [--postgres URL]
+    python measure/durability.py [--kills N] [--small-disk FOLDER] [--postgres URL]
 
 The full-disk trial fills FOLDER's file system, so give it one of its own, of at most 256 MiB:
 `mount -t tmpfs -o size=64m tmpfs FOLDER`. URL is an empty PostgreSQL database. Exits 1 on any fault.
@@ -19,6 +19,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,10 @@ from review_app import Desk
 _CASES = 12_000
 _REVIEWERS = 50
 _STEADY_SECONDS = 40
-_KILLS = 30
 _RETRY_SECONDS = 1
-_MOST_RETRIES = 120
+_RETRIES_AT_END = 120
+_VERDICTS_A_LIFE = (10, 100)
+_PATIENCE_SECONDS = 120
 _LARGEST_SMALL_DISK = 256 * 2**20
 
 
@@ -67,15 +69,20 @@ class Reviewer(threading.Thread):
         self.finished = True
 
     def _post(self, route: str, body: object) -> Any:
-        for _ in range(_MOST_RETRIES):
+        tries_left = _RETRIES_AT_END
+        while tries_left:
             with suppress(OSError, HTTPException, Refusal):
                 return self._server.post(f"/api/review/main/{route}", body, self._login)
             self.retries += 1
+            tries_left -= self._stop_asked.is_set()
             time.sleep(_RETRY_SECONDS * random.random())
         raise TimeoutError(f"{route} was never acknowledged")
 
 
-def trial(name: str, parent: Path | None, during: Callable[[Server], None], url: str | None = None) -> bool:
+Upset = Callable[[Server, Sequence[Reviewer]], None]
+
+
+def trial(name: str, parent: Path | None, during: Upset, url: str | None = None) -> bool:
     with tempfile.TemporaryDirectory(dir=parent) as folder, ExitStack() as stack:
         desk = stack.enter_context(Desk(folder, ledger_url=url))
         _fill(desk)
@@ -89,7 +96,7 @@ def trial(name: str, parent: Path | None, during: Callable[[Server], None], url:
             reviewers.append(Reviewer(server, login, stop))
         for reviewer in reviewers:
             reviewer.start()
-        during(servers[0])
+        during(servers[0], reviewers)
         stop.set()
         for reviewer in reviewers:
             reviewer.join()
@@ -124,13 +131,25 @@ def _report(name: str, desk: Desk, reviewers: Sequence[Reviewer]) -> bool:
     return verified and not (lost or doubled or stuck)
 
 
-def _steady(_server: Server) -> None:
+def _steady(*_: object) -> None:
     time.sleep(_STEADY_SECONDS)
 
 
-def _kill_repeatedly(server: Server) -> None:
-    for _ in range(_KILLS):
-        time.sleep(random.uniform(1.5, 3))
+def _kill_repeatedly(kills: int, server: Server, reviewers: Sequence[Reviewer]) -> None:
+    """By verdicts and not by the clock, or on a slow machine it would be killed before it had written any."""
+
+    def acknowledged() -> int:
+        return sum(len(reviewer.acknowledged) for reviewer in reviewers)
+
+    for _ in range(kills):
+        due, deadline = (
+            acknowledged() + random.randint(*_VERDICTS_A_LIFE),
+            time.monotonic() + _PATIENCE_SECONDS,
+        )
+        while acknowledged() < due:
+            if time.monotonic() > deadline:
+                raise SystemExit("The desk takes no verdicts.")
+            time.sleep(0.05)
         server.kill()
         server.start()
 
@@ -147,15 +166,17 @@ def _fill_disk(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--kills", type=int, default=30)
     parser.add_argument("--small-disk", type=Path, metavar="FOLDER")
     parser.add_argument("--postgres", metavar="URL")
     given = parser.parse_args()
     if given.small_disk and shutil.disk_usage(given.small_disk).total > _LARGEST_SMALL_DISK:
         parser.error(f"{given.small_disk} is on a file system of more than 256 MiB, and will not be filled")
     os.environ.pop("ARBITER_LEDGER_URL", None)
-    held = [trial(f"{_REVIEWERS} reviewers", None, _steady), trial(f"{_KILLS} kills", None, _kill_repeatedly)]
+    held = [trial(f"{_REVIEWERS} reviewers", None, _steady)]
+    held.append(trial(f"{given.kills} kills", None, partial(_kill_repeatedly, given.kills)))
     if given.small_disk:
-        held.append(trial("full disk", given.small_disk, lambda _: _fill_disk(given.small_disk)))
+        held.append(trial("full disk", given.small_disk, lambda *_: _fill_disk(given.small_disk)))
     if given.postgres:
         held.append(trial("two desks on PostgreSQL", None, _steady, given.postgres))
     raise SystemExit(not all(held))
