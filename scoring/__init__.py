@@ -3,7 +3,7 @@
 from scoring.answers.highlight import differences, key_mentions, source_matches
 from scoring.answers.rows import AlignedRows
 from scoring.answers.rules import RULES
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, aligned_rows, key_warnings
+from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
 from scoring.identity import shown_answer
 from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
@@ -32,7 +32,6 @@ __all__ = [
     "Steps",
     "StyleFault",
     "TaskSpec",
-    "aligned_rows",
     "differences",
     "key_mentions",
     "key_warnings",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -11,6 +12,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from scoring.answers.compare.candidates import is_year
 from scoring.answers.compare.comparer import Comparer
+from scoring.answers.compare.question import Question
 from scoring.answers.field import FieldScorer
 from scoring.answers.types import comparers_for
 from scoring.grid import FieldType, Grid
@@ -33,13 +35,16 @@ _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 # A piece of a phone number, a date or a time.
 _JOINED = re.compile(r"\d[-/:]\d")
 _FEW = 100
+_KEPT = 16
+"""Replies and sources that stay scanned: the cards of a sheet mark the same few, field after field."""
+_passage = lru_cache(maxsize=_KEPT)(Passage)
 _FIGURE = re.compile(r"\d+(?:[., ]\d+)*")
 
 
 def key_mentions(grid: Grid, item: Item, field: str, reply: str) -> list[Span]:
     """Where the reply states or nearly states the key."""
     scorer = _field_scorer(grid, item, field)
-    return _mentions(scorer.comparers, Passage(reply, scorer.setting.locale))
+    return _mentions(scorer.comparers, _passage(reply, scorer.setting.locale))
 
 
 def source_matches(grid: Grid, item: Item, field: str, answer: str) -> list[tuple[Span, Role]]:
@@ -60,7 +65,14 @@ def source_matches(grid: Grid, item: Item, field: str, answer: str) -> list[tupl
 
 
 def _field_scorer(grid: Grid, item: Item, field: str) -> FieldScorer:
-    return FieldScorer(grid, item, field, item.keys(grid).get(field, NO_KEY), {})
+    return FieldScorer(
+        grid, item, field, item.keys(grid).get(field, NO_KEY), _questions(item.question, item.context)
+    )
+
+
+@lru_cache(maxsize=_KEPT)
+def _questions(_text: str | None, _source: str | None) -> dict[str | None, Question]:
+    return {}
 
 
 def _answer_comparers(scorer: FieldScorer, answer: str) -> list[Comparer]:

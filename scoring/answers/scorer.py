@@ -100,6 +100,7 @@ class ItemScorer:
         return steps
 
     def aligned(self, field: str, reply: str) -> AlignedRows | None:
+        """The reference's row and the reply's that a cell belongs to. None for any other field."""
         lists = (part for part in self._parts if isinstance(part, ListScorer))
         own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
         return own.aligned(Reply(reply, self._marker, self._question), field) if own else None
@@ -180,11 +181,6 @@ class ItemScorer:
             return found
         is_complete = found.text and not found.doubt and "\n" in reply.text[found.end :].rstrip()
         return found._replace(doubt=Rule.CUT_OFF_LATER if is_complete else Rule.CUT_OFF)
-
-
-def aligned_rows(grid: Grid, item: Item, field: str, reply: str) -> AlignedRows | None:
-    """The reference's row and the reply's that a cell belongs to. None for any other field."""
-    return ItemScorer(grid, item).aligned(field, reply) if "[" in field else None
 
 
 def _unpacked(item: Item, name: str, reference: str) -> Item | None:
