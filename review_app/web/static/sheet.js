@@ -73,6 +73,7 @@ export class SheetView {
     asked.node.classList.toggle("long", field !== "answer" || question?.length > LONG_QUESTION);
     const texts = [source.length && this.#pane("source", "Source", prose()).node, !cards.every(isAllInRow) && this.#pane("reply", "Whole reply", prose()).node].filter(Boolean);
     const scan = this.viewer && this.#pane("document", "Document", this.viewer.pane).node;
+    if (scan) fill(this.#panes.document.tools, el(".legend"), this.viewer.tools);
     this.node.className = `card${scan ? (texts.length ? " with-document" : "") : texts.length ? "" : " alone"}`;
     // A form's text and a reply in JSON have short lines, so they stand side by side.
     this.node.classList.toggle("of-fields", !scan && texts.length > 1 && asks === "answer" && field !== "answer");
@@ -109,7 +110,7 @@ export class SheetView {
       source.body.classList.toggle("aligned", plain(card.source).match(COLUMN_GAP)?.length >= 3);
       fill(source.tools, legend(card.source.map(([, mark]) => mark), card.asks === "figure" ? { key: "nearest", near: "near" } : MARKS));
     }
-    if (document) fill(document.tools, legend(card.document.boxes.map((box) => box.mark), MARKS), this.viewer.tools);
+    document?.tools.firstChild.replaceWith(legend(card.document.boxes.map((box) => box.mark), MARKS));
   }
 
   #bringIntoView(card) {
@@ -135,7 +136,8 @@ export class SheetView {
     const next = names[(names.indexOf(this.#scrolled) + 1) % names.length];
     for (const [name, { hint }] of Object.entries(this.#panes)) {
       const [key, title] = name === this.#scrolled ? ["↑ ↓", "The arrows scroll this"] : name === next ? ["E", "E gives this the arrows"] : [];
-      fill(hint, key && el("kbd", { title }, key));
+      // The sheet has just been measured, and any change would have it laid out again.
+      if (hint.textContent !== (key ?? "")) fill(hint, key && el("kbd", { title }, key));
     }
   }
 
