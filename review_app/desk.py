@@ -15,6 +15,7 @@ from review_app.calling.advice_file import Advised
 from review_app.calling.calls import Called, Options, RunOptions
 from review_app.intake import read_verdicts
 from review_app.intake.delivery import Added, Delivery
+from review_app.intake.grid_edit import Changes
 from review_app.intake.item_file import stored_items
 from review_app.intake.store.runs import TreatAs
 from review_app.ledger.access import Access, Person
@@ -25,13 +26,15 @@ from review_app.ranking import answers, caveats, comparison, health
 from review_app.ranking.diff import Diff, diff
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
+from review_app.ranking.settings_effect import SettingsEffect, effect_of_settings
 from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
-from review_app.review import adding, counting, dealing, decisions, judging, keys, people, team
+from review_app.review import adding, counting, dealing, decisions, judging, keys, people, settings, team
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
 from review_app.review.disputes import Dispute, Standing, disputes, standings
+from review_app.review.fields import FoundField, found_fields
 from review_app.review.live import Live
 from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
@@ -111,6 +114,30 @@ class Desk:
         """Start a benchmark with a commented grid, and return the grid's path."""
         return self._workspace.start(self._benchmark, question)
 
+    # Settings
+
+    def settings(self) -> str:
+        """The text of `benchmark.toml`, readable as a grid or not."""
+        return settings.settings_text(self._live.paths)
+
+    def fields(self) -> list[FoundField]:
+        """The fields that the items have, whether or not the grid names them."""
+        return found_fields(self._live.snapshot())
+
+    def tasks(self) -> list[str]:
+        return self._live.snapshot().names("task")
+
+    def preview_settings(self, changes: Changes | str) -> SettingsEffect:
+        """What `change_settings` would do. Stores nothing."""
+        return effect_of_settings(self._live, changes)
+
+    def change_settings(self, changes: Changes | str, reason: str = "", *, over: str | None = None) -> None:
+        """Change the settings named, nested as in the file, or the whole text, and record it.
+
+        With `over`, refuse unless the file's text is still that.
+        """
+        settings.change(self._live, changes, over, self.author, reason)
+
     # Runs
 
     def add(
@@ -124,14 +151,29 @@ class Desk:
         dry_run: bool = False,
         treat_as: TreatAs | None = None,
         encoding: str | None = None,
+        documents: Iterable[PathName] = (),
+        replaces: Sequence[str] = (),
     ) -> Added:
-        """Store the files as one run, and sort it. Creates workspace and benchmark on first use."""
+        """Store the files as one run, and sort it. Creates workspace and benchmark on first use.
+
+        `documents` are matched to the items by file name. The runs that this `replaces` are withdrawn.
+        """
         items_file, grid_file = (None if path is None else Path(path) for path in (items, grid))
         delivery = Delivery(
-            [*map(Path, files)], items_file, grid_file, model, columns or {}, checkers, treat_as, encoding
+            [*map(Path, files)],
+            items_file,
+            grid_file,
+            model,
+            columns or {},
+            checkers,
+            treat_as,
+            encoding,
+            [*map(Path, documents)],
         )
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
-        return adding.add(live, delivery, self.author, dry_run=dry_run, progress=self._workspace.progress)
+        return adding.add(
+            live, delivery, replaces, self.author, dry_run=dry_run, progress=self._workspace.progress
+        )
 
     def run(
         self,
@@ -380,6 +422,11 @@ class Desk:
     def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[dict[str, Any]]:
         """The latest events as readable rows, newest first."""
         return list(islice(latest_events(self._live, only or AuditFilter()), limit))
+
+    def blockers(self) -> list[caveats.Blocker]:
+        """What `rank().blocked` says, each with its kind and subject."""
+        ranking = rank(snapshot := self._live.snapshot())
+        return list(caveats.blockers(snapshot, ranking.models, ranking.items))
 
     def publish(
         self,

@@ -62,8 +62,8 @@ class FieldSpec(_Section):
     critical: bool = False
     aliases: tuple[str, ...] = ()
     locale: LocaleName | None = None
-    tolerance: Decimal | None = Field(default=None, ge=0, description="Absolute, in the key's unit.")
-    relative_tolerance: Decimal | None = Field(default=None, ge=0, description="A share of the key.")
+    tolerance: Decimal | None = Field(default=None, ge=0, description="Absolute, in the reference's unit.")
+    relative_tolerance: Decimal | None = Field(default=None, ge=0, description="A share of the reference.")
 
 
 class TaskSpec(_Section):

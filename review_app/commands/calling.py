@@ -58,7 +58,7 @@ def _call_options(first: str) -> Callable[[Command], Command]:
 )
 @_call_options("first N items")
 @click.option("--repeats", type=int, metavar="N", help="Replies to have for each item. [default: 1]")
-@click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the keys.")
+@click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the references.")
 @click.option(
     "--treat-as",
     type=click.Choice(["repeat", "version"]),

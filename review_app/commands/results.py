@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @shared.output_option
 @with_desk
 def rank(desk: Desk, format: str, output: Path | None) -> None:
-    """Print the arbitrated ranking."""
+    """Print the ranking."""
     from review_app.reports import ranking_tables as tables
 
     ranking, format = desk.rank(), shared.format_for(output, format)

@@ -34,7 +34,7 @@ def init(desk: Desk, name: str | None, question: str) -> None:
 
 @click.command()
 @click.argument("files", nargs=-1, type=shared.FILE_OR_FOLDER)
-@click.option("--items", type=shared.FILE, help="The questions and their keys, where FILES lack them.")
+@click.option("--items", type=shared.FILE, help="The questions and references, where FILES lack them.")
 @click.option("--grid", type=shared.FILE, help="Use this as the benchmark's benchmark.toml.")
 @click.option("--model", help="The model's name, where FILES do not give it.")
 @click.option(
@@ -44,12 +44,13 @@ def init(desk: Desk, name: str | None, question: str) -> None:
     metavar="ROLE=HEADER",
     help="Say which column holds what. Repeatable.",
 )
-@click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the keys.")
+@click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the references.")
 @click.option(
     "--treat-as",
     type=click.Choice(["retry", "repeat", "version"]),
     help="What these answers are to the model's earlier ones. By default that is told from the answers.",
 )
+@click.option("--replaces", multiple=True, metavar="RUN", help="Withdraw this run, which FILES correct.")
 @click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not Unicode, such as cp1250."
 )
@@ -65,6 +66,7 @@ def add(
     columns: tuple[str, ...],
     checkers: bool,
     treat_as: TreatAs | None,
+    replaces: tuple[str, ...],
     encoding: str | None,
     dry_run: bool,
 ) -> None:
@@ -83,6 +85,7 @@ def add(
         dry_run=dry_run,
         treat_as=treat_as,
         encoding=encoding,
+        replaces=replaces,
     )
     _say_reading(added)
     shared.warn(added.warnings)
@@ -135,7 +138,7 @@ def _say_result(added: Added, checkers: bool) -> None:
         if not checkers and added.counted_calls < added.calls:
             passed_over = count(added.calls - added.counted_calls, "answer")
             say(f"Not counted, as already stored or on a dropped item: {passed_over}.")
-    for sentence in added.taken_as:
+    for sentence in (*(f"Withdrew the run {run}." for run in added.replaced), *added.taken_as):
         say(sentence)
     if added.outcomes:
         say(
@@ -149,8 +152,10 @@ def _say_result(added: Added, checkers: bool) -> None:
         say(f"Waiting for review: {count(added.open_cases, 'case')}.\nNext: arbiter serve{place}")
     elif added.awaiting_ruling:
         say(f"Waiting for a ruling: {count(added.awaiting_ruling, 'case')}.\nNext: arbiter disputes{place}")
+    elif not added.run:
+        say(f"Next: arbiter add ANSWERS{place}, or arbiter run --model NAME{place}")
     else:
-        say(f"No case waits for review.\nNext: arbiter {'rank' if added.run else 'add ANSWERS'}{place}")
+        say(f"No case waits for review.\nNext: arbiter rank{place}")
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -47,6 +48,8 @@ class Delivery:
     checkers: bool = False
     treat_as: TreatAs | None = None
     encoding: str | None = None
+    documents: Sequence[Path] = ()
+    """Matched by file name to the items whose document is not where they say."""
 
 
 @dataclass
@@ -65,8 +68,10 @@ class Added:
     """Less those that an earlier run stored, and those on dropped items."""
     new_benchmark: bool = False
     new_items: int = 0
+    replaced: list[str] = field(default_factory=list)
+    """The runs that it withdrew, or in a dry run would."""
     sample: list[dict[str, object]] = field(default_factory=list)
-    """The first few calls as they were read, each with its item's question and reference."""
+    """The first few calls as they were read, or else items, each with its question and reference."""
     warnings: list[str] = field(default_factory=list)
     taken_as: list[str] = field(default_factory=list)
     """Sentences that say whether the calls were taken as a retry, a further repeat or a new version."""
@@ -119,7 +124,7 @@ class _Intake:
         self._paths, self._delivery, self._progress = paths, delivery, progress
         self.added = Added(paths.name, new_benchmark=not paths.exists)
         self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
-        self._merge = ItemMerge(paths, self._grid, decisions)
+        self._merge = ItemMerge(paths, self._grid, decisions, delivery.documents)
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
             self._merge.take(
@@ -130,6 +135,9 @@ class _Intake:
             )
         if delivery.files:
             self._read_answers()
+        else:
+            first = islice(self._merge.changed.values(), _SAMPLE_CALLS)
+            self.added.sample = [self._described({"item": read.item.id}) for read in first]
         self.added.new_items = self._merge.new_count
         self.added.warnings = self._warnings()
 
@@ -267,6 +275,6 @@ def unused_grid_names(grid: Grid, fields: set[str], tasks: set[str]) -> list[str
     unused = [("field", name, fields) for name in grid.fields if name not in fields]
     unused += [("task", name, tasks) for name in grid.tasks if name_key(name) not in task_keys]
     return [
-        f"The grid names the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
+        f"The settings name the {what} {name!r}, which no item has.{did_you_mean(name, present)}"
         for what, name, present in unused
     ]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from review_app import limits
+from review_app.errors import BadInput
 from review_app.intake.files.source import Source
 from review_app.wording import did_you_mean
 from scoring.grid import FieldSpec, Grid, ReviewSpec, TaskSpec
@@ -45,16 +46,19 @@ def grid_text(path: Path) -> str:
 
 
 def read_grid(path: Path) -> Grid:
-    text, source = grid_text(path), Source(path)
+    return parse_grid(grid_text(path), path)
+
+
+def parse_grid(text: str, file: object) -> Grid:
     try:
         return Grid.model_validate(tomllib.loads(text, parse_float=Decimal))
     except ValidationError as error:
-        problems = [_explained(problem) for problem in error.errors()[:_MOST_PROBLEMS]]
-        raise source.error("\n  ".join(problems)) from None
+        cause = "\n  ".join(_explained(problem) for problem in error.errors()[:_MOST_PROBLEMS])
     except RecursionError:
-        raise source.error("it is nested too deeply to be a grid") from None
+        cause = "it is nested too deeply to be a grid"
     except (ValueError, ArithmeticError) as error:
-        raise source.error(f"it is not valid TOML: {error}.{_advice(text, str(error))}") from None
+        cause = f"it is not valid TOML: {error}.{_advice(text, str(error))}"
+    raise BadInput.at(file, None, cause)
 
 
 def _advice(text: str, message: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from review_app.errors import BadInput
 from review_app.intake.amended import Amendments
@@ -22,11 +22,19 @@ from review_app.names import name_key
 from scoring import Grid, Item
 
 
+class Contradiction(BadInput):
+    """An incoming item differs from the stored one of its id."""
+
+
 class ItemMerge:
     """New ids are added, and what a stored item lacks is filled in. Nothing that counts is replaced."""
 
-    def __init__(self, paths: BenchmarkPaths, grid: Grid, decisions: Decisions) -> None:
+    def __init__(
+        self, paths: BenchmarkPaths, grid: Grid, decisions: Decisions, documents: Iterable[Path]
+    ) -> None:
         self._paths = paths
+        self._loose = {name_key(path.name): path.resolve() for path in documents}
+        self._asked_as: dict[Path, str] = {}
         self._amendments = Amendments(decisions, grid)
         self.items, self._on_loan = counting_items(paths, decisions.withdrawn)
         self._stored_count = len(self.items)
@@ -123,8 +131,10 @@ class ItemMerge:
                 f"item {item_id!r} has the {name} {brief(row[name])}, but is known with {brief(had[name])}"
             )
             if name in binding:
-                advice = "Give it another id, change items.jsonl, or withdraw the run that brought the item."
-                raise BadInput.at(read.file, read.row, f"{clash}. {advice}")
+                advice = (
+                    "If this corrects the run that brought it, add --replaces RUN. Else give it another id."
+                )
+                raise Contradiction.at(read.file, read.row, f"{clash}. {advice}")
             self.warnings.append(f"{read.file}, row {read.row}: {clash}, which stays.")
         new = {name: value for name, value in row.items() if name not in had}
         earlier = self.given.get(item_id, Given({}, []))
@@ -134,18 +144,27 @@ class ItemMerge:
             self.items[item_id], self.changed[item_id] = whole, read._replace(item=whole)
             self._on_loan.get(item_id, set()).difference_update(new)
 
+    def _loose_document(self, read: ReadItem, named: str) -> Path | None:
+        found = self._loose.get(name_key(PureWindowsPath(named).name))
+        if found and (other := self._asked_as.setdefault(found, named)) != named:
+            cause = f"the document {found.name!r} could be {named!r} or {other!r}. Give them different names."
+            raise BadInput.at(read.file, read.row, cause)
+        return found
+
     def _with_document(self, read: ReadItem) -> Item:
         if not read.item.document:
             return read.item
         attached = self.attachments.paths.get(read.item.document)
-        source = attached or file_within(read.file.parent, read.item.document)
+        beside = attached or file_within(read.file.parent, read.item.document)
+        source = beside or self._loose_document(read, read.item.document)
         if source is None:
             self.warnings.append(
                 f"{read.file}, row {read.row}: the document {read.item.document!r} is missing, or lies "
                 "outside that file's folder. Its cases can be judged without it."
             )
             return read.item
-        name = read.item.document if attached else stored_name(self._paths, source, read.file.parent)
+        folder = read.file.parent if beside else source.parent
+        name = read.item.document if attached else stored_name(self._paths, source, folder)
         if name not in self._documents and (limit := limit_passed(source)):
             self.warnings.append(
                 f"{read.file}, row {read.row}: the document {name!r} is past the limit of {limit}, and "

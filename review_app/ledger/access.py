@@ -66,6 +66,10 @@ class Access:
             name = connection.scalar(spend, _presented(invitation, _INVITE))
             return None if name is None else _issue(connection, name, _LOGIN, LOGIN_SECONDS)
 
+    def log_out(self, login: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(tokens.delete().where(_VALID), _presented(login, _LOGIN))
+
     def revoke(self, name: str) -> None:
         known = {person.name: person for person in self.people()}
         name = person_name(name)

@@ -147,6 +147,14 @@ class RuleQueued(Payload, kind="rule-queued"):
     note: str | None = None
 
 
+class SettingsChanged(Payload, kind="settings-changed"):
+    settings: Sequence[str]
+    grid_hash: str
+    """The SHA-256 of the file as it was saved."""
+    note: str | None = None
+    """The reason, and each value before and after: here, where a publication can withhold them."""
+
+
 class AboutPerson(Payload):
     subject: str
     """Salted as an author is, so that a publication can withhold it."""

@@ -1,6 +1,8 @@
 """What blocks the publication of a ranking, and what its reader should be warned of."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 from review_app.intake.delivery import unused_grid_names
 from review_app.ranking.results import ModelRank, TaskSize
@@ -8,27 +10,39 @@ from review_app.review.snapshot import Snapshot
 from review_app.wording import count
 
 
-def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[str]:
-    """Each with its way out."""
+@dataclass(frozen=True)
+class Blocker:
+    kind: Literal["lost-run", "no-answers", "unasked-items", "failed-calls", "missing-answers"]
+    cause: str
+    way_out: str
+    """On the command line."""
+    subject: str = ""
+    """The run or the model."""
+
+
+def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[Blocker]:
+    withdraw = "with `arbiter withdraw`."
     for run in snapshot.missing_runs:
-        yield (
-            f"The ledger records the run {run}, and its folder is gone. Put it back, or withdraw the run "
-            "with `arbiter withdraw`."
-        )
+        cause = f"The ledger records the run {run}, and its folder is gone."
+        yield Blocker("lost-run", cause, f"Put it back, or withdraw the run {withdraw}", run)
     if not models:
-        yield "There are no answers to rank. Add some with `arbiter add FILE`."
+        yield Blocker("no-answers", "There are no answers to rank.", "Add some with `arbiter add FILE`.")
     failing = [model for model in models if model.failed_items * 10 > items]
     if failing and len(failing) == len(models) and (unasked := len(unasked_items(snapshot))):
-        yield (
-            f"No model was asked {count(unasked, 'item')}. To leave them out: "
-            "`arbiter key drop --unasked --reason TEXT`."
+        yield Blocker(
+            "unasked-items",
+            f"No model was asked {count(unasked, 'item')}.",
+            "To leave them out: `arbiter key drop --unasked --reason TEXT`.",
         )
     for model in failing:
         retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
         failed = f" ({count(model.failed_calls, 'failed call')})" if model.failed_calls else ""
-        yield (
+        yield Blocker(
+            "failed-calls" if model.failed_calls else "missing-answers",
             f"{model.model} has no successful call on {model.failed_items:,} of {count(items, 'item')}"
-            f"{failed}, which is more than a tenth. {retry}, or withdraw its run with `arbiter withdraw`."
+            f"{failed}, which is more than a tenth.",
+            f"{retry}, or withdraw its run {withdraw}",
+            model.model,
         )
 
 

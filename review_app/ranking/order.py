@@ -65,7 +65,7 @@ def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
         status="provisional" if snapshot.unfinished else "final",
         open_cases=snapshot.unfinished,
         awaiting_ruling=snapshot.awaiting_ruling,
-        blocked=list(caveats.blockers(snapshot, models, items)),
+        blocked=[f"{each.cause} {each.way_out}" for each in caveats.blockers(snapshot, models, items)],
         warnings=[*(doubt.message for doubt in found), *caveats.warnings(snapshot, models, tasks)],
         checked=check.checked,
         scorer_check=check.sentence,

@@ -31,11 +31,12 @@ _WHAT = {
     payloads.RunAdded.kind: "Added the run {run}",
     payloads.RunWithdrawn.kind: "Withdrew the run {run}",
     payloads.RunReinstated.kind: "Reinstated the run {run}",
-    payloads.KeyKept.kind: "Kept the key",
-    payloads.KeyAmended.kind: "Amended the key, which was {was}",
+    payloads.KeyKept.kind: "Kept the reference",
+    payloads.KeyAmended.kind: "Amended the reference, which was {was}",
     payloads.ItemDropped.kind: "Dropped the item",
     payloads.ItemReinstated.kind: "Reinstated the item",
     payloads.RuleQueued.kind: "Queued all that the rule {rule} decided",
+    payloads.SettingsChanged.kind: "Changed the settings",
     payloads.ReviewerSetAside.kind: "Set aside the verdicts of {subject}",
     payloads.ReviewerReinstated.kind: "Reinstated the verdicts of {subject}",
     payloads.Invited.kind: "Invited {subject} as {role}",
@@ -138,4 +139,4 @@ def readable(event: Event, now: Now) -> dict[str, Any]:
 
 
 def reference_text(accepted: list[str] | None) -> str:
-    return NOT_STATED if accepted is None else " | ".join(accepted) or "(no key)"
+    return NOT_STATED if accepted is None else " | ".join(accepted) or "(no reference)"

@@ -19,6 +19,8 @@ class BenchmarkStatus(BaseModel):
     answers: int = 0
     judged_cases: int = 0
     open_cases: int = 0
+    awaiting_ruling: int = 0
+    """Of the open cases."""
     problem: str | None = None
 
 
@@ -33,6 +35,7 @@ def status_of(live: Live) -> BenchmarkStatus:
         question=snapshot.grid.question,
         judged_cases=snapshot.judged_cases,
         open_cases=snapshot.unfinished,
+        awaiting_ruling=snapshot.awaiting_ruling,
         **sizes,
     )
     status.stage = _stage(live, status)

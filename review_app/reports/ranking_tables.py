@@ -200,12 +200,16 @@ def item_worth_line(ranking: Ranking) -> str | None:
 
 def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
     """What a change would do to each model, under a header row."""
+    columns = [Column("Rank", "", lambda model: str(model.rank)), _SCORE]
+    columns += [_STRAIGHT_THROUGH] * (shows_straight_through(before) or shows_straight_through(after))
+    columns += [_HALLUCINATED] * (after.rank_by == "hallucination_rate")
+    if any(model.failed_gates for model in (*before.models, *after.models)):
+        columns.append(Column("Gates missed", "", lambda model: ", ".join(model.failed_gates) or "none"))
     old = {model.model: model for model in before.models}
-    rows = [["Model", "Rank now", "Rank after", "Score now", "Score after"]]
+    rows = [["Model", *(column.title for column in columns)]]
     for new in after.models:
-        was = old.get(new.model, new)
-        scores = (percent_range(model.score, model.score_max) for model in (was, new))
-        rows.append([new.model, str(was.rank), str(new.rank), *scores])
+        pairs = (dict.fromkeys(map(column.cell, (old.get(new.model, new), new))) for column in columns)
+        rows.append([new.model, *map(" → ".join, pairs)])
     return rows
 
 

@@ -1,18 +1,32 @@
 """`add`, from the file to the queue."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
+from review_app.errors import BadInput
 from review_app.intake.delivery import Added, Delivery, take_in
+from review_app.ledger.history import Decisions
 from review_app.progress import Progress
+from review_app.review.decisions import withdrawal
 from review_app.review.defects import defect_warnings
 from review_app.review.live import Live
 from review_app.wording import count
 
 
-def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress: Progress) -> Added:
+def add(
+    live: Live, delivery: Delivery, replaces: Sequence[str], author: str, *, dry_run: bool, progress: Progress
+) -> Added:
     # A ledger that cannot be reached should stop the run before it is stored.
     decisions = live.read_ledger().decisions
-    added = take_in(live.paths, delivery, decisions, dry_run=dry_run, progress=progress)
+    if replaces and not delivery.files:
+        raise BadInput("Only a file of answers can replace a run.")
+    asked = (withdrawal(live, run, author, "A corrected file replaces it.", undo=False) for run in replaces)
+    withdrawals = {draft.payload.run: draft for draft in asked}
+    without_them = reduce(Decisions.after, (draft.payload for draft in withdrawals.values()), decisions)
+    added = take_in(live.paths, delivery, without_them, dry_run=dry_run, progress=progress)
+    # A file cannot replace itself, and one that stays withdrawn replaces nothing.
+    added.replaced = [] if added.run in without_them.withdrawn else list(withdrawals)
     if added.run in decisions.withdrawn:
         added.warnings.append(
             f"That run was withdrawn. Bring it back with `arbiter withdraw {added.run} --undo --reason TEXT`."
@@ -20,6 +34,7 @@ def add(live: Live, delivery: Delivery, author: str, *, dry_run: bool, progress:
     if dry_run:
         return added
     live.record_setup(author)
+    live.record([withdrawals[run] for run in added.replaced])
     snapshot = live.snapshot()
     counts = snapshot.rows("runs.sorted_as", run=added.run)
     [counted] = snapshot.rows("runs.counted", run=added.run)

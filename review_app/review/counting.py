@@ -69,6 +69,9 @@ def effect_on_review(before: Snapshot, after: Snapshot) -> list[str]:
     if (more := after.unfinished - before.unfinished) > 0:
         status = "stays" if before.unfinished else "becomes"
         sentences.append(f"The ranking {status} provisional, with {count(more, 'more case')} to review.")
+    elif more:
+        status = "stays provisional" if after.unfinished else "becomes final"
+        sentences.append(f"The ranking {status}, with {count(-more, 'case')} fewer to review.")
     return sentences
 
 

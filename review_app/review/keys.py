@@ -154,15 +154,15 @@ def _new_reference(change: KeyChange, was: list[str] | None) -> list[str] | None
     given = [change.answers] if isinstance(change.answers, str) else change.answers
     answers = None if given is None else [answer.strip() for answer in given if answer.strip()]
     if answers == [] or (answers is None and change.action == "accept"):
-        raise BadInput("Give the answer that the key should accept.")
+        raise BadInput("Give the answer that the reference should accept.")
     if change.action == "accept" and answers:
         if was is None:
             raise BadInput(
-                'This key says "not stated", so it cannot also accept an answer. Correct it instead.'
+                'This reference says "not stated", so it cannot also accept an answer. Correct it instead.'
             )
         answers = list(dict.fromkeys(was + answers))
     if answers == was:
-        raise BadInput("The key already says that.")
+        raise BadInput("The reference already says that.")
     return answers
 
 

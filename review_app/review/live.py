@@ -84,10 +84,10 @@ class Live:
                 self._snapshot = Snapshot.of(self.grid, self.history, self.tally, self.history.decisions)
             return self._snapshot
 
-    def snapshot_after(self, drafts: Sequence[Draft[Payload]]) -> Snapshot:
-        """What the benchmark would be with these owners' decisions, which are not recorded."""
+    def snapshot_after(self, drafts: Sequence[Draft[Payload]] = (), grid: Grid | None = None) -> Snapshot:
+        """What the benchmark would be with these owners' decisions or this grid. Nothing is stored."""
         with self.current():
-            grid, decisions = self.grid, self.history.decisions
+            grid, decisions = grid or self.grid, self.history.decisions
         for draft in drafts:
             decisions = decisions.after(draft.payload)
         board = self._load(grid, decisions)

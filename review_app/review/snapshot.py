@@ -141,7 +141,7 @@ class Snapshot:
         return list(self.table(name, **parameters).to_pylist())
 
     def names(self, of: str) -> list[str]:
-        """Every `item`, `model`, `field` or `rule`."""
+        """Every `item`, `model`, `field`, `task` or `rule`."""
         return [row["name"] for row in self.fixed_rows(f"names.{of}")]
 
     @property

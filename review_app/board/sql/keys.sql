@@ -27,3 +27,12 @@ FROM checks GROUP BY item, field HAVING models * 3 < voters * 2;
 
 -- name: amended_items
 SELECT DISTINCT item FROM keys WHERE amended;
+
+-- name: showing_every_field
+-- The first $each items with each field or column, those that state a reference for it before the others.
+SELECT json FROM items WHERE item IN (
+    SELECT item FROM keys JOIN items USING (item)
+    QUALIFY dense_rank() OVER (
+        PARTITION BY regexp_replace(field, '\[\+?\d*\]', '') ORDER BY reference IS NULL OR reference = 'null', item_no
+    ) <= $each
+) ORDER BY item_no;

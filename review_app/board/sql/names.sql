@@ -11,3 +11,6 @@ SELECT DISTINCT field AS name FROM keys ORDER BY name;
 
 -- name: rule
 SELECT DISTINCT rule AS name FROM cases ORDER BY name;
+
+-- name: task
+SELECT DISTINCT task AS name FROM items WHERE task IS NOT NULL ORDER BY name;

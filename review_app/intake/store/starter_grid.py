@@ -28,6 +28,10 @@ _BODY = """
 # reviewers_per_case = 1
 # double_check_rate = 0.0   # the share of cases that get a second opinion
 # seed = 1
+
+# [prompt]                  # how models are asked
+# system = "You are a careful analyst."
+# max_tokens = 1000
 """
 
 

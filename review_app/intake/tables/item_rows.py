@@ -56,7 +56,7 @@ class ItemColumns:
         self.headers += [self._choices] if self._choices else []
         keys = [columns["reference"]] if "reference" in columns else self.fields.values()
         if table.semicolons and any(_DECIMAL_COMMA.fullmatch(v) for h in keys for v in table.sampled(h)):
-            table.note('References have decimal commas: give the grid their locale, as in locale = "de_DE".')
+            table.note("References have decimal commas: give the settings their locale, such as de_DE.")
 
     def raw(self, row: Row) -> list[Any]:
         return [row.get(header, _ABSENT) for header in self.headers]

@@ -24,6 +24,10 @@ def comparers_for(references: Sequence[str], setting: FieldSetting) -> list[Comp
     return [comparer(group, setting) for comparer, group in groups.items()]
 
 
+def guessed_type(reference: str, locale: str | None) -> FieldType:
+    return _guessed(reference.strip(), locale).type
+
+
 def _guessed(reference: str, locale: str | None) -> type[Comparer]:
     """`auto` takes the first type that recognises the reference."""
     recognising = (each for each in _COMPARERS.values() if each.recognises(reference, locale))

@@ -1,0 +1,35 @@
+"""What a change of settings would do to the ranking and to review."""
+
+from dataclasses import dataclass
+
+from review_app.errors import BadInput
+from review_app.intake.grid_edit import Changes
+from review_app.ranking.order import rank
+from review_app.ranking.results import Ranking
+from review_app.review.counting import effect_on_review
+from review_app.review.live import Live
+from review_app.review.settings import Difference, proposal, settings_text
+
+
+@dataclass(frozen=True)
+class SettingsEffect:
+    over: str
+    """The text that the change was laid over."""
+    differences: list[Difference]
+    ranking: Ranking | None
+    """None where the benchmark cannot be read as it is now."""
+    sentences: list[str]
+    """On the verdicts, the queue, and any new warning."""
+
+
+def effect_of_settings(live: Live, changes: Changes | str) -> SettingsEffect:
+    text = settings_text(live.paths)
+    new = proposal(live.paths, text, changes)
+    try:
+        before = live.snapshot()
+    except BadInput:
+        return SettingsEffect(text, new.differences, None, [])
+    after = live.snapshot_after(grid=new.grid)
+    ranking = rank(after)
+    warnings = [warning for warning in ranking.warnings if warning not in rank(before).warnings]
+    return SettingsEffect(text, new.differences, ranking, [*effect_on_review(before, after), *warnings])

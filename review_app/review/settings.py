@@ -1,0 +1,120 @@
+"""An owner's change to the grid: checked, described, written and recorded."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+
+from review_app.errors import BadInput, Refused
+from review_app.intake.grid import grid_text, parse_grid
+from review_app.intake.grid_edit import Changes, edited
+from review_app.intake.store import atomic
+from review_app.intake.store.layout import BenchmarkPaths
+from review_app.ledger.events import Draft
+from review_app.ledger.payloads import SettingsChanged
+from review_app.limits import MAX_GRID_BYTES, in_words
+from review_app.review.live import Live
+from scoring import FieldSpec, Grid, TaskSpec
+
+_LONGEST_QUOTED = 4_000
+
+
+class ChangedMeanwhile(Refused):
+    """The file is no longer the one that the change was made to."""
+
+
+class Difference(NamedTuple):
+    setting: str
+    was: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    text: str
+    grid: Grid
+    differences: list[Difference]
+
+
+def settings_text(paths: BenchmarkPaths) -> str:
+    return grid_text(paths.grid) if paths.grid.is_file() else ""
+
+
+def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Proposal:
+    """`changes` to `text`, or a whole file in its place."""
+    name = paths.grid.name
+    if isinstance(changes, str):
+        new_text = changes.replace("\r\n", "\n")
+    else:
+        parse_grid(text, name)
+        try:
+            new_text = edited(text, changes)
+        except ValueError as error:
+            raise BadInput.at(name, None, f"{error}.") from None
+    if len(new_text.encode()) > MAX_GRID_BYTES:
+        raise BadInput.at(name, None, f"it may have up to {in_words(MAX_GRID_BYTES)}")
+    grid = parse_grid(new_text, name)
+    try:
+        before = dict(_flat(parse_grid(text, name)))
+    except BadInput:
+        return Proposal(new_text, grid, [Difference(name, "unreadable", "mended")])
+    after = dict(_flat(grid))
+    differences = [
+        Difference(
+            ".".join(route), *(_in_words(side.get(route, _default(route))) for side in (before, after))
+        )
+        for route in before | after
+        if before.get(route, _default(route)) != after.get(route, _default(route))
+    ]
+    return Proposal(new_text, grid, differences)
+
+
+def change(live: Live, changes: Changes | str, over: str | None, author: str, reason: str) -> None:
+    paths = live.paths
+    live.read_ledger()
+    with paths.lock("add"):
+        text = settings_text(paths)
+        if over not in (None, text):
+            raise ChangedMeanwhile("The settings were changed meanwhile, so nothing was saved.")
+        new = proposal(paths, text, changes)
+        if new.text == text:
+            return
+        lines = [f"{each.setting}: {each.was} → {each.now}" for each in new.differences]
+        changed = SettingsChanged(
+            settings=[each.setting for each in new.differences],
+            grid_hash=hashlib.sha256(new.text.encode()).hexdigest(),
+            note="\n".join(filter(None, [reason.strip(), *lines])) or None,
+        )
+        atomic.write_file(paths.grid, new.text.encode())
+        try:
+            live.record([Draft(author, changed)])
+        except BaseException:
+            atomic.write_file(paths.grid, text.encode())
+            raise
+
+
+def _flat(grid: Grid) -> Iterator[tuple[tuple[str, ...], Any]]:
+    def leaves(section: Mapping[str, Any], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+        for name, value in section.items():
+            if isinstance(value, dict):
+                yield from leaves(value, (*above, name))
+            else:
+                yield (*above, name), value
+
+    yield from leaves(grid.model_dump(), ())
+    # Where items have no references, a section with nothing in it still makes a field.
+    yield from ((("fields", name), "listed") for name in grid.fields)
+
+
+def _default(route: tuple[str, ...]) -> object:
+    """Of a setting whose section is not there."""
+    return getattr({"fields": FieldSpec, "tasks": TaskSpec}[route[0]](), route[2]) if route[2:] else None
+
+
+def _in_words(value: object) -> str:
+    if value is None or value in ("", ()):
+        return "not set"
+    text = str(value) if not isinstance(value, bool | tuple) else orjson.dumps(value).decode()
+    return text[:_LONGEST_QUOTED]
