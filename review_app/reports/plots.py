@@ -1,6 +1,8 @@
 """The geometry of the ranking's charts."""
 
 import math
+import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,6 +59,27 @@ def score_axis(ranking: Ranking) -> Axis:
     step = 5 if least >= 0.8 else 10 if least >= 0.5 else 20
     low = math.floor(least * 100 / step) * step
     return Axis(low / 100, 1, [(tick / 100, f"{tick}%") for tick in range(low, 101, step)])
+
+
+def short_names(ranking: Ranking) -> dict[str, str]:
+    """Labels that fit a chart and still differ. A long name loses the words that most others have too."""
+    words = {model.model: re.findall(r"[^/:_ -]+[/:_ -]*", model.model) for model in ranking.models}
+    shared = Counter(word for own in words.values() for word in set(own))
+    labels = {name: _shortened(name, own, shared) for name, own in words.items()}
+    taken = Counter(labels.values())
+    return {
+        name: label if taken[label] == 1 else f"#{place} {label[3:]}"
+        for place, (name, label) in enumerate(labels.items(), 1)
+    }
+
+
+def _shortened(name: str, words: list[str], shared: Counter[str]) -> str:
+    kept, label = list(words), name
+    for place in sorted(range(len(words)), key=lambda place: -shared[words[place]])[:-1]:
+        if len(label) > _LONGEST_LABEL:
+            kept[place] = "…"
+            label = re.sub("[/:_ -]*…+", "…", "".join(kept))
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 9]}…{label[-8:]}"
 
 
 def shown_score(model: ModelRank) -> float:

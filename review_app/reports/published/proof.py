@@ -144,7 +144,7 @@ def _check_contents(folder: Path, proof: Proof) -> None:
     proof.proved += [
         "The head covers every file, and the log is an unbroken chain.",
         f"Each of {count(recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts make it, "
-        "or else the scorer's, and has the stake that the grid gives it.",
+        "or else the scorer's, and has the stake that benchmark.toml gives it.",
         f"The scores, gates, costs and order of {count(len(ranking.models), 'model')} follow from those.",
         f"The order and percentages in {pages.INDEX} and {pages.TABLE} are the ranking's."
         if differing
