@@ -46,6 +46,13 @@ _browser_option = click.option(
     help="The header in which that proxy gives it.",
 )
 @click.option(
+    "--base-url",
+    "base_urls",
+    multiple=True,
+    metavar="URL",
+    help="A Chat Completions server that owners may ask from the desk. Repeatable.",
+)
+@click.option(
     "--as", "author", metavar="NAME", help="Your name, where there is no login. [default: your login name]"
 )
 @_browser_option
@@ -57,6 +64,7 @@ def serve(
     urls: tuple[str, ...],
     trust_proxy: str | None,
     user_header: str,
+    base_urls: tuple[str, ...],
     browser: bool,
 ) -> None:
     """Open the desk."""
@@ -65,7 +73,7 @@ def serve(
 
     run(
         desk,
-        ServerSettings.checked(desk, host, port, urls, trust_proxy, user_header),
+        ServerSettings.checked(desk, host, port, urls, trust_proxy, user_header, base_urls),
         open_browser=browser,
         say=say,
     )

@@ -1,69 +1,49 @@
 """The frame around every page: who is here, on which benchmark, and which pages they get."""
 
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
 from review_app.ledger.access import Role
+from review_app.web import places
 from review_app.web.components import DESTINATION, PARTS_SHOWN, mount, show
 from review_app.web.identity import Visitor
-from review_app.web.pages import (
-    answers,
-    audit,
-    compare,
-    diff,
-    disputes,
-    health,
-    home,
-    keys,
-    ranking,
-    review,
-    reviewers,
-    runs,
-)
+from review_app.web.jobs import Jobs
+from review_app.web.pages import home
 from review_app.web.responses import render
-from review_app.web.visit import OUTCOME, Visit
+from review_app.web.settings import ServerSettings
+from review_app.web.visit import OUTCOME, Visit, address
 
-Page = Callable[[Visit], None]
-
-_OWNERS_PAGES: dict[str, Page] = {
-    "home": home.show_page,
-    "review": review.show_page,
-    "ranking": ranking.show_page,
-    "answers": answers.show_page,
-    "compare": compare.show_page,
-    "diff": diff.show_page,
-    "health": health.show_page,
-    "keys": keys.show_page,
-    "disputes": disputes.show_page,
-    "reviewers": reviewers.show_page,
-    "runs": runs.show_page,
-    "audit": audit.show_page,
-}
-_REVIEWERS_PAGES: dict[str, Page] = {"home": review.show_page, "review": review.show_page}
 _BENCHMARK = "benchmark"
 
 
-def show_desk(desk: Desk, first_benchmark: str | None) -> None:
+def show_desk(desk: Desk, first_benchmark: str | None, server: ServerSettings, jobs: Jobs) -> None:
     logo = render("logo.svg")
     st.set_page_config(page_icon=logo, layout="wide")
-    st.logo(logo, size="large")
     st.html(f"<style>{render('shell.css')}</style>")
     st.session_state[PARTS_SHOWN] = 0
     visitor, names = _visitor(), desk.benchmarks()
     chosen = _chosen_benchmark(names, first_benchmark)
-    visit = Visit(desk.using(chosen, author=visitor.name), visitor)
-    pages = _pages(visit, has_benchmark=bool(names))
-    page = st.navigation(list(pages.values()), position="top")
+    visit = Visit(desk.using(chosen, author=visitor.name), visitor, server, jobs)
+    pages = {
+        place.path: st.Page(
+            partial(_show_page, place, visit, bool(names)),
+            title=place.title,
+            url_path=place.path,
+            default=place.path == places.HOME.path,
+        )
+        for place in (places.FOR_OWNERS if visit.is_owner else places.FOR_REVIEWERS)
+    }
+    page = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(page_title=" · ".join(filter(None, (page.title, chosen, "Arbiter"))))
     if destination := st.session_state.pop(DESTINATION, None):
         parts = urlsplit(destination)
-        st.switch_page(pages.get(parts.path.strip("/"), page), query_params=dict(parse_qsl(parts.query)))
+        wanted = pages.get(parts.path.strip("/") or places.HOME.path, page)
+        st.switch_page(wanted, query_params=dict(parse_qsl(parts.query)))
+    _show_navigation(visit, page.url_path or places.HOME.path, chosen)
     _show_corner(visit, names, chosen)
     page.run()
 
@@ -82,38 +62,32 @@ def _chosen_benchmark(names: list[str], first: str | None) -> str | None:
     return chosen
 
 
-def _pages(visit: Visit, has_benchmark: bool) -> dict[str, StreamlitPage]:
-    is_owner = visit.visitor.role == Role.OWNER
-    return {
-        name: st.Page(
-            partial(
-                _show_page,
-                page if has_benchmark or (name in ("runs", "home") and is_owner) else home.show_empty,
-                visit,
-            ),
-            title=name.capitalize() if is_owner else "Review",
-            url_path=name,
-            default=name == "home",
-            visibility="visible" if is_owner or name == "home" else "hidden",
-        )
-        for name, page in (_OWNERS_PAGES if is_owner else _REVIEWERS_PAGES).items()
-    }
-
-
-def _show_page(page: Page, visit: Visit) -> None:
-    if outcome := st.session_state.pop(OUTCOME, None):
-        with st.container(key="outcome"):
+def _show_page(place: places.Place, visit: Visit, has_benchmark: bool) -> None:
+    with st.container(key="outcome"):
+        if outcome := st.session_state.pop(OUTCOME, None):
             mount("panel", "outcome-text", {"html": render("outcome.html", tone=outcome[0], text=outcome[1])})
-    else:
-        st.container(key="outcome")
     try:
-        page(visit)
+        (place.show if has_benchmark or not place.needs_benchmark else home.show_empty)(visit)
     except (ArbiterError, OSError) as error:
-        is_owner = visit.visitor.role == Role.OWNER
         show("heading", "This page cannot be shown")
-        show(
-            "notice", str(error) if is_owner else "The benchmark cannot be read. Please tell an owner.", "bad"
-        )
+        if not visit.is_owner:
+            return show("notice", "The benchmark cannot be read. Please tell an owner.", "bad")
+        mend = visit.address("settings") if "benchmark.toml" in str(error) else ""
+        show("notice", str(error), "bad", mend, "Mend it in Settings")
+    return None
+
+
+def _show_navigation(visit: Visit, current: str, benchmark: str | None) -> None:
+    def link(place: places.Place) -> str:
+        return address("" if place is places.HOME else place.path, b=benchmark)
+
+    groups = places.GROUPS if visit.is_owner else {}
+    html = render("navigation.html", groups=groups, current=current, link=link)
+    has_pages = any(
+        len(group) > 1 and current in (place.path for place in group) for group in groups.values()
+    )
+    st.html(f"<style>:root {{ --header: {78 if has_pages else 46}px; }}</style>")
+    mount("navigation", "navigation", {"html": html})
 
 
 def _show_corner(visit: Visit, names: list[str], chosen: str | None) -> None:
@@ -123,7 +97,7 @@ def _show_corner(visit: Visit, names: list[str], chosen: str | None) -> None:
         st.query_params.from_dict({"b": st.session_state[key]})
 
     with st.container(
-        key="corner", horizontal=True, vertical_alignment="center", width="content", wrap=False
+        key="corner", horizontal=True, vertical_alignment="center", width="content", wrap=False, gap="xsmall"
     ):
         if chosen and len(names) > 1:
             st.selectbox(
@@ -133,7 +107,7 @@ def _show_corner(visit: Visit, names: list[str], chosen: str | None) -> None:
                 key=key,
                 on_change=switch,
                 label_visibility="collapsed",
-                width=160,
+                width=150,
             )
         visitor = visit.visitor
         mount(

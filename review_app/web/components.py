@@ -17,16 +17,20 @@ PARTS_SHOWN = "parts_shown"
 
 def mount(module: str, key: str, data: dict[str, Any], width: Any = "stretch") -> None:
     def remember_link() -> None:
-        st.session_state[DESTINATION] = st.session_state[key].get("go")
+        go_to(st.session_state[key].get("go"))
 
     _component(module)(key=key, data=data, width=width, on_go_change=remember_link)
 
 
-def show(part: str, *arguments: object, **options: object) -> None:
-    """Draw a macro of any template in `templates/parts`."""
+def go_to(address: str) -> None:
+    st.session_state[DESTINATION] = address
+
+
+def show(part: str, *arguments: object, key: str | None = None, **options: object) -> None:
+    """Draw a macro of any template in `templates/parts`. In a fragment, which reruns alone, give a `key`."""
     macro = _macros()[part]
     st.session_state[PARTS_SHOWN] = number = st.session_state.get(PARTS_SHOWN, 0) + 1
-    mount("panel", f"{part}-{number}", {"html": str(macro(*arguments, **options))})
+    mount("panel", key or f"{part}-{number}", {"html": str(macro(*arguments, **options))})
 
 
 @cache

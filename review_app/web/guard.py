@@ -20,7 +20,7 @@ IDENTITY_HEADERS = {f"x-arbiter-{part}": part for part in Visitor._fields}
 _PUBLIC = re.compile(r"/invite/[\w-]+|/_stcore/health")
 # Whatever is not named here is for owners, so a route added later starts closed.
 _FOR_REVIEWERS = re.compile(
-    r"/(review)?|/favicon\.png|/manifest\.json|/(static|desk|api/review)/.+"
+    r"/(review|logout)?|/favicon\.png|/manifest\.json|/(static|desk|api/review)/.+"
     r"|(/review)?/_stcore/(stream|health|host-config)"
 )
 _RESPONSE_HEADERS = {

@@ -17,8 +17,8 @@ def json_response(content: object, status: int = 200) -> Response:
     return Response(orjson.dumps(content, default=list), status, NO_STORE, "application/json")
 
 
-def message_page(message: str, status: int = 200, *, button: str = "") -> Response:
-    page = render("message.html", message=message, button=button, status=status)
+def message_page(message: str, status: int = 200, *, button: str = "", link: bool = True) -> Response:
+    page = render("message.html", message=message, button=button, link=link and status != 401)
     return HTMLResponse(page, status, NO_STORE)
 
 

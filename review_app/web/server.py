@@ -21,6 +21,7 @@ from review_app.errors import ArbiterError, Refused
 from review_app.web.app import show_desk
 from review_app.web.guard import IDENTITY_HEADERS, Guard
 from review_app.web.identity import Doorkeeper
+from review_app.web.jobs import Jobs
 from review_app.web.responses import json_response
 from review_app.web.routes import routes
 from review_app.web.settings import ServerSettings, note_address
@@ -43,20 +44,18 @@ _STREAMLIT_OPTIONS = {
     "client.toolbarMode": "viewer",
     "client.showErrorDetails": "none",
     "client.showErrorLinks": "false",
-    # Streamlit's own CSV button would let a model's text run as a formula.
-    "client.disableDataExport": True,
 }
 
 
 def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callable[[str], None]) -> None:
     """Serve until interrupted."""
-    first = desk.named_benchmark
+    first, jobs = desk.named_benchmark, Jobs()
     with _listening(settings) as listener:
         host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         # Not `App.run`: it lets X-Forwarded-For replace the address by which a proxy is trusted.
         config = uvicorn.Config(
-            _application(desk, first, settings),
+            _application(desk, first, settings, jobs),
             proxy_headers=False,
             log_level="warning",
             timeout_graceful_shutdown=2,
@@ -69,11 +68,14 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
             threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        for job in jobs.stop_all():
+            say(f"{job.title}: waiting for the calls in flight. Every reply so far is kept.")
+            job.ended.wait()
 
 
-def _application(desk: Desk, first_benchmark: str | None, settings: ServerSettings) -> ASGIApp:
+def _application(desk: Desk, first_benchmark: str | None, settings: ServerSettings, jobs: Jobs) -> ASGIApp:
     def page() -> None:
-        show_desk(desk, first_benchmark)
+        show_desk(desk, first_benchmark, settings, jobs)
 
     doorkeeper = Doorkeeper(desk, settings)
     app = st.App(page, routes=routes(desk, doorkeeper, settings.origins))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
 
+from review_app.calling.calls import Options
 from review_app.desk import Desk
 from review_app.errors import BadInput, Refused
 
@@ -23,14 +24,26 @@ class ServerSettings:
     """The public addresses of the desk, as a browser writes them in `Origin`."""
     proxy: Address | None = None
     user_header: str = "x-forwarded-user"
+    model_servers: tuple[str, ...] = ()
+    """The Chat Completions servers that a page may ask."""
 
     @classmethod
     def checked(
-        cls, desk: Desk, host: str, port: int | None, urls: Sequence[str], proxy: str | None, user_header: str
+        cls,
+        desk: Desk,
+        host: str,
+        port: int | None,
+        urls: Sequence[str],
+        proxy: str | None,
+        user_header: str,
+        base_urls: Sequence[str],
     ) -> Self:
         if proxy is not None and as_address(proxy) is None:
             raise BadInput(f"--trust-proxy needs the proxy's IP address, and {proxy!r} is not one.")
-        settings = cls(host, port, tuple(map(origin_of, urls)), as_address(proxy or ""), user_header.lower())
+        servers = tuple(str(Options(base_url=url).base_url) for url in base_urls)
+        settings = cls(
+            host, port, tuple(map(origin_of, urls)), as_address(proxy or ""), user_header.lower(), servers
+        )
         if settings.is_shared and settings.proxy is None and not desk.people():
             raise Refused(
                 "Others could reach the desk there, and it has no login. First run "

@@ -14,7 +14,7 @@ _LIGHT_AND_DARK = {
     "secondaryBackgroundColor": ("#f4f5f7", "#1c212b"),
     "textColor": ("#1b2230", "#e4e7ee"),
     "borderColor": ("#dfe1e6", "#2f3542"),
-    "greenColor": ("#1a7f4b", "#4fc487"),
+    "greenColor": ("#177445", "#4fc487"),
     "redColor": ("#c2362f", "#f2827a"),
     "orangeColor": ("#a8620a", "#e9b054"),
     "violetColor": ("#8540b8", "#c698ec"),

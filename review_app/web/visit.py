@@ -8,7 +8,10 @@ import streamlit as st
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
+from review_app.ledger.access import Role
 from review_app.web.identity import Visitor, workspace_tag
+from review_app.web.jobs import Jobs
+from review_app.web.settings import ServerSettings
 
 OUTCOME = "outcome"
 """The session's key for the tone and message of the last action, shown once."""
@@ -24,6 +27,12 @@ class Visit:
     desk: Desk
     """On the chosen benchmark, signing as the visitor."""
     visitor: Visitor
+    server: ServerSettings
+    jobs: Jobs
+
+    @property
+    def is_owner(self) -> bool:
+        return self.visitor.role == Role.OWNER
 
     @property
     def sender(self) -> dict[str, object]:
@@ -66,7 +75,9 @@ def attempt(action: Callable[[], object], success: str | Callable[[], str]) -> b
     return True
 
 
-def choice_in_address(label: str, name: str, options: Sequence[str], placeholder: str = "All") -> str | None:
+def choice_in_address(
+    label: str, name: str, options: Sequence[str], placeholder: str = "All", *, labelled: bool = True
+) -> str | None:
     """A select box that a link can preset, and whose choice survives a reload."""
     asked = st.query_params.get(name)
     key = f"{name}:{asked}"
@@ -76,7 +87,15 @@ def choice_in_address(label: str, name: str, options: Sequence[str], placeholder
 
     known = [*options, *([asked] if asked and asked not in options else [])]
     index = known.index(asked) if asked else None
-    st.selectbox(label, known, index, key=key, on_change=keep, placeholder=placeholder)
+    st.selectbox(
+        label,
+        known,
+        index,
+        key=key,
+        on_change=keep,
+        placeholder=placeholder,
+        label_visibility="visible" if labelled else "collapsed",
+    )
     return asked or None
 
 

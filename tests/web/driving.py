@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import socket
 import subprocess
 import time
@@ -117,6 +118,21 @@ class Tab:
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
+
+    def go(self, *links):
+        """Through the header: a group, and then one of its pages."""
+        for name in links:
+            link = self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True)
+            link.click()
+            expect(link).to_have_attribute("aria-current", re.compile("."))
+        return self.settled()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+
+    def upload(self, label, *files):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        uploader.locator("input[type=file]").set_input_files(files)
 
     def choose(self, label, option):
         """A list closes again if the page is still moving."""

@@ -5,21 +5,6 @@ from playwright.sync_api import expect
 from review_app import Desk
 from tests.support import NO_CONTROLS, arbiter
 
-PAGES = (
-    "",
-    "review",
-    "ranking",
-    "answers",
-    "compare",
-    "diff",
-    "health",
-    "keys",
-    "disputes",
-    "reviewers",
-    "runs",
-    "audit",
-)
-
 
 def order(desk):
     return [model.model for model in desk.rank().models]
@@ -30,14 +15,14 @@ def test_correcting_the_examples_bad_key_changes_the_ranking(example, serve, new
     before = order(grounding)
     tab = new_tab(serve(example.workspace)).open("/ranking?b=grounding")
     expect(tab.ranked()).to_have_text(before)
-    tab.click("Keys", "link")
+    tab.go("Review", "Keys")
     tab.page.get_by_text("Correct it").click()
     tab.page.get_by_label("Reason, for the audit log").fill("The source corrects the figure.")
     assert order(grounding) == before
     tab.click("Confirm")
     tab.sees("Every model is rescored")
     assert order(grounding) != before
-    tab.click("Ranking", "link")
+    tab.go("Results")
     expect(tab.ranked()).to_have_text(order(grounding))
 
 
@@ -69,18 +54,17 @@ def test_from_the_ranking_to_an_answer_a_verdict_the_audit_log_and_a_publication
     tab.sees("Recorded correct on q1 by ash")
     assert bench.model("ash").score == 0.5
 
-    tab.click("Audit", "link")
+    tab.go("Record")
     with tab.page.expect_download() as download:
         tab.click("Download JSONL", "link")
     assert "3 events" in arbiter("verify", download.value.path()).stdout
-    tab.page.get_by_text("Overturned the machine").click()
+    tab.page.get_by_text("Overturned the scorer").click()
     tab.sees("says that it is partial")
     with tab.page.expect_download() as download:
         tab.click("Download CSV", "link")
     assert len(Path(download.value.path()).read_text().splitlines()) == 2
 
-    tab.click("Ranking", "link")
-    tab.click("Publish")
+    tab.go("Publish").click("Publish")
     tab.sees("Published")
     assert [publication.status for publication in bench.desk.publications()] == ["final"]
 
@@ -89,7 +73,7 @@ def test_an_upload_is_previewed_and_its_columns_chosen_before_anything_is_stored
     table = tmp_path / "answers.csv"
     table.write_text("id;model;question;gold;what it said\n1;ash;How many?;12;twelve\n")
     tab = new_tab(serve(tmp_path / "new")).open("/")
-    tab.click("Add answers", "link")
+    tab.go("Set up")
     tab.page.locator("input[type=file]").first.set_input_files(table)
     tab.page.get_by_role("combobox", name="reply").click()
     tab.click("what it said", "option")
@@ -99,21 +83,3 @@ def test_an_upload_is_previewed_and_its_columns_chosen_before_anything_is_stored
     tab.sees("The run is stored")
     with Desk(tmp_path / "new") as desk:
         assert desk.rank().models[0].score == 1
-
-
-def test_every_page_opens_with_data_with_none_and_on_a_broken_grid(example, serve, new_tab):
-    example.using("bare").init()
-    tab = new_tab(serve(example.workspace))
-
-    def visit_all(benchmark):
-        for page in PAGES:
-            tab.open(f"/{page}?b={benchmark}")
-            expect(tab.page.locator("h1, .empty, .card").first).to_be_visible()
-            expect(tab.page.get_by_test_id("stException")).to_have_count(0)
-            expect(tab.page.get_by_text("This page cannot be shown")).to_have_count(0)
-
-    for benchmark in ("invoices", "earnings", "bare"):
-        visit_all(benchmark)
-    (example.workspace / "benchmarks" / "invoices" / "benchmark.toml").write_text("rank_bye = 'score'")
-    for page in ("", "ranking", "review"):
-        tab.open(f"/{page}?b=invoices").sees("rank_by")

@@ -26,7 +26,7 @@ def test_two_invited_reviewers_disagree_unawares_and_an_owner_rules(bench, invit
     first, second = invited("reviewer-a"), invited("reviewer-b")
     [cookie] = (c for c in first.page.context.cookies() if c["name"].startswith("arbiter_login"))
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
-    expect(first.page.get_by_role("link", name="Ranking")).to_have_count(0)
+    expect(first.page.get_by_role("link", name="Results")).to_have_count(0)
 
     first.write_note("an old name for it\n")
     first.press("1")
@@ -90,7 +90,7 @@ def test_another_persons_link_asks_first_and_a_lost_login_is_told_in_words(bench
     invitation = bench.desk.invite("reviewer-a")
     tab.page.goto(f"{tab.server.url}/invite/{invitation}")
     tab.sees("You are logged in as the-owner")
-    tab.open("/reviewers").sees("link not used yet")
+    tab.open("/people").sees("link not used yet")
     bench.desk.revoke("the-owner")
     tab.page.reload()
     tab.sees("An owner gets their own with")
@@ -108,3 +108,41 @@ def test_setting_aside_names_its_benchmark_and_outlasts_a_change_in_the_list(ser
     tab.click("Set them aside")
     tab.sees("The verdicts of reviewer-b are set aside")
     assert [work.set_aside for work in served.desk.reviewers().reviewers] == [False, True]
+
+
+def test_an_owner_turns_on_logins_and_invites_from_the_desk_and_a_logout_ends_the_login(
+    bench, serve, new_tab
+):
+    bench.add_doubtful(1)
+    server = serve(bench.root)
+    assert server.request("/login", method="POST", headers={"origin": "http://elsewhere.test"}).status == 403
+    owner = new_tab(server).open("/people")
+    owner.click("Turn on logins")
+    owner.sees("Invite someone")
+    assert server.request("/").status == 401
+    owner.settled().fill("Name", "solo")
+    owner.choose("Role", "Reviewer: judges")
+    owner.click("Make a link")
+    owner.sees("You would no longer be an owner")
+    owner.settled().fill("Name", "reviewer-a")
+    owner.click("Make a link")
+    owner.sees("Send this to reviewer-a")
+
+    tab = new_tab(server)
+    tab.page.goto(owner.page.get_by_test_id("stCode").inner_text().strip())
+    tab.click("Log in as reviewer-a")
+    tab.card.wait_for()
+    [cookie] = (c for c in tab.page.context.cookies() if c["name"].startswith("arbiter_login"))
+    copied = {"cookie": f"{cookie['name']}={cookie['value']}"}
+    assert server.request("/login", method="POST", headers=copied).status == 403
+    tab.click("Log out", "link")
+    assert server.request("/", headers=copied).status == 200
+    tab.click("Log out")
+    tab.sees("You are logged out")
+    assert server.request("/", headers=copied).status == 401
+    assert [(event["author"], event["subject"]) for event in bench.events("invited")] == [
+        ("solo", "solo"),
+        ("solo", "reviewer-a"),
+    ]
+    owner.click("Log out", "link")
+    owner.sees("You are the only owner")

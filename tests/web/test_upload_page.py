@@ -1,5 +1,6 @@
 """Uploading sheets as people keep them."""
 
+import pytest
 from playwright.sync_api import expect
 
 HEADER = "id,model,question,gold,reply"
@@ -7,12 +8,12 @@ HEADER = "id,model,question,gold,reply"
 
 def upload(tab, *texts):
     files = [{"name": "answers.csv", "mimeType": "text/csv", "buffer": text.encode()} for text in texts]
-    tab.page.locator("input[type=file]").first.set_input_files(files)
+    tab.upload("Answers of models", *files)
 
 
 def test_remarks_taken_for_errors_can_be_unset_and_a_corrected_sheet_replaces_the_first(served, new_tab):
     served.desk.init()
-    tab = new_tab(served.server).open("/runs")
+    tab = new_tab(served.server).open("/add")
     upload(tab, f"{HEADER},Error\n1,ash,How many?,12,12,\n2,ash,How far?,7,9,off by two\n")
     tab.sees("Failed calls, which enter no score: 1 of the 2 answers")
     tab.settled().choose("error", "No column")
@@ -33,7 +34,7 @@ def test_remarks_taken_for_errors_can_be_unset_and_a_corrected_sheet_replaces_th
 
 def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served, new_tab):
     served.desk.init()
-    tab = new_tab(served.server).open("/runs")
+    tab = new_tab(served.server).open("/add")
     upload(tab, *(f"id,question,gold,ash,elm\n{n},Question {n}?,12,12,\n" for n in (1, 2)))
     tab.sees("Choose the columns below")
     expect(tab.page.get_by_text("--column")).to_have_count(0)
@@ -46,7 +47,7 @@ def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served,
 def test_a_withdrawn_file_can_be_read_another_way_or_put_back(served, new_tab):
     (sheet := served.scratch / "answers.csv").write_text(f"{HEADER}\n1,ash,How many?,12,12\n")
     served.desk.withdraw(served.desk.add(sheet).run, "a slip")
-    tab = new_tab(served.server).open("/runs")
+    tab = new_tab(served.server).open("/add")
     upload(tab, sheet.read_text())
     expect(tab.page.get_by_role("combobox", name="reply")).to_be_visible()
     tab.click("Put that run back")
@@ -56,7 +57,45 @@ def test_a_withdrawn_file_can_be_read_another_way_or_put_back(served, new_tab):
 
 def test_what_only_the_real_add_can_know_is_shown_after_it(served, new_tab):
     served.desk.init()
-    tab = new_tab(served.server).open("/runs")
+    tab = new_tab(served.server).open("/add")
     upload(tab, f"{HEADER}\n1,ash,How many?,12,\n2,ash,How far?,7,\n")
     tab.click("Add 2 answers")
     tab.sees("are empty, cut off or unreadable")
+
+
+def test_a_sheet_with_a_corrected_reference_takes_the_place_of_the_run_that_brought_it(served, new_tab):
+    (sheet := served.scratch / "first.csv").write_text(f"{HEADER}\n1,ash,How many?,21,12\n")
+    served.desk.add(sheet)
+    tab = new_tab(served.server).open("/add")
+    upload(tab, f"{HEADER}\n1,ash,How many?,12,12\n")
+    tab.sees("but is known with")
+    tab.settled().choose("If this corrects an earlier run, choose it", "first.csv")
+    tab.page.keyboard.press("Escape")
+    tab.click("Add 1 answer")
+    tab.sees("1 earlier run is withdrawn")
+    assert served.model("ash").score == 1
+
+
+@pytest.mark.parametrize(
+    ("choice", "score"),
+    [("It is a further repeat", 0.5), ("It is a new version", 1), ("It only fills gaps", 0)],
+)
+def test_the_owner_says_what_later_answers_are_to_the_earlier(served, new_tab, choice, score):
+    (sheet := served.scratch / "first.csv").write_text(f"{HEADER}\n1,ash,How many?,12,9\n")
+    served.desk.add(sheet)
+    tab = new_tab(served.server).open("/add")
+    upload(tab, f"{HEADER}\n1,ash,How many?,12,12\n")
+    tab.page.get_by_text(choice).click()
+    tab.settled().click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert served.model("ash").score == score
+
+
+def test_an_encoding_can_be_named(served, new_tab):
+    (sheet := served.scratch / "first.csv").write_text(f"{HEADER}\n1,ash,Kde?,Třebíč,Třebíč\n", "cp1250")
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    tab.upload("Answers of models", sheet)
+    tab.fill("Encoding, if letters look wrong", "cp1250")
+    tab.page.keyboard.press("Enter")
+    tab.sees("Třebíč")

@@ -11,8 +11,10 @@ def show_advisers(visit: Visit, advisers: Sequence[AdviserReport]) -> None:
     hint = (
         "Other graders, held against people. Their opinions decide nothing, and reviewers never see them."
         if advisers
-        else "Have a model as a judge? Store its opinions with arbiter advise, to see how far to trust it."
+        else "Have a model as a judge? Ask it for advice, to see how far to trust it."
     )
     show("subheading", "Advisers", hint)
+    if not advisers:
+        show("links", {"Ask for advice": visit.address("ask", **{"for": "advice"})})
     for adviser in advisers:
         show("adviser", adviser, visit.answers_address)

@@ -12,7 +12,7 @@ from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, choice_in_address, set_in_address
 from scoring.grader import grader_of
 
-_PAGE_SIZE = 200
+_PAGE_SIZE, _MOST_PAGES = 200, 10_000
 _LONGEST_CELL = 200
 _ONLY = {
     "overturned": "Overturned by people",
@@ -31,20 +31,25 @@ def show_page(visit: Visit) -> None:
     with bar:
         wanted = _filter(choices)
     key = visit.key("answers", wanted.model_dump_json(exclude_defaults=True), "page")
-    page = st.session_state.get(key, 1)
-    found = visit.desk.answers(wanted, limit=_PAGE_SIZE, offset=(page - 1) * _PAGE_SIZE)
-    if found.rows.empty and page > 1:
+    start = st.session_state.get(key, 0)
+    found = visit.desk.answers(wanted, limit=_PAGE_SIZE, offset=start)
+    if found.rows.empty and start:
         del st.session_state[key]
         st.rerun()
     if found.rows.empty:
         return show("empty", "No answer matches", "Loosen a filter.", visit.address("answers"), "Show all")
     if found.total > _PAGE_SIZE:
-        pages = -(-found.total // _PAGE_SIZE)
-        bar.number_input(f"Page, of {pages:,}", 1, pages, key=key, width=130)
+        bar.selectbox(
+            "Rows",
+            range(0, min(found.total, _MOST_PAGES * _PAGE_SIZE), _PAGE_SIZE),
+            format_func=lambda first: f"{first + 1:,}–{min(first + _PAGE_SIZE, found.total):,}",
+            key=key,
+            label_visibility="collapsed",
+        )
     rows = readable_rows(found.rows)
     columns = _columns(rows, grader_of(visit.desk.grid).compares_with_references)
-    cells = rows.assign(
-        **{name: rows[name].fillna("").str[:_LONGEST_CELL] for name in ("question", "reference", "answer")}
+    cells = rows.drop(columns="question").assign(
+        **{name: rows[name].fillna("").str[:_LONGEST_CELL] for name in ("reference", "answer")}
     )
     listed = {
         "list": "answers",
@@ -64,8 +69,8 @@ def readable_rows(rows: pd.DataFrame) -> pd.DataFrame:
 def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
     lists = {
         "model": ("Model", choices["model"]),
-        "final": ("Outcome", ["correct", "wrong", "undecided"]),
-        "reason": ("Queued as", choices["reason"]),
+        "final": ("Result", ["correct", "wrong", "undecided"]),
+        "reason": ("Reason", choices["reason"]),
         "task": ("Task", choices["task"]),
         "field": ("Field", choices.get("field", [])),
         "rule": ("Rule", choices["rule"]),
@@ -76,7 +81,7 @@ def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
     given: dict[str, object] = {}
     for name, (label, options) in lists.items():
         if len(options) > 1 or name == "model" or name in st.query_params:
-            given[name] = choice_in_address(label, name, options)
+            given[name] = choice_in_address(label, name, options, label, labelled=False)
     asked = st.query_params.get("only")
     index = list(_ONLY).index(asked) if asked in _ONLY else None
     key = f"only:{asked}"
@@ -86,26 +91,25 @@ def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
         index,
         _ONLY.__getitem__,
         key,
-        placeholder="All",
+        placeholder="Only",
+        label_visibility="collapsed",
         on_change=lambda: set_in_address("only", st.session_state[key]),
     )
-    given["text"] = st.text_input("Text", placeholder="In question or reply") or None
+    given["text"] = st.text_input("Text", placeholder="Search", label_visibility="collapsed") or None
     return AnswerFilter.model_validate(given | ({asked: True} if asked in _ONLY else {}))
 
 
 def _columns(rows: pd.DataFrame, keyed: bool) -> dict[str, str]:
+    has_fields = keyed and (rows["field"] != "answer").any()
     columns = [
         ("item", "Item", True),
         ("model", "Model", True),
         ("repeat", "Repeat", rows["repeat"].max() > 1),
-        ("field", "Field", keyed and (rows["field"] != "answer").any()),
-        ("question", "Question", keyed and rows["question"].nunique() > 1),
-        ("reference", "Reference", keyed),
+        ("field", "Field", has_fields),
+        ("reference", "Reference", keyed and not has_fields),
         ("answer", "Answer", True),
-        ("machine", "Machine", True),
+        ("machine", "Scorer", True),
         ("harness_score", "Harness", rows["harness_score"].notna().any()),
-        ("reason", "Queued as", True),
         ("verdict", "Verdict", True),
-        ("final", "Outcome", True),
     ]
     return {name: title for name, title, wanted in columns if wanted}

@@ -41,7 +41,7 @@ def show_page(visit: Visit) -> None:
     show(
         "downloads",
         files,
-        more + (partial if only.given() else "arbiter verify FILE checks the JSONL offline."),
+        more + (partial if only.given() else "The JSONL can be verified offline."),
     )
     if st.button("Verify the runs and the ledger"):
         [result] = visit.desk.verify()
@@ -63,7 +63,7 @@ def _filter(visit: Visit) -> AuditFilter:
             "state": choice_in_address("Counts now?", "state", list(map(str, State))),
             "since": _day_in_address("From", "since"),
             "until": _day_in_address("To", "until"),
-            "overturned": tick_in_address("Overturned the machine", "overturned"),
+            "overturned": tick_in_address("Overturned the scorer", "overturned"),
         }
     try:
         return AuditFilter.model_validate(given)

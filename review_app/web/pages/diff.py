@@ -19,7 +19,7 @@ def show_page(visit: Visit) -> None:
     names = sorted([*models, *(version.name for version in versions if not version.newest)])
     if len(names) < 2:
         text = "Add the answers of another model, or of a new version of this one."
-        return show("empty", "There is nothing to compare yet", text, visit.address("runs"), "Add answers")
+        return show("empty", "There is nothing to compare yet", text, visit.address("add"), "Add answers")
     # What regressed is the usual question; failing that, how the leader differs from the next.
     usual = (versions[-2].name, versions[-1].model) if versions else (models[1], models[0])
     with st.container(horizontal=True):

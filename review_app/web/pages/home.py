@@ -1,43 +1,120 @@
-"""The catalogue of the workspace's benchmarks."""
+"""Where the benchmark stands and what to do next; the workspace's others; starting one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import streamlit as st
 
-from review_app.ledger.access import Role
-from review_app.reports.catalogue import STAGES
-from review_app.web.components import show
+from review_app.ranking.results import Ranking
+from review_app.reports.catalogue import STAGES, BenchmarkStatus
+from review_app.web.components import go_to, show
 from review_app.web.visit import Visit, address, attempt
+from review_app.wording import count
+
+
+class Step(NamedTuple):
+    why: str
+    action: str
+    href: str
 
 
 def show_page(visit: Visit) -> None:
     desk = visit.desk
-    benchmarks = [status for name in desk.benchmarks() for status in desk.using(name).status()]
-    if benchmarks:
+    benchmarks = {name: desk.using(name).status()[0] for name in desk.benchmarks()}
+    if not benchmarks:
+        text = "Name a benchmark and bring a spreadsheet or a harness's log. The scorer sorts the answers, "
         show(
             "heading",
-            "Benchmarks",
-            "The scorer sorts the answers, people judge the doubtful ones, and their verdict prevails.",
+            "Welcome to Arbiter",
+            text + "people judge the doubtful ones, and their verdict prevails.",
         )
-        show("catalogue", benchmarks, STAGES, address)
+        with st.container(border=True, width=720):
+            return _show_starting(visit)
+    status = benchmarks.pop(desk.benchmark)
+    ranking = desk.rank() if status.answers else None
+    first, *others = _steps(visit, status, ranking)
+    show("standing", status, STAGES, first, others, ranking, visit.address)
+    if benchmarks:
+        show("subheading", "Other benchmarks")
+        show("catalogue", benchmarks.values(), STAGES, address)
+    with st.expander("Start a benchmark", width=720):
+        return _show_starting(visit)
+
+
+def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> Iterator[Step]:
+    """All that waits, the most pressing first."""
+    desk, to = visit.desk, visit.address
+    if status.problem:
+        mend = (
+            ("Mend the settings", to("settings"))
+            if "benchmark.toml" in status.problem
+            else ("Reload", to(""))
+        )
+        yield Step(status.problem, *mend)
+        return
+    if job := visit.jobs.running(status.benchmark):
+        yield Step(f"{job.title}, started by {job.author}, is under way.", "Follow it", to("ask"))
+    if not status.items:
+        why = "Bring a spreadsheet or a harness's log of model answers, or only the questions and references."
+        yield Step(why, "Add files", to("add"))
+    elif ranking is None:
+        yield Step(f"No model has answered the {count(status.items, 'item')} yet.", "Ask a model", to("ask"))
+        yield Step("You may have their answers in a file.", "Add answers", to("add"))
     else:
-        show_empty(visit)
-    with st.expander("Start a benchmark"), st.form("start", border=False):
-        name = st.text_input("Name", placeholder="invoices")
+        yield from _steps_with_answers(visit, status, ranking)
+        if suspects := len(desk.suspect_keys()):
+            yield Step(f"{count(suspects, 'reference is', 'references are')} in doubt.", "Decide", to("keys"))
+        if ranking.warnings:
+            why = f"{count(len(ranking.warnings), 'warning goes', 'warnings go')} wherever the ranking does."
+            yield Step(why, "Read", to("ranking"))
+
+
+def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking) -> Iterator[Step]:
+    to, grid = visit.address, visit.desk.grid
+    if ranking.blocked:
+        yield Step(visit.desk.blockers()[0].cause, "See what blocks publication", to("publish"))
+    fields = len({field for model in ranking.models for field in model.fields})
+    if fields > 1 and not (grid.fields or status.judged_cases or ranking.reads_figures) and status.open_cases:
+        why = f"All {fields} fields count the same. Set types and weights first: they bear on what is queued."
+        yield Step(why, "Set up the fields", to("settings", tab="Fields"))
+    if to_judge := status.open_cases - status.awaiting_ruling:
+        why = "The ranking is provisional until people have judged the queue."
+        yield Step(why, f"Review {count(to_judge, 'case')}", to("review"))
+    if status.awaiting_ruling:
+        why = "Reviewers differ, are unsure or doubt the reference."
+        yield Step(why, f"Rule on {count(status.awaiting_ruling, 'case')}", to("disputes"))
+    if status.stage == STAGES[-1]:
+        yield Step(
+            "This ranking is published, and nothing has changed since.", "See the publication", to("publish")
+        )
+    elif not (status.open_cases or ranking.blocked):
+        yield Step("The queue is done, so the ranking is final.", "Publish the ranking", to("publish"))
+
+
+def _show_starting(visit: Visit) -> None:
+    with st.form("start", border=False):
+        name = st.text_input("Name", placeholder="invoices", width=320).strip() or "main"
         question = st.text_input("What should it tell you, in one sentence?")
-        if st.form_submit_button("Start"):
-            attempt(lambda: desk.using(name.strip() or "main").init(question), "The benchmark is started.")
-            st.rerun()
+        pressed = st.form_submit_button("Start", type="primary")
+    if pressed:
+        if attempt(lambda: visit.desk.using(name).init(question.strip()), f"You are now in {name}."):
+            go_to(address("add", b=name))
+        st.rerun()
 
 
 def show_empty(visit: Visit) -> None:
-    if visit.visitor.role == Role.OWNER:
-        text = (
-            "Bring a spreadsheet or a harness's log of model answers. On the command line: arbiter add FILE"
+    if visit.is_owner:
+        show(
+            "empty",
+            "No benchmark yet",
+            "Start one, and bring its questions or answers.",
+            "/",
+            "Start a benchmark",
         )
-        show("empty", "No benchmark yet", text, address("runs"), "Add answers")
     else:
         show("empty", "No benchmark yet", "There will be cases to review once an owner has added answers.")
 
 
 def show_no_answers(visit: Visit) -> None:
     text = "Add a file of model answers, and the scorer sorts them at once."
-    show("empty", "No answers yet", text, visit.address("runs"), "Add answers")
+    show("empty", "No answers yet", text, visit.address("add"), "Add answers")

@@ -1,6 +1,7 @@
 """Keys in doubt, or any other, and an owner's decision on each, with its effect shown first."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,15 +11,14 @@ from review_app.ranking.answers import AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.reports.ranking_tables import effect_cells
 from review_app.review.keys import KeyAction, KeyChange, SuspectKey
-from review_app.web.components import show
+from review_app.web.components import mount, show
 from review_app.web.pages.finding import chosen_item
 from review_app.web.visit import Visit, attempt, set_in_address
-from review_app.web.widgets import show_evidence
 from review_app.wording import count
 from scoring.grader import grader_of
 
 _ACTIONS: dict[KeyAction, str] = {
-    "keep": "Keep the key",
+    "keep": "Keep it",
     "correct": "Correct it",
     "accept": "Accept a further answer",
     "drop": "Drop the item",
@@ -30,7 +30,7 @@ def show_page(visit: Visit) -> None:
     show(
         "heading",
         "Keys",
-        "Keys that a reviewer flagged, that most models contradict, or that too few checkers match. "
+        "References that a reviewer flagged, that most models contradict, or that too few checkers match. "
         "Search to reach any other.",
     )
     with st.container():
@@ -49,9 +49,11 @@ def show_page(visit: Visit) -> None:
         )
         _show_suspect(visit, chosen)
     else:
-        show("empty", "No key is in doubt", "A reviewer's bad-key verdict puts one here.")
+        show("empty", "No reference is in doubt", "A reviewer who presses Bad reference puts one here.")
     if unconfirmed := list(dict.fromkeys(suspect.item for suspect in suspects if suspect.checkers)):
-        with st.expander(f"Drop the {count(len(unconfirmed), 'item')} whose key too few checkers match"):
+        with st.expander(
+            f"Drop the {count(len(unconfirmed), 'item')} whose reference too few checkers match"
+        ):
             _show_on_request(visit, [KeyChange("drop", item) for item in unconfirmed])
     if dropped := visit.desk.dropped_items():
         with st.expander(f"Reinstate one of the {count(len(dropped), 'dropped item')}"):
@@ -69,8 +71,8 @@ def _show_suspect(visit: Visit, suspect: SuspectKey) -> None:
     telling = answers.assign(
         flagged=answers["verdict"] == "bad-key", other=answers["answer"] == suspect.other_answer
     ).sort_values(["flagged", "other"], ascending=False)
-    if len(telling):
-        show_evidence(visit, telling["case"].iloc[0])
+    for card in visit.desk.cards(telling["case"].head(1).tolist()):
+        mount("evidence", "evidence", {"benchmark": visit.desk.benchmark, "card": asdict(card)})
 
 
 def _show_choice(visit: Visit, suspect: SuspectKey) -> None:

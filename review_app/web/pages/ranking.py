@@ -1,6 +1,4 @@
-"""The ranking, what keeps items from going straight through, and publishing."""
-
-from urllib.parse import quote
+"""The ranking, and what keeps items from going straight through."""
 
 import streamlit as st
 
@@ -10,7 +8,7 @@ from review_app.reports import ranking_tables as tables
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, attempt
+from review_app.web.visit import Visit
 
 
 def show_page(visit: Visit) -> None:
@@ -24,10 +22,13 @@ def show_page(visit: Visit) -> None:
         filter(None, (tables.status_line(ranking), ranking.scorer_check, tables.settling_line(ranking)))
     )
     only_rulings = ranking.open_cases == ranking.awaiting_ruling
-    page, action = ("disputes", "Rule on them") if only_rulings else ("review", "Review")
-    show("notice", status, "good" if sound else "", "" if final else visit.address(page), action)
-    for reason in ranking.blocked:
-        show("notice", f"Publication is blocked. {reason}", "bad")
+    to_do = ("disputes", "Rule on them") if only_rulings else ("review", "Review them")
+    page, action = ("publish", "Publish it") if final else to_do
+    show("notice", status, "good" if sound else "", visit.address(page), action)
+    for blocker in visit.desk.blockers():
+        show(
+            "notice", f"Publication is blocked. {blocker.cause}", "bad", visit.address("publish"), "Remedies"
+        )
     for sample in ranking.widened:
         show("notice", sample.sentence)
     for warning in ranking.warnings:
@@ -37,7 +38,12 @@ def show_page(visit: Visit) -> None:
         show("version_history", versions, visit.address)
     if tables.shows_straight_through(ranking):
         _show_drop_outs(visit, ranking)
-    return _show_publishing(visit, ranking)
+    files = {
+        "Ranking as CSV": "ranking.csv",
+        "Ranking as JSON": "ranking.json",
+        "Every outcome as CSV": "outcomes.csv",
+    }
+    return show("downloads", {label: visit.export_address(file) for label, file in files.items()})
 
 
 def _show_drop_outs(visit: Visit, ranking: Ranking) -> None:
@@ -55,36 +61,3 @@ def _show_drop_outs(visit: Visit, ranking: Ranking) -> None:
         found.total,
         visit.answers_address,
     )
-
-
-def _show_publishing(visit: Visit, ranking: Ranking) -> None:
-    desk, provisional = visit.desk, ranking.status == "provisional"
-    show(
-        "subheading",
-        "Publish",
-        "Writes a folder that never changes: this ranking as a page that opens offline, "
-        "its methodology, and the audit log.",
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        label = "Publish as provisional" if provisional else "Publish"
-        pressed = st.button(label, type="primary", key=visit.key(label), disabled=bool(ranking.blocked))
-        pseudonyms = st.checkbox("Replace reviewers' names with pseudonyms")
-        withhold = st.checkbox("Withhold questions, references and replies")
-    if pressed:
-        attempt(
-            lambda: desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold),
-            "Published. It is listed under Publish.",
-        )
-        st.rerun()
-    if found := desk.publications():
-        place = f"/published/{quote(desk.benchmark)}"
-        show(
-            "publications",
-            [(p.time, p.status, f"{place}/{p.folder.name}/index.html") for p in reversed(found)],
-        )
-    files = {
-        "Ranking as CSV": "ranking.csv",
-        "Ranking as JSON": "ranking.json",
-        "Every outcome as CSV": "outcomes.csv",
-    }
-    show("downloads", {label: visit.export_address(file) for label, file in files.items()})

@@ -2,16 +2,14 @@
 
 import streamlit as st
 
-from review_app.ledger.access import Role
 from review_app.web.components import mount
 from review_app.web.visit import Visit
 
 
 def show_page(visit: Visit) -> None:
-    is_owner = visit.visitor.role == Role.OWNER
     pair = {side: st.query_params.get(side) for side in ("from", "to")}
     between = list(pair.values()) if all(pair.values()) else None
     links = {page: visit.address(page) for page in ("ranking", "disputes")} | {
         "diff": visit.address("diff", **pair)
     }
-    mount("review", "review", visit.judge | {"links": links if is_owner else None, "between": between})
+    mount("review", "review", visit.judge | {"links": links if visit.is_owner else None, "between": between})

@@ -1,4 +1,4 @@
-"""Each reviewer's count, pace and agreement, and who has access."""
+"""Each reviewer's count, pace and agreement."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ def show_page(visit: Visit) -> None:
         "heading", "Reviewers", "Agreement is on right or wrong, over the cases that a colleague also judged."
     )
     if team.reviewers:
-        _show_work(team)
+        _show_work(visit, team)
         _show_setting_aside(visit, team)
     else:
         show(
@@ -24,10 +24,9 @@ def show_page(visit: Visit) -> None:
             visit.address("review"),
             "Review",
         )
-    _show_access(visit)
 
 
-def _show_work(team: Team) -> None:
+def _show_work(visit: Visit, team: Team) -> None:
     rows = [
         (
             f"{work.name} (set aside)" if work.set_aside else work.name,
@@ -51,10 +50,8 @@ def _show_work(team: Team) -> None:
     elif team.shared_cases:
         show("notice", "Krippendorff's alpha is undefined while every shared verdict is the same.")
     else:
-        show(
-            "notice",
-            "No case has two opinions yet. Ask for some with double_check_rate under [review] in the grid.",
-        )
+        settings = visit.address("settings", tab="Review")
+        show("notice", "No case has two opinions yet.", "", settings, "Ask for some in Settings")
 
 
 def _show_setting_aside(visit: Visit, team: Team) -> None:
@@ -72,26 +69,3 @@ def _show_setting_aside(visit: Visit, team: Team) -> None:
                 done = f"The verdicts of {name} {'count again' if aside[name] else 'are set aside'} {scope}."
                 attempt(lambda: visit.desk.set_aside(name, reason, undo=aside[name]), done)
                 st.rerun()
-
-
-def _show_access(visit: Visit) -> None:
-    people, access = visit.desk.people(), visit.desk.access.in_words()
-    how = "arbiter invite NAME --role reviewer prints a link that logs one person in."
-    show(
-        "subheading", "Access", how if people else f"Only this machine reaches the desk, with no login. {how}"
-    )
-    if not people:
-        return
-    show(
-        "table",
-        [("Name", "Role", "Access"), *((p.name, p.role, access[p.name]) for p in people)],
-        3,
-    )
-    others = [person.name for person in people if not person.revoked and person.name != visit.visitor.name]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox(
-            "End someone's access", others, None, key="revoke", placeholder="Choose a name", width=280
-        )
-        if st.button("Revoke", key=visit.key("revoke", name), disabled=name is None) and name:
-            attempt(lambda: visit.desk.revoke(name), f"{name} no longer has access. Their verdicts stay.")
-            st.rerun()

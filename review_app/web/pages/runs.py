@@ -1,31 +1,24 @@
-"""The stored runs, adding one, and withdrawing one."""
+"""The stored runs, and withdrawing one."""
 
 import streamlit as st
 
 from review_app.review.decisions import RunSummary
 from review_app.web.components import show
-from review_app.web.pages.upload import show_upload
+from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt
 
 
 def show_page(visit: Visit) -> None:
-    runs = visit.desk.runs()[::-1] if visit.desk.benchmarks() else []
-    show("heading", "Runs", "A run is one import of raw replies. It is never rewritten.")
-    if runs:
-        rows = [
-            (
-                run.run,
-                ", ".join(run.models),
-                ", ".join(run.sources),
-                run.state,
-                f"{run.calls:,}",
-                f"{run.failed_calls:,}",
-            )
-            for run in runs
-        ]
-        show("table", [("Run", "Models", "Files", "State", "Calls", "Failed"), *rows], 4)
-        _show_withdrawal(visit, {run.run: run for run in runs})
-    show_upload(visit)
+    if not (runs := visit.desk.runs()[::-1]):
+        return show_no_answers(visit)
+    show("heading", "Runs", "A run is one import or one round of calls. It is never rewritten.")
+    rows = [
+        (r.run, ", ".join(r.models), ", ".join(r.sources), r.state, f"{r.calls:,}", f"{r.failed_calls:,}")
+        for r in runs
+    ]
+    show("table", [("Run", "Models", "Files", "State", "Calls", "Failed"), *rows], 4)
+    show("links", {"Add answers": visit.address("add"), "Ask a model": visit.address("ask")})
+    return _show_withdrawal(visit, {run.run: run for run in runs})
 
 
 def _show_withdrawal(visit: Visit, runs: dict[str, RunSummary]) -> None:

@@ -1,29 +1,38 @@
-"""Adding answers in the browser: upload, check how the columns are read, add."""
+"""Adding answers and items in the browser: upload, check how the columns are read, add."""
 
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
+import orjson
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from review_app.errors import ArbiterError, BadInput
 from review_app.intake import ColumnsUnclear
 from review_app.intake.delivery import Added
+from review_app.intake.item_merge import Contradiction
+from review_app.review.decisions import RunSummary
 from review_app.web.components import show
+from review_app.web.page_words import in_page_words
 from review_app.web.pages.upload_columns import show_mapping
 from review_app.web.visit import Visit, attempt
-from review_app.web.widgets import show_grid
 from review_app.wording import count
 
 Add = Callable[..., Added]
 
-_PREVIEWED = ("item", "model", "question", "reference", "reply")
-_ROUND, _WARNINGS = "upload_round", "upload_warnings"
+_PREVIEWED = ("item", "model", "question", "reference", "reply", "error")
+_LONGEST_CELL = 160
+_EXAMPLE = [
+    ("item", "model", "question", "reference", "reply"),
+    ("q1", "ash", "What is the total?", "1250.00", "The total is $1,250."),
+    ("q1", "elm", "What is the total?", "1250.00", "ANSWER: 1,205"),
+]
+_ROUND, _LAST = "upload_round", "last_added"
 _REPLACE = "replace"
 _RELATIONS = {
     _REPLACE: "It corrects an earlier run, which is withdrawn",
@@ -31,47 +40,47 @@ _RELATIONS = {
     "version": "It is a new version, and the earlier answers become history",
     "retry": "It only fills gaps: failed calls, or items not yet answered",
 }
-# The messages are the command's too. Where one says what to type, the page has a control for it.
-_FOR_THE_COMMAND = re.compile(r"(?:Say|If|Look|Bring) .*(?:--[a-z]|`arbiter withdraw)")
-_IN_PAGE_WORDS = {
-    r"with --items(?: FILE)?": "under Items, above",
-    r"with --column (\w+)=-": r"by choosing No column as the \1",
-    r"^--model": "Naming the model",
-}
 
 
-def show_upload(visit: Visit) -> None:
+def show_page(visit: Visit) -> None:
+    desk = visit.desk
+    into = f" to {desk.benchmark}" if desk.benchmarks() else ""
     show(
-        "subheading",
-        "Add answers",
-        "A table (CSV, TSV, xlsx, JSON, JSONL, Parquet) or another harness's log. "
-        "Nothing is stored until you have seen how it is read.",
+        "heading",
+        f"Add files{into}",
+        "Tables (CSV, TSV, xlsx, JSON, JSONL, Parquet) or another harness's logs. "
+        "Nothing is stored until you have seen how they are read.",
     )
     turn = st.session_state.setdefault(_ROUND, 0)
-    with st.container(horizontal=True):
-        answers = st.file_uploader("Answers", accept_multiple_files=True, key=f"answers-{turn}")
-        items = st.file_uploader("Items, where the answers lack questions and keys", key=f"items-{turn}")
-    if not answers:
-        benchmark, warnings = st.session_state.get(_WARNINGS, (None, ()))
-        for warning in warnings if benchmark and benchmark == visit.desk.benchmark else ():
-            show("notice", f"Of the run just added: {warning}", "doubt")
-        return
+    left, middle, right = st.columns(3)
+    answers = left.file_uploader("Answers of models", accept_multiple_files=True, key=f"answers-{turn}")
+    items = middle.file_uploader("Items: questions and references", key=f"items-{turn}")
+    documents = right.file_uploader(
+        "Scans and PDFs that the items name", accept_multiple_files=True, key=f"documents-{turn}"
+    )
+    if not (answers or items):
+        return _show_last_added(visit)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = st.text_input("Model, where the file does not name it", width=320).strip() or None
+        model = st.text_input("Model, where the file does not name it", width=320) if answers else ""
         encoding = st.text_input("Encoding, if letters look wrong", placeholder="cp1250", width=220).strip()
-        checkers = st.checkbox("Checkers: not ranked, they vote on the keys")
+        checkers = bool(answers) and st.checkbox("Checkers: not ranked, they vote on the references")
     key = f"columns:{[upload.file_id for upload in answers]}"
     columns: dict[str, str] = st.session_state.setdefault(key, {})
     with tempfile.TemporaryDirectory() as folder:
-        files = list(_saved(answers, Path(folder, "answers")))
-        items_file = next(_saved([items], Path(folder, "items"))) if items else None
         read = partial(
-            visit.desk.add, *files, items=items_file, model=model, columns=columns, checkers=checkers
+            desk.add,
+            *_saved(answers, Path(folder, "answers")),
+            items=next(_saved([items], Path(folder, "items"))) if items else None,
+            documents=list(_saved(documents, Path(folder, "documents"))),
+            model=model.strip() or None,
+            columns=columns,
+            checkers=checkers,
+            encoding=encoding or None,
         )
 
-        def add(dry_run: bool, treat_as: str | None = None) -> Added:
+        def add(**choices: Any) -> Added:
             try:
-                added = read(dry_run=dry_run, treat_as=treat_as, encoding=encoding or None)  # type: ignore[arg-type]
+                added = read(**choices)
             except ArbiterError as error:
                 error.args = (_for_the_page(folder, str(error)),)
                 raise
@@ -79,12 +88,31 @@ def show_upload(visit: Visit) -> None:
                 texts[:] = filter(None, (_for_the_page(folder, text) for text in texts))
             return added
 
-        _show_preview(visit, add, key, checkers)
+        return _show_preview(visit, add, key, checkers)
+
+
+def _show_last_added(visit: Visit) -> None:
+    benchmark, warnings = st.session_state.get(_LAST, (None, ()))
+    if not (benchmark and benchmark == visit.desk.benchmark):
+        show(
+            "hint",
+            "The simplest sheet has a row an answer, like this invented one. Other layouts are read too.",
+        )
+        return show("table", _EXAMPLE, len(_EXAMPLE[0]))
+    for warning in warnings:
+        show("notice", f"Of what was just added: {warning}", "doubt")
+    return show("links", {"See what is next": visit.address("")}, "Or add further files above.", primary=True)
 
 
 def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
+    corrected: list[str] = []
     try:
-        read = add(True)
+        try:
+            read = add(dry_run=True)
+        except Contradiction as error:
+            if not (corrected := _corrected_runs(visit, str(error), key)):
+                return None
+            read = add(dry_run=True, replaces=corrected)
     except ColumnsUnclear as unclear:
         show("notice", f"{unclear} Choose the columns below, or name the model above.", "doubt")
         return show_mapping(key, unclear.headers, unclear.columns)
@@ -94,8 +122,8 @@ def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
             st.button("Forget my choice of columns", on_click=st.session_state[key].clear)
         return None
     lines = [f"Read {file.path.name} as {file.format}. {' '.join(file.notes)}" for file in read.files]
-    found = f"{count(read.calls, 'answer')} of {', '.join(read.models)}; {count(read.new_items, 'new item')}."
-    show("notice", "\n".join([*lines, found]))
+    answers = f"{count(read.calls, 'answer')} of {', '.join(read.models)}; " if read.files else ""
+    show("notice", "\n".join([*lines, f"{answers}{count(read.new_items, 'new item')}."]))
     if table := next((file for file in read.files if file.headers), None):
         show_mapping(key, table.headers, table.columns)
     if read.already_stored:
@@ -107,10 +135,23 @@ def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
         show("notice", f"Failed calls, which enter no score: {failed}.{why if column else ''}", "doubt")
     for warning in read.warnings:
         show("notice", warning, "doubt")
-    shown = (*_PREVIEWED, "error") if read.failed_calls else _PREVIEWED
-    sample = pd.DataFrame({name: str(call.get(name) or "") for name in shown} for call in read.sample)
-    show_grid(sample, {name: name.capitalize() for name in shown})
-    return _show_adding(visit, add, read, key, checkers)
+    if shown := [name for name in _PREVIEWED if any(call.get(name) for call in read.sample)]:
+        cells = ([_cell(call.get(name)) for name in shown] for call in read.sample)
+        show("table", [[name.capitalize() for name in shown], *cells], len(shown))
+    return _show_adding(visit, add, read, key, checkers, corrected)
+
+
+def _corrected_runs(visit: Visit, contradiction: str, key: str) -> list[str]:
+    """A sheet with a corrected reference can be read only once the run that brought the old one is out."""
+    runs = {run.run: run for run in visit.desk.runs() if not (run.withdrawn or run.adviser)}
+    show("notice", contradiction, "doubt", visit.address("keys"), "Correct one reference on Keys")
+    return _runs_to_withdraw("If this corrects an earlier run, choose it", runs, [], key) if runs else []
+
+
+def _runs_to_withdraw(label: str, runs: Mapping[str, RunSummary], chosen: list[str], key: str) -> list[str]:
+    return st.multiselect(
+        label, runs, chosen, lambda name: f"{', '.join(runs[name].sources)}: {name}", f"{key}/{label}"
+    )
 
 
 def _show_stored(visit: Visit, run: str) -> None:
@@ -127,66 +168,47 @@ def _show_stored(visit: Visit, run: str) -> None:
     return None
 
 
-def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool) -> None:
+def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, replaced: list[str]) -> None:
+    runs = {run.run: run for run in ([] if read.new_benchmark else visit.desk.runs())}
     earlier = {
-        run.run: run
-        for run in ([] if read.new_benchmark else visit.desk.runs())
+        name: run
+        for name, run in runs.items()
         if not (run.withdrawn or run.adviser) and run.checkers == checkers and {*run.models} & {*read.models}
     }
-    relation, replaced = None, []
-    if earlier:
+    relation, asks = None, bool(earlier) and not replaced
+    if asks:
         known = {model for run in earlier.values() for model in run.models} & {*read.models}
         show("notice", f"There are answers of {', '.join(sorted(known))} already.", "doubt")
         relation = st.radio(
             "What is this to them?", _RELATIONS, None, _RELATIONS.__getitem__, f"{key}/relation"
         )
     if relation == _REPLACE:
-        replaced = st.multiselect(
-            "Runs to withdraw",
-            earlier,
-            [max(earlier)],
-            lambda name: f"{', '.join(earlier[name].sources)}: {name}",
-            f"{key}/replaced",
-        )
-        if others := sorted({model for name in replaced for model in earlier[name].models} - {*read.models}):
-            show(
-                "notice",
-                f"That also takes out answers of {', '.join(others)}, which this upload lacks.",
-                "bad",
-            )
-    unanswered = bool(earlier) and (relation is None or (relation == _REPLACE and not replaced))
-    if st.button(f"Add {count(read.calls, 'answer')}", type="primary", disabled=unanswered):
+        relation, replaced = None, _runs_to_withdraw("Runs to withdraw", earlier, [max(earlier)], key)
+    if others := sorted({model for name in replaced for model in runs[name].models} - {*read.models}):
+        show("notice", f"That also takes out answers of {', '.join(others)}, which this upload lacks.", "bad")
+    label = f"Add {count(read.calls, 'answer')}" if read.files else "Add the items"
+    if st.button(label, type="primary", disabled=asks and not (relation or replaced)):
         stored: list[Added] = []
-        treat_as = None if relation == _REPLACE else relation
         with st.spinner("Storing and sorting"):
-            done = attempt(
-                lambda: stored.append(_store(visit, partial(add, False, treat_as), replaced)),
-                lambda: _outcome(stored[0], replaced),
-            )
-            if done:
+            if attempt(
+                lambda: stored.append(add(treat_as=relation, replaces=replaced)), lambda: _outcome(stored[0])
+            ):
                 st.session_state[_ROUND] += 1
-                st.session_state[_WARNINGS] = stored[0].benchmark, stored[0].warnings
+                st.session_state[_LAST] = stored[0].benchmark, stored[0].warnings
         st.rerun()
 
 
-def _store(visit: Visit, add: Callable[[], Added], replaced: Sequence[str]) -> Added:
-    """The earlier runs go first, so that what `add` reports is true of the ranking that results."""
-    for run in replaced:
-        visit.desk.withdraw(run, "A corrected file replaces it.")
-    try:
-        return add()
-    except (ArbiterError, OSError):
-        for run in replaced:
-            visit.desk.withdraw(run, "The corrected file could not be added.", undo=True)
-        raise
-
-
-def _outcome(added: Added, replaced: Sequence[str]) -> str:
+def _outcome(added: Added) -> str:
+    if not added.run:
+        return "The items are stored."
     stored = "These answers were stored already." if added.already_stored else "The run is stored and sorted."
-    withdrawn = (
-        [f"{count(len(replaced), 'earlier run is', 'earlier runs are')} withdrawn."] if replaced else []
-    )
-    return "\n".join([stored, *withdrawn, *added.taken_as])
+    withdrawn = f"{count(len(added.replaced), 'earlier run is', 'earlier runs are')} withdrawn."
+    return "\n".join([stored, *[withdrawn] * bool(added.replaced), *added.taken_as])
+
+
+def _cell(value: object) -> str:
+    text = value if isinstance(value, str) else "" if value is None else orjson.dumps(value).decode()
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
 
 
 def _saved(uploads: Sequence[UploadedFile], folder: Path) -> Iterator[Path]:
@@ -205,8 +227,4 @@ def _saved(uploads: Sequence[UploadedFile], folder: Path) -> Iterator[Path]:
 
 
 def _for_the_page(folder: str, message: str) -> str:
-    message = re.sub(re.escape(folder) + r"[/\\]\w+[/\\]", "", message)
-    for option, words in _IN_PAGE_WORDS.items():
-        message = re.sub(option, words, message)
-    sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
-    return " ".join(sentence for sentence in sentences if not _FOR_THE_COMMAND.match(sentence))
+    return in_page_words(re.sub(re.escape(folder) + r"[/\\]\w+[/\\]", "", message))

@@ -37,16 +37,18 @@ def routes(desk: Desk, doorkeeper: Doorkeeper, origins: tuple[str, ...]) -> list
         ("POST", "/api/cases/{benchmark}/standings", cases.standings),
         ("GET", "/api/cases/{benchmark}/disputes", cases.disputes),
         ("GET", "/api/export/{benchmark}/{what}.{format}", downloads.export),
+        ("GET", "/published/{benchmark}/{publication}.zip", downloads.published_zip),
         ("GET", "/published/{benchmark}/{publication}/{file}", downloads.published),
         ("POST", "/api/name", login.choose_name),
     ]
+    door = login.Door(desk, doorkeeper, origins)
     return [
         *(
             Route(path, endpoint(desk, handler, writes=method == "POST"), methods=[method])
             for method, path, handler in table
         ),
-        Route(
-            "/invite/{token}", login.Invitation(desk, doorkeeper, origins).respond, methods=["GET", "POST"]
-        ),
+        Route("/invite/{token}", door.accept_invitation, methods=["GET", "POST"]),
+        Route("/login", door.turn_on_logins, methods=["POST"]),
+        Route("/logout", door.log_out, methods=["GET", "POST"]),
         Mount("/desk", _Scripts(directory=STATIC)),
     ]

@@ -1,9 +1,14 @@
 """Exports and publications. Not through Streamlit's media store, which can serve an outdated file."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryFile
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 
@@ -15,7 +20,8 @@ from review_app.reports.writing import BYTE_ORDER_MARK
 from review_app.web.responses import NO_STORE, refusal
 
 _MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson", "json": "application/json"}
-_LINES_A_CHUNK = 1_000
+_LINES_A_CHUNK, _BYTES_A_CHUNK = 1_000, 2**20
+_NO_PUBLICATION = "There is no such publication."
 
 
 def export(desk: Desk, request: Request, _body: bytes) -> Response:
@@ -31,17 +37,37 @@ def export(desk: Desk, request: Request, _body: bytes) -> Response:
     return StreamingResponse(
         _chunks(chain([BYTE_ORDER_MARK] if format == "csv" else [], lines)),
         media_type=_MEDIA_TYPES[format],
-        headers=NO_STORE | {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"},
+        headers=_as_download(name),
     )
 
 
 def published(desk: Desk, request: Request, _body: bytes) -> Response:
-    wanted = request.path_params["publication"], request.path_params["file"]
-    for publication in desk.publications():
-        for file in publication.folder.iterdir():
-            if (publication.folder.name, file.name) == wanted and file.is_file() and not file.is_symlink():
-                return FileResponse(file, headers=NO_STORE)
-    return refusal(request, 404, "There is no such publication.")
+    file = _files(desk, request).get(request.path_params["file"])
+    return FileResponse(file, headers=NO_STORE) if file else refusal(request, 404, _NO_PUBLICATION)
+
+
+def published_zip(desk: Desk, request: Request, _body: bytes) -> Response:
+    if not (files := _files(desk, request)):
+        return refusal(request, 404, _NO_PUBLICATION)
+    name, packed = f"{desk.benchmark}-{request.path_params['publication']}", TemporaryFile()  # noqa: SIM115
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for file in files.values():
+            archive.write(file, f"{name}/{file.name}")
+    packed.seek(0)
+    blocks = iter(partial(packed.read, _BYTES_A_CHUNK), b"")
+    return StreamingResponse(
+        blocks, 200, _as_download(f"{name}.zip"), "application/zip", BackgroundTask(packed.close)
+    )
+
+
+def _files(desk: Desk, request: Request) -> dict[str, Path]:
+    folders = (p.folder for p in desk.publications() if p.folder.name == request.path_params["publication"])
+    found = (file for folder in folders for file in sorted(folder.iterdir()))
+    return {file.name: file for file in found if file.is_file() and not file.is_symlink()}
+
+
+def _as_download(name: str) -> dict[str, str]:
+    return NO_STORE | {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
 
 
 def _chunks(lines: Iterator[str]) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""Invitation links, and the name of someone who works alone."""
+"""Logging in and out, and the name of someone who works alone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,12 +10,13 @@ from starlette.responses import RedirectResponse, Response
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
-from review_app.ledger.access import LOGIN_SECONDS, Person
+from review_app.ledger.access import LOGIN_SECONDS, Person, Role
 from review_app.ledger.events import person_name
-from review_app.web.identity import NAME_COOKIE, Doorkeeper, login_cookie_name
+from review_app.web.identity import NAME_COOKIE, Doorkeeper, Visitor, login_cookie_name
 from review_app.web.responses import NO_STORE, json_response, message_page
 
 _NAME_SECONDS = 365 * 24 * 3600
+_SPENT = "This link has been used or has expired. Ask an owner for a new one."
 
 
 class _Name(BaseModel):
@@ -32,24 +33,57 @@ def choose_name(_desk: Desk, request: Request, body: bytes) -> Response:
 
 
 @dataclass(frozen=True)
-class Invitation:
+class Door:
     desk: Desk
     doorkeeper: Doorkeeper
     origins: tuple[str, ...]
 
-    def respond(self, request: Request) -> Response:
+    def accept_invitation(self, request: Request) -> Response:
         invitation = request.path_params["token"]
         try:
-            earlier = self.doorkeeper.logins(request.cookies)
+            if request.method == "POST":
+                return self._log_in(request, invitation, "/")
             # Chat programs open a link to preview it, scripts and all, so only a click spends it.
-            if request.method != "POST" and (invited := self.desk.access.invitee(invitation)):
-                return message_page(_offer(invited, earlier.values()), button=f"Log in as {invited.name}")
-            token = self.desk.access.redeem(invitation) if request.method == "POST" else None
+            if invited := self.desk.access.invitee(invitation):
+                earlier = self.doorkeeper.logins(request.cookies).values()
+                return message_page(
+                    _offer(invited, earlier), button=f"Log in as {invited.name}", link=bool(earlier)
+                )
         except ArbiterError:
             return message_page("The desk cannot reach its ledger just now. Open the link again later.", 503)
-        if token is None:
-            return message_page("This link has been used or has expired. Ask an owner for a new one.", 403)
-        response = RedirectResponse("/", 303, NO_STORE)
+        return message_page(_SPENT, 403)
+
+    def turn_on_logins(self, request: Request) -> Response:
+        """The first invitation locks everyone out, so it goes to whoever asks, and is used at once."""
+        if (visitor := request.scope["visitor"]).logged_in:
+            return RedirectResponse("/people", 303, NO_STORE)
+        try:
+            invitation = self.desk.using(author=visitor.name).invite(visitor.name, Role.OWNER)
+            return self._log_in(request, invitation, "/people")
+        except ArbiterError as error:
+            return message_page(str(error), 503)
+
+    def log_out(self, request: Request) -> Response:
+        try:
+            if not (logins := self.doorkeeper.logins(request.cookies)):
+                return message_page("This browser has no login of the desk's own to end.")
+            if request.method != "POST":
+                return message_page(_farewell(request.scope["visitor"], self.desk.people()), button="Log out")
+            response = message_page(
+                "You are logged out. A new invitation link logs you in again.", link=False
+            )
+            for name in logins:
+                self.desk.access.log_out(request.cookies[name])
+                response.delete_cookie(name)
+        except ArbiterError as error:
+            return message_page(str(error), 503)
+        return response
+
+    def _log_in(self, request: Request, invitation: str, then: str) -> Response:
+        earlier = self.doorkeeper.logins(request.cookies)
+        if (token := self.desk.access.redeem(invitation)) is None:
+            return message_page(_SPENT, 403)
+        response = RedirectResponse(then, 303, NO_STORE)
         for name in earlier:
             response.delete_cookie(name)
         origin = request.headers.get("origin") or next(iter(self.origins), "")
@@ -58,6 +92,16 @@ class Invitation:
             login_cookie_name(token), token, LOGIN_SECONDS, secure=secure, httponly=True, samesite="lax"
         )
         return response
+
+
+def _farewell(visitor: Visitor, people: Iterable[Person]) -> str:
+    owners = [person.name for person in people if person.role == Role.OWNER and not person.revoked]
+    if owners == [visitor.name]:
+        return (
+            "You are the only owner, and logging in again takes a new link. Make yourself one on the People "
+            "page first, or later with `arbiter invite` where the desk runs."
+        )
+    return f"You are logged in as {visitor.name}. To log in again you will need a new link from an owner."
 
 
 def _offer(invited: Person, logged_in: Iterable[Person]) -> str:

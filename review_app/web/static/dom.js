@@ -23,7 +23,7 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 export const chip = (tone, text) => el("span", { class: `chip ${tone}` }, text);
 
 export const message = (title, text, ...actions) =>
-  el(".empty", {}, el("h2", {}, title), el("p.faint.literal", {}, text), el(".actions", {}, actions));
+  el(".empty", {}, title && el("h2", {}, title), el("p.faint.literal", {}, text), el(".actions", {}, actions));
 
 // How a message or a list names a case.
 export const nameOf = ({ item, field }) => (field && field !== "answer" ? `${item} · ${field.replace(/^figure@.*/, "figure")}` : item);

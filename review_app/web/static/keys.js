@@ -7,11 +7,11 @@ export const VERDICT_KEYS = { 1: "correct", 2: "wrong", 3: "hallucination", 4: "
 const USUAL = { correct: "Correct", wrong: "Wrong", hallucination: "Hallucination", "bad-key": "Bad reference", unsure: "Unsure" };
 export const LABELS = {
   answer: USUAL,
-  figure: { correct: "Supported", wrong: "Misused", hallucination: "Invented", "bad-key": "Bad source", unsure: "Unsure" },
+  figure: { correct: "Supported", wrong: "Misused", hallucination: "Hallucination", "bad-key": "Bad source", unsure: "Unsure" },
   reading: { correct: "Could go out", wrong: "Could not", "bad-key": "Bad source", unsure: "Unsure" },
 };
 const MEANINGS = {
-  hallucination: "Wrong, and invented",
+  hallucination: "Wrong, and nowhere in the source",
   "bad-key": "The reference or source is at fault: an owner will look",
   unsure: "An owner will rule",
 };

@@ -130,7 +130,7 @@ export class List {
     const said = (given, verb) => el("span.opinion", {}, el("b", {}, given.reviewer), ` ${verb} `, chip(given.verdict, word(given.verdict)), given.note && ` ${given.note}`);
     const lapsed = ({ reviewer, verdict, state }) => el("span.uncounted.faint", {}, `${reviewer}'s “${word(verdict)}” does not count: ${WHY_NOT[state]}`);
     const parts = standing && [
-      chosen?.model && el("span.opinion", {}, el("b", {}, `${chosen.model} on ${chosen.item}`), ": the scorer said ", chip(chosen.machine, chosen.machine), ` (${chosen.rule}). ${chosen.explanation}`),
+      chosen?.model && el("span.opinion", {}, el("b", {}, `${chosen.model} on ${chosen.item}`), ": the scorer said ", chip(chosen.machine, chosen.machine), ` (${chosen.rule}). ${chosen.explanation}${chosen.reason ? ` Queued as ${chosen.reason}.` : ""}`),
       standing.opinions.map((opinion) => said(opinion, "said")),
       standing.ruling && said(standing.ruling, "ruled"),
       standing.uncounted.map(lapsed),
@@ -226,11 +226,10 @@ export class List {
     Object.assign(this.row, { given: standing.own, ruling, gone });
   }
 
-  #showStanding({ case: id, verdict, final, opinions, ruling, uncounted }) {
+  #showStanding({ case: id, verdict, opinions, ruling, uncounted }) {
     for (const line of this.table.lines.filter((each) => each.case === id)) {
       this.table.update(line, {
         verdict: verdict ?? uncounted.at(-1)?.state.replace("-", " "),
-        final: final ?? (line.machine === "needs-review" ? "undecided" : line.machine),
         said: opinions.map((opinion) => `${opinion.reviewer}: ${wordFor(line.field, opinion.verdict)}`).join(", "),
         ruling: ruling && `${wordFor(line.field, ruling.verdict)} · ${ruling.reviewer}`,
       });

@@ -24,7 +24,7 @@ export class RowList {
     Object.assign(this, { rows, typeset });
     const sections = Map.groupBy(rows, ({ card }) => card.section);
     const together = Map.groupBy(rows, ({ card }) => card.group ?? card.case);
-    this.node = el(".scroller.rows", { scroll: () => this.noteSeen() });
+    this.node = el(".scroller.rows", { tabindex: 0, scroll: () => this.noteSeen() });
     for (const [name, members] of sections) {
       const head = el("header");
       this.#heads.set(name, head);

@@ -66,7 +66,7 @@ export class SheetView {
     this.viewer = document?.pages ? new Viewer(this.benchmark, cards[0]) : null;
     this.notices = el(".notices");
     this.#panes = { list: { body: this.list.node, hint: el("span") } };
-    const prose = () => el(".scroller.literal");
+    const prose = () => el(".scroller.literal", { tabindex: 0 });
     const asked = this.#pane("question", asks === "answer" ? (question ? "Question" : "Item") : question ? "Instruction" : "Item", prose());
     fill(asked.body, written([[question ?? "", ""]], this.typeset && formulas));
     fill(asked.tools, el("span.faint.about", {}, rows.length > 1 ? `${item} · ${rows.length} rows` : item));

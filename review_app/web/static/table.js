@@ -2,7 +2,7 @@
 
 import { chip, el, fill } from "./dom.js";
 
-const AS_CHIPS = ["machine", "verdict", "final", "ruling"];
+const AS_CHIPS = ["machine", "verdict", "ruling"];
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export class Table {
@@ -13,7 +13,7 @@ export class Table {
 
   constructor(columns, onChoose) {
     Object.assign(this, { columns, onChoose });
-    this.heads = columns.map(([name, title]) => el("th", { class: `of-${name}` }, el("button", { click: () => this.#sort(name), tabindex: -1 }, title)));
+    this.heads = columns.map(([name, title]) => el("th", { class: `of-${name}` }, el("button", { click: () => this.#sort(name), title: "Sort these rows" }, title)));
     this.node = el(".scroller.cases", { hidden: "" }, el("table", {}, el("thead", {}, el("tr", {}, this.heads)), this.#body));
   }
 

@@ -37,7 +37,7 @@ export class Viewer {
   constructor(benchmark, card) {
     Object.assign(this, { benchmark, card, first: card, zoom: 1, fitted: 100, top: 0, left: 0 }, views.get(card.item));
     this.paper = el(".paper");
-    this.pane = el(".scroller.viewer", { pointerdown: (event) => this.#pan(event) }, this.paper);
+    this.pane = el(".scroller.viewer", { tabindex: 0, pointerdown: (event) => this.#pan(event) }, this.paper);
     this.pane.addEventListener("scroll", () => this.#remember());
     this.pane.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
     this.pageLabel = el("span");

@@ -15,7 +15,8 @@ export function mount(root, { data }, signal) {
   const name = data.logged_in
     ? el("span.name", { title: `Logged in as ${data.role}` }, data.reviewer)
     : el("button.name", { title: "Your verdicts carry this name. Click to change it.", click: () => rename(data.reviewer, outbox) }, data.reviewer);
-  fill(root, el(".visitor", {}, unsaved, name));
+  const stay = (event) => outbox.entries.size && (event.preventDefault(), alert("Some verdicts are not saved yet. Log out once they are."));
+  fill(root, el(".visitor", {}, unsaved, name, data.logged_in && el("a", { href: "/logout", click: stay }, "Log out")));
 }
 
 async function rename(current, outbox) {

@@ -1,0 +1,141 @@
+"""Publishing: what stands in the way and its remedy, then the page and the folder."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import quote
+
+import streamlit as st
+
+from review_app.ranking.caveats import Blocker
+from review_app.ranking.results import Ranking
+from review_app.reports.catalogue import STAGES
+from review_app.reports.publication import Publication
+from review_app.reports.ranking_tables import status_line
+from review_app.review.keys import KeyChange
+from review_app.web.components import show
+from review_app.web.pages.home import show_no_answers
+from review_app.web.visit import Visit, attempt
+from review_app.wording import count
+
+_JUST_PUBLISHED = "just_published"
+# The second click of a double one starts a second script, while the first is still publishing.
+_PUBLISHING = threading.Lock()
+
+
+def show_page(visit: Visit) -> None:
+    desk = visit.desk
+    ranking, found = desk.rank(), desk.publications()
+    blockers = [blocker for blocker in desk.blockers() if blocker.kind != "no-answers"]
+    if not (ranking.models or blockers or found):
+        return show_no_answers(visit)
+    show(
+        "heading",
+        "Publish",
+        "A publication is a folder that never changes: the ranking as a page that opens offline, its method, "
+        "and the evidence from which anyone can recompute it.",
+    )
+    is_current = desk.status()[0].stage == STAGES[-1]
+    if found:
+        _show_latest(visit, found[-1], is_current)
+    for blocker in blockers:
+        _show_blocker(visit, blocker)
+    if not ranking.blocked:
+        _show_publishing(visit, ranking, len(found), is_current)
+    if earlier := found[-2::-1]:
+        show("subheading", "Earlier publications")
+        show("publications", [(publication, _address(visit, publication)) for publication in earlier])
+    return None
+
+
+def _show_latest(visit: Visit, publication: Publication, is_current: bool) -> None:
+    fresh = st.session_state.pop(_JUST_PUBLISHED, False)
+    with st.container(border=True):
+        show("latest_publication", publication, _address(visit, publication), is_current, fresh)
+        if st.button("Verify it as a stranger would"):
+            with st.spinner("Recomputing the ranking from the folder"):
+                [result] = visit.desk.verify(publication.folder)
+            show("verification", result)
+
+
+def _address(visit: Visit, publication: Publication) -> str:
+    return f"/published/{quote(visit.desk.benchmark)}/{publication.folder.name}"
+
+
+def _show_blocker(visit: Visit, blocker: Blocker) -> None:
+    desk = visit.desk
+    show("notice", f"Publication is blocked. {blocker.cause}", "bad")
+    if blocker.kind == "unasked-items":
+        drops = [KeyChange("drop", item) for item in desk.unasked_items()]
+        drop = partial(desk.change_keys, drops, blocker.cause)
+        _remedy(
+            f"Drop the {count(len(drops), 'item')}",
+            visit.key("drop", drops),
+            drop,
+            "Dropped. Keys can reinstate them.",
+        )
+        return
+    runs = [run for run in desk.runs() if blocker.subject in run.models and run.state == "ranked"]
+    names = [blocker.subject] if blocker.kind == "lost-run" else [run.run for run in runs]
+
+    def withdraw() -> None:
+        for name in names:
+            desk.withdraw(name, blocker.cause)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"
+        _remedy(label, visit.key(blocker.subject, names), withdraw, "Withdrawn. Runs can put it back.")
+        others = sorted({model for run in runs for model in run.models} - {blocker.subject})
+        links = {
+            "Add the missing answers": visit.address("add"),
+            "Ask the model for them": visit.address("ask", model=blocker.subject),
+        }
+        hint = f"Withdrawing also takes out answers of {', '.join(others)}." if others else ""
+        if runs:
+            show("links", links, hint)
+
+
+def _remedy(label: str, key: str, action: Callable[[], None], done: str) -> None:
+    if st.button(label, key):
+        attempt(action, done)
+        st.rerun()
+
+
+def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current: bool) -> None:
+    desk, provisional = visit.desk, ranking.status == "provisional"
+    if published:
+        show("subheading", "Publish again")
+    if provisional:
+        show("notice", f"{status_line(ranking)} Published now, the page says so at its top.", "doubt")
+        to_judge = ranking.open_cases - ranking.awaiting_ruling
+        remedies = {
+            f"Review {count(to_judge, 'case')}": to_judge and visit.address("review"),
+            f"Rule on {count(ranking.awaiting_ruling, 'case')}": ranking.awaiting_ruling
+            and visit.address("disputes"),
+        }
+        show("links", {label: href for label, href in remedies.items() if href}, primary=True)
+    else:
+        show("notice", f"{status_line(ranking)} {ranking.scorer_check}", "" if ranking.checked else "doubt")
+    for warning in ranking.warnings:
+        show(
+            "notice",
+            f"The page will carry this warning: {warning}",
+            "doubt",
+            visit.address("health"),
+            "Health",
+        )
+    with st.form(visit.key("publish", provisional, published), border=False):
+        pseudonyms = st.checkbox("Replace people's names with pseudonyms", key=visit.key("pseudonyms"))
+        withhold = st.checkbox("Withhold questions, references and replies", key=visit.key("withhold"))
+        label = "Publish as provisional" if provisional else "Publish"
+        pressed = st.form_submit_button(label, type="secondary" if provisional or is_current else "primary")
+
+    def publish() -> None:
+        with _PUBLISHING:
+            if len(desk.publications()) == published:
+                desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold)
+
+    if pressed:
+        with st.spinner("Writing and verifying the folder"):
+            st.session_state[_JUST_PUBLISHED] = attempt(publish, "Published.")
+        st.rerun()

@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+from tests.support import Item
+
+GRID = "# Why we weigh so.\n[review]\ncontrol_rate = 0.07  # measured\ncontrol_min = 0\n"
+
+
+def opened(served, new_tab, path="/settings"):
+    keys = [Item(reference="7", task="sums"), Item(reference="5", task="dates")]
+    served.add({"ash": ["7", "9"], "elm": ["6", "5"]}, keys, GRID)
+    return new_tab(served.server).open(path)
+
+
+def test_a_gate_shows_its_effect_first_and_only_what_was_changed_is_written(served, new_tab):
+    tab = opened(served, new_tab)
+    tab.click("Show the effect")
+    tab.sees("Nothing is changed yet")
+    tab.click("Gates", "tab")
+    tab.fill("Gate of dates", "55")
+    tab.click("Show the effect")
+    expect(tab.page.get_by_role("dialog").locator("tr").filter(has_text="ash")).to_contain_text(
+        "none → dates"
+    )
+    assert served.desk.settings() == GRID
+    tab.fill("Reason, for the audit log (optional)", "Dates must work.")
+    tab.page.get_by_role("button", name="Save").dblclick()
+    tab.sees("The settings are saved")
+    assert served.desk.settings().split() == f"{GRID} [tasks.dates] gate = 0.55".split()
+    assert len(served.events("settings-changed")) == 1
+    tab.go("Record").sees("Dates must work.")
+
+
+def test_a_colleagues_change_is_never_overwritten_and_no_typing_is_lost(served, new_tab):
+    tab = opened(served, new_tab)
+    tab.fill("What should this benchmark tell you?", "Who *counts*?")
+    tab.click("Show the effect")
+    tab.sees("Who *counts*?")
+    served.desk.change_settings({"review": {"control_min": 3}})
+    tab.click("Save")
+    tab.sees("changed meanwhile, so nothing was saved")
+    assert served.desk.grid.question == ""
+    tab.page.keyboard.press("Escape")
+    tab.click("Show the effect")
+    tab.sees("Theirs stay")
+    tab.click("Save")
+    tab.sees("The settings are saved")
+    assert (served.desk.grid.question, served.desk.grid.review.control_min) == ("Who *counts*?", 3)
+
+
+def test_a_bad_value_is_named_and_nothing_is_saved(served, new_tab):
+    tab = opened(served, new_tab)
+    tab.fill("Locale of numbers and dates", "Klingon")
+    tab.click("Show the effect")
+    tab.sees("'Klingon' is not a locale")
+    assert served.desk.settings() == GRID

@@ -1,0 +1,171 @@
+"""A new owner, from an empty folder to a verified publication, with no command but `serve`."""
+
+import csv
+import json
+import shutil
+import threading
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from review_app import Desk
+from tests.calling.conftest import provider  # noqa: F401
+from tests.calling.provider import KEY, Fails, rightly
+from tests.support import NO_CONTROLS
+
+
+def sheet(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    return path
+
+
+def start(tab, name, question):
+    tab.fill("Name", name)
+    tab.fill("What should it tell you, in one sentence?", question)
+    tab.click("Start")
+    tab.sees(f"Add files to {name}")
+    tab.settled()
+
+
+def next_step(tab, action):
+    tab.go("Home").page.locator(".next .primary").filter(has_text=action).click()
+
+
+def judge_all(tab, key_for):
+    tab.card.wait_for()
+    while tab.card.count():
+        tab.press(key_for(tab.page.locator(".row.current").inner_text()))
+        tab.page.locator(".card, .empty a").first.wait_for()
+    tab.saved()
+
+
+def publish_and_verify(tab, tmp_path):
+    next_step(tab, "Publish the ranking")
+    tab.page.get_by_role("button", name="Publish", exact=True).dblclick()
+    tab.sees("Nothing has changed since")
+    with tab.page.expect_popup() as opened:
+        tab.click("Open the page", "link")
+    names = opened.value.locator(".board .name")
+    expect(names).not_to_have_count(0)
+    tab.click("Verify it as a stranger would")
+    tab.sees("Verified.")
+    with tab.page.expect_download() as download:
+        tab.click("Download the zip", "link")
+    shutil.unpack_archive(download.value.path(), tmp_path / "unzipped", "zip")
+    [folder] = (tmp_path / "unzipped").iterdir()
+    assert Desk(tmp_path / "elsewhere").verify(folder)[0].faults == []
+    tab.go("Home").sees("This ranking is published")
+    return names.all_inner_texts()
+
+
+def test_from_a_spreadsheet_of_invoices_and_their_scans(tmp_path, serve, new_tab):
+    replies = {"ash": [("Oru Mill", "10.00"), ("Ibo Works", "99.00")], "elm": [("Zed", "10"), ("Zed", "20")]}
+    keys = [("Oru Mill", "10.00"), ("Ibo Works", "20.00")]
+    rows = [
+        (
+            f"inv-{n}",
+            f"scans/{n}.png",
+            *keys[n],
+            model,
+            json.dumps(dict(zip(("vendor", "total"), said[n], strict=True))),
+        )
+        for model, said in replies.items()
+        for n in (0, 1)
+    ]
+    header = ("id", "document", "reference.vendor", "reference.total", "model", "reply")
+    for n in (0, 1):
+        Image.new("RGB", (300, 400), (250, 250, 240 + n)).save(tmp_path / f"{n}.png")
+    tab = new_tab(serve(tmp_path / "new")).open("/")
+    start(tab, "invoices", "Whose totals can we trust?")
+    tab.upload("Answers of models", sheet(tmp_path / "results.csv", [header, *rows]))
+    tab.sees("'scans/0.png' is missing")
+    tab.upload("Scans and PDFs", tmp_path / "0.png", tmp_path / "1.png")
+    expect(tab.page.get_by_text("is missing")).to_have_count(0)
+    tab.settled().click("Add 4 answers")
+    tab.click("See what is next", "link")
+
+    tab.click("Set up the fields", "link")
+    tab.sees("Oru Mill")
+    tab.settled().choose("Weight of total", "3")
+    tab.click("Show the effect")
+    expect(tab.page.get_by_role("dialog").locator("tr").filter(has_text="elm")).to_contain_text("→ 75.0")
+    tab.click("Save")
+    tab.sees("The settings are saved")
+
+    next_step(tab, "Review")
+    expect(tab.page.locator(".paper img")).to_have_js_property("naturalWidth", 300)
+    judge_all(tab, lambda row: "2" if "Zed" in row or "99" in row else "1")
+    assert publish_and_verify(tab, tmp_path) == ["elm", "ash"]
+    with Desk(tmp_path / "new") as desk:
+        assert [publication.status for publication in desk.publications()] == ["final"]
+        assert desk.verify()[0].ok
+
+
+def test_from_questions_alone_with_a_model_asked_from_the_desk(tmp_path, serve, new_tab, provider):  # noqa: F811
+    with Desk(tmp_path / "new", "older") as desk:
+        desk.init()
+    tab = new_tab(serve(tmp_path / "new")).open("/")
+    tab.page.get_by_text("Start a benchmark").click()
+    start(tab, "sums", "Who can count?")
+    rows = [(f"q{n}", f"Question {n}?", 1000 + n) for n in (1, 2, 3)]
+    tab.upload("Items:", sheet(tmp_path / "questions.csv", [("id", "question", "reference"), *rows]))
+    tab.sees("Question 3?")
+    tab.click("Add the items")
+    tab.sees("The items are stored")
+
+    next_step(tab, "Ask a model")
+    tab.fill("Model, as the provider names it", "gpt-4o-mini")
+    tab.click("Show the cost")
+    tab.sees("3 calls, likely to cost $")
+    assert provider.requests == []
+    tab.page.get_by_role("button", name="Make 3 calls").dblclick()
+    tab.sees("gave 3 replies")
+    assert len(provider.requests) == 3 and KEY not in tab.page.content()
+
+    next_step(tab, "Review")
+    judge_all(tab, lambda _: "1")
+    assert publish_and_verify(tab, tmp_path) == ["openai:gpt-4o-mini"]
+    assert Desk(tmp_path / "new", "older").items() == []
+
+
+@pytest.fixture
+def asking(bench, serve, new_tab, provider):  # noqa: F811
+    bench.add({"ash": ["1001"] * 12}, [str(1001 + n) for n in range(12)], NO_CONTROLS)
+    return new_tab(serve(bench.root, "--base-url", provider.url)).open("/ask")
+
+
+def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_tab, provider):  # noqa: F811
+    go_on = threading.Event()
+    provider.behave = lambda request: (request.number <= 2 or go_on.wait(60)) and rightly(request)
+    asking.choose("Provider", provider.url)
+    asking.fill("Model, as the provider names it", "elm")
+    asking.click("Show the cost")
+    asking.sees("a price that is not known")
+    asking.click("Make 12 calls")
+    asking.sees("2 of 12")
+    asking.page.close()
+
+    tab = new_tab(asking.server).open("/")
+    tab.click("Follow it", "link")
+    tab.click("Stop")
+    tab.sees("Stopping, once")
+    go_on.set()
+    tab.sees("It was stopped. Still wanted: 2 calls")
+    assert bench.model("elm").calls == 10
+
+
+def test_an_adviser_is_asked_and_a_refusal_is_told_without_the_key(bench, asking, provider):  # noqa: F811
+    provider.behave = lambda _: Fails(401, f"{KEY} is no key")
+    asking.fill("Model, as the provider names it", "gpt-4o-mini")
+    asking.page.get_by_text("Advice: it grades").click()
+    asking.click("Show the cost")
+    asking.click("Make 12 calls")
+    asking.sees("[key] is no key")
+    provider.behave = lambda request: type(rightly(request))("VERDICT: wrong")
+    asking.settled().click("Show the cost")
+    asking.click("Make 12 calls")
+    asking.click("See how far to trust it", "link")
+    asking.sees("Rank by it alone")
+    assert bench.order() == ["ash"]
