@@ -181,8 +181,8 @@ def judge_rows(
     ]
     if result.stale:
         result.warnings.append(
-            f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or reference "
-            "has changed since the case was seen. A stale verdict is kept and not counted. "
+            f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or "
+            "reference has changed since the case was seen. A stale verdict is kept and not counted. "
             "Take the case from the queue again."
         )
     return result

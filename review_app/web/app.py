@@ -65,7 +65,11 @@ def _chosen_benchmark(names: list[str], first: str | None) -> str | None:
 def _show_page(place: places.Place, visit: Visit, has_benchmark: bool) -> None:
     with st.container(key="outcome"):
         if outcome := st.session_state.pop(OUTCOME, None):
-            mount("panel", "outcome-text", {"html": render("outcome.html", tone=outcome[0], text=outcome[1])})
+            mount(
+                "panel",
+                f"outcome-{outcome[0]}",
+                {"html": render("outcome.html", tone=outcome[0], text=outcome[1])},
+            )
     try:
         (place.show if has_benchmark or not place.needs_benchmark else home.show_empty)(visit)
     except (ArbiterError, OSError) as error:

@@ -8,12 +8,12 @@ from tests.support import REPOSITORY
 PAGE = REPOSITORY / "docs" / "commands.md"
 OPENING = """# Commands
 
-Data goes to standard output, and messages to standard error. Exit 0: done. Exit 1: refused, or a check failed.
-Exit 2: bad input, and nothing was changed.
+Data goes to standard output, and messages to standard error. Exit 0: done. Exit 1: refused, or a check
+failed. Exit 2: bad input, and nothing was changed.
 
-Every command takes `-w PATH`, the workspace (by default this folder), and `-b NAME`, the benchmark where there are
-several. `--as NAME` signs the ledger's event, `--reason TEXT` goes in it, and `-o FILE` writes to a file that a
-spreadsheet can open. The first `--format` is the default.
+Every command takes `-w PATH`, the workspace (by default this folder), and `-b NAME`, the benchmark where
+there are several. `--as NAME` signs the ledger's event, `--reason TEXT` goes in it, and `-o FILE` writes to
+a file that a spreadsheet can open. The first `--format` is the default.
 """
 IN_USAGE = {"--as": "[--as]", "--reason": "[--reason]", "-o": "[-o]"}
 

@@ -143,8 +143,11 @@ def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_
     asking.fill("Model, as the provider names it", "elm")
     asking.click("Show the cost")
     asking.sees("a price that is not known")
+    bench.desk.add(items=bench.file([{"id": "q13", "question": "Question 13?", "reference": "1013"}]))
     asking.click("Make 12 calls")
-    asking.sees("2 of 12")
+    asking.sees("no call was made")
+    asking.click("Make 13 calls")
+    asking.sees("2 of 13")
     asking.page.close()
 
     tab = new_tab(asking.server).open("/")
@@ -152,7 +155,7 @@ def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_
     tab.click("Stop")
     tab.sees("Stopping, once")
     go_on.set()
-    tab.sees("It was stopped. Still wanted: 2 calls")
+    tab.sees("It was stopped. Still wanted: 3 calls")
     assert bench.model("elm").calls == 10
 
 

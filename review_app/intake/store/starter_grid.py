@@ -14,7 +14,8 @@ _BODY = """
 # guidelines = "Shown to reviewers."
 
 # [fields.total]            # a plain question has one field, named answer
-# type = "amount"           # auto, number, amount, date, identifier, text, choice, boolean, open
+# type = "amount"           # auto, number, amount, date, time, ratio, identifier, text, choice, boolean,
+#                           # formula, open
 # weight = 3                # 1 to 3, default 1
 # critical = true           # an item goes straight through when these are all correct
 # aliases = ["gross_total"] # other keys under which replies give it

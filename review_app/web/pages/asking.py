@@ -11,7 +11,7 @@ from review_app.errors import ArbiterError, BadInput
 from review_app.web.components import show
 from review_app.web.jobs import Job
 from review_app.web.page_words import in_page_words
-from review_app.web.visit import Visit, attempt, set_in_address
+from review_app.web.visit import OUTCOME, Visit, attempt, set_in_address
 from review_app.wording import count, dollars
 
 _PROVIDERS = {
@@ -160,12 +160,23 @@ def _show_plan(visit: Visit, plan: _Plan, key: str) -> None:
     with st.container(horizontal=True):
         label = f"Make {count(called.calls, 'call')}" if called.calls else "Store the kept replies"
         if (called.calls or kept) and st.button(label, type="primary"):
-            attempt(
-                lambda: visit.jobs.start(visit.desk.benchmark, plan.job), "Started. You may close this tab."
-            )
-            del st.session_state[key]
+            _start(visit, plan, key)
             st.rerun()
         st.button("Back", on_click=st.session_state.pop, args=(key, None))
+
+
+def _start(visit: Visit, plan: _Plan, key: str) -> None:
+    """A plan may have lain open while items were added or the prompt was changed."""
+    now = plan.job.ask(dry_run=True)
+    if now.calls > plan.called.calls or (now.calls == plan.called.calls and now.prompt != plan.called.prompt):
+        st.session_state[key] = plan._replace(called=now)
+        st.session_state[OUTCOME] = (
+            "bad",
+            "The benchmark changed meanwhile, so no call was made. This is the cost now.",
+        )
+    else:
+        attempt(lambda: visit.jobs.start(visit.desk.benchmark, plan.job), "Started. You may close this tab.")
+        st.session_state.pop(key, None)
 
 
 @st.fragment(run_every=1)
