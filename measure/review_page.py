@@ -59,7 +59,7 @@ def ranking_delays(page: Page) -> list[float]:
     delays = []
     for _ in range(_OPENINGS):
         started = time.perf_counter()
-        page.get_by_role("link", name="Ranking", exact=True).click()
+        page.get_by_role("link", name="Results", exact=True).click()
         page.locator(".board").wait_for()
         delays.append(time.perf_counter() - started)
         page.get_by_role("link", name="Review", exact=True).first.click()

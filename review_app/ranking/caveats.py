@@ -1,6 +1,6 @@
 """What blocks the publication of a ranking, and what its reader should be warned of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,8 @@ class Blocker:
     """On the command line."""
     subject: str = ""
     """The run or the model."""
+    items: Sequence[str] = ()
+    """Those without which it would not block."""
 
 
 def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[Blocker]:
@@ -28,11 +30,12 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
     if not models:
         yield Blocker("no-answers", "There are no answers to rank.", "Add some with `arbiter add FILE`.")
     failing = [model for model in models if model.failed_items * 10 > items]
-    if failing and len(failing) == len(models) and (unasked := len(unasked_items(snapshot))):
+    if failing and len(failing) == len(models) and (unasked := unasked_items(snapshot)):
         yield Blocker(
             "unasked-items",
-            f"No model was asked {count(unasked, 'item')}.",
+            f"No model was asked {count(len(unasked), 'item')}.",
             "To leave them out: `arbiter key drop --unasked --reason TEXT`.",
+            items=unasked,
         )
     for model in failing:
         retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
@@ -43,6 +46,7 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
             f"{failed}, which is more than a tenth.",
             f"{retry}, or withdraw its run {withdraw}",
             model.model,
+            [row["item"] for row in snapshot.rows("health.items_without_reply", model=model.model)],
         )
 
 

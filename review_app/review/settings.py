@@ -61,12 +61,15 @@ def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Propos
     except BadInput:
         return Proposal(new_text, grid, [Difference(name, "unreadable", "mended")])
     after = dict(_flat(grid))
+    sides = {
+        route: [side.get(route, _default(route)) for side in (before, after)] for route in before | after
+    }
+    changed = [route for route, (was, now) in sides.items() if was != now]
+    told_of = {route[:2] for route in changed if route[2:]}
     differences = [
-        Difference(
-            ".".join(route), *(_in_words(side.get(route, _default(route))) for side in (before, after))
-        )
-        for route in before | after
-        if before.get(route, _default(route)) != after.get(route, _default(route))
+        Difference(".".join(route), *map(_in_words, sides[route]))
+        for route in changed
+        if route not in told_of
     ]
     return Proposal(new_text, grid, differences)
 

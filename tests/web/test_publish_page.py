@@ -10,6 +10,7 @@ def test_each_thing_that_blocks_publication_has_its_remedy_as_a_button(served, n
     tab.sees("No model was asked 1 item")
     expect(tab.page.get_by_text("arbiter ")).to_have_count(0)
     expect(tab.page.get_by_role("button", name="Publish")).to_have_count(0)
+    expect(tab.page.get_by_role("button", name="Drop the 1 item, for every model")).to_have_count(1)
     tab.click("Drop the 1 item")
     expect(tab.page.get_by_text("ash has no successful call")).to_have_count(0)
     tab.settled().click("Withdraw its run")

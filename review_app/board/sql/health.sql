@@ -71,3 +71,6 @@ FROM keys;
 -- name: lost_items
 SELECT DISTINCT item FROM stored_replies ANTI JOIN all_items USING (item)
 WHERE list_contains($run_nos, run_no) ORDER BY item;
+
+-- name: items_without_reply
+SELECT item FROM items WHERE item NOT IN (SELECT item FROM calls WHERE model = $model AND error IS NULL) ORDER BY item_no;

@@ -93,7 +93,7 @@ def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking)
 
 def _show_starting(visit: Visit) -> None:
     with st.form("start", border=False):
-        name = st.text_input("Name", placeholder="invoices", width=320).strip() or "main"
+        name = "-".join(st.text_input("Name", placeholder="invoices", width=320).split()) or "main"
         question = st.text_input("What should it tell you, in one sentence?")
         pressed = st.form_submit_button("Start", type="primary")
     if pressed:

@@ -39,7 +39,7 @@ def show_page(visit: Visit) -> None:
     if found:
         _show_latest(visit, found[-1], is_current)
     for blocker in blockers:
-        _show_blocker(visit, blocker)
+        _show_blocker(visit, blocker, ranking.items)
     if not ranking.blocked:
         _show_publishing(visit, ranking, len(found), is_current)
     if earlier := found[-2::-1]:
@@ -62,37 +62,36 @@ def _address(visit: Visit, publication: Publication) -> str:
     return f"/published/{quote(visit.desk.benchmark)}/{publication.folder.name}"
 
 
-def _show_blocker(visit: Visit, blocker: Blocker) -> None:
-    desk = visit.desk
+def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
+    desk, key = visit.desk, visit.key(blocker.kind, blocker.subject)
     show("notice", f"Publication is blocked. {blocker.cause}", "bad")
-    if blocker.kind == "unasked-items":
-        drops = [KeyChange("drop", item) for item in desk.unasked_items()]
-        drop = partial(desk.change_keys, drops, blocker.cause)
-        _remedy(
-            f"Drop the {count(len(drops), 'item')}",
-            visit.key("drop", drops),
-            drop,
-            "Dropped. Keys can reinstate them.",
-        )
-        return
     runs = [run for run in desk.runs() if blocker.subject in run.models and run.state == "ranked"]
+    if runs:
+        ask = visit.address("ask", model=blocker.subject)
+        show(
+            "links",
+            {"Add the missing answers": visit.address("add"), "Ask the model for them": ask},
+            primary=True,
+        )
     names = [blocker.subject] if blocker.kind == "lost-run" else [run.run for run in runs]
 
     def withdraw() -> None:
         for name in names:
             desk.withdraw(name, blocker.cause)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"
-        _remedy(label, visit.key(blocker.subject, names), withdraw, "Withdrawn. Runs can put it back.")
-        others = sorted({model for run in runs for model in run.models} - {blocker.subject})
-        links = {
-            "Add the missing answers": visit.address("add"),
-            "Ask the model for them": visit.address("ask", model=blocker.subject),
-        }
-        hint = f"Withdrawing also takes out answers of {', '.join(others)}." if others else ""
-        if runs:
-            show("links", links, hint)
+    with st.container(horizontal=True):
+        # Dropping most of a benchmark to suit one model is no remedy.
+        if blocker.items and (not runs or 2 * len(blocker.items) <= items):
+            drop = partial(
+                desk.change_keys, [KeyChange("drop", item) for item in blocker.items], blocker.cause
+            )
+            label = f"Drop the {count(len(blocker.items), 'item')}{', for every model' * bool(runs)}"
+            _remedy(label, f"{key}/{hash(tuple(blocker.items))}", drop, "Dropped. Keys can reinstate them.")
+        if names:
+            others = len({model for run in runs for model in run.models} - {blocker.subject})
+            label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"
+            label += f", with the answers of {count(others, 'other model')}" * bool(others)
+            _remedy(label, f"{key}/{names}", withdraw, "Withdrawn. Runs can put it back.")
 
 
 def _remedy(label: str, key: str, action: Callable[[], None], done: str) -> None:
