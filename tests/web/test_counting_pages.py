@@ -35,5 +35,5 @@ def test_a_dispute_on_a_figure_is_in_the_words_of_its_buttons(served, new_tab):
     figure = next(row for row in served.desk.queue() if row["field"].startswith("figure"))
     served.desk.judge(figure | {"reviewer": name, "verdict": said} for name, said in SAID.items())
     tab = new_tab(served.server).open("/disputes")
-    expect(tab.page.locator(".opinion")).to_have_text(["a said Supported", "b said Invented"])
+    expect(tab.page.locator(".opinion")).to_have_text(["a said Supported", "b said Hallucination"])
     expect(tab.page.locator("td.of-field")).to_have_text("figure")

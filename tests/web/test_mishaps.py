@@ -41,7 +41,7 @@ def test_only_a_typed_digit_on_the_focused_sheet_is_a_verdict(served, new_tab):
         {"key": "End", "code": "Numpad1"},
         {"key": "PageDown", "code": "Numpad3"},
     )
-    tab.page.get_by_role("link", name="Ranking", exact=True).focus()
+    tab.page.get_by_role("link", name="Results", exact=True).focus()
     tab.sees("Click the sheet")
     tab.press("1")
     tab.press("s")
@@ -96,7 +96,7 @@ def test_a_second_tab_neither_replaces_a_verdict_nor_gives_away_the_firsts_cases
     with second.page.expect_response(
         lambda sent: "/deal" in sent.url and sent.request.post_data_json["size"] == 0
     ):
-        second.click("Ranking", "link")
+        second.click("Results", "link")
     assert served.desk.deal(DealRequest(size=0)).counts.reserved_by_others == 1
 
 

@@ -99,3 +99,6 @@ def test_an_encoding_can_be_named(served, new_tab):
     tab.fill("Encoding, if letters look wrong", "cp1250")
     tab.page.keyboard.press("Enter")
     tab.sees("Třebíč")
+    tab.settled().click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert served.outcome("1", "ash")["answer"] == "Třebíč"

@@ -111,5 +111,6 @@ def _columns(rows: pd.DataFrame, keyed: bool) -> dict[str, str]:
         ("machine", "Scorer", True),
         ("harness_score", "Harness", rows["harness_score"].notna().any()),
         ("verdict", "Verdict", True),
+        ("final", "Result", True),
     ]
     return {name: title for name, title, wanted in columns if wanted}

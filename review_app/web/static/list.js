@@ -226,10 +226,11 @@ export class List {
     Object.assign(this.row, { given: standing.own, ruling, gone });
   }
 
-  #showStanding({ case: id, verdict, opinions, ruling, uncounted }) {
+  #showStanding({ case: id, verdict, final, opinions, ruling, uncounted }) {
     for (const line of this.table.lines.filter((each) => each.case === id)) {
       this.table.update(line, {
         verdict: verdict ?? uncounted.at(-1)?.state.replace("-", " "),
+        final: final ?? (line.machine === "needs-review" ? "undecided" : line.machine),
         said: opinions.map((opinion) => `${opinion.reviewer}: ${wordFor(line.field, opinion.verdict)}`).join(", "),
         ruling: ruling && `${wordFor(line.field, ruling.verdict)} · ${ruling.reviewer}`,
       });

@@ -2,7 +2,7 @@
 
 import { chip, el, fill } from "./dom.js";
 
-const AS_CHIPS = ["machine", "verdict", "ruling"];
+const AS_CHIPS = ["machine", "verdict", "final", "ruling"];
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export class Table {
