@@ -206,10 +206,10 @@ def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
     if any(model.failed_gates for model in (*before.models, *after.models)):
         columns.append(Column("Gates missed", "", lambda model: ", ".join(model.failed_gates) or "none"))
     old = {model.model: model for model in before.models}
-    rows = [["Model", *(column.title for column in columns)]]
+    rows = [["Model", *(f"{column.title} {when}" for column in columns for when in ("now", "after"))]]
     for new in after.models:
-        pairs = (dict.fromkeys(map(column.cell, (old.get(new.model, new), new))) for column in columns)
-        rows.append([new.model, *map(" → ".join, pairs)])
+        both = old.get(new.model, new), new
+        rows.append([new.model, *(column.cell(model) for column in columns for model in both)])
     return rows
 
 

@@ -18,9 +18,7 @@ def test_a_gate_shows_its_effect_first_and_only_what_was_changed_is_written(serv
     tab.click("Gates", "tab")
     tab.fill("Gate of dates", "55")
     tab.click("Show the effect")
-    expect(tab.page.get_by_role("dialog").locator("tr").filter(has_text="ash")).to_contain_text(
-        "none → dates"
-    )
+    expect(tab.page.get_by_role("dialog").locator("mark")).to_have_text(["2", "dates"])
     assert served.desk.settings() == GRID
     tab.fill("Reason, for the audit log (optional)", "Dates must work.")
     tab.page.get_by_role("button", name="Save").dblclick()

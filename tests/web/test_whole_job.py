@@ -90,7 +90,7 @@ def test_from_a_spreadsheet_of_invoices_and_their_scans(tmp_path, serve, new_tab
     tab.sees("Oru Mill")
     tab.settled().choose("Weight of total", "3")
     tab.click("Show the effect")
-    expect(tab.page.get_by_role("dialog").locator("tr").filter(has_text="elm")).to_contain_text("→ 75.0")
+    expect(tab.page.get_by_role("dialog").locator("mark").first).to_contain_text("75.0")
     tab.click("Save")
     tab.sees("The settings are saved")
 

@@ -131,7 +131,7 @@ def _decided(visit: Visit, changes: Sequence[KeyChange], form: DeltaGenerator) -
             return False
         if answers := changes[0].answers:
             show("notice", f"With the answer {answers[0]!r}:")
-        show("table", effect)
+        show("effect", effect)
         if on_review:
             show("notice", " ".join(on_review), "doubt")
     return False

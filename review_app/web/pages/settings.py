@@ -81,8 +81,8 @@ def _confirm(visit: Visit, changes: Changes | str, effect: SettingsEffect, opene
     show("differences", effect.differences, key="differences")
     if effect.ranking and effect.ranking.models:
         cells = effect_cells(visit.desk.rank(), effect.ranking)
-        if any("→" in cell for row in cells for cell in row[1:]):
-            show("table", cells, key="effect")
+        if any(row[1::2] != row[2::2] for row in cells[1:]):
+            show("effect", cells, key="effect")
         else:
             show("notice", "No score or place changes.", key="effect")
     if effect.sentences:
