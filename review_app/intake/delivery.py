@@ -68,6 +68,8 @@ class Added:
     """Less those that an earlier run stored, and those on dropped items."""
     new_benchmark: bool = False
     new_items: int = 0
+    late_documents: int = 0
+    """Those found for stored items that lacked theirs."""
     replaced: list[str] = field(default_factory=list)
     """The runs that it withdrew, or in a dry run would."""
     sample: list[dict[str, object]] = field(default_factory=list)
@@ -89,7 +91,7 @@ def stored_grid(paths: BenchmarkPaths) -> Grid:
 def take_in(
     paths: BenchmarkPaths, delivery: Delivery, decisions: Decisions, *, dry_run: bool, progress: Progress
 ) -> Added:
-    if not (delivery.files or delivery.items or delivery.grid):
+    if not (delivery.files or delivery.items or delivery.grid or delivery.documents):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
     if delivery.treat_as not in (None, *get_args(TreatAs)):
         raise BadInput(f"A run cannot be treated as {delivery.treat_as!r}: choose retry, repeat or version.")
@@ -138,6 +140,8 @@ class _Intake:
         else:
             first = islice(self._merge.changed.values(), _SAMPLE_CALLS)
             self.added.sample = [self._described({"item": read.item.id}) for read in first]
+        self._merge.find_late_documents()
+        self.added.late_documents = len(self._merge.late_documents)
         self.added.new_items = self._merge.new_count
         self.added.warnings = self._warnings()
 

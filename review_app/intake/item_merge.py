@@ -14,7 +14,7 @@ from review_app.intake.provenance import Given, Row, counting_items
 from review_app.intake.records import ReadItem
 from review_app.intake.same_item import TEXTS, content_id, differences
 from review_app.intake.store import atomic
-from review_app.intake.store.documents import file_within, limit_passed, stored_name
+from review_app.intake.store.documents import file_within, limit_passed, path_within, stored_name
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.tables.cells import brief
 from review_app.ledger.history import Decisions
@@ -45,6 +45,8 @@ class ItemMerge:
         self.warnings: list[str] = []
         self.attachments = Attachments()
         self._documents: dict[str, Path] = {}
+        self.late_documents: dict[str, Path] = {}
+        """For stored items that named a document which was not there."""
 
     @property
     def new_count(self) -> int:
@@ -73,7 +75,21 @@ class ItemMerge:
             if item.question and (twin := stored.get((item.question, item.context, item.document)))
         ]
 
+    def find_late_documents(self) -> None:
+        folder = self._paths.folder
+        for item in islice(self.items.values(), self._stored_count if self._loose else 0):
+            name = (item.document or "").replace("\\", "/")
+            lacking = name and path_within(folder, name) and not file_within(folder, name)
+            if (
+                lacking
+                and name not in self._documents
+                and (source := self._loose_document(name, self._paths.items, None))
+            ):
+                self.late_documents[name] = source
+
     def store(self) -> None:
+        for name, source in self.late_documents.items():
+            atomic.write_file(self._paths.folder / name, source.read_bytes())
         in_use = {self.items[item_id].document for item_id in self.given}
         for name, source in self._documents.items():
             if name in in_use and not (self._paths.folder / name).exists():
@@ -144,11 +160,12 @@ class ItemMerge:
             self.items[item_id], self.changed[item_id] = whole, read._replace(item=whole)
             self._on_loan.get(item_id, set()).difference_update(new)
 
-    def _loose_document(self, read: ReadItem, named: str) -> Path | None:
+    def _loose_document(self, named: str, file: Path, row: int | None) -> Path | None:
         found = self._loose.get(name_key(PureWindowsPath(named).name))
+        named = named.replace("\\", "/")
         if found and (other := self._asked_as.setdefault(found, named)) != named:
             cause = f"the document {found.name!r} could be {named!r} or {other!r}. Give them different names."
-            raise BadInput.at(read.file, read.row, cause)
+            raise BadInput.at(file, row, cause)
         return found
 
     def _with_document(self, read: ReadItem) -> Item:
@@ -156,7 +173,7 @@ class ItemMerge:
             return read.item
         attached = self.attachments.paths.get(read.item.document)
         beside = attached or file_within(read.file.parent, read.item.document)
-        source = beside or self._loose_document(read, read.item.document)
+        source = beside or self._loose_document(read.item.document, read.file, read.row)
         if source is None:
             self.warnings.append(
                 f"{read.file}, row {read.row}: the document {read.item.document!r} is missing, or lies "

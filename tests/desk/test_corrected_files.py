@@ -35,3 +35,16 @@ def test_loose_documents_are_matched_by_file_name_unless_two_items_could_mean_on
         bench.desk.add(twins, documents=[scan])
     bench.desk.add(answers(bench, {"document": "C:\\scans\\bill.png"}), documents=[scan])
     assert (bench.folder / bench.desk.compare("q0").item.document).read_bytes() == scan.read_bytes()
+
+
+def test_a_document_that_was_forgotten_can_follow_but_lands_only_inside_the_benchmark(bench):
+    bench.desk.add(answers(bench, {"document": "scans/a.png"}, {"document": "../../../b.png"}))
+    (picked := bench.scratch / "picked").mkdir()
+    for name in ("a.png", "b.png"):
+        Image.new("RGB", (9, 9)).save(picked / name)
+    before = files_in(bench.root)
+    assert bench.desk.add(documents=picked.iterdir()).late_documents == 1
+    assert files_in(bench.root).keys() - before.keys() == {"benchmarks/main/scans/a.png"}
+    assert not (bench.root.parent / "b.png").exists()
+    [case] = (row["case"] for row in bench.desk.queue() if row["item"] == "q0")
+    assert bench.desk.document_page(case)[1].startswith("image/")

@@ -112,8 +112,8 @@ def test_from_questions_alone_with_a_model_asked_from_the_desk(tmp_path, serve, 
     rows = [(f"q{n}", f"Question {n}?", 1000 + n) for n in (1, 2, 3)]
     tab.upload("Items:", sheet(tmp_path / "questions.csv", [("id", "question", "reference"), *rows]))
     tab.sees("Question 3?")
-    tab.click("Add the items")
-    tab.sees("The items are stored")
+    tab.click("Add the files")
+    tab.sees("The files are stored")
 
     next_step(tab, "Ask a model")
     tab.fill("Model, as the provider names it", "gpt-4o-mini")

@@ -12,13 +12,18 @@ from review_app.intake.store.layout import BenchmarkPaths
 _FOLDER = "documents"
 
 
-def file_within(folder: Path, name: str) -> Path | None:
-    """The file that `name` points to, unless it is missing or, links followed, outside the folder."""
+def path_within(folder: Path, name: str) -> Path | None:
+    """Where `name` points, unless that is, links followed, outside the folder."""
     try:
         path = (folder / name.replace("\\", "/")).resolve()
-        return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
+        return path if path.is_relative_to(folder.resolve()) else None
     except (OSError, ValueError, RuntimeError):
         return None
+
+
+def file_within(folder: Path, name: str) -> Path | None:
+    path = path_within(folder, name)
+    return path if path and os.path.isfile(path) else None  # noqa: PTH113, since Path's raises on a long name
 
 
 def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:

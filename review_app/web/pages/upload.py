@@ -58,7 +58,7 @@ def show_page(visit: Visit) -> None:
     documents = right.file_uploader(
         "Scans and PDFs that the items name", accept_multiple_files=True, key=f"documents-{turn}"
     )
-    if not (answers or items):
+    if not (answers or items or documents):
         return _show_last_added(visit)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = st.text_input("Model, where the file does not name it", width=320) if answers else ""
@@ -124,9 +124,14 @@ def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
     lines = [f"Read {file.path.name} as {file.format}. {' '.join(file.notes)}" for file in read.files]
     answers = f"{count(read.calls, 'answer')} of {', '.join(read.models)}; " if read.files else ""
     show("notice", "\n".join([*lines, f"{answers}{count(read.new_items, 'new item')}."]))
+    if read.late_documents:
+        late = count(read.late_documents, "document is", "documents are")
+        show(
+            "notice", f"{late} for stored items that lacked one. Verdicts given without it go stale.", "doubt"
+        )
     if table := next((file for file in read.files if file.headers), None):
         show_mapping(key, table.headers, table.columns)
-    if read.already_stored:
+    if read.already_stored and not read.late_documents:
         return _show_stored(visit, str(read.run))
     if read.failed_calls:
         column = table and table.columns.get("error")
@@ -175,7 +180,7 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
         for name, run in runs.items()
         if not (run.withdrawn or run.adviser) and run.checkers == checkers and {*run.models} & {*read.models}
     }
-    relation, asks = None, bool(earlier) and not replaced
+    relation, asks = None, bool(earlier) and not (replaced or read.already_stored)
     if asks:
         known = {model for run in earlier.values() for model in run.models} & {*read.models}
         show("notice", f"There are answers of {', '.join(sorted(known))} already.", "doubt")
@@ -186,7 +191,8 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
         relation, replaced = None, _runs_to_withdraw("Runs to withdraw", earlier, [max(earlier)], key)
     if others := sorted({model for name in replaced for model in runs[name].models} - {*read.models}):
         show("notice", f"That also takes out answers of {', '.join(others)}, which this upload lacks.", "bad")
-    label = f"Add {count(read.calls, 'answer')}" if read.files else "Add the items"
+    is_new = read.files and not read.already_stored
+    label = f"Add {count(read.calls, 'answer')}" if is_new else "Add the files"
     if st.button(label, type="primary", disabled=asks and not (relation or replaced)):
         stored: list[Added] = []
         with st.spinner("Storing and sorting"):
@@ -200,7 +206,7 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
 
 def _outcome(added: Added) -> str:
     if not added.run:
-        return "The items are stored."
+        return "The files are stored."
     stored = "These answers were stored already." if added.already_stored else "The run is stored and sorted."
     withdrawn = f"{count(len(added.replaced), 'earlier run is', 'earlier runs are')} withdrawn."
     return "\n".join([stored, *[withdrawn] * bool(added.replaced), *added.taken_as])
