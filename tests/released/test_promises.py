@@ -61,3 +61,14 @@ def test_its_exported_log_restores(desk, tmp_path):
     log = desk.workspace / "exported.jsonl"
     with Desk(tmp_path / "empty") as empty:
         assert empty.restore(log) == len(parse_jsonl(log.read_text())) - 1
+
+
+def test_a_workspace_with_calls_versions_advice_rows_and_a_settings_change_opens_whole(tmp_path):
+    with Desk(shutil.copytree(Path(__file__).with_name("format-1-with-calls"), tmp_path / "w")) as desk:
+        assert [(each.runs, each.publications, each.faults) for each in desk.verify()] == [(3, 1, [])]
+        assert desk.verify(desk.publications()[0].folder)[0].faults == []
+        assert [(m.model, m.versions, m.score) for m in desk.rank().models] == [("ash", ["ash-2"], 13 / 16)]
+        assert {row["field"]: row["verdict"] for row in desk.export("outcomes")}["lines[1].name"] == "wrong"
+        assert [change.field for change in desk.diff("ash@ash-1", "ash").fixed] == ["lines[1].qty"]
+        assert [adviser.adviser for adviser in desk.health().advisers] == ["judge"]
+        assert "Changed the settings" in [row["what"] for row in desk.audit()]
