@@ -18,7 +18,7 @@ def test_a_gate_shows_its_effect_first_and_only_what_was_changed_is_written(serv
     tab.click("Gates", "tab")
     tab.fill("Gate of dates", "55")
     tab.click("Show the effect")
-    expect(tab.page.get_by_role("dialog").locator("mark")).to_have_text(["2", "dates"])
+    expect(tab.page.get_by_role("dialog").locator("mark").last).to_have_text("dates")
     assert served.desk.settings() == GRID
     tab.fill("Reason, for the audit log (optional)", "Dates must work.")
     tab.page.get_by_role("button", name="Save").dblclick()

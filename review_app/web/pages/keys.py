@@ -26,6 +26,9 @@ _ACTIONS: dict[KeyAction, str] = {
 
 
 def show_page(visit: Visit) -> None:
+    if not (visit.desk.items(limit=1) or visit.desk.dropped_items()):
+        show("empty", "No items yet", "References come with the items.", visit.address("add"), "Add files")
+        return
     suspects = visit.desk.suspect_keys()
     show(
         "heading",
