@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
@@ -116,9 +118,12 @@ def test_an_owner_turns_on_logins_and_invites_from_the_desk_and_a_logout_ends_th
     bench.add_doubtful(1)
     server = serve(bench.root)
     assert server.request("/login", method="POST", headers={"origin": "http://elsewhere.test"}).status == 403
-    owner = new_tab(server).open("/people")
+    bench.desk.using("another").init()
+    owner = new_tab(server).open("/people?b=main")
     owner.click("Turn on logins")
     owner.sees("Invite someone")
+    expect(owner.page).to_have_title("People · main · Arbiter")
+    shutil.rmtree(bench.root / "benchmarks" / "another")
     assert server.request("/").status == 401
     owner.settled().fill("Name", "solo")
     owner.choose("Role", "Reviewer: judges")

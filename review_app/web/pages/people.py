@@ -21,7 +21,7 @@ _INVITED = "invited"
 def show_page(visit: Visit) -> None:
     show("heading", "People", "Access holds for every benchmark of this workspace.")
     if not visit.visitor.logged_in:
-        return show("turning_on_logins", visit.visitor.name)
+        return show("turning_on_logins", visit.visitor.name, visit.address("login"))
     people, access = visit.desk.people(), visit.desk.access.in_words()
     show("table", [("Name", "Role", "Access"), *((p.name, p.role, access[p.name]) for p in people)], 3)
     _show_inviting(visit)

@@ -55,11 +55,12 @@ class Door:
 
     def turn_on_logins(self, request: Request) -> Response:
         """The first invitation locks everyone out, so it goes to whoever asks, and is used at once."""
+        back = f"/people?{request.query_params}"
         if (visitor := request.scope["visitor"]).logged_in:
-            return RedirectResponse("/people", 303, NO_STORE)
+            return RedirectResponse(back, 303, NO_STORE)
         try:
             invitation = self.desk.using(author=visitor.name).invite(visitor.name, Role.OWNER)
-            return self._log_in(request, invitation, "/people")
+            return self._log_in(request, invitation, back)
         except ArbiterError as error:
             return message_page(str(error), 503)
 
