@@ -90,7 +90,7 @@ def test_the_wrong_reference_column_can_be_redone_once_withdrawn(bench, released
     if released:
         as_first_released(bench, mistake)
     add(bench, rows("elm", "ab"))
-    with pytest.raises(BadInput, match="withdraw the run"):
+    with pytest.raises(BadInput, match="--replaces RUN"):
         bench.desk.add(file)
     bench.desk.withdraw(mistake, "the wrong column")
     redone = bench.desk.add(file).run
