@@ -1,7 +1,7 @@
 """An owner's change to the grid: checked, described, written and recorded."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from review_app.ledger.payloads import SettingsChanged
 from review_app.limits import MAX_GRID_BYTES, in_words
 from review_app.review.live import Live
 from scoring import FieldSpec, Grid, TaskSpec
+from scoring.nesting import leaves
 
 _LONGEST_QUOTED = 4_000
 
@@ -62,7 +63,7 @@ def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Propos
         return Proposal(new_text, grid, [Difference(name, "unreadable", "mended")])
     after = dict(_flat(grid))
     sides = {
-        route: [side.get(route, _default(route)) for side in (before, after)] for route in before | after
+        route: [side.get(route, default_of(route)) for side in (before, after)] for route in before | after
     }
     changed = [route for route, (was, now) in sides.items() if was != now]
     told_of = {route[:2] for route in changed if route[2:]}
@@ -99,19 +100,12 @@ def change(live: Live, changes: Changes | str, over: str | None, author: str, re
 
 
 def _flat(grid: Grid) -> Iterator[tuple[tuple[str, ...], Any]]:
-    def leaves(section: Mapping[str, Any], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-        for name, value in section.items():
-            if isinstance(value, dict):
-                yield from leaves(value, (*above, name))
-            else:
-                yield (*above, name), value
-
-    yield from leaves(grid.model_dump(), ())
+    yield from leaves(grid.model_dump())
     # Where items have no references, a section with nothing in it still makes a field.
     yield from ((("fields", name), "listed") for name in grid.fields)
 
 
-def _default(route: tuple[str, ...]) -> object:
+def default_of(route: tuple[str, ...]) -> object:
     """Of a setting whose section is not there."""
     return getattr({"fields": FieldSpec, "tasks": TaskSpec}[route[0]](), route[2]) if route[2:] else None
 

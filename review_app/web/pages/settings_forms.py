@@ -12,8 +12,9 @@ import streamlit as st
 from review_app.desk import Desk
 from review_app.names import known_spelling
 from review_app.review.fields import FoundField
+from review_app.review.settings import default_of
 from review_app.web.components import show
-from scoring import FieldSpec, FieldType, Grid, TaskSpec
+from scoring import FieldType, Grid
 from scoring.grader import grader_of
 
 Route = tuple[str, ...]
@@ -92,8 +93,8 @@ class Form:
 
     def _value(self, route: Route) -> Any:
         if route[2:]:
-            default = {"fields": FieldSpec, "tasks": TaskSpec}[route[0]]()
-            return getattr(getattr(self.grid, route[0]).get(route[1], default), route[2])
+            section = getattr(self.grid, route[0]).get(route[1])
+            return getattr(section, route[2]) if section else default_of(route)
         return reduce(getattr, route, self.grid)
 
     def _key(self, route: Route) -> str:

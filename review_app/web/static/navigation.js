@@ -1,8 +1,3 @@
-// The header's links. Their data changes with the page, and so they are drawn anew.
+// The header is a panel with a style sheet of its own.
 
-import { followLinks } from "./dom.js";
-
-export function mount(root, component) {
-  root.innerHTML = component.data.html;
-  followLinks(root, component);
-}
+export { mount } from "./panel.js";
