@@ -44,8 +44,9 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def request(self, path, body=None, headers=None, method=None, source="127.0.0.1"):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, 60, (source, 0))
+    def request(self, path, body=None, headers=None, method=None, source=None):
+        # Bound to a free port, a socket can get that of a server which is still starting, and answer itself.
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, 60, source and (source, 0))
         sent = {"content-type": "application/json"} | (headers or {})
         try:
             connection.request(method or ("POST" if body else "GET"), path, body and json.dumps(body), sent)
