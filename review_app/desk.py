@@ -24,7 +24,7 @@ from review_app.ledger.events import person_name
 from review_app.progress import Progress, silent
 from review_app.ranking import answers, caveats, comparison, health
 from review_app.ranking.diff import Diff, diff
-from review_app.ranking.order import rank
+from review_app.ranking.order import findings, rank
 from review_app.ranking.results import Ranking
 from review_app.ranking.settings_effect import SettingsEffect, effect_of_settings
 from review_app.ranking.version_scores import VersionScore, version_scores
@@ -425,8 +425,7 @@ class Desk:
 
     def blockers(self) -> list[caveats.Blocker]:
         """What `rank().blocked` says, each with its kind and subject."""
-        ranking = rank(snapshot := self._live.snapshot())
-        return list(caveats.blockers(snapshot, ranking.models, ranking.items))
+        return list(findings(self._live.snapshot()).blockers)
 
     def publish(
         self,

@@ -36,6 +36,10 @@ _SLIPS = (
 )
 
 
+class BadGrid(BadInput):
+    """The text is no grid, which Settings can mend."""
+
+
 def grid_text(path: Path) -> str:
     """The file as it is stored: UTF-8, with plain line ends."""
     source = Source(path)
@@ -58,7 +62,7 @@ def parse_grid(text: str, file: object) -> Grid:
         cause = "it is nested too deeply to be a grid"
     except (ValueError, ArithmeticError) as error:
         cause = f"it is not valid TOML: {error}.{_advice(text, str(error))}"
-    raise BadInput.at(file, None, cause)
+    raise BadGrid.at(file, None, cause)
 
 
 def _advice(text: str, message: str) -> str:

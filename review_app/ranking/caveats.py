@@ -35,7 +35,7 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
             "unasked-items",
             f"No model was asked {count(len(unasked), 'item')}.",
             "To leave them out: `arbiter key drop --unasked --reason TEXT`.",
-            items=unasked,
+            items=tuple(unasked),
         )
     for model in failing:
         retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
@@ -46,7 +46,7 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
             f"{failed}, which is more than a tenth.",
             f"{retry}, or withdraw its run {withdraw}",
             model.model,
-            [row["item"] for row in snapshot.rows("health.items_without_reply", model=model.model)],
+            tuple(row["item"] for row in snapshot.rows("health.items_without_reply", model=model.model)),
         )
 
 

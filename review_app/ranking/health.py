@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.advisers import AdviserReport, adviser_reports
 from review_app.ranking.doubts import HealthWarning
-from review_app.ranking.order import rank, ranking_doubts
+from review_app.ranking.order import findings, rank
 from review_app.ranking.wilson import wilson_interval
 from review_app.review.snapshot import Snapshot
 
@@ -56,7 +56,7 @@ def grader_health(snapshot: Snapshot) -> Health:
     ranking = rank(snapshot)
     ranked = {model.model: model for model in ranking.models}
     return Health(
-        warnings=[doubt.model_copy() for doubt in ranking_doubts(snapshot)],
+        warnings=[doubt.model_copy() for doubt in findings(snapshot).doubts],
         checked=ranking.checked,
         scorer_check=ranking.scorer_check,
         overturned=list(_overturned(snapshot)),

@@ -1,6 +1,7 @@
 """The ranking: the order of the models, and what may be said of it."""
 
 import dataclasses
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from review_app.board.board import Board
@@ -26,23 +27,29 @@ REASONS = (
     "stale",
 )
 
-_worked_out: WeakKeyDictionary[Snapshot, tuple[Ranking, list[HealthWarning]]] = WeakKeyDictionary()
+
+class Findings(NamedTuple):
+    ranking: Ranking
+    doubts: list[HealthWarning]
+    blockers: list[caveats.Blocker]
+
+
+_worked_out: WeakKeyDictionary[Snapshot, Findings] = WeakKeyDictionary()
 _machine_ranks: WeakKeyDictionary[Board, dict[str, int]] = WeakKeyDictionary()
 
 
-def rank(snapshot: Snapshot) -> Ranking:
+def findings(snapshot: Snapshot) -> Findings:
     """Worked out once a snapshot, so callers must not change what they get."""
     if snapshot not in _worked_out:
-        _worked_out[snapshot] = _ranking(snapshot)
-    return _worked_out[snapshot][0]
+        _worked_out[snapshot] = _findings(snapshot)
+    return _worked_out[snapshot]
 
 
-def ranking_doubts(snapshot: Snapshot) -> list[HealthWarning]:
-    rank(snapshot)
-    return _worked_out[snapshot][1]
+def rank(snapshot: Snapshot) -> Ranking:
+    return findings(snapshot).ranking
 
 
-def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
+def _findings(snapshot: Snapshot) -> Findings:
     grid, models = snapshot.grid, model_figures(snapshot)
     gates = {name_key(task): spec.gate for task, spec in grid.tasks.items()}
     sizes = snapshot.fixed_rows("scores.tasks", none=NO_TASK)
@@ -55,7 +62,7 @@ def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and check.checked else None
     if estimated:
         _mark_ties(estimated, [model for model in models if model.score is not None])
-    found = doubts(snapshot, models, tasks)
+    found, blockers = doubts(snapshot, models, tasks), list(caveats.blockers(snapshot, models, items))
     queue = [ReasonCount(**row) for row in snapshot.rows("scores.queue")]
     ranking = Ranking(
         benchmark=snapshot.benchmark,
@@ -65,7 +72,7 @@ def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
         status="provisional" if snapshot.unfinished else "final",
         open_cases=snapshot.unfinished,
         awaiting_ruling=snapshot.awaiting_ruling,
-        blocked=[f"{each.cause} {each.way_out}" for each in caveats.blockers(snapshot, models, items)],
+        blocked=[f"{each.cause} {each.way_out}" for each in blockers],
         warnings=[*(doubt.message for doubt in found), *caveats.warnings(snapshot, models, tasks)],
         checked=check.checked,
         scorer_check=check.sentence,
@@ -83,7 +90,7 @@ def _ranking(snapshot: Snapshot) -> tuple[Ranking, list[HealthWarning]]:
         tasks=tasks if any(task.task != NO_TASK for task in tasks) else [],
         queue=sorted(queue, key=lambda row: REASONS.index(row.reason)),
     )
-    return ranking, found
+    return Findings(ranking, found, blockers)
 
 
 def _estimate(snapshot: Snapshot, models: list[ModelRank]) -> EstimatedScores | None:

@@ -1,8 +1,9 @@
 """Where each benchmark of a workspace has got to."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from review_app.errors import ArbiterError
+from review_app.intake.grid import BadGrid
 from review_app.reports.publication import inputs_fingerprint, publications
 from review_app.review.live import Live
 
@@ -22,13 +23,16 @@ class BenchmarkStatus(BaseModel):
     awaiting_ruling: int = 0
     """Of the open cases."""
     problem: str | None = None
+    problem_in_grid: bool = Field(False, exclude=True)
 
 
 def status_of(live: Live) -> BenchmarkStatus:
     try:
         snapshot = live.snapshot()
     except ArbiterError as error:
-        return BenchmarkStatus(benchmark=live.paths.name, problem=str(error))
+        return BenchmarkStatus(
+            benchmark=live.paths.name, problem=str(error), problem_in_grid=isinstance(error, BadGrid)
+        )
     [sizes] = snapshot.rows("runs.sizes")
     status = BenchmarkStatus(
         benchmark=snapshot.benchmark,

@@ -7,6 +7,7 @@ import streamlit as st
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
+from review_app.intake.grid import BadGrid
 from review_app.ledger.access import Role
 from review_app.web import places
 from review_app.web.components import DESTINATION, PARTS_SHOWN, mount, show
@@ -76,7 +77,7 @@ def _show_page(place: places.Place, visit: Visit, has_benchmark: bool) -> None:
         show("heading", "This page cannot be shown")
         if not visit.is_owner:
             return show("notice", "The benchmark cannot be read. Please tell an owner.", "bad")
-        mend = visit.address("settings") if "benchmark.toml" in str(error) else ""
+        mend = visit.address("settings") if isinstance(error, BadGrid) else ""
         show("notice", str(error), "bad", mend, "Mend it in Settings")
     return None
 

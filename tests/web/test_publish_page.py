@@ -6,7 +6,11 @@ from tests.support import NO_CONTROLS
 def test_each_thing_that_blocks_publication_has_its_remedy_as_a_button(served, new_tab):
     served.add({"ash": ["7", "5"]}, ["7", "5", "never asked"], NO_CONTROLS)
     served.add({"elm": ["7", {"reply": "", "error": "HTTP 500"}]})
-    tab = new_tab(served.server).open("/publish")
+    tab = new_tab(served.server).open("/ranking")
+    tab.sees("Publication is blocked")
+    expect(tab.page.get_by_role("link", name="Publish it")).to_have_count(0)
+    tab.page.get_by_role("link", name="Remedies").first.click()
+    tab.sees("A publication is a folder")
     tab.sees("No model was asked 1 item")
     expect(tab.page.get_by_text("arbiter ")).to_have_count(0)
     expect(tab.page.get_by_role("button", name="Publish")).to_have_count(0)

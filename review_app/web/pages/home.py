@@ -45,11 +45,7 @@ def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> It
     """All that waits, the most pressing first."""
     desk, to = visit.desk, visit.address
     if status.problem:
-        mend = (
-            ("Mend the settings", to("settings"))
-            if "benchmark.toml" in status.problem
-            else ("Reload", to(""))
-        )
+        mend = ("Mend the settings", to("settings")) if status.problem_in_grid else ("Reload", to(""))
         yield Step(status.problem, *mend)
         return
     if job := visit.jobs.running(status.benchmark):

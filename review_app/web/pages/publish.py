@@ -86,7 +86,7 @@ def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
                 desk.change_keys, [KeyChange("drop", item) for item in blocker.items], blocker.cause
             )
             label = f"Drop the {count(len(blocker.items), 'item')}{', for every model' * bool(runs)}"
-            _remedy(label, f"{key}/{hash(tuple(blocker.items))}", drop, "Dropped. Keys can reinstate them.")
+            _remedy(label, f"{key}/{hash(blocker.items)}", drop, "Dropped. Keys can reinstate them.")
         if names:
             others = len({model for run in runs for model in run.models} - {blocker.subject})
             label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"

@@ -24,7 +24,13 @@ def show_page(visit: Visit) -> None:
     only_rulings = ranking.open_cases == ranking.awaiting_ruling
     to_do = ("disputes", "Rule on them") if only_rulings else ("review", "Review them")
     page, action = ("publish", "Publish it") if final else to_do
-    show("notice", status, "good" if sound else "", visit.address(page), action)
+    show(
+        "notice",
+        status,
+        "good" if sound else "",
+        "" if final and ranking.blocked else visit.address(page),
+        action,
+    )
     for blocker in visit.desk.blockers():
         show(
             "notice", f"Publication is blocked. {blocker.cause}", "bad", visit.address("publish"), "Remedies"
