@@ -73,8 +73,8 @@ class _ModelHistory:
         labels = np.where(labels == "", named[-1], labels)
         groups = [(named[0], rows)] if treat_as else [(label, rows[labels == label]) for label in named]
         for label, own in groups:
-            is_first, version = not self._versions, self._version_for(label, treat_as)
-            strays = label and version.labels and label not in version.labels and not treat_as
+            is_first, version = not self._versions, self._version_for(label, own, treat_as)
+            strays = bool(label and version.labels and label not in version.labels and not treat_as)
             if label and not strays:
                 version.labels.append(label)
             taken_as = self._place(version, own, "retry" if strays else treat_as)
@@ -86,12 +86,13 @@ class _ModelHistory:
         table = pa.table([self._call_id, self._version_no, self._round, newest], schema=_ROUNDS)
         return table.filter(self._round != _EMPTY)
 
-    def _version_for(self, label: str, treat_as: str | None) -> _Version:
+    def _version_for(self, label: str, rows: Rows, treat_as: str | None) -> _Version:
         if self._versions and treat_as != "version":
             if known := [version for version in self._versions if label in version.labels]:
                 return known[-1]
             newest = self._versions[-1]
-            if treat_as or not (label and newest.labels) or not self._asks_again(label):
+            only_names_it = not newest.labels and self._fits(newest, rows).any()
+            if treat_as or not label or only_names_it or not self._asks_again(label):
                 return newest
         self._versions.append(_Version(self._empty_round[:0]))
         return self._versions[-1]
@@ -101,15 +102,20 @@ class _ModelHistory:
         answered = np.unique(self._item[(self._version_no == len(self._versions) - 1) & ~self._failed])
         return bool(np.isin(answered, self._item[self._label == label]).sum() > _ASKED_AGAIN * len(answered))
 
-    def _place(self, version: _Version, rows: Rows, treat_as: str | None) -> str:
-        slots, succeeded = self._slot[rows], ~self._failed[rows]
-        held = version.rounds[:, slots]
-        filled = (held != _EMPTY) & ~self._failed[held]
+    def _fits(self, version: _Version, rows: Rows) -> NDArray[np.bool_]:
+        """For each round, whether these calls equal its own wherever both succeeded."""
+        held = version.rounds[:, self._slot[rows]]
         # The same reply after another wait is another call. An unknown wait tells nothing.
         other_call = (self._reply[held] != self._reply[rows]) | (
             np.abs(self._latency[held] - self._latency[rows]) > 0
         )
-        fits = ~(filled & succeeded & other_call).any(axis=1) | (treat_as == "retry")
+        both_succeeded = (held != _EMPTY) & ~self._failed[held] & ~self._failed[rows]
+        return np.logical_not((both_succeeded & other_call).any(axis=1))
+
+    def _place(self, version: _Version, rows: Rows, treat_as: str | None) -> str:
+        held, succeeded = version.rounds[:, self._slot[rows]], ~self._failed[rows]
+        filled = (held != _EMPTY) & ~self._failed[held]
+        fits = self._fits(version, rows) | (treat_as == "retry")
         if fits.any() and treat_as != "repeat":
             taken_as, number = "retry", int(np.where(fits, (succeeded & ~filled).sum(axis=1), -1).argmax())
             rows = rows[(succeeded & ~filled[number]) | (held[number] == _EMPTY)]

@@ -80,6 +80,20 @@ def test_a_few_retried_calls_under_a_new_version_string_start_no_version(bench):
     assert (ash.score, ash.failed_items, ash.versions) == (pytest.approx(0.9), 0, ["1", "2"])
 
 
+@pytest.mark.parametrize(
+    ("later", "taken_as", "score"),
+    [
+        ({"wrong": range(10)}, "new version 2", 0),
+        ({"wrong": {0}, "only": range(5)}, "retry", 0.9),
+        ({"wrong": {1}, "only": {0, 1}}, "repeat", 0.9),
+    ],
+)
+def test_a_named_version_after_calls_that_named_none(bench, later, taken_as, score):
+    added = add_all(bench, replies({0}), replies(**later, model_version="2"))
+    assert taken_as in added.taken_as[0]
+    assert bench.model("ash").score == pytest.approx(score)
+
+
 def test_an_older_versions_doubts_keep_nothing_open(bench):
     doubtful = [{"reply": f"{key} or 7", "model_version": "1"} for key in KEYS]
     bench.add({"ash": doubtful}, KEYS, NO_CONTROLS)
