@@ -153,6 +153,7 @@ class Desk:
         encoding: str | None = None,
         documents: Iterable[PathName] = (),
         replaces: Sequence[str] = (),
+        item_columns: Mapping[str, str] | None = None,
     ) -> Added:
         """Store the files as one run, and sort it. Creates workspace and benchmark on first use.
 
@@ -169,6 +170,7 @@ class Desk:
             treat_as,
             encoding,
             [*map(Path, documents)],
+            item_columns or {},
         )
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return adding.add(
@@ -308,9 +310,12 @@ class Desk:
         return version_scores(self._live.snapshot())
 
     def answers(
-        self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0
+        self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0, sort: str = ""
     ) -> answers.AnswerPage:
-        return answers.find_answers(self._live.snapshot(), only or answers.AnswerFilter(), limit, offset)
+        """`sort` names a column, with a minus before it for the highest first."""
+        return answers.find_answers(
+            self._live.snapshot(), only or answers.AnswerFilter(), limit, offset, sort
+        )
 
     def answer_choices(self) -> dict[str, list[str]]:
         """The models, tasks, fields, rules and reasons that `answers` can filter by."""

@@ -44,6 +44,9 @@ def init(desk: Desk, name: str | None, question: str) -> None:
     metavar="ROLE=HEADER",
     help="Say which column holds what. Repeatable.",
 )
+@click.option(
+    "--item-column", "item_columns", multiple=True, metavar="ROLE=HEADER", help="The same for `--items`."
+)
 @click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the references.")
 @click.option(
     "--treat-as",
@@ -64,6 +67,7 @@ def add(
     grid: Path | None,
     model: str | None,
     columns: tuple[str, ...],
+    item_columns: tuple[str, ...],
     checkers: bool,
     treat_as: TreatAs | None,
     replaces: tuple[str, ...],
@@ -81,6 +85,7 @@ def add(
         grid=grid,
         model=model,
         columns=column_mapping(columns),
+        item_columns=column_mapping(item_columns, "--item-column"),
         checkers=checkers,
         dry_run=dry_run,
         treat_as=treat_as,
@@ -101,14 +106,12 @@ def add(
         _say_result(added, checkers)
 
 
-def column_mapping(columns: tuple[str, ...]) -> dict[str, str]:
+def column_mapping(columns: tuple[str, ...], flag: str = "--column") -> dict[str, str]:
     mapping: dict[str, str] = {}
     for column in columns:
         role, _, header = (part.strip() for part in column.partition("="))
         if not header or role in mapping:
-            raise BadInput(
-                f"--column {column}: give each role once, as ROLE=HEADER, such as reply=full_response."
-            )
+            raise BadInput(f"{flag} {column}: give each role once, as ROLE=HEADER, such as reference=gold.")
         mapping[role] = header
     return mapping
 

@@ -21,18 +21,10 @@ from review_app.intake.tables.answer_rows import read_table
 from review_app.intake.tables.columns import ColumnsUnclear, listed
 from review_app.intake.tables.layout import NoReplies
 from review_app.intake.tables.opening import records_in, tables_in
-from review_app.intake.tables.roles import ANSWER_NAMES, ROLES, vocabulary
+from review_app.intake.tables.roles import ANSWER_NAMES, by_role, vocabulary
 from review_app.intake.tables.table import header_key
 from review_app.progress import Progress, silent
-from review_app.wording import did_you_mean
 from scoring.item import Item
-
-_ROLE_NAMES = {header_key(role): role for role in ROLES} | {
-    "id": "item",
-    "score": "harness_score",
-    "cost": "cost_usd",
-    "latency": "latency_s",
-}
 
 
 class _Companion(NothingToRead):
@@ -55,7 +47,7 @@ def read_answers(
     `columns` gives the header of a role where a table leaves it unclear. `known_items` are the benchmark's
     own, which rows with no id are matched to. A folder's copy of `items_file` is not read as answers.
     """
-    chosen = {_role(role): header.strip() for role, header in (columns or {}).items()}
+    chosen = by_role(columns or {}, ANSWER_NAMES, "--column")
     files = files_among(paths, items_file)
     item_files = [
         Source(path, progress, encoding, attachments)
@@ -103,13 +95,6 @@ def _require_beside_a_log(passed_over: Mapping[Path, BadInput], collector: Colle
         beside = path.suffix == ".json" and path.parent in folders
         if not isinstance(cause, NothingToRead | NoReplies) and not beside:
             raise cause
-
-
-def _role(given: str) -> str:
-    if header_key(given) not in _ROLE_NAMES:
-        advice = did_you_mean(given, ROLES) or f" The roles are {', '.join(ROLES)}."
-        raise BadInput(f"--column: {given!r} is not a role.{advice}")
-    return _ROLE_NAMES[header_key(given)]
 
 
 def _is_items(path: Path) -> bool:

@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 
 from review_app.bulk import collector_paused
 from review_app.errors import BadInput
-from review_app.intake import grid_text, read_answers, read_grid, read_items
+from review_app.intake import grid_text, read_answers, read_grid
+from review_app.intake.files.source import Source
 from review_app.intake.item_merge import ItemMerge
+from review_app.intake.items import ITEM_OPTION, read_item_file
 from review_app.intake.misreads import misread_warnings
 from review_app.intake.naming import renamed
 from review_app.intake.provenance import record_owners_items
@@ -50,6 +52,7 @@ class Delivery:
     encoding: str | None = None
     documents: Sequence[Path] = ()
     """Matched by file name to the items whose document is not where they say."""
+    item_columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -81,6 +84,7 @@ class Added:
     """How many of this run's graded fields were sorted each way."""
     open_cases: int = 0
     awaiting_ruling: int = 0
+    items_file: FileReading | None = None
 
 
 def stored_grid(paths: BenchmarkPaths) -> Grid:
@@ -93,6 +97,8 @@ def take_in(
 ) -> Added:
     if not (delivery.files or delivery.items or delivery.grid or delivery.documents):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
+    if delivery.item_columns and not delivery.items:
+        raise BadInput(f"{ITEM_OPTION} is for the file given with --items, and there is none.")
     if delivery.treat_as not in (None, *get_args(TreatAs)):
         raise BadInput(f"A run cannot be treated as {delivery.treat_as!r}: choose retry, repeat or version.")
     try:
@@ -129,12 +135,7 @@ class _Intake:
         self._merge = ItemMerge(paths, self._grid, decisions, delivery.documents)
         self._unstored: tuple[Reading, str] | None = None
         if delivery.items:
-            self._merge.take(
-                read_items(
-                    delivery.items, progress, self._merge.warnings, delivery.encoding, self._merge.attachments
-                ),
-                binding=("reference", "question", "context"),
-            )
+            self._read_items(delivery.items)
         if delivery.files:
             self._read_answers()
         else:
@@ -157,6 +158,14 @@ class _Intake:
         keep_bytes_in_git(self._paths.workspace)
         if self._unstored:
             self.added.run = self._store_run(*self._unstored).name
+
+    def _read_items(self, path: Path) -> None:
+        source = Source(path, self._progress, self._delivery.encoding, self._merge.attachments)
+        items, self.added.items_file = read_item_file(source, self._delivery.item_columns)
+        if not items:
+            raise source.error("it holds no items")
+        self._merge.warnings += [f"{path}: {note}" for note in source.notes]
+        self._merge.take(items, binding=("reference", "question", "context"))
 
     def _read_answers(self) -> None:
         delivery, added = self._delivery, self.added

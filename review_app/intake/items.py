@@ -1,64 +1,64 @@
 """Items files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.source import Source
 from review_app.intake.item_book import new_item
-from review_app.intake.records import ReadItem
+from review_app.intake.records import FileReading, ReadItem
 from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import candidates, listed
+from review_app.intake.tables.columns import candidates, chosen_headers, listed, option, unclear
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import tables_in
-from review_app.intake.tables.roles import ITEM_NAMES, vocabulary
+from review_app.intake.tables.roles import ITEM_NAMES, by_role, vocabulary
 from review_app.intake.tables.table import Table, header_key
-from review_app.progress import Progress, silent
 from review_app.wording import did_you_mean
 
+ITEM_OPTION = "--item-column"
 
-def read_items(
-    path: Path,
-    progress: Progress = silent,
-    notes: list[str] | None = None,
-    encoding: str | None = None,
-    attachments: Attachments | None = None,
-) -> list[ReadItem]:
-    """`notes` receives what the owner should know about how the file was read."""
-    source = Source(path, progress, encoding, attachments)
-    items = items_in(source)
-    if notes is not None:
-        if not items:
-            raise source.error("it holds no items")
-        notes += [f"{path}: {note}" for note in source.notes]
-    return items
+
+def read_items(path: Path) -> list[ReadItem]:
+    return items_in(Source(path))
 
 
 def items_in(source: Source) -> list[ReadItem]:
+    return read_item_file(source, {})[0]
+
+
+def read_item_file(source: Source, columns: Mapping[str, str]) -> tuple[list[ReadItem], FileReading]:
+    """`columns` gives the header of a role where the table leaves it unclear."""
     items: dict[str, ReadItem] = {}
-    for table in tables_in(source, vocabulary(ITEM_NAMES)):
-        for read in _table_items(table) if table.sample else ():
+    chosen = by_role(columns, ITEM_NAMES, ITEM_OPTION)
+    reading = FileReading(source.path, "items", notes=source.notes)
+    for table in tables_in(source, vocabulary(ITEM_NAMES) | set(map(header_key, chosen.values()))):
+        if not table.sample:
+            continue
+        taken, _ = _plan(table, chosen)
+        for read in _table_items(table, chosen):
             earlier = items.setdefault(read.item.id, read)
             if earlier is not read:
-                raise table.error(f"the item {read.item.id!r} is already in row {earlier.row}", read.row)
-    return list(items.values())
+                raise unclear(
+                    table, taken, f"the item {read.item.id!r} is already in row {earlier.row}", read.row
+                )
+        reading.headers, reading.columns = list(table.headers), taken
+    return list(items.values()), reading
 
 
 def item_headers(table: Table) -> set[str]:
     """The columns that items are read from."""
-    taken, columns = _plan(table)
+    taken, columns = _plan(table, {})
     return {*taken.values(), *columns.headers}
 
 
-def _table_items(table: Table) -> Iterator[ReadItem]:
-    taken, columns = _plan(table)
+def _table_items(table: Table, chosen: Mapping[str, str]) -> Iterator[ReadItem]:
+    taken, columns = _plan(table, chosen)
     width = len(table.headers)
     for number, row in table.rows:
         if len(table.headers) != width:
-            before, (taken, columns), width = taken, _plan(table), len(table.headers)
+            before, (taken, columns), width = taken, _plan(table, chosen), len(table.headers)
             for role in (role for role in before if taken.get(role) != before[role]):
                 raise table.error(f"the {role} is under {before[role]!r} only in earlier rows", number)
         try:
@@ -77,16 +77,21 @@ def _table_items(table: Table) -> Iterator[ReadItem]:
     _write_notes(table, taken, columns)
 
 
-def _plan(table: Table) -> tuple[dict[str, str], ItemColumns]:
-    taken = {}
-    for role, headers in candidates(table, ITEM_NAMES, suits=partial(suits_item, table)).items():
-        if headers[1:]:
-            raise table.error(
-                f"the {role} could be any of the columns {listed(headers)}. Name just one of them {role!r}."
-            )
-        taken[role] = headers[0]
+def _plan(table: Table, chosen: Mapping[str, str]) -> tuple[dict[str, str], ItemColumns]:
+    taken = chosen_headers(table, chosen)
+    open_roles = {role: tiers for role, tiers in ITEM_NAMES.items() if role not in chosen}
+    found = candidates(table, open_roles, taken.values(), partial(suits_item, table))
+    taken |= {role: headers[0] for role, headers in found.items() if len(headers) == 1}
+    for role in (role for role in found if role not in taken):
+        say = option(role, found[role][-1], ITEM_OPTION)
+        raise unclear(
+            table,
+            taken,
+            f"the {role} could be any of the columns {listed(found[role])}. Say which, as in {say}.",
+        )
     if not taken.keys() & {"id", "question", "context", "document"}:
-        raise table.error(f"items need an `id` or a `question` column. It has {listed(table.headers)}.")
+        cause = f"items need an `id` or a `question` column. It has {listed(table.headers)}."
+        raise unclear(table, taken, f"{cause} Say {option('question', 'HEADER', ITEM_OPTION)}.")
     return taken, ItemColumns(table, taken)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from review_app.errors import BadInput
 from review_app.intake import label_studio
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Source
@@ -13,10 +12,10 @@ from review_app.intake.item_book import ItemBook
 from review_app.intake.records import VerdictRow
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import NO_COLUMN, candidates, find, listed, no_such_column, option
+from review_app.intake.tables.columns import candidates, chosen_headers, listed, option
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.opening import records_in, tables_in
-from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NAMES, vocabulary
+from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NAMES, by_role, vocabulary
 from review_app.intake.tables.table import Row, Table, header_key
 from review_app.ledger.events import Verdict
 from review_app.wording import count, did_you_mean
@@ -47,8 +46,7 @@ def read_verdicts(
 
     `model` is for rows that name none, and `known_items` for rows that give a question and no id.
     """
-    for role in set(columns or ()) - set(_ROLES):
-        raise BadInput(f"--column: {role!r} is not a role. The roles are {', '.join(_ROLES)}.")
+    chosen = by_role(columns or {}, _ROLES, "--column")
     source = Source(path)
     parsed = records_in(source)
     tables = tables_in(source, vocabulary(VERDICT_NAMES | LABEL_NAMES), parsed)
@@ -56,9 +54,7 @@ def read_verdicts(
         tables = iter([label_studio.annotations_table(parsed)])
     verdicts, blank = [], 0
     for table in tables:
-        for verdict in (
-            _VerdictTable(table, columns or {}, model, known_items).read() if table.headers else ()
-        ):
+        for verdict in _VerdictTable(table, chosen, model, known_items).read() if table.headers else ():
             blank += verdict is None
             verdicts += [verdict] if verdict else []
     if blank and not verdicts:
@@ -103,13 +99,8 @@ class _VerdictTable:
                 raise self._table.error(str(cause), number) from None
 
     def _plan(self) -> dict[str, str]:
-        table, taken = self._table, {}
-        for role, wanted in self._chosen.items():
-            if wanted != NO_COLUMN:
-                table.unnest(wanted)
-                if (header := find(table, wanted)) is None:
-                    raise table.error(no_such_column(table, wanted))
-                taken[role] = header
+        table = self._table
+        taken = chosen_headers(table, self._chosen)
         names = {role: tiers for role, tiers in VERDICT_NAMES.items() if role not in self._chosen}
         found = candidates(table, names, taken.values())
         used = {*taken.values(), *(header for headers in found.values() for header in headers)}

@@ -6,10 +6,23 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
+from review_app.errors import BadInput
 from review_app.review.advice import opinions_table
 from review_app.review.snapshot import Snapshot
 
 NOT_QUEUED = "not queued"
+SORTABLE = (
+    "item",
+    "model",
+    "repeat",
+    "field",
+    "reference",
+    "answer",
+    "machine",
+    "harness_score",
+    "verdict",
+    "final",
+)
 
 _NO_CALLS = pa.table({"call_id": pa.array([], pa.int64())})
 _NO_CASES = pa.table({"case_no": pa.array([], pa.int32())})
@@ -47,7 +60,10 @@ class AnswerPage:
     rows: pd.DataFrame
 
 
-def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: int) -> AnswerPage:
+def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: int, sort: str) -> AnswerPage:
+    order = {"by": (by := sort.removeprefix("-")), "down": by != sort}
+    if sort and by not in SORTABLE:
+        raise BadInput(f"Answers cannot be sorted by {sort!r}: choose from {', '.join(SORTABLE)}.")
     calls = _NO_CALLS if wanted.text is None else snapshot.table("answers.calls_with_text", text=wanted.text)
 
     advised = opinions_table(snapshot, wanted.adviser) if wanted.adviser else None
@@ -58,7 +74,7 @@ def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: i
     )
 
     def page(limit: int, offset: int) -> pd.DataFrame:
-        place = {"with_text": calls, "contradicted": against, "limit": limit, "offset": offset}
+        place = {"with_text": calls, "contradicted": against, "limit": limit, "offset": offset, **order}
         with snapshot.result("answers.page", **wanted.model_dump(exclude={"contradicts"}), **place) as found:
             return found.df()
 

@@ -4,6 +4,8 @@ import pytest
 
 from review_app.errors import BadInput
 from review_app.intake import read_items
+from review_app.intake.files.source import Source
+from review_app.intake.items import read_item_file
 from tests.intake.saving import as_csv, as_jsonl, as_xlsx
 
 HEADER = ["item", "model", "reply"]
@@ -134,11 +136,11 @@ def test_references_in_a_sheet(files, cell, reference):
 
 def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     content = "id,question,reference.total,reference.tax\nq1,Sum?,10.40,(not stated)\nq2,Sum?,,\n"
-    notes = []
-    first, second = (read.item for read in read_items(files.write("items.csv", content), notes=notes))
+    items, file = read_item_file(Source(files.write("items.csv", content)), {})
+    first, second = (read.item for read in items)
     assert first.reference == {"total": "10.40", "tax": None}
     assert not second.has_reference
-    assert "A blank reference leaves it to people" in notes[0]
+    assert "A blank reference leaves it to people" in file.notes[0]
 
 
 @pytest.mark.parametrize(

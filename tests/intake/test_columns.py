@@ -1,5 +1,6 @@
 import pytest
 
+from review_app import BadInput
 from review_app.intake import ColumnsUnclear
 from scoring import Item
 from tests.intake.saving import as_jsonl, as_xlsx
@@ -152,3 +153,33 @@ def test_a_table_is_refused_with_its_file_and_cause(files, content, message):
 )
 def test_a_slip_in_an_option_gets_the_nearest_name(files, columns, message):
     assert message in files.refusal("a.csv", "item,model,text\nq1,ash,4\n", columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("Ticket,Ask,Should say", "items need an `id` or a `question` column"),
+        ("Ticket,question_text,query", "the question could be any of the columns 'question_text', 'query'"),
+        ("question,Ask,id", "the item '4' is already in row 2"),
+    ],
+)
+def test_the_columns_of_an_items_file_can_be_chosen(bench, header, cause):
+    (sheet := bench.scratch / "asked.csv").write_text(f"{header}\nt1,Two and two?,4\nt2,Five less one?,4\n")
+    with pytest.raises(ColumnsUnclear, match=cause) as error:
+        bench.desk.add(items=sheet)
+    assert error.value.headers == header.split(",")
+    chosen = zip(("item", "Question", "reference"), header.upper().split(","), strict=True)
+    bench.command("add", "--items", sheet, *(f"--item-column={role}={name}" for role, name in chosen))
+    bench.desk.add(bench.file([{"item": "t2", "model": "ash", "reply": "4"}]))
+    assert bench.desk.items() == [("t1", "Two and two?"), ("t2", "Five less one?")]
+    assert bench.outcome("t2", "ash")["machine"] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [({"reply": "id"}, "'reply' is not a role"), ({"question": "Asc"}, "there is no column 'Asc'")],
+)
+def test_a_slip_in_choosing_them_stores_nothing(bench, columns, cause):
+    with pytest.raises(BadInput, match=cause):
+        bench.desk.add(items=bench.file([{"id": "q1", "Ask": "Why?"}]), item_columns=columns)
+    assert bench.desk.benchmarks() == []

@@ -102,3 +102,21 @@ def test_an_encoding_can_be_named(served, new_tab):
     tab.settled().click("Add 1 answer")
     tab.sees("The run is stored")
     assert served.outcome("1", "ash")["answer"] == "Třebíč"
+
+
+def test_the_columns_of_the_items_and_then_of_the_answers_are_chosen_on_the_page(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    asked = b"Ticket,Ask,Should say\nt1,Two and two?,4\n"
+    tab.upload("Items: questions", {"name": "asked.csv", "mimeType": "text/csv", "buffer": asked})
+    tab.sees("Choose the columns below")
+    expect(tab.page.get_by_text("--item-column")).to_have_count(0)
+    for role, header in {"id": "Ticket", "question": "Ask", "reference": "Should say"}.items():
+        tab.settled().choose(f"Items: {role}", header)
+        tab.sees(f"{role} from '{header}'")
+    upload(tab.settled(), "id,model,Said\nt1,ash,4\n")
+    tab.sees("or name the model above")
+    tab.settled().choose("reply", "Said")
+    tab.click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert (served.desk.items(), served.model("ash").score) == ([("t1", "Two and two?")], 1)

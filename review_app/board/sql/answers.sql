@@ -2,7 +2,7 @@
 
 -- name: page
 -- A filter that is not set is NULL. Given `with_text`: the calls in which $text was found;
--- and `contradicted`: the cases on which $adviser differs.
+-- and `contradicted`: the cases on which $adviser differs. $by is a column to sort by, and $down turns it round.
 WITH found AS (
     SELECT * FROM graded
     WHERE coalesce(model = $model, true) AND coalesce(item = $item, true) AND coalesce(machine = $machine, true)
@@ -16,13 +16,23 @@ WITH found AS (
         AND (final != 'undecided' AND (harness_score >= 0.5) != (final = 'correct') OR NOT $harness_differs)
         AND (critical AND final != 'correct' OR NOT $drops_out)
 ), page AS (
-    SELECT * FROM found ORDER BY item_no, model, repeat, start, field LIMIT $limit OFFSET $offset
+    SELECT *,
+        CASE $by WHEN 'item' THEN item_no WHEN 'repeat' THEN repeat WHEN 'harness_score' THEN harness_score
+            WHEN 'answer' THEN try_cast(answer AS DOUBLE) WHEN 'reference' THEN try_cast(first_reference AS DOUBLE)
+        END AS number,
+        lower(CASE $by WHEN 'model' THEN model WHEN 'field' THEN field WHEN 'reference' THEN first_reference
+            WHEN 'answer' THEN answer WHEN 'machine' THEN machine WHEN 'verdict' THEN verdict WHEN 'final' THEN final
+        END) AS word
+    FROM found
+    LEFT JOIN (SELECT case_no, reference ->> 0 AS first_reference FROM cases WHERE $by = 'reference') USING (case_no)
+    ORDER BY if($down, -number, number), if($down, word, NULL) DESC, word, item_no, model, repeat, start, field
+    LIMIT $limit OFFSET $offset
 )
 SELECT (SELECT count(*) FROM found) AS total, item, model, repeat, task, field, "case", answer, machine, rule,
     explanation, reason, verdict, final, flagged, harness_score, json ->> 'question' AS question, reference
 FROM page JOIN (SELECT item_no, json FROM items) USING (item_no)
 JOIN (SELECT case_no, reference FROM cases) USING (case_no)
-ORDER BY item_no, model, repeat, start, field;
+ORDER BY if($down, -number, number), if($down, word, NULL) DESC, word, item_no, model, repeat, start, field;
 
 -- name: calls_with_text
 SELECT call_id FROM stored_replies

@@ -31,9 +31,9 @@ def unclear(table: Table, taken: Mapping[str, str], cause: str, row: int | None 
     return error
 
 
-def option(role: str, header: str) -> str:
-    """The `--column` option as it is typed into a shell."""
-    return f"--column {shlex.quote(f'{role}={header}')}"
+def option(role: str, header: str, flag: str = "--column") -> str:
+    """As it is typed into a shell."""
+    return f"{flag} {shlex.quote(f'{role}={header}')}"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -58,17 +58,20 @@ def candidates(
     return found
 
 
-def find(table: Table, wanted: str) -> str | None:
-    """The header as the table spells it."""
+def chosen_header(table: Table, wanted: str, taken: Mapping[str, str]) -> str:
+    """As the table spells it."""
+    table.unnest(wanted)
     if wanted in table.headers:
         return wanted
     alike = [header for header in table.headers if header_key(header) == header_key(wanted)]
-    return alike[0] if len(alike) == 1 else None
-
-
-def no_such_column(table: Table, wanted: str) -> str:
+    if len(alike) == 1:
+        return alike[0]
     advice = did_you_mean(wanted, table.headers) or f" It has {listed(table.headers)}."
-    return f"there is no column {wanted!r}.{advice}"
+    raise unclear(table, taken, f"there is no column {wanted!r}.{advice}")
+
+
+def chosen_headers(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+    return {role: chosen_header(table, wanted, {}) for role, wanted in chosen.items() if wanted != NO_COLUMN}
 
 
 def by_model(table: Table, pattern: str) -> dict[str, str]:

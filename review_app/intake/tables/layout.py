@@ -13,10 +13,9 @@ from review_app.intake.tables.columns import (
     ColumnsUnclear,
     by_model,
     candidates,
+    chosen_header,
     field_columns,
-    find,
     listed,
-    no_such_column,
     option,
     unclear,
 )
@@ -85,13 +84,10 @@ def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> Non
             layout.columns[role] = wanted
             continue
         parts = wanted.split("+") if role == "item" and wanted not in table.headers else [wanted]
-        headers = []
-        for part in parts:
-            table.unnest(part)
-            if (header := find(table, part.strip())) is None:
-                error = unclear(table, layout.columns, no_such_column(table, part))
-                raise _no_replies(error) if role == "reply" else error
-            headers.append(header)
+        try:
+            headers = [chosen_header(table, part.strip(), layout.columns) for part in parts]
+        except ColumnsUnclear as error:
+            raise (_no_replies(error) if role == "reply" else error) from None
         layout.columns[role] = "+".join(headers)
         layout.key = headers if role == "item" else layout.key
 

@@ -1,6 +1,10 @@
 """The headers under which people keep each thing."""
 
+from collections.abc import Collection, Mapping
+
+from review_app.errors import BadInput
 from review_app.intake.tables.table import header_key
+from review_app.wording import did_you_mean
 
 Names = dict[str, tuple[frozenset[str], ...]]
 """For each role, its headers in tiers. The first tier with a match in the table decides."""
@@ -76,7 +80,23 @@ LABEL_NAMES = _names(
 )
 """Where a sheet that was not made for Arbiter keeps its own pass or fail."""
 
-ROLES = tuple(ANSWER_NAMES)
+_SHORT_ROLES = {
+    "id": "item",
+    "item": "id",
+    "score": "harness_score",
+    "cost": "cost_usd",
+    "latency": "latency_s",
+}
+
+
+def by_role(columns: Mapping[str, str], names: Collection[str], flag: str) -> dict[str, str]:
+    """The headers that someone chose, under each role's own name."""
+    roles = {short: role for short, role in _SHORT_ROLES.items() if role in names}
+    roles |= {header_key(role): role for role in names}
+    for given in (given for given in columns if header_key(given) not in roles):
+        advice = did_you_mean(given, names) or f" The roles are {', '.join(names)}."
+        raise BadInput(f"{flag}: {given!r} is not a role.{advice}")
+    return {roles[header_key(given)]: header.strip() for given, header in columns.items()}
 
 
 def vocabulary(names: Names) -> set[str]:

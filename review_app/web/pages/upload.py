@@ -33,6 +33,8 @@ _EXAMPLE = [
     ("q1", "elm", "What is the total?", "1250.00", "ANSWER: 1,205"),
 ]
 _ROUND, _LAST = "upload_round", "last_added"
+_ITEMS = "items"
+"""The folder in which the items are saved for reading."""
 _REPLACE = "replace"
 _RELATIONS = {
     _REPLACE: "It corrects an earlier run, which is withdrawn",
@@ -65,15 +67,16 @@ def show_page(visit: Visit) -> None:
         encoding = st.text_input("Encoding, if letters look wrong", placeholder="cp1250", width=220).strip()
         checkers = bool(answers) and st.checkbox("Checkers: not ranked, they vote on the references")
     key = f"columns:{[upload.file_id for upload in answers]}"
-    columns: dict[str, str] = st.session_state.setdefault(key, {})
+    items_key = f"item-columns:{items and items.file_id}"
     with tempfile.TemporaryDirectory() as folder:
         read = partial(
             desk.add,
             *_saved(answers, Path(folder, "answers")),
-            items=next(_saved([items], Path(folder, "items"))) if items else None,
+            items=next(_saved([items], Path(folder, _ITEMS))) if items else None,
             documents=list(_saved(documents, Path(folder, "documents"))),
             model=model.strip() or None,
-            columns=columns,
+            columns=st.session_state.setdefault(key, {}),
+            item_columns=st.session_state.setdefault(items_key, {}),
             checkers=checkers,
             encoding=encoding or None,
         )
@@ -88,7 +91,7 @@ def show_page(visit: Visit) -> None:
                 texts[:] = filter(None, (_for_the_page(folder, text) for text in texts))
             return added
 
-        return _show_preview(visit, add, key, checkers)
+        return _show_preview(visit, add, key, items_key, checkers)
 
 
 def _show_last_added(visit: Visit) -> None:
@@ -104,7 +107,7 @@ def _show_last_added(visit: Visit) -> None:
     return show("links", {"See what is next": visit.address("")}, "Or add further files above.", primary=True)
 
 
-def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
+def _show_preview(visit: Visit, add: Add, key: str, items_key: str, checkers: bool) -> None:
     corrected: list[str] = []
     try:
         try:
@@ -114,12 +117,20 @@ def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
                 return None
             read = add(dry_run=True, replaces=corrected)
     except ColumnsUnclear as unclear:
-        show("notice", f"{unclear} Choose the columns below, or name the model above.", "doubt")
-        return show_mapping(key, unclear.headers, unclear.columns)
+        of_items = unclear.file.parent.name.startswith(_ITEMS)
+        remedy = "Choose the columns below" + ("." if of_items else ", or name the model above.")
+        show("notice", f"{str(unclear).removesuffix('.')}. {remedy}", "doubt")
+        return show_mapping(
+            items_key if of_items else key, unclear.headers, unclear.columns, of_items=of_items
+        )
     except BadInput as error:
         show("notice", str(error), "bad")
-        if st.session_state[key]:
-            st.button("Forget my choice of columns", on_click=st.session_state[key].clear)
+        if st.session_state[key] or st.session_state[items_key]:
+            st.button(
+                "Forget my choice of columns",
+                on_click=st.session_state.update,
+                args=[{key: {}, items_key: {}}],
+            )
         return None
     lines = [f"Read {file.path.name} as {file.format}. {' '.join(file.notes)}" for file in read.files]
     answers = f"{count(read.calls, 'answer')} of {', '.join(read.models)}; " if read.files else ""
@@ -131,6 +142,8 @@ def _show_preview(visit: Visit, add: Add, key: str, checkers: bool) -> None:
         )
     if table := next((file for file in read.files if file.headers), None):
         show_mapping(key, table.headers, table.columns)
+    if read.items_file:
+        show_mapping(items_key, read.items_file.headers, read.items_file.columns, of_items=True)
     if read.already_stored and not read.late_documents:
         return _show_stored(visit, str(read.run))
     if read.failed_calls:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from review_app.intake import ROLES
 from review_app.intake.tables.columns import MODEL_SLOT, NO_COLUMN
+from review_app.intake.tables.roles import ANSWER_NAMES, ITEM_NAMES
 
-_MAIN_ROLES = ("item", "model", "reply", "reference", "question")
+_MAIN_ROLES = ("item", "id", "model", "reply", "reference", "question")
 _SHARED_PARTS = (
     (re.compile(r".+?([ _.:-]+[^ _.:-]+)"), MODEL_SLOT + "%s"),
     (re.compile(r"([^ _.:-]+[ _.:-]+).+"), "%s" + MODEL_SLOT),
@@ -17,10 +17,12 @@ _SHARED_PARTS = (
 _LONGEST_HEADER = 200
 
 
-def show_mapping(key: str, headers: Sequence[str], taken: Mapping[str, str]) -> None:
+def show_mapping(
+    key: str, headers: Sequence[str], taken: Mapping[str, str], *, of_items: bool = False
+) -> None:
     """The choices go to the session, under `key`, as `Desk.add` takes them."""
     chosen: dict[str, str] = st.session_state[key]
-    shown = {**taken, **chosen}
+    shown, roles = {**taken, **chosen}, ITEM_NAMES if of_items else ANSWER_NAMES
 
     def choose(role: str, widget: str) -> None:
         # Merely forgetting the choice would let the column be detected again.
@@ -31,7 +33,7 @@ def show_mapping(key: str, headers: Sequence[str], taken: Mapping[str, str]) -> 
         options = list(dict.fromkeys([NO_COLUMN, *wide, *headers, shown.get(role, NO_COLUMN)]))
         widget = f"{key}/{role}/{shown.get(role)}"
         st.selectbox(
-            role,
+            f"Items: {role}" if of_items else role,
             options,
             options.index(shown[role]) if role in shown else None,
             _label,
@@ -43,12 +45,12 @@ def show_mapping(key: str, headers: Sequence[str], taken: Mapping[str, str]) -> 
             args=(role, widget),
         )
 
-    usual = [role for role in ROLES if role in _MAIN_ROLES or role in shown]
+    usual = [role for role in roles if role in _MAIN_ROLES or role in shown]
     with st.container(horizontal=True):
         for role in usual:
             offer(role)
-    with st.expander("Further columns"), st.container(horizontal=True):
-        for role in (role for role in ROLES if role not in usual):
+    with st.expander("Further columns" + " of the items" * of_items), st.container(horizontal=True):
+        for role in (role for role in roles if role not in usual):
             offer(role)
 
 
