@@ -14,12 +14,13 @@ from review_app.intake.delivery import stored_grid
 from review_app.intake.store.documents import documents_signature
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.runs import Run, stored_runs
+from review_app.ledger.access import Access
 from review_app.ledger.audit_log import verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import file_stamp
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
 from review_app.ledger.history import Decisions, History
-from review_app.ledger.payloads import KeyKept, Payload, RunAdded, SeedSet
+from review_app.ledger.payloads import Invited, KeyKept, Payload, RunAdded, SeedSet
 from review_app.progress import Progress
 from review_app.review.snapshot import Snapshot
 from review_app.review.tally import Tally
@@ -105,7 +106,7 @@ class Live:
         return self.chain.append(drafts)
 
     def record_setup(self, author: str) -> None:
-        """Tell the ledger of the seed and the runs that it does not know yet."""
+        """Tell the ledger of the seed and the runs that it does not know; a new one, of who has access."""
         with self._lock:
             history, seed = self.read_ledger(), stored_grid(self.paths).review.seed
             drafts: list[Draft[Payload]] = [
@@ -116,6 +117,8 @@ class Live:
             if history.seeds[-1:] != [seed]:
                 event_id = derived_id(SeedSet.kind, len(history.seeds), seed)
                 drafts.insert(0, Draft(author, SeedSet(seed=seed), event_id))
+            if not history.head.seq:
+                drafts += _already_invited(Access(self.chain.database))
             self.chain.append(drafts)
             history.catch_up()
 
@@ -150,6 +153,13 @@ class Live:
             signature = documents_signature(self.paths)
             self._documents = (started + (time.monotonic() - started) / _DOCUMENT_CHECK_SHARE, signature)
         return signature
+
+
+def _already_invited(access: Access) -> Iterator[Draft[Payload]]:
+    for place, person in enumerate(person for person in access.people() if not person.revoked):
+        # Not from the name, which a publication may withhold and which could be guessed from its hash.
+        event_id = derived_id(Invited.kind, place)
+        yield Draft(SYSTEM_AUTHOR, Invited(subject=person.name, role=str(person.role)), event_id)
 
 
 def _run_added(run: Run, author: str) -> Draft[RunAdded]:

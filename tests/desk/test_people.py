@@ -5,7 +5,7 @@ import time
 import pytest
 
 from review_app import BadInput, Desk
-from tests.support import files_in
+from tests.support import NO_CONTROLS, files_in
 
 
 def roles(bench):
@@ -74,3 +74,14 @@ def test_a_publication_names_nobody_who_was_invited_and_verifies(logged, withhol
     before = logged.desk.status()[0].stage
     logged.desk.invite("another")
     assert logged.desk.status()[0].stage == before == "published"
+
+
+def test_a_new_log_starts_with_those_who_have_access(bench):
+    bench.desk.invite("keeper", "owner")
+    bench.desk.invite("leaver")
+    bench.desk.revoke("leaver")
+    bench.add({"ash": ["7"]}, ["7"], NO_CONTROLS)
+    bench.add({"elm": ["7"]})
+    assert [(event["subject"], event["role"]) for event in bench.events("invited")] == [("keeper", "owner")]
+    folder = bench.desk.publish(pseudonyms=True)
+    assert "keeper" not in (folder / "audit.jsonl").read_text() and bench.desk.verify(folder)[0].ok
