@@ -14,6 +14,8 @@ from tests.web.driving import Server
 
 SMALL = {"width": 1024, "height": 700}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+# Not those that have a key of their own: a sheet's buttons, and the parts of a list, number or radio group.
+CONTROLS = ":is(a[href], button, input, textarea, summary):not(:disabled, [tabindex='-1'], [role=radio])"
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +75,46 @@ def test_the_published_pages_and_the_desks_plain_ones_pass_axe(desk_at, new_tab)
         assert (path, barriers(page)) == (path, [])
 
 
+def test_dialogs_tabs_previews_and_refusals_pass_axe(desk_at, new_tab):
+    tab, faults = new_tab(desk_at[0]), {}
+    tab.page.set_viewport_size(SMALL)
+
+    def scan(text):
+        tab.sees(text)
+        tab.settled().page.wait_for_function(
+            "!document.getAnimations().some((a) => a.playState == 'running')"
+        )
+        if found := barriers(tab.page):
+            faults[text] = found
+
+    tab.open("/settings?b=invoices")
+    for name, text in {"Gates": "A gate is", "Review": "These set the rest", "Prompt": "Top p"}.items():
+        tab.click(name, "tab")
+        scan(text)
+    tab.click("Fields", "tab")
+    scan("Other names in replies")
+    tab.choose("Weight of total", "1")
+    tab.click("Show the effect")
+    scan("Reason, for the audit log")
+    tab.open("/keys?b=earnings&item=" + desk_at[1].using("earnings").items()[0][0])
+    tab.page.get_by_text("Drop the item").click()
+    scan("Reason, for the audit log")
+    for sheet, text in {
+        b"id,Said\n1,4\n": "Choose the columns below",
+        b"id,model,gold,reply\nx,ash,#REF!,4\n": "the spreadsheet error",
+        b"id,model,question,gold,reply\nx,ash,Sum?,4,4\n": "1 new item",
+    }.items():
+        tab.open("/add?b=bare").upload(
+            "Answers of", {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet}
+        )
+        scan(text)
+    tab.open("/ranking?b=broken")
+    scan("This page cannot be shown")
+    tab.open("/?b=broken")
+    scan("Mend the settings")
+    assert not faults, pformat(faults)
+
+
 def test_a_broken_grid_is_named_on_every_page_that_needs_it_and_mended_in_settings(desk_at, new_tab):
     tab = new_tab(desk_at[0])
     for path in every_page(tab, "broken"):
@@ -92,6 +134,21 @@ def tab_to(tab, target):
             return
         tab.page.keyboard.press("Tab")
     raise AssertionError(f"The keyboard does not reach {target}")
+
+
+def test_the_tab_key_stops_at_every_control_of_every_page(desk_at, new_tab):
+    tab, missed = new_tab(desk_at[0]), {}
+    for path in every_page(tab, "invoices"):
+        tab.page.evaluate("() => { onkeyup = (key) => (key.composedPath()[0].reachedOn = location.href) }")
+        controls = tab.page.locator(CONTROLS).filter(visible=True)
+        for _ in range(2 * controls.count() + 20):
+            tab.page.keyboard.press("Tab")
+        left = (
+            "nodes => nodes.filter((node) => node.reachedOn != location.href).map((node) => node.outerHTML)"
+        )
+        if unreached := controls.evaluate_all(left):
+            missed[path] = [html[:200] for html in unreached[:6]]
+    assert not missed, pformat(missed)
 
 
 def test_the_keyboard_alone_reaches_every_page_and_saves_a_setting(desk_at, new_tab):

@@ -76,6 +76,22 @@ def test_after_sorting_the_clicked_answer_is_the_one_judged(served, new_tab):
     expect(tab.page.locator("td.of-final")).to_have_text(["wrong", "correct", "wrong"])
 
 
+def test_sorting_and_searching_reach_past_the_page_and_outlast_a_reload(served, new_tab):
+    served.add({"ash": [str(1_000 + n) for n in range(250)]}, ["1"] * 250, NO_CONTROLS)
+    tab = new_tab(served.server).open("/answers")
+    first = tab.page.locator("td.of-answer").first
+    tab.fill("Text", "1")
+    tab.page.keyboard.press("Enter")
+    tab.page.wait_for_url("**text=1")
+    for order, answer in (("ascending", "1000"), ("descending", "1249")):
+        tab.settled().click("Answer", "link")
+        expect(tab.page.locator("th.of-answer")).to_have_attribute("aria-sort", order)
+        expect(first).to_have_text(answer)
+    tab.page.reload()
+    expect(first).to_have_text("1249")
+    expect(tab.page.get_by_label("Text", exact=True)).to_have_value("1")
+
+
 def test_the_answers_page_says_what_came_of_a_verdict(served, new_tab):
     served.add_doubtful(4)
     served.judge("q1", "ash", "correct", "solo")

@@ -51,3 +51,16 @@ def test_a_bad_value_is_named_and_nothing_is_saved(served, new_tab):
     tab.click("Show the effect")
     tab.sees("'Klingon' is not a locale")
     assert served.desk.settings() == GRID
+
+
+def test_the_last_of_very_many_tasks_can_be_given_a_gate(served, new_tab):
+    served.add({"ash": ["7"] * 125}, [Item(reference="7", task=f"t{n:03}") for n in range(125)])
+    tab = new_tab(served.server).open("/settings?tab=Gates&after=120")
+    tab.sees("These are 121–125 of 125")
+    tab.fill("Gate of t124", "55")
+    tab.click("Show the effect")
+    tab.click("Save")
+    tab.sees("The settings are saved")
+    assert list(served.desk.grid.tasks) == ["t124"]
+    tab.settled().click("Gates 1–120", "link")
+    expect(tab.page.get_by_label("Gate of t000", exact=True)).to_be_visible()

@@ -5,11 +5,11 @@ import json
 import pandas as pd
 import streamlit as st
 
-from review_app.ranking.answers import AnswerFilter
+from review_app.ranking.answers import SORTABLE, AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.web.components import mount, show
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, choice_in_address, set_in_address
+from review_app.web.visit import Visit, address, choice_in_address, set_in_address
 from scoring.grader import grader_of
 
 _PAGE_SIZE, _MOST_PAGES = 200, 10_000
@@ -30,9 +30,11 @@ def show_page(visit: Visit) -> None:
     bar = st.container(horizontal=True, wrap=False)
     with bar:
         wanted = _filter(choices)
-    key = visit.key("answers", wanted.model_dump_json(exclude_defaults=True), "page")
+    sort = st.query_params.get("sort", "")
+    sort = sort if sort.removeprefix("-") in SORTABLE else ""
+    key = visit.key("answers", wanted.model_dump_json(exclude_defaults=True), sort, "page")
     start = st.session_state.get(key, 0)
-    found = visit.desk.answers(wanted, limit=_PAGE_SIZE, offset=start)
+    found = visit.desk.answers(wanted, limit=_PAGE_SIZE, offset=start, sort=sort)
     if found.rows.empty and start:
         del st.session_state[key]
         st.rerun()
@@ -56,6 +58,10 @@ def show_page(visit: Visit) -> None:
         "columns": list(columns.items()),
         "rows": json.loads(cells.to_json(orient="records")),
         "total": found.total,
+        "sort": sort,
+        # The table can sort only the rows that it has.
+        "sorted_at": found.total > len(rows)
+        and address("answers", **st.query_params.to_dict() | {"sort": None}),
         "keys": visit.address("keys"),
     }
     return mount("cases", "cases", visit.judge | listed)
@@ -95,7 +101,15 @@ def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
         label_visibility="collapsed",
         on_change=lambda: set_in_address("only", st.session_state[key]),
     )
-    given["text"] = st.text_input("Text", placeholder="Search", label_visibility="collapsed") or None
+    given["text"] = text = st.query_params.get("text")
+    st.text_input(
+        "Text",
+        text or "",
+        key=f"text:{text}",
+        placeholder="Search",
+        label_visibility="collapsed",
+        on_change=lambda: set_in_address("text", st.session_state[f"text:{text}"]),
+    )
     return AnswerFilter.model_validate(given | ({asked: True} if asked in _ONLY else {}))
 
 

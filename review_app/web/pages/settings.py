@@ -23,7 +23,7 @@ def show_page(visit: Visit) -> None:
     except BadInput as error:
         show("notice", str(error), "bad")
         return _show_file(visit, text, key)
-    form = Form(visit.desk, grid, key)
+    form, above = Form(visit, grid, key), st.container()
     with st.form(key):
         asked = st.query_params.get("tab")
         for tab, fill in zip(
@@ -32,6 +32,9 @@ def show_page(visit: Visit) -> None:
             with tab:
                 fill(form)
         pressed = st.form_submit_button("Show the effect", type="primary")
+    if form.other_pages:
+        with above:
+            show("links", form.other_pages, "Save before you go on.")
     if pressed and form.changes:
         _propose(visit, form.changes, text)
     elif pressed:

@@ -5,19 +5,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from review_app.desk import Desk
 from review_app.names import known_spelling
 from review_app.review.fields import FoundField
 from review_app.review.settings import default_of
 from review_app.web.components import show
+from review_app.web.visit import Visit
 from scoring import FieldType, Grid
 from scoring.grader import grader_of
 
 Route = tuple[str, ...]
+Row = TypeVar("Row")
 
 _MOST_ROWS = 120
 _FIELD_COLUMNS = {
@@ -42,10 +43,12 @@ _THINKING = {None: "The provider's choice", False: "Off", True: "On"} | {
 
 @dataclass
 class Form:
-    desk: Desk
+    visit: Visit
     grid: Grid
     key: str
     changes: dict[str, Any] = field(default_factory=dict)
+    other_pages: dict[str, str] = field(default_factory=dict)
+    """Addresses, by label. A link does not work from inside a form."""
 
     def text(self, label: str, *route: str, lines: int = 1, **options: Any) -> None:
         was = self._value(route) or ""
@@ -120,7 +123,7 @@ def _question(form: Form) -> None:
 def _fields(form: Form) -> None:
     if not grader_of(form.grid).compares_with_references:
         return show("notice", "Free text has no fields to set: each figure in it is held against the source.")
-    found = {each.name: each for each in form.desk.fields()}
+    found = {each.name: each for each in form.visit.desk.fields()}
     named = [name for name in form.grid.fields if name not in found]
     show(
         "hint",
@@ -130,9 +133,8 @@ def _fields(form: Form) -> None:
     for column, title in zip(st.columns(list(_FIELD_COLUMNS.values())), _FIELD_COLUMNS, strict=True):
         column.markdown(f"**{title}**")
     rows = [*found.values(), *(FoundField(name, "value", None, None) for name in named)]
-    for each in rows[:_MOST_ROWS]:
+    for each in _paged(form, "Fields", rows):
         _field(form, each)
-    _say_rest(len(rows))
     kept = st.multiselect(
         "Fields that no reference has",
         named,
@@ -173,7 +175,7 @@ def _field(form: Form, found: FoundField) -> None:
 
 def _gates(form: Form) -> None:
     named = form.grid.tasks
-    tasks = [*dict.fromkeys([*(known_spelling(task, named) for task in form.desk.tasks()), *named])]
+    tasks = [*dict.fromkeys([*(known_spelling(task, named) for task in form.visit.desk.tasks()), *named])]
     if not tasks:
         return show(
             "notice",
@@ -183,7 +185,7 @@ def _gates(form: Form) -> None:
         "hint",
         "A gate is the least score on a task, in percent. A model that misses one ranks after all that pass.",
     )
-    for task in tasks[:_MOST_ROWS]:
+    for task in _paged(form, "Gates", tasks):
         name, gate, _ = st.columns([2, 1, 2], vertical_alignment="center")
         with name:
             show("field_name", task, None)
@@ -196,7 +198,7 @@ def _gates(form: Form) -> None:
                 placeholder="No gate",
                 label_visibility="collapsed",
             )
-    return _say_rest(len(tasks))
+    return None
 
 
 def _review(form: Form) -> None:
@@ -235,9 +237,17 @@ def _prompt(form: Form) -> None:
         form.choice("Thinking", _THINKING, "prompt", "thinking")
 
 
-def _say_rest(rows: int) -> None:
-    if rows > _MOST_ROWS:
-        show("notice", f"These are the first {_MOST_ROWS} of {rows:,}. Set the others in the text, below.")
+def _paged(form: Form, tab: str, rows: list[Row]) -> list[Row]:
+    """Each row is several controls, and thousands would stall the browser."""
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    pages = {str(at): rows[at : at + _MOST_ROWS] for at in range(0, len(rows), _MOST_ROWS)}
+    spans = {at: f"{int(at) + 1:,}–{int(at) + len(page):,}" for at, page in pages.items()}
+    shown = asked if (asked := st.query_params.get("after")) in pages else "0"
+    for at in (at for at in pages if at != shown):
+        form.other_pages[f"{tab} {spans[at]}"] = form.visit.address("settings", tab=tab, after=at)
+    show("hint", f"These are {spans[shown]} of {len(rows):,}. The buttons above lead to the others.")
+    return pages[shown]
 
 
 def _plain(name: str) -> str:

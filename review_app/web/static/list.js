@@ -43,7 +43,7 @@ export class List {
     Object.assign(this, { data, outbox, onChange, page, ofDisputes: data.list === "disputes" });
     this.slot = this.ofDisputes ? "ruling" : "given";
     if (!this.ofDisputes) this.toggleRuling = () => (this.slot = this.slot === "ruling" ? "given" : "ruling");
-    this.table = new Table(data.columns, (line) => this.#open(line));
+    this.table = new Table(data, (line) => this.#open(line));
     this.table.add(data.rows ?? []);
     this.above = this.table.node;
   }

@@ -9,11 +9,15 @@ export class Table {
   lines = [];
   #body = el("tbody");
   #nodes = new Map();
-  #sorted = {};
+  #sorted;
 
-  constructor(columns, onChoose) {
+  // `sort` is a column's name, with a minus for descending. With `sorted_at`, the desk has more rows, and sorts them there.
+  constructor({ columns, sort, sorted_at }, onChoose) {
     Object.assign(this, { columns, onChoose });
-    this.heads = columns.map(([name, title]) => el("th", { class: `of-${name}` }, el("button", { click: () => this.#sort(name), title: "Sort these rows" }, title)));
+    const sorter = (name, title) =>
+      sorted_at ? el("a", { href: `${sorted_at}&sort=${sort === name ? "-" : ""}${name}`, title: "Sort" }, title) : el("button", { click: () => this.#sort(name), title: "Sort" }, title);
+    this.heads = columns.map(([name, title]) => el("th", { class: `of-${name}` }, sorter(name, title)));
+    this.#showSort(sort);
     this.node = el(".scroller.cases", { hidden: "" }, el("table", {}, el("thead", {}, el("tr", {}, this.heads)), this.#body));
   }
 
@@ -47,11 +51,15 @@ export class Table {
   }
 
   #sort(name) {
-    const sign = this.#sorted.name === name ? -this.#sorted.sign : 1;
-    this.#sorted = { name, sign };
+    const sign = this.#sorted === name ? -1 : 1;
     this.lines.sort((one, other) => sign * order(String(one[name] ?? ""), String(other[name] ?? "")));
     fill(this.#body, this.lines.map((line) => this.#nodes.get(line)));
-    this.heads.forEach((head, at) => (head.ariaSort = this.columns[at][0] === name ? (sign > 0 ? "ascending" : "descending") : null));
+    this.#showSort(sign > 0 ? name : `-${name}`);
     this.choose(this.chosen);
+  }
+
+  #showSort(sort) {
+    this.#sorted = sort;
+    this.columns.forEach(([name], at) => (this.heads[at].ariaSort = sort === name ? "ascending" : sort === `-${name}` ? "descending" : null));
   }
 }
