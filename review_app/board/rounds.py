@@ -110,7 +110,7 @@ class _ModelHistory:
             np.abs(self._latency[held] - self._latency[rows]) > 0
         )
         both_succeeded = (held != _EMPTY) & ~self._failed[held] & ~self._failed[rows]
-        return np.logical_not((both_succeeded & other_call).any(axis=1))
+        return np.asarray(~(both_succeeded & other_call).any(axis=1))
 
     def _place(self, version: _Version, rows: Rows, treat_as: str | None) -> str:
         held, succeeded = version.rounds[:, self._slot[rows]], ~self._failed[rows]

@@ -69,7 +69,7 @@ def _call_options(first: str) -> Callable[[Command], Command]:
 def run(desk: Desk, models: tuple[str, ...], dry_run: bool, **options: Any) -> None:
     """Ask models for the replies that they lack, and store those as runs.
 
-    Keys come from each provider's usual variable, and for --base-url from OPENAI_API_KEY. Exits 1 while a
+    API keys come from each provider's usual variable, and for --base-url from OPENAI_API_KEY. Exits 1 while a
     call is missing or has failed; the same command again asks only for those.
     """
     called = _resumably(lambda: desk.run(*models, dry_run=dry_run, **_given(options)))
