@@ -253,6 +253,10 @@ class Desk:
         snapshot = self._live.snapshot()
         return int((snapshot.wanted[snapshot.widened] > 0).sum())
 
+    def awaiting_others(self) -> int:
+        """How many of the open cases the author has judged, so that they wait for a second opinion."""
+        return self._live.snapshot().awaiting_others(self.author)
+
     def judge(
         self,
         verdicts: PathName | Iterable[Mapping[str, Any]],

@@ -49,7 +49,7 @@ class Prompter:
         spec = self._grid.prompt
         used = slots_in(f"{spec.system} {spec.template}") if spec.template else self._given
         return [
-            f"The items have a {name}, and the grid's template lacks {{{name}}}: models do not see it."
+            f"The items have a {name}, and the prompt's template lacks {{{name}}}: models do not see it."
             for name in ("question", "context")
             if name in self._given - used
         ]

@@ -24,6 +24,7 @@ from review_app.intake.store.git_attributes import keep_bytes_in_git
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
 from review_app.intake.store.starter_grid import starter_grid
+from review_app.intake.tables.columns import TableFault
 from review_app.ledger.history import Decisions
 from review_app.names import known_spelling, name_key, taken_to_be, usual_spellings
 from review_app.progress import Progress
@@ -204,7 +205,7 @@ class _Intake:
             calls = renamed(calls, "model", models)
         reading.calls = calls = renamed(calls, "item", self._merge.respelt)
         added.models = model_names(calls)
-        self._refuse_unknown_items(calls)
+        self._refuse_unknown_items(calls, reading.files)
         self._merge.warnings[:0] = misread_warnings(reading, self._merge.items, self._grid)
         added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
         self._unstored = reading, identity
@@ -213,26 +214,31 @@ class _Intake:
         item = self._merge.items[str(call["item"])].as_row()
         return {name: item[name] for name in ("question", "reference") if name in item} | call
 
-    def _refuse_unknown_items(self, calls: pa.Table) -> None:
+    def _refuse_unknown_items(self, calls: pa.Table, files: list[FileReading]) -> None:
         known = self._merge.items
         strays = pc.invert(pc.is_in(calls["item"], pa.array(list(known), pa.string())))
         first = pc.index(strays, True).as_py()
         if first < 0:
             return
         call = calls.slice(first, 1).to_pylist()[0]
-        advice = did_you_mean(call["item"], known) or " Give the items with --items FILE."
+        table = next(
+            (file for file in files if file.headers and call["file"].startswith(str(file.path))), None
+        )
+        here = ", or name their references with --column reference=HEADER" * bool(table)
+        advice = did_you_mean(call["item"], known) or f" Give the items with --items FILE{here}."
         others = pc.sum(strays).as_py() - 1
         more = f" ({count(others, 'more row')} like it)" if others else ""
-        raise BadInput.at(
+        error = BadInput.at(
             call["file"], call["row"], f"the benchmark has no item {call['item']!r}{more}.{advice}"
         )
+        raise TableFault(str(error)).about(table.path, table.headers, table.columns) if table else error
 
     def _warnings(self) -> list[str]:
         merge = self._merge
         # All the items are looked at only when they or the grid change.
         items = merge.items.values() if merge.changed or self._delivery.grid else ()
         tasks = usual_spellings(item.task for item in items if item.task)
-        warnings = taken_to_be("task", tasks) + merge.warnings + merge.asked_twice()
+        warnings = taken_to_be("task", tasks) + merge.warnings + merge.summed_up()
         warnings += taken_to_be("item", merge.respelt)
         for read in self._merge.changed.values():
             warnings += (

@@ -1,7 +1,7 @@
 """Adding incoming items to those that a benchmark has, in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sized
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -19,6 +19,7 @@ from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.tables.cells import brief
 from review_app.ledger.history import Decisions
 from review_app.names import name_key
+from review_app.wording import count
 from scoring import Grid, Item
 
 
@@ -45,6 +46,7 @@ class ItemMerge:
         self.warnings: list[str] = []
         self.attachments = Attachments()
         self._documents: dict[str, Path] = {}
+        self._without_document: list[ReadItem] = []
         self.late_documents: dict[str, Path] = {}
         """For stored items that named a document which was not there."""
 
@@ -62,15 +64,32 @@ class ItemMerge:
         for item_id, read in described.items():
             self._merge(self.respelt.get(item_id, item_id), read, binding)
 
-    def asked_twice(self) -> list[str]:
+    def summed_up(self) -> list[str]:
+        """One warning for each fault that many items tend to share."""
+        warnings = []
+        if self._without_document:
+            (item, file, row), *others = self._without_document
+            warnings.append(
+                f"{file}, row {row}: the document {item.document!r} is missing, or lies outside that file's "
+                f"folder. {_likewise(others)}The cases can be judged without."
+            )
+        if twins := self._asked_twice():
+            (new, old), *rest = twins
+            warnings.append(
+                f"The new item {new!r} asks the same as {old!r}. {_likewise(rest)}Both count, unless the run "
+                f"that brought the old one is withdrawn. "
+                f"To keep only the new: `arbiter key drop {old} --reason TEXT`."
+            )
+        return warnings
+
+    def _asked_twice(self) -> list[tuple[str, str]]:
         """A corrected sheet with no id column brings its changed rows as new items."""
         if not self.new_count:
             return []
         items = iter(self.items.values())
         stored = {(i.question, i.context, i.document): i for i in islice(items, self._stored_count)}
         return [
-            f"The new item {item.id!r} asks the same as {twin.id!r}, and both count. To keep only the new: "
-            f"`arbiter key drop {twin.id} --reason TEXT`."
+            (item.id, twin.id)
             for item in items
             if item.question and (twin := stored.get((item.question, item.context, item.document)))
         ]
@@ -175,10 +194,7 @@ class ItemMerge:
         beside = attached or file_within(read.file.parent, read.item.document)
         source = beside or self._loose_document(read.item.document, read.file, read.row)
         if source is None:
-            self.warnings.append(
-                f"{read.file}, row {read.row}: the document {read.item.document!r} is missing, or lies "
-                "outside that file's folder. Its cases can be judged without it."
-            )
+            self._without_document.append(read)
             return read.item
         folder = read.file.parent if beside else source.parent
         name = read.item.document if attached else stored_name(self._paths, source, folder)
@@ -189,3 +205,7 @@ class ItemMerge:
             )
         self._documents[name] = source
         return read.item.model_copy(update={"document": name})
+
+
+def _likewise(others: Sized) -> str:
+    return f"The same goes for {count(len(others), 'more item')}. " if len(others) else ""

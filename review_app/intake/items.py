@@ -10,7 +10,7 @@ from review_app.intake.records import FileReading, ReadItem
 from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import candidates, chosen_headers, listed, option, unclear
+from review_app.intake.tables.columns import bad_row, candidates, chosen_headers, listed, option, unclear
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import tables_in
 from review_app.intake.tables.roles import ITEM_NAMES, by_role, vocabulary
@@ -67,7 +67,7 @@ def _table_items(table: Table, chosen: Mapping[str, str]) -> Iterator[ReadItem]:
             attributes = columns.read(row)
             item_id = cells.name(row.get(taken["id"])) if "id" in taken else content_id(attributes)
         except BadCell as cause:
-            raise table.error(str(cause), number) from None
+            raise bad_row(table, taken, cause, number) from None
         if not attributes and not (item_id and "id" in taken):
             table.note(f"Row {number} describes no item, and was passed over.")
         elif not item_id:

@@ -49,6 +49,8 @@ class AnswerFilter(BaseModel):
     harness_differs: bool = False
     drops_out: bool = False
     """Critical fields that keep their item from going straight through."""
+    second_opinion: bool = False
+    """Judged, and still open until someone else judges it or an owner rules."""
     adviser: str | None = None
     """This adviser contradicts the scorer or people, or only those that `contradicts` names."""
     contradicts: str | None = None

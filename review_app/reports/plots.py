@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -61,9 +62,9 @@ def score_axis(ranking: Ranking) -> Axis:
     return Axis(low / 100, 1, [(tick / 100, f"{tick}%") for tick in range(low, 101, step)])
 
 
-def short_names(ranking: Ranking) -> dict[str, str]:
+def short_names(models: Iterable[str]) -> dict[str, str]:
     """Labels that fit a chart and still differ. A long name loses the words that most others have too."""
-    words = {model.model: re.findall(r"[^/:_ -]+[/:_ -]*", model.model) for model in ranking.models}
+    words = {model: re.findall(r"[^/:_ -]+[/:_ -]*", model) for model in models}
     shared = Counter(word for own in words.values() for word in set(own))
     labels = {name: _shortened(name, own, shared) for name, own in words.items()}
     taken = Counter(labels.values())

@@ -103,6 +103,10 @@ class Snapshot:
         is_open[[number for number, said in self.consensus.items() if said.has_verdict_of(reviewer)]] = False
         return self.board.serving_order[is_open[self.board.serving_order]]
 
+    def awaiting_others(self, reviewer: str) -> int:
+        wanted = (self.consensus.get(number) for number in self.open_cases.tolist())
+        return sum(said.has_verdict_of(reviewer) for said in wanted if said)
+
     @contextmanager
     def result(self, name: str, **parameters: object) -> Iterator[DuckDBPyRelation]:
         """Of one of the board's named queries. A parameter that is an Arrow table becomes a table.

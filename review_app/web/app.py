@@ -56,9 +56,11 @@ def _visitor() -> Visitor:
 
 def _chosen_benchmark(names: list[str], first: str | None) -> str | None:
     """The address decides, so that a link and a reload keep it. Streamlit clears it between pages."""
-    wishes = (st.query_params.get("b"), st.session_state.get(_BENCHMARK), first, *names)
+    wishes = (asked := st.query_params.get("b"), st.session_state.get(_BENCHMARK), first, *names)
     chosen = st.session_state[_BENCHMARK] = next((name for name in wishes if name in names), None)
-    if len(names) > 1 and st.query_params.get("b") != chosen:
+    if asked and chosen and asked != chosen:
+        st.session_state[OUTCOME] = "bad", f"There is no benchmark {asked!r}. This is {chosen}."
+    if chosen and asked != chosen and (asked or len(names) > 1):
         st.query_params["b"] = str(chosen)
     return chosen
 

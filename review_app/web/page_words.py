@@ -2,10 +2,15 @@
 
 import re
 
-_FOR_THE_COMMAND = re.compile(r"(?:Say|If|Look|Bring|To keep only) .*(?:--[a-z]|`arbiter )")
+_FOR_THE_COMMAND = re.compile(
+    r"(?:Say|If|Look|Bring|To keep only|Give the publisher's) .*(?:--[a-z]|`arbiter )"
+)
 _IN_PAGE_WORDS = {
     r"with --items(?: FILE)?": "under Items, above",
+    r"with --column reference=HEADER": "by choosing the reference below",
+    r", or lies outside that file's folder": ": add it under Scans and PDFs",
     r"with --column (\w+)=-": r"by choosing No column as the \1",
+    r"Say --model NAME(, or .*|\.)": "You can name it above.",
     r"^--model": "Naming the model",
     r"add --again": "tick Ask anew",
     r"The same command asks": "Asking again asks only",

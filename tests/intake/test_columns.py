@@ -3,7 +3,7 @@ import pytest
 from review_app import BadInput
 from review_app.intake import ColumnsUnclear
 from scoring import Item
-from tests.intake.saving import as_jsonl, as_xlsx
+from tests.intake.saving import as_csv, as_jsonl, as_xlsx
 
 WIDE = "Folder,Key,ash_Answer,ash_Right,ash_FullAnswer,elm 2_Answer,elm 2_Right,elm 2_FullAnswer\n"
 WIDE += "q1,4,4,TRUE,It is 4,5,FALSE,It is 5\n"
@@ -183,3 +183,82 @@ def test_a_slip_in_choosing_them_stores_nothing(bench, columns, cause):
     with pytest.raises(BadInput, match=cause):
         bench.desk.add(items=bench.file([{"id": "q1", "Ask": "Why?"}]), item_columns=columns)
     assert bench.desk.benchmarks() == []
+
+
+def test_a_longer_ending_is_no_further_model(files):
+    columns = {"item": "Folder", "reference": "Key", "reply": "{model}_Answer"}
+    assert files.read("a.csv", WIDE, columns=columns).column("model") == ["ash", "elm 2"]
+    assert files.read("b.csv", "Folder,Key,ashAnswer\nq1,4,4\n", columns=columns).column("model") == ["ash"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "reference"),
+    [
+        ("got_{field}", "{field} (true)"),
+        ("{field}", "true_{field}"),
+        ("got_{field}", "{field}"),
+        ("{field}", None),
+    ],
+)
+def test_a_reply_and_a_reference_can_have_a_column_for_each_field(bench, reply, reference):
+    rows = '[{"name": "Bolt", "qty": 2}]'
+    cells = {
+        "vendor.vat": ("FR 11", "FR 11"),
+        "total": ("1250.00", "1,205"),
+        "order": ("(not stated)", " "),
+        "lines": (rows, rows),
+    }
+    sheet = {"id": "7", "model": "ash"}
+    for field, (key, answer) in cells.items():
+        sheet |= {
+            (reference or "reference.{field}").format(field=field): key,
+            reply.format(field=field): answer,
+        }
+    (file := bench.scratch / "invoices.csv").write_bytes(as_csv([sheet, sheet.values()]))
+    bench.desk.add(file, columns={"reply": reply} | ({"reference": reference} if reference else {}))
+    sorted_as = {row["field"]: row["machine"] for row in bench.desk.export("outcomes")}
+    assert sorted_as == {"total": "wrong"} | dict.fromkeys(
+        ["vendor.vat", "order", "lines[1].name", "lines[1].qty"], "correct"
+    )
+
+
+def test_a_row_with_every_field_blank_is_an_empty_reply_and_no_abstention(files):
+    read = files.read("a.csv", "id,model,got a,got b\n1,ash,,\n2,ash,0,\n", columns={"reply": "got {field}"})
+    assert read.column("reply") == ["", '{"a": "0", "b": null}']
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"reply": "read_{field}"}, "no column fits 'read_{field}'"),
+        ({"reply": "{model}_{field}"}, "with no other slot"),
+        ({"reply": "got", "question": "{field}"}, "is for the reply or the reference"),
+        ({"reply": "got", "reference": "{field}"}, "has another role"),
+    ],
+)
+def test_a_pattern_for_fields_that_cannot_hold_is_refused(files, columns, cause):
+    assert cause in files.refusal("a.csv", "id,model,got\n1,ash,4\n", columns=columns)
+
+
+def test_the_items_can_have_a_column_for_each_field(bench):
+    (sheet := bench.scratch / "truth.csv").write_text("id,vendor,total\n7,Oru,10\n")
+    bench.desk.add(items=sheet, item_columns={"reference": "{field}"})
+    assert {key.field: key.reference for key in bench.desk.keys_of("7")} == {
+        "vendor": ["Oru"],
+        "total": ["10"],
+    }
+
+
+def test_an_unknown_reference_column_and_a_file_given_twice_are_warned_of(bench):
+    row = {"id": "q1", "model": "ash", "question": "Sum?", "Correct total": "4", "reply": "4"}
+    averaged, keyless = bench.desk.add(
+        bench.file([row]), bench.file([row | {"reply": "5"}]), dry_run=True
+    ).warnings
+    assert "1 answer is in more than one of these files" in averaged
+    assert "no reference was found for 1 item" in keyless
+
+
+def test_missing_documents_make_one_warning(bench):
+    items = bench.file({"id": f"q{n}", "document": f"{n}.png"} for n in range(30))
+    [warning] = bench.desk.add(items=items).warnings
+    assert "'0.png' is missing" in warning and "29 more items" in warning

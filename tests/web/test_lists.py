@@ -111,3 +111,13 @@ def test_the_answers_page_says_what_came_of_a_verdict(served, new_tab):
     tab.press("2")
     tab.sees("Ruled wrong on q4")
     assert rulings(served)[-1][:3] == ("q4", "solo", "wrong")
+
+
+def test_long_names_differ_on_screen_and_an_unknown_benchmark_is_named(served, new_tab):
+    served.add(
+        {f"invented/invoice-reader-large-{month}-instruct-fp8": ["7"] for month in ("06", "09")}, ["7"]
+    )
+    tab = new_tab(served.server).open("/answers?b=nope")
+    tab.sees("There is no benchmark 'nope'")
+    expect(tab.page.locator("td.of-model")).to_contain_text(["06", "09"])
+    assert tab.page.locator("td.of-model").first.evaluate("cell => cell.scrollWidth <= cell.clientWidth")

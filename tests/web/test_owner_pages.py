@@ -75,7 +75,7 @@ def test_an_upload_is_previewed_and_its_columns_chosen_before_anything_is_stored
     tab = new_tab(serve(tmp_path / "new")).open("/")
     tab.go("Set up")
     tab.page.locator("input[type=file]").first.set_input_files(table)
-    tab.page.get_by_role("combobox", name="reply").click()
+    tab.page.get_by_role("combobox", name="Reply").click()
     tab.click("what it said", "option")
     tab.sees("1 answer of ash")
     assert not (tmp_path / "new" / "runs").exists()

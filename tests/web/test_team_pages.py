@@ -94,7 +94,6 @@ def test_another_persons_link_asks_first_and_a_lost_login_is_told_in_words(bench
     tab.sees("You are logged in as the-owner")
     tab.open("/people").sees("link not used yet")
     bench.desk.revoke("the-owner")
-    tab.page.reload()
     tab.sees("An owner gets their own with")
 
 
@@ -132,6 +131,7 @@ def test_an_owner_turns_on_logins_and_invites_from_the_desk_and_a_logout_ends_th
     owner.settled().fill("Name", "reviewer-a")
     owner.click("Make a link")
     owner.sees("Send this to reviewer-a")
+    expect(owner.page.get_by_role("combobox", name="Role")).to_have_value("")
 
     tab = new_tab(server)
     tab.page.goto(owner.page.get_by_test_id("stCode").inner_text().strip())
@@ -151,3 +151,15 @@ def test_an_owner_turns_on_logins_and_invites_from_the_desk_and_a_logout_ends_th
     ]
     owner.click("Log out", "link")
     owner.sees("You are the only owner")
+
+
+def test_an_owner_whose_verdict_waits_for_a_second_opinion_is_led_to_rule(served, new_tab):
+    served.add_doubtful(1, "[review]\nreviewers_per_case = 2\n")
+    served.judge("q1", "ash", "correct", "solo")
+    tab = new_tab(served.server).open("/")
+    tab.sees("1 case that you judged waits for a second opinion")
+    expect(tab.page.get_by_role("link", name="Review 1 case")).to_have_count(0)
+    tab.click("Rule without a second opinion", "link")
+    tab.press("1")
+    tab.sees("Ruled correct on q1")
+    assert served.desk.rank().status == "final"

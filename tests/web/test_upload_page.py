@@ -16,7 +16,7 @@ def test_remarks_taken_for_errors_can_be_unset_and_a_corrected_sheet_replaces_th
     tab = new_tab(served.server).open("/add")
     upload(tab, f"{HEADER},Error\n1,ash,How many?,12,12,\n2,ash,How far?,7,9,off by two\n")
     tab.sees("Failed calls, which enter no score: 1 of the 2 answers")
-    tab.settled().choose("error", "No column")
+    tab.settled().choose("Error", "No column")
     expect(tab.page.get_by_text("Failed calls, which")).to_have_count(0)
     tab.settled().click("Add 2 answers")
     tab.sees("The run is stored")
@@ -38,7 +38,7 @@ def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served,
     upload(tab, *(f"id,question,gold,ash,elm\n{n},Question {n}?,12,12,\n" for n in (1, 2)))
     tab.sees("Choose the columns below")
     expect(tab.page.get_by_text("--column")).to_have_count(0)
-    tab.settled().choose("reply", "One for each model")
+    tab.settled().choose("Reply", "One for each model")
     tab.click("Add 4 answers")
     tab.sees("The run is stored")
     assert (served.model("ash").score, len(served.desk.items())) == (1, 2)
@@ -49,7 +49,7 @@ def test_a_withdrawn_file_can_be_read_another_way_or_put_back(served, new_tab):
     served.desk.withdraw(served.desk.add(sheet).run, "a slip")
     tab = new_tab(served.server).open("/add")
     upload(tab, sheet.read_text())
-    expect(tab.page.get_by_role("combobox", name="reply")).to_be_visible()
+    expect(tab.page.get_by_role("combobox", name="Reply")).to_be_visible()
     tab.click("Put that run back")
     tab.sees("The run counts again")
     assert served.order() == ["ash"]
@@ -115,8 +115,24 @@ def test_the_columns_of_the_items_and_then_of_the_answers_are_chosen_on_the_page
         tab.settled().choose(f"Items: {role}", header)
         tab.sees(f"{role} from '{header}'")
     upload(tab.settled(), "id,model,Said\nt1,ash,4\n")
-    tab.sees("or name the model above")
-    tab.settled().choose("reply", "Said")
+    tab.sees("named as a reply")
+    tab.settled().choose("Reply", "Said")
     tab.click("Add 1 answer")
     tab.sees("The run is stored")
     assert (served.desk.items(), served.model("ash").score) == ([("t1", "Two and two?")], 1)
+
+
+def test_an_invoice_sheet_with_a_column_for_each_field_is_read_with_the_pickers(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    upload(tab, "id,model,true vendor,true total,read vendor,read total\n1,ash,Oru,10.50,Oru,99\n")
+    tab.sees("Choose the columns below")
+    tab.settled().choose("Reply", "One for each field: read …")
+    tab.sees("or name their references by choosing the reference below")
+    tab.settled().choose("Reference", "One for each field: true …")
+    tab.click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert [served.outcome("1", "ash", name)["machine"] for name in ("vendor", "total")] == [
+        "correct",
+        "wrong",
+    ]

@@ -15,6 +15,7 @@ WITH found AS (
         AND (flagged OR NOT $flagged) AND (overturned OR NOT $overturned) AND (defect IS NOT NULL OR NOT $defective)
         AND (final != 'undecided' AND (harness_score >= 0.5) != (final = 'correct') OR NOT $harness_differs)
         AND (critical AND final != 'correct' OR NOT $drops_out)
+        AND (verdict IS NOT NULL AND case_no IN (FROM still_open) OR NOT $second_opinion)
 ), page AS (
     SELECT *,
         CASE $by WHEN 'item' THEN item_no WHEN 'repeat' THEN repeat WHEN 'harness_score' THEN harness_score

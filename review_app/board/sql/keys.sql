@@ -12,7 +12,7 @@ SELECT item, key_field AS field, case_no, "case" FROM cases WHERE case_no IN (SE
 WITH votes AS (
     SELECT item, regexp_replace(field, '\[\+\d+\].*', '[+]') AS field, heading, value,
         count(DISTINCT model) AS models, mode(answer) AS answer
-    FROM graded WHERE final != 'correct' AND value IS NOT NULL AND answer != ''
+    FROM graded WHERE final != 'correct' AND machine != 'correct' AND value IS NOT NULL AND answer != ''
     GROUP BY ALL HAVING models >= 2
 ), voters AS (
     SELECT item, count(DISTINCT model) AS voters FROM outcomes SEMI JOIN votes USING (item) GROUP BY item

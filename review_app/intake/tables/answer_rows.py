@@ -11,7 +11,7 @@ from review_app.intake.same_item import comparable
 from review_app.intake.tables import cells
 from review_app.intake.tables.call_rows import CallColumns, Remarks
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import NO_COLUMN, listed, option, unclear
+from review_app.intake.tables.columns import NO_COLUMN, bad_row, field_columns, listed, option, unclear
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.layout import layout_of
 from review_app.intake.tables.table import Row, Table, header_key
@@ -54,7 +54,7 @@ class _AnswerTable:
                 for model, columns in self._calls:
                     add(columns.read(row, number, item, model or named), number)
             except BadCell as cause:
-                raise table.error(str(cause), number) from None
+                raise bad_row(table, self._layout.columns, cause, number) from None
         self._refuse_row_numbers()
         self._write_notes()
         reading.columns, reading.headers = self._layout.columns, table.headers
@@ -66,8 +66,9 @@ class _AnswerTable:
         self._items = ItemColumns(table, self._layout.columns)
         self._model_column = self._layout.columns.get("model")
         unfit = next((columns.unfit_score for _, columns in self._calls if columns.unfit_score), None)
+        self._fields = field_columns(table, self._layout.columns, "reply")
         self._calls = [
-            (model, CallColumns(table, columns, self._chosen, self._remarks))
+            (model, CallColumns(table, columns, self._fields, self._chosen, self._remarks))
             for model, columns in self._layout.models.items()
         ]
         self._calls[0][1].unfit_score = unfit
@@ -155,7 +156,7 @@ class _AnswerTable:
 
     def _pass_over(self, row: Row, number: int, lacking: str) -> None:
         """Only a row that has no reply either, such as a row of units, may lack an item or a model."""
-        said = (row.get(header) for _, call in self._calls for header in (call.reply, call.error) if header)
+        said = (row.get(header) for _, call in self._calls for header in call.said)
         if any(cells.word(cell or "").strip("-") for cell in said):
             header = self._layout.columns.get(lacking) or self._items.headers[0]
             raise BadCell(f"it names no {lacking}: {header!r} is empty")
@@ -188,6 +189,10 @@ class _AnswerTable:
             table.note(f"A column for each model: {listed([str(model) for model in layout.models])}.")
         elif self._sheet_model and not self._model_column:
             table.note("Each sheet is taken as one model's answers, under the sheet's name.")
+        if self._fields:
+            table.note(
+                f"A reply has the fields {listed(list(self._fields))}. A blank says that one is not stated."
+            )
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())

@@ -7,6 +7,7 @@ from typing import Any
 
 from review_app.intake.collector import Call
 from review_app.intake.files.json_text import as_text
+from review_app.intake.same_item import as_rows
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import NO_COLUMN, option
@@ -47,11 +48,18 @@ class CallColumns:
     """Reads one model's call from the rows of a table."""
 
     def __init__(
-        self, table: Table, columns: Mapping[str, str], chosen: Mapping[str, str], remarks: Remarks
+        self,
+        table: Table,
+        columns: Mapping[str, str],
+        fields: Mapping[str, str],
+        chosen: Mapping[str, str],
+        remarks: Remarks,
     ) -> None:
-        self._table, self._remarks = table, remarks
+        """`fields` has the columns of a reply that is spread over several."""
+        self._table, self._remarks, self._fields = table, remarks, fields
         self.reply = columns["reply"]
         self.error = columns.get("error")
+        self.said = [*(fields.values() or [self.reply]), *filter(None, [self.error])]
         self.unfit_score: str | None = None
         """Why the score column, which was taken by its name alone, is not one."""
         self._score_chosen = "harness_score" in chosen
@@ -84,7 +92,7 @@ class CallColumns:
                 except BadCell as cause:
                     advice = f"Correct it, or leave the column out with {option(role, NO_COLUMN)}."
                     raise BadCell(f"in the column {header!r}, {cause}. {advice}") from None
-        reply = row.get(self.reply)
+        reply = self._joined(row) if self._fields else row.get(self.reply)
         if self._status and details.get("error"):
             details["error"] = _failure_by_status(details["error"], "" if reply is None else as_text(reply))
         if details.get("error"):
@@ -98,6 +106,18 @@ class CallColumns:
         elif reply[0] == "#" and reply in cells.SHEET_ERRORS:
             self._remarks.add("sheet", number)
         return Call(item, model, reply, **details)
+
+    def _joined(self, row: Row) -> str:
+        """As the JSON object that a model would give: a blank says that the value is not stated."""
+        if not self._table.typed and (missing := [h for h in self._fields.values() if h not in row]):
+            raise BadCell(f"it is too short to have {missing[0]!r}. Put quotes around line breaks.")
+        values = {name: row.get(header) for name, header in self._fields.items()}
+        values |= {
+            name: as_rows(cell.strip()) if cell.strip() else None
+            for name, cell in values.items()
+            if type(cell) is str
+        }
+        return "" if all(value is None for value in values.values()) else as_text(values)
 
     def _untyped(self, row: Row, number: int, call: Call) -> Call:
         if self.reply not in row:

@@ -45,8 +45,10 @@ class ItemColumns:
 
     def __init__(self, table: Table, columns: Mapping[str, str]) -> None:
         self._table = table
+        self.fields = field_columns(table, columns)
         self._columns = {role: columns[role] for role in ITEM_ROLES if role in columns}
-        self.fields = {} if "reference" in columns else field_columns(table)
+        if self.fields:
+            self._columns.pop("reference", None)
         self.headers = [*self._columns.values(), *self.fields.values()]
         # A Hugging Face data set keeps a question's options in a column of their own.
         options = (
@@ -54,7 +56,7 @@ class ItemColumns:
         )
         self._choices = next(options, None) if "question" in columns else None
         self.headers += [self._choices] if self._choices else []
-        keys = [columns["reference"]] if "reference" in columns else self.fields.values()
+        keys = [columns["reference"]] if "reference" in self._columns else self.fields.values()
         if table.semicolons and any(_DECIMAL_COMMA.fullmatch(v) for h in keys for v in table.sampled(h)):
             table.note("References have decimal commas: give the settings their locale, such as de_DE.")
 

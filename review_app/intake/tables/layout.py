@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from review_app.intake.files.json_text import as_text
 from review_app.intake.tables import cells
 from review_app.intake.tables.columns import (
+    BY_FIELD,
+    FIELD_SLOT,
     MODEL_SLOT,
     NO_COLUMN,
     ColumnsUnclear,
-    by_model,
     candidates,
     chosen_header,
     field_columns,
+    fitting,
     listed,
     option,
     unclear,
@@ -45,10 +47,12 @@ class Layout:
     """The columns that together are the item's id."""
     models: dict[str | None, dict[str, str]] = field(default_factory=dict)
     """The columns of each model's call. A long table has one set, under None."""
+    fields: set[str] = field(default_factory=set)
+    """The columns that each hold a field of the reply or the reference."""
 
     def used(self) -> set[str]:
         per_model = (header for columns in self.models.values() for header in columns.values())
-        return {*self.columns.values(), *self.key, *per_model}
+        return {*self.columns.values(), *self.key, *self.fields, *per_model}
 
 
 def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
@@ -60,13 +64,17 @@ def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
         for role, tiers in ANSWER_NAMES.items()
         if role not in chosen and (not wide or role in _SHARED_BY_MODELS)
     }
-    found = candidates(table, open_roles, layout.used(), lambda role, header: _suits(table, role, header))
+    # A bare slot takes only what is left.
+    patterns = (wanted for wanted in chosen.values() if FIELD_SLOT in wanted and wanted != FIELD_SLOT)
+    used = layout.used().union(*(fitting(table, pattern).values() for pattern in patterns))
+    found = candidates(table, open_roles, used, lambda role, header: _suits(table, role, header))
     layout.columns |= {role: headers[0] for role, headers in found.items() if len(headers) == 1}
     _settle_ties(table, layout, found)
     layout.key = layout.key or ([layout.columns["item"]] if "item" in layout.columns else [])
     if "reply" not in chosen or "reply" not in layout.columns:
         _require_reply(table, layout)
-    if "reference" not in layout.columns and "reference" not in chosen and not field_columns(table):
+    layout.fields = {h for role in BY_FIELD for h in field_columns(table, layout.columns, role).values()}
+    if "reference" not in layout.columns and "reference" not in chosen and not layout.fields:
         _consider_answer_as_key(table, layout)
     _spread(table, layout)
     layout.columns = {role: layout.columns[role] for role in ANSWER_NAMES if role in layout.columns}
@@ -77,7 +85,7 @@ def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> Non
     for role, wanted in chosen.items():
         if wanted == NO_COLUMN:
             continue
-        if MODEL_SLOT in wanted:
+        if MODEL_SLOT in wanted and FIELD_SLOT not in wanted:
             if role in ("item", "model", *ITEM_ROLES) or MODEL_SLOT not in chosen.get("reply", ""):
                 cause = f"{MODEL_SLOT} is for the reply's column, and with it for those of the same call."
                 raise unclear(table, layout.columns, f"{option(role, wanted)}: {cause}")
@@ -85,7 +93,7 @@ def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> Non
             continue
         parts = wanted.split("+") if role == "item" and wanted not in table.headers else [wanted]
         try:
-            headers = [chosen_header(table, part.strip(), layout.columns) for part in parts]
+            headers = [chosen_header(table, role, part.strip(), layout.columns) for part in parts]
         except ColumnsUnclear as error:
             raise (_no_replies(error) if role == "reply" else error) from None
         layout.columns[role] = "+".join(headers)
@@ -144,15 +152,14 @@ def _require_reply(table: Table, layout: Layout) -> None:
         raise unclear(table, layout.columns, f"it is unclear which columns are replies. Say {options}.")
     cause = (
         f"none of its columns is named as a reply: {listed(table.headers)}. Say --column reply=HEADER, or "
-        f"{option('reply', MODEL_SLOT)} where each model has a column under its name."
+        f"{option('reply', MODEL_SLOT)} where each model has a column under its name, "
+        f"or {option('reply', FIELD_SLOT)} where each field has."
     )
     raise _no_replies(unclear(table, layout.columns, cause))
 
 
 def _no_replies(error: ColumnsUnclear) -> NoReplies:
-    lacking = NoReplies(*error.args)
-    lacking.__dict__.update(error.__dict__)
-    return lacking
+    return NoReplies(*error.args).about(error.file, error.headers, error.columns)
 
 
 def _consider_answer_as_key(table: Table, layout: Layout) -> None:
@@ -180,14 +187,14 @@ def _spread(table: Table, layout: Layout) -> None:
         layout.models[None] = of_call
         return
     plain = {role: header for role, header in of_call.items() if MODEL_SLOT not in header}
-    fitting = {role: by_model(table, pattern) for role, pattern in of_call.items() if role not in plain}
-    elsewhere = layout.used() | set(field_columns(table).values())
-    elsewhere |= {header for role in fitting if role != "reply" for header in fitting[role].values()}
-    for model, header in fitting["reply"].items():
-        if header not in elsewhere and not re.fullmatch(r"column \d+|Unnamed: \d+", header):
-            own = {role: headers[model] for role, headers in fitting.items() if model in headers}
+    by_model = {role: fitting(table, pattern) for role, pattern in of_call.items() if role not in plain}
+    elsewhere = layout.used()
+    elsewhere |= {header for role in by_model if role != "reply" for header in by_model[role].values()}
+    for model, header in by_model["reply"].items():
+        if header not in elsewhere:
+            own = {role: headers[model] for role, headers in by_model.items() if model in headers}
             layout.models[cells.name(model)] = plain | own
-    for role in fitting:
+    for role in by_model:
         if not any(role in columns for columns in layout.models.values()):
             cause = f"no column fits {of_call[role]!r}. It has {listed(table.headers)}."
             error = unclear(table, {r: h for r, h in layout.columns.items() if r != role}, cause)

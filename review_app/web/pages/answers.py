@@ -7,6 +7,7 @@ import streamlit as st
 
 from review_app.ranking.answers import SORTABLE, AnswerFilter
 from review_app.reports.audit import reference_text
+from review_app.reports.plots import short_names
 from review_app.web.components import mount, show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, address, choice_in_address, set_in_address
@@ -20,6 +21,7 @@ _ONLY = {
     "defective": "Empty, cut off or unreadable",
     "harness_differs": "The harness differs",
     "drops_out": "Not straight through",
+    "second_opinion": "Waiting for a second opinion",
 }
 
 
@@ -58,6 +60,8 @@ def show_page(visit: Visit) -> None:
         "columns": list(columns.items()),
         "rows": json.loads(cells.to_json(orient="records")),
         "total": found.total,
+        "ruling": wanted.second_opinion,
+        "labels": short_names(choices["model"]),
         "sort": sort,
         # The table can sort only the rows that it has.
         "sorted_at": found.total > len(rows)

@@ -1,4 +1,4 @@
-"""Grader health: suspect the scorer and the harness before the model."""
+"""Suspect the scorer and the harness before the model."""
 
 from typing import get_args
 
@@ -18,8 +18,8 @@ def show_page(visit: Visit) -> None:
     report = visit.desk.health()
     show(
         "heading",
-        "Grader health",
-        "A leaderboard often measures its grader. This is how far to trust this one.",
+        "Health",
+        "A leaderboard often measures its grader. This is how far to trust the scorer.",
     )
     for warning in report.warnings:
         _show_warning(visit, warning)
@@ -51,7 +51,7 @@ def show_page(visit: Visit) -> None:
         label_visibility="collapsed",
     )
     show("overturned", [row for row in report.overturned if row.by == by], by, visit.answers_address)
-    hint = "A regression case for each overturned outcome, which arbiter check runs."
+    hint = "A regression case for each overturned outcome, to test the scorer with."
     return show("downloads", {"Overturned cases": visit.export_address("cases.jsonl")}, hint)
 
 

@@ -73,18 +73,28 @@ def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking)
     if fields > 1 and not (grid.fields or status.judged_cases or ranking.reads_figures) and status.open_cases:
         why = f"All {fields} fields count the same. Set types and weights first: they bear on what is queued."
         yield Step(why, "Set up the fields", to("settings", tab="Fields"))
-    if to_judge := status.open_cases - status.awaiting_ruling:
-        why = "The ranking is provisional until people have judged the queue."
-        yield Step(why, f"Review {count(to_judge, 'case')}", to("review"))
-    if status.awaiting_ruling:
-        why = "Reviewers differ, are unsure or doubt the reference."
-        yield Step(why, f"Rule on {count(status.awaiting_ruling, 'case')}", to("disputes"))
+    yield from review_steps(visit, ranking)
     if status.stage == STAGES[-1]:
         yield Step(
             "This ranking is published, and nothing has changed since.", "See the publication", to("publish")
         )
     elif not (status.open_cases or ranking.blocked):
         yield Step("The queue is done, so the ranking is final.", "Publish the ranking", to("publish"))
+
+
+def review_steps(visit: Visit, ranking: Ranking) -> Iterator[Step]:
+    """What this owner can do about the open cases."""
+    to, judged = visit.address, visit.desk.awaiting_others()
+    if to_judge := ranking.open_cases - ranking.awaiting_ruling - judged:
+        why = "The ranking is provisional until people have judged the queue."
+        yield Step(why, f"Review {count(to_judge, 'case')}", to("review"))
+    if ranking.awaiting_ruling:
+        why = "Reviewers differ, are unsure or doubt the reference."
+        yield Step(why, f"Rule on {count(ranking.awaiting_ruling, 'case')}", to("disputes"))
+    if judged:
+        waiting = count(judged, "case that you judged waits", "cases that you judged wait")
+        why = f"{waiting} for a second opinion. A colleague gives it in the queue, or you can rule."
+        yield Step(why, "Rule without a second opinion", to("answers", only="second_opinion"))
 
 
 def _show_starting(visit: Visit) -> None:

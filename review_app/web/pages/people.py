@@ -34,7 +34,11 @@ def show_page(visit: Visit) -> None:
 
 def _show_inviting(visit: Visit) -> None:
     show("subheading", "Invite someone", "A new link also changes a role, or logs you in on another device.")
-    with st.form("invite", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    # Each link clears the form, so that the next person does not get this one's role.
+    with (
+        st.form(f"invite/{hash(st.session_state.get(_INVITED))}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
         name = st.text_input("Name", width=260)
         role = st.selectbox(
             "Role", list(_ROLES)[1:], None, _ROLES.__getitem__, placeholder=_ROLES[None], width=360
@@ -44,8 +48,7 @@ def _show_inviting(visit: Visit) -> None:
     def invite() -> None:
         if role == Role.REVIEWER and person_name(name) == visit.visitor.name:
             raise Refused("You would no longer be an owner. Ask another owner to change your role.")
-        token = visit.desk.invite(name, role)
-        st.session_state[_INVITED] = token
+        st.session_state[_INVITED] = visit.desk.invite(name, role)
 
     if pressed:
         attempt(invite, "The link is ready to copy.")

@@ -14,7 +14,8 @@ from review_app.reports.publication import Publication
 from review_app.reports.ranking_tables import status_line
 from review_app.review.keys import KeyChange
 from review_app.web.components import show
-from review_app.web.pages.home import show_no_answers
+from review_app.web.page_words import in_page_words
+from review_app.web.pages.home import review_steps, show_no_answers
 from review_app.web.visit import Visit, attempt
 from review_app.wording import count
 
@@ -55,7 +56,7 @@ def _show_latest(visit: Visit, publication: Publication, is_current: bool) -> No
         if st.button("Verify it as a stranger would"):
             with st.spinner("Recomputing the ranking from the folder"):
                 [result] = visit.desk.verify(publication.folder)
-            show("verification", result)
+            show("verification", result, map(in_page_words, result.unproved))
 
 
 def _address(visit: Visit, publication: Publication) -> str:
@@ -106,23 +107,11 @@ def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current:
         show("subheading", "Publish again")
     if provisional:
         show("notice", f"{status_line(ranking)} Published now, the page says so at its top.", "doubt")
-        to_judge = ranking.open_cases - ranking.awaiting_ruling
-        remedies = {
-            f"Review {count(to_judge, 'case')}": to_judge and visit.address("review"),
-            f"Rule on {count(ranking.awaiting_ruling, 'case')}": ranking.awaiting_ruling
-            and visit.address("disputes"),
-        }
-        show("links", {label: href for label, href in remedies.items() if href}, primary=True)
+        show("links", {step.action: step.href for step in review_steps(visit, ranking)}, primary=True)
     else:
         show("notice", f"{status_line(ranking)} {ranking.scorer_check}", "" if ranking.checked else "doubt")
-    for warning in ranking.warnings:
-        show(
-            "notice",
-            f"The page will carry this warning: {warning}",
-            "doubt",
-            visit.address("health"),
-            "Health",
-        )
+    if ranking.warnings:
+        show("warnings", ranking.warnings, "The page will carry these warnings, which Health explains:")
     with st.form(visit.key("publish", provisional, published), border=False):
         pseudonyms = st.checkbox("Replace people's names with pseudonyms", key=visit.key("pseudonyms"))
         withhold = st.checkbox("Withhold questions, references and replies", key=visit.key("withhold"))

@@ -7,7 +7,7 @@ from review_app.ranking.results import Ranking
 from review_app.reports import ranking_tables as tables
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows
-from review_app.web.pages.home import show_no_answers
+from review_app.web.pages.home import Step, review_steps, show_no_answers
 from review_app.web.visit import Visit
 
 
@@ -21,24 +21,17 @@ def show_page(visit: Visit) -> None:
     status = " ".join(
         filter(None, (tables.status_line(ranking), ranking.scorer_check, tables.settling_line(ranking)))
     )
-    only_rulings = ranking.open_cases == ranking.awaiting_ruling
-    to_do = ("disputes", "Rule on them") if only_rulings else ("review", "Review them")
-    page, action = ("publish", "Publish it") if final else to_do
-    show(
-        "notice",
-        status,
-        "good" if sound else "",
-        "" if final and ranking.blocked else visit.address(page),
-        action,
-    )
+    publishing = Step("", "Publish it", "" if ranking.blocked else visit.address("publish"))
+    step = next(review_steps(visit, ranking), publishing)
+    show("notice", status, "good" if sound else "", step.href, step.action)
     for blocker in visit.desk.blockers():
         show(
             "notice", f"Publication is blocked. {blocker.cause}", "bad", visit.address("publish"), "Remedies"
         )
     for sample in ranking.widened:
         show("notice", sample.sentence)
-    for warning in ranking.warnings:
-        show("notice", warning, "doubt")
+    if ranking.warnings:
+        show("warnings", ranking.warnings)
     show("ranking_report", ranking, visit.answers_address)
     if versions := visit.desk.versions():
         show("version_history", versions, visit.address)

@@ -1,5 +1,7 @@
 """The grid in forms, with a change's effect shown before it is saved."""
 
+import re
+
 import streamlit as st
 
 from review_app.errors import ArbiterError, BadInput
@@ -7,7 +9,7 @@ from review_app.intake.grid import parse_grid
 from review_app.intake.grid_edit import Changes
 from review_app.ranking.settings_effect import SettingsEffect
 from review_app.reports.ranking_tables import effect_cells
-from review_app.review.settings import ChangedMeanwhile
+from review_app.review.settings import ChangedMeanwhile, Difference
 from review_app.web.components import show
 from review_app.web.pages.settings_forms import TABS, Form
 from review_app.web.visit import OUTCOME, Visit
@@ -81,7 +83,7 @@ def _confirm(visit: Visit, changes: Changes | str, effect: SettingsEffect, opene
     if effect.over != opened:
         meanwhile = "Someone has changed the settings since you opened them. Theirs stay, but for these."
         show("notice", meanwhile, "doubt", key="meanwhile")
-    show("differences", effect.differences, key="differences")
+    show("differences", map(_as_typed, effect.differences), key="differences")
     if effect.ranking and effect.ranking.models:
         cells = effect_cells(visit.desk.rank(), effect.ranking)
         if any(row[1::2] != row[2::2] for row in cells[1:]):
@@ -95,6 +97,14 @@ def _confirm(visit: Visit, changes: Changes | str, effect: SettingsEffect, opene
         pressed = st.form_submit_button("Save", type="primary")
     if pressed:
         _save(visit, changes, reason, effect.over)
+
+
+def _as_typed(difference: Difference) -> Difference:
+    """The forms take in percent what the file holds as a share."""
+    setting, *sides = difference
+    if re.fullmatch(r"tasks\..+\.gate|review\.(\w+_rate|overturn_warning)", setting, re.DOTALL):
+        sides = [f"{float(side) * 100:g}%" if side[0].isdigit() else side for side in sides]
+    return Difference(setting, *sides)
 
 
 def _save(visit: Visit, changes: Changes | str, reason: str, over: str) -> None:

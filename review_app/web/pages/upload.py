@@ -16,6 +16,7 @@ from review_app.errors import ArbiterError, BadInput
 from review_app.intake import ColumnsUnclear
 from review_app.intake.delivery import Added
 from review_app.intake.item_merge import Contradiction
+from review_app.intake.tables.columns import TableFault
 from review_app.review.decisions import RunSummary
 from review_app.web.components import show
 from review_app.web.page_words import in_page_words
@@ -99,11 +100,12 @@ def _show_last_added(visit: Visit) -> None:
     if not (benchmark and benchmark == visit.desk.benchmark):
         show(
             "hint",
-            "The simplest sheet has a row an answer, like this invented one. Other layouts are read too.",
+            "The simplest sheet has a row an answer, like this invented one. Other layouts are read too, "
+            "such as a column for each model, or for each field of an invoice.",
         )
         return show("table", _EXAMPLE, len(_EXAMPLE[0]))
-    for warning in warnings:
-        show("notice", f"Of what was just added: {warning}", "doubt")
+    if warnings:
+        show("warnings", warnings, "Of what was just added:")
     return show("links", {"See what is next": visit.address("")}, "Or add further files above.", primary=True)
 
 
@@ -116,13 +118,13 @@ def _show_preview(visit: Visit, add: Add, key: str, items_key: str, checkers: bo
             if not (corrected := _corrected_runs(visit, str(error), key)):
                 return None
             read = add(dry_run=True, replaces=corrected)
-    except ColumnsUnclear as unclear:
-        of_items = unclear.file.parent.name.startswith(_ITEMS)
-        remedy = "Choose the columns below" + ("." if of_items else ", or name the model above.")
-        show("notice", f"{str(unclear).removesuffix('.')}. {remedy}", "doubt")
-        return show_mapping(
-            items_key if of_items else key, unclear.headers, unclear.columns, of_items=of_items
-        )
+    except TableFault as fault:
+        of_items = fault.file.parent.name.startswith(_ITEMS)
+        if isinstance(fault, ColumnsUnclear):
+            show("notice", f"{str(fault).removesuffix('.')}. Choose the columns below.", "doubt")
+        else:
+            show("notice", str(fault), "bad")
+        return show_mapping(items_key if of_items else key, fault.headers, fault.columns, of_items=of_items)
     except BadInput as error:
         show("notice", str(error), "bad")
         if st.session_state[key] or st.session_state[items_key]:
@@ -151,8 +153,8 @@ def _show_preview(visit: Visit, add: Add, key: str, items_key: str, checkers: bo
         why = f" They have text under {column!r}: if that holds remarks, choose No column as the error."
         failed = f"{read.failed_calls:,} of the {count(read.calls, 'answer')}"
         show("notice", f"Failed calls, which enter no score: {failed}.{why if column else ''}", "doubt")
-    for warning in read.warnings:
-        show("notice", warning, "doubt")
+    if read.warnings:
+        show("warnings", read.warnings)
     if shown := [name for name in _PREVIEWED if any(call.get(name) for call in read.sample)]:
         cells = ([_cell(call.get(name)) for name in shown] for call in read.sample)
         show("table", [[name.capitalize() for name in shown], *cells], len(shown))

@@ -6,14 +6,15 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from review_app.intake.tables.columns import MODEL_SLOT, NO_COLUMN
+from review_app.intake.tables.columns import BY_FIELD, FIELD_SLOT, MODEL_SLOT, NO_COLUMN
 from review_app.intake.tables.roles import ANSWER_NAMES, ITEM_NAMES
 
 _MAIN_ROLES = ("item", "id", "model", "reply", "reference", "question")
 _SHARED_PARTS = (
-    (re.compile(r".+?([ _.:-]+[^ _.:-]+)"), MODEL_SLOT + "%s"),
-    (re.compile(r"([^ _.:-]+[ _.:-]+).+"), "%s" + MODEL_SLOT),
+    (re.compile(r".+?([ _.:-]+[^ _.:-]+)"), "{0}{1}"),
+    (re.compile(r"([^ _.:-]+[ _.:-]+).+"), "{1}{0}"),
 )
+_TITLES = {"cost_usd": "cost in dollars", "latency_s": "latency", "harness_score": "harness's score"}
 _LONGEST_HEADER = 200
 
 
@@ -29,16 +30,18 @@ def show_mapping(
         chosen[role] = st.session_state[widget] or NO_COLUMN
 
     def offer(role: str) -> None:
-        wide = _patterns(headers) if role == "reply" else []
+        slots = [MODEL_SLOT] * (role == "reply") + [FIELD_SLOT] * (role in BY_FIELD)
+        wide = [pattern for slot in slots for pattern in _patterns(headers, slot)]
+        title = _TITLES.get(role, role.replace("_", " "))
         options = list(dict.fromkeys([NO_COLUMN, *wide, *headers, shown.get(role, NO_COLUMN)]))
         widget = f"{key}/{role}/{shown.get(role)}"
         st.selectbox(
-            f"Items: {role}" if of_items else role,
+            f"Items: {title}" if of_items else title.capitalize(),
             options,
             options.index(shown[role]) if role in shown else None,
             _label,
             key=widget,
-            width=290 if role == "reply" else 200,
+            width=290 if role in BY_FIELD else 200,
             placeholder="Not found",
             accept_new_options=True,
             on_change=choose,
@@ -54,20 +57,21 @@ def show_mapping(
             offer(role)
 
 
-def _patterns(headers: Sequence[str]) -> list[str]:
-    """The ways in which these could be a column for each model: a first or last word that several share."""
+def _patterns(headers: Sequence[str], slot: str) -> list[str]:
+    """How these could be one for each model or field: a first or last word that several share."""
     found = Counter(
-        pattern % match[1]
+        pattern.format(slot, match[1])
         for header in headers
         for form, pattern in _SHARED_PARTS
         if (match := form.fullmatch(header[:_LONGEST_HEADER]))
     )
-    return [*(pattern for pattern, times in found.items() if times > 1), MODEL_SLOT]
+    return [*(pattern for pattern, times in found.items() if times > 1), slot]
 
 
 def _label(option: str) -> str:
     if option == NO_COLUMN:
         return "No column"
-    if option == MODEL_SLOT:
-        return "One for each model, under its name"
-    return f"One for each model: {option.replace(MODEL_SLOT, '…')}" if MODEL_SLOT in option else option
+    for slot in (slot for slot in (MODEL_SLOT, FIELD_SLOT) if slot in option):
+        named = ", under its name" if option == slot else f": {option.replace(slot, '…')}"
+        return f"One for each {slot.strip('{}')}{named}"
+    return option

@@ -41,7 +41,7 @@ export class List {
 
   constructor(data, outbox, onChange, page) {
     Object.assign(this, { data, outbox, onChange, page, ofDisputes: data.list === "disputes" });
-    this.slot = this.ofDisputes ? "ruling" : "given";
+    this.slot = this.ofDisputes || data.ruling ? "ruling" : "given";
     if (!this.ofDisputes) this.toggleRuling = () => (this.slot = this.slot === "ruling" ? "given" : "ruling");
     this.table = new Table(data, (line) => this.#open(line));
     this.table.add(data.rows ?? []);

@@ -73,6 +73,7 @@ export class Progress {
       counts.skipped_by_you > 0 && el("button.primary", { click: () => this.hand.bringBackSkipped() }, `Go through the ${count(counts.skipped_by_you, "skipped case")}`),
       others.map(([name, open]) => el("a.button.primary", { href: `/review?${new URLSearchParams({ b: name })}` }, `${name}: ${count(open, "case")}`)),
       links && counts.awaiting_ruling > 0 && el("a.button", { href: links.disputes }, "Rule on the disputes"),
+      links && counts.awaiting_others > 0 && el("a.button", { href: links.second_opinion }, "Rule without a second opinion"),
       links && el(`a.button${left.length || others.length ? "" : ".primary"}`, { href: links.ranking }, "See the ranking"),
     );
   }

@@ -12,8 +12,8 @@ export class Table {
   #sorted;
 
   // `sort` is a column's name, with a minus for descending. With `sorted_at`, the desk has more rows, and sorts them there.
-  constructor({ columns, sort, sorted_at }, onChoose) {
-    Object.assign(this, { columns, onChoose });
+  constructor({ columns, sort, sorted_at, labels = {} }, onChoose) {
+    Object.assign(this, { columns, onChoose, labels });
     const sorter = (name, title) =>
       sorted_at ? el("a", { href: `${sorted_at}&sort=${sort === name ? "-" : ""}${name}`, title: "Sort" }, title) : el("button", { click: () => this.#sort(name), title: "Sort" }, title);
     this.heads = columns.map(([name, title]) => el("th", { class: `of-${name}` }, sorter(name, title)));
@@ -36,7 +36,8 @@ export class Table {
     Object.assign(line, cells);
     fill(node, this.columns.map(([name]) => {
       const text = String(line[name] ?? "");
-      return el("td", { class: `of-${name}`, title: text }, text && AS_CHIPS.includes(name) ? chip(text.split(" ")[0], text) : text);
+      const shown = name === "model" ? this.labels[text] : text && AS_CHIPS.includes(name) ? chip(text.split(" ")[0], text) : text;
+      return el("td", { class: `of-${name}`, title: text }, shown);
     }));
   }
 
