@@ -223,7 +223,9 @@ def test_a_reply_and_a_reference_can_have_a_column_for_each_field(bench, reply, 
 
 
 def test_a_row_with_every_field_blank_is_an_empty_reply_and_no_abstention(files):
-    read = files.read("a.csv", "id,model,got a,got b\n1,ash,,\n2,ash,0,\n", columns={"reply": "got {field}"})
+    sheet = "id,model,got a,got b,reference.A,reference.c\n1,ash,,,1,2\n2,ash,0,,1,2\n"
+    read = files.read("a.csv", sheet, columns={"reply": "got {field}"})
+    assert "The references also have 'c', for which" in read.notes
     assert read.column("reply") == ["", '{"a": "0", "b": null}']
 
 

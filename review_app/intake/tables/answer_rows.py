@@ -193,6 +193,9 @@ class _AnswerTable:
             table.note(
                 f"A reply has the fields {listed(list(self._fields))}. A blank says that one is not stated."
             )
+            given = set(map(header_key, self._fields))
+            if lacking := [name for name in self._items.fields if header_key(name) not in given]:
+                table.note(f"The references also have {listed(lacking)}, for which no column has replies.")
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())
