@@ -83,12 +83,9 @@ def _plan(table: Table, chosen: Mapping[str, str]) -> tuple[dict[str, str], Item
     found = candidates(table, open_roles, taken.values(), partial(suits_item, table))
     taken |= {role: headers[0] for role, headers in found.items() if len(headers) == 1}
     for role in (role for role in found if role not in taken):
+        cause = f"the {role} could be any of the columns {listed(found[role])}."
         say = option(role, found[role][-1], ITEM_OPTION)
-        raise unclear(
-            table,
-            taken,
-            f"the {role} could be any of the columns {listed(found[role])}. Say which, as in {say}.",
-        )
+        raise unclear(table, taken, f"{cause} Say {say}, or name just one of them {role!r}.")
     if not taken.keys() & {"id", "question", "context", "document"}:
         cause = f"items need an `id` or a `question` column. It has {listed(table.headers)}."
         raise unclear(table, taken, f"{cause} Say {option('question', 'HEADER', ITEM_OPTION)}.")

@@ -7,7 +7,7 @@ _FOR_THE_COMMAND = re.compile(
 )
 _IN_PAGE_WORDS = {
     r"with --items(?: FILE)?": "under Items, above",
-    r"with --column reference=HEADER": "by choosing the reference below",
+    r"name [\w ]+ with --column reference=HEADER": "choose the references' column",
     r", or lies outside that file's folder": ": add it under Scans and PDFs",
     r"with --column (\w+)=-": r"by choosing No column as the \1",
     r"Say --model NAME(, or .*|\.)": "You can name it above.",

@@ -128,7 +128,7 @@ def test_an_invoice_sheet_with_a_column_for_each_field_is_read_with_the_pickers(
     upload(tab, "id,model,true vendor,true total,read vendor,read total\n1,ash,Oru,10.50,Oru,99\n")
     tab.sees("Choose the columns below")
     tab.settled().choose("Reply", "One for each field: read …")
-    tab.sees("or name their references by choosing the reference below")
+    tab.sees("or choose the references' column")
     tab.settled().choose("Reference", "One for each field: true …")
     tab.click("Add 1 answer")
     tab.sees("The run is stored")
