@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import duckdb
 import pyarrow as pa
 
 from review_app.board import cache
@@ -13,11 +12,9 @@ from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
 from review_app.board.engine import Connection, connect, explained, save, sweep_spills, table_of, view
 from review_app.board.item_table import write_item_tables
 from review_app.board.queries import query
-from review_app.board.rounds import give_rounds
+from review_app.board.rounds import give_calls, give_rounds
 from review_app.board.run_outcomes import RunSorter
 from review_app.board.worker import OUTCOMES
-from review_app.errors import Refused
-from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import documents_signature
 from review_app.intake.store.layout import BenchmarkPaths
@@ -94,7 +91,7 @@ class _Builder:
             for table, file in ITEM_TABLES.items():
                 view(db, table, [shutil.copyfile(items / file, folder / f"{table}.parquet")])
             self._give_settings(db)
-            _give_calls(db, self.runs)
+            give_calls(db, self.runs)
             outcomes = RunSorter(self.paths, self.grid, db, self.progress).outcome_files(self.runs)
             view(db, "outcome_files", outcomes, OUTCOMES)
             self.progress("Drawing the queue", 0, None)
@@ -108,10 +105,6 @@ class _Builder:
         grid, text = self.grid, pa.string()
         weighted = grid.fields if grader_of(grid).compares_with_references else {}
         tables = {
-            "runs": (
-                [(number, run.name, run.checkers) for number, run in enumerate(self.runs)],
-                {"run_no": pa.int32(), "run": text, "checkers": pa.bool_()},
-            ),
             "dropped": ([(item,) for item in self.decisions.dropped], {"item": text}),
             "queued_rules": ([(rule,) for rule in self.decisions.queued_rules], {"rule": text}),
             "field_specs": (
@@ -124,15 +117,3 @@ class _Builder:
             db.register(name, table_of(rows, pa.schema(columns)))  # type: ignore[arg-type]
         settings = grid.review.model_dump() | {"seed": str(grid.review.seed)}
         db.register("settings", pa.Table.from_pylist([settings | {"by_tasks": grid.average == "tasks"}]))
-
-
-def _give_calls(db: Connection, runs: Sequence[Run]) -> None:
-    try:
-        view(db, "answer_files", [run.answers for run in runs], CALL_SCHEMA)
-        db.execute(query("calls.stored"))
-    except (duckdb.IOException, duckdb.InvalidInputException) as error:
-        if damaged := next((run.answers for run in runs if run.name in str(error)), None):
-            raise Refused(
-                f"{damaged} is missing or damaged. `arbiter verify` says what was altered."
-            ) from None
-        raise

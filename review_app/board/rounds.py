@@ -7,6 +7,7 @@ runs that count, so withdrawing one leaves exactly what there would be without i
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,21 +15,37 @@ from numpy.typing import NDArray
 
 from review_app.board.engine import Connection, table_of, view
 from review_app.board.queries import query
+from review_app.errors import Refused
 from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store.runs import Run
 
 _ASKED_AGAIN = 0.25
 """A new `model_version` on more of the answered items than this is a new version; on fewer, a retry."""
 _EMPTY = -1
+_RUNS = pa.schema({"run_no": pa.int32(), "run": pa.string(), "checkers": pa.bool_()})
 _ROUNDS = pa.schema(
     {"call_id": pa.int64(), "version_no": pa.int32(), "round": pa.int32(), "newest": pa.bool_()}
 )
 _TAKEN = pa.schema(
     {"run": pa.string(), "model": pa.string(), "taken_as": pa.string(), "version": pa.string()}
-    | {"calls": pa.int64(), "counted": pa.int64()}
+    | {"calls": pa.int64(), "counted": pa.int64(), "newest": pa.bool_()}
 )
 
 Rows = NDArray[np.intp]
+
+
+def give_calls(db: Connection, runs: Sequence[Run]) -> None:
+    """Adds the tables `runs` and `stored_calls`."""
+    db.register("runs", table_of([(n, run.name, run.checkers) for n, run in enumerate(runs)], _RUNS))
+    try:
+        view(db, "answer_files", [run.answers for run in runs], CALL_SCHEMA)
+        db.execute(query("calls.stored"))
+    except (duckdb.IOException, duckdb.InvalidInputException) as error:
+        if damaged := next((run.answers for run in runs if run.name in str(error)), None):
+            raise Refused(
+                f"{damaged} is missing or damaged. `arbiter verify` says what was altered."
+            ) from None
+        raise
 
 
 def give_rounds(db: Connection, runs: Sequence[Run]) -> None:
@@ -65,13 +82,15 @@ class _ModelHistory:
         self._versions: list[_Version] = []
         self._version_no, self._round = np.full((2, len(calls)), _EMPTY, np.int32)
 
-    def take(self, rows: Rows, treat_as: str | None) -> Iterator[tuple[str, str, int, int]]:
-        """One run's calls. Says of each version in it what it was taken as, and how many calls count."""
+    def take(self, rows: Rows, treat_as: str | None) -> Iterator[tuple[str, str, int, int, bool]]:
+        """One run's calls. Says of each version in it what it was taken as: see `_TAKEN`."""
         labels = self._label[rows]
         named = list(dict.fromkeys(filter(None, labels))) or [""]
         # A failed call seldom names a version: it goes with the calls that came back.
         labels = np.where(labels == "", named[-1], labels)
-        groups = [(named[0], rows)] if treat_as else [(label, rows[labels == label]) for label in named]
+        # An option makes one round of the run, unless that holds a call twice, under two versions.
+        as_one = treat_as and len(np.unique(self._slot[rows])) == len(rows)
+        groups = [(named[0], rows)] if as_one else [(label, rows[labels == label]) for label in named]
         for label, own in groups:
             is_first, version = not self._versions, self._version_for(label, own, treat_as)
             strays = bool(label and version.labels and label not in version.labels and not treat_as)
@@ -79,7 +98,8 @@ class _ModelHistory:
                 version.labels.append(label)
             taken_as = self._place(version, own, "retry" if strays else treat_as)
             if not is_first:
-                yield taken_as, label, len(own), int((self._round[own] != _EMPTY).sum())
+                counted = int((self._round[own] != _EMPTY).sum())
+                yield taken_as, label, len(own), counted, version is self._versions[-1]
 
     def counted(self) -> pa.Table:
         newest = self._version_no == len(self._versions) - 1

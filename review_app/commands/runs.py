@@ -101,6 +101,8 @@ def add(
         shared.emit_table(
             [shown, *([call.get(name, "") for name in shown] for call in added.sample)], widest=36
         )
+        for sentence in added.taken_as:
+            say(sentence)
         say("This was a dry run: nothing is stored.")
     else:
         _say_result(added, checkers)

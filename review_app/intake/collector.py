@@ -67,7 +67,9 @@ class Collector:
         """Say that a file's bytes were used, so that the run keeps them."""
         reading = next((file for file in self.files if file.path == source.path), None)
         if reading is None:
-            self.files.append(reading := FileReading(source.path, format, notes=source.notes))
+            self.files.append(
+                reading := FileReading(source.path, format, notes=source.notes, warnings=source.warnings)
+            )
         return reading
 
     def begin(self, source: Source, format: str, name: str | None = None) -> FileReading:

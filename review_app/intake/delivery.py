@@ -1,6 +1,6 @@
 """`add`: read and check everything first, and only then store it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -94,8 +94,15 @@ def stored_grid(paths: BenchmarkPaths) -> Grid:
 
 @collector_paused()
 def take_in(
-    paths: BenchmarkPaths, delivery: Delivery, decisions: Decisions, *, dry_run: bool, progress: Progress
+    paths: BenchmarkPaths,
+    delivery: Delivery,
+    decisions: Decisions,
+    *,
+    dry_run: bool,
+    progress: Progress,
+    foresee: Callable[[Added, pa.Table], None] | None = None,
 ) -> Added:
+    """In a dry run, `foresee` is shown the calls that would be stored."""
     if not (delivery.files or delivery.items or delivery.grid or delivery.documents):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
     if delivery.item_columns and not delivery.items:
@@ -116,6 +123,8 @@ def take_in(
             if _signature(paths) != before:
                 intake = _Intake(paths, delivery, decisions, progress)
             intake.store()
+    elif foresee and intake.unstored:
+        foresee(intake.added, intake.unstored[0].calls)
     return intake.added
 
 
@@ -134,7 +143,7 @@ class _Intake:
         self.added = Added(paths.name, new_benchmark=not paths.exists)
         self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
         self._merge = ItemMerge(paths, self._grid, decisions, delivery.documents)
-        self._unstored: tuple[Reading, str] | None = None
+        self.unstored: tuple[Reading, str] | None = None
         if delivery.items:
             self._read_items(delivery.items)
         if delivery.files:
@@ -157,15 +166,15 @@ class _Intake:
         elif not self._paths.grid.exists():
             self._store_grid(starter_grid())
         keep_bytes_in_git(self._paths.workspace)
-        if self._unstored:
-            self.added.run = self._store_run(*self._unstored).name
+        if self.unstored:
+            self.added.run = self._store_run(*self.unstored).name
 
     def _read_items(self, path: Path) -> None:
         source = Source(path, self._progress, self._delivery.encoding, self._merge.attachments)
         items, self.added.items_file = read_item_file(source, self._delivery.item_columns)
         if not items:
             raise source.error("it holds no items")
-        self._merge.warnings += [f"{path}: {note}" for note in source.notes]
+        self._merge.warnings += [f"{path}: {note}" for note in (*source.notes, *source.warnings)]
         self._merge.take(items, binding=("reference", "question", "context"))
 
     def _read_answers(self) -> None:
@@ -206,9 +215,12 @@ class _Intake:
         reading.calls = calls = renamed(calls, "item", self._merge.respelt)
         added.models = model_names(calls)
         self._refuse_unknown_items(calls, reading.files)
+        self._merge.warnings[:0] = (
+            f"{file.path}: {text}" for file in reading.files for text in file.warnings
+        )
         self._merge.warnings[:0] = misread_warnings(reading, self._merge.items, self._grid)
         added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
-        self._unstored = reading, identity
+        self.unstored = reading, identity
 
     def _described(self, call: dict[str, object]) -> dict[str, object]:
         item = self._merge.items[str(call["item"])].as_row()

@@ -10,7 +10,15 @@ from review_app.intake.records import FileReading, ReadItem
 from review_app.intake.same_item import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import bad_row, candidates, chosen_headers, listed, option, unclear
+from review_app.intake.tables.columns import (
+    FIELD_SLOT,
+    bad_row,
+    candidates,
+    chosen_headers,
+    listed,
+    option,
+    unclear,
+)
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import tables_in
 from review_app.intake.tables.roles import ITEM_NAMES, by_role, vocabulary
@@ -32,7 +40,7 @@ def read_item_file(source: Source, columns: Mapping[str, str]) -> tuple[list[Rea
     """`columns` gives the header of a role where the table leaves it unclear."""
     items: dict[str, ReadItem] = {}
     chosen = by_role(columns, ITEM_NAMES, ITEM_OPTION)
-    reading = FileReading(source.path, "items", notes=source.notes)
+    reading = FileReading(source.path, "items", notes=source.notes, warnings=source.warnings)
     for table in tables_in(source, vocabulary(ITEM_NAMES) | set(map(header_key, chosen.values()))):
         if not table.sample:
             continue
@@ -93,8 +101,12 @@ def _plan(table: Table, chosen: Mapping[str, str]) -> tuple[dict[str, str], Item
 
 
 def _write_notes(table: Table, taken: dict[str, str], columns: ItemColumns) -> None:
-    if renamed := [f"{role} from {h!r}" for role, h in taken.items() if header_key(h) != role]:
+    if renamed := [
+        f"{role} from {h!r}" for role, h in taken.items() if header_key(h) != role and FIELD_SLOT not in h
+    ]:
         table.note(f"Took {', '.join(renamed)}.")
+    if FIELD_SLOT in taken.get("reference", ""):
+        table.note(f"A reference has the fields {listed(list(columns.fields))}.")
     if "id" not in taken:
         table.note("There is no id column: an item is its question, context and reference together.")
     unused = [h for h in table.headers if h not in taken.values() and h not in columns.headers]

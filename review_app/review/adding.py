@@ -1,11 +1,16 @@
 """`add`, from the file to the queue."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+import pyarrow as pa
+
+from review_app.board.forecast import would_be_taken
 from review_app.errors import BadInput
 from review_app.intake.delivery import Added, Delivery, take_in
+from review_app.intake.store.runs import stored_runs
 from review_app.ledger.history import Decisions
 from review_app.progress import Progress
 from review_app.review.decisions import withdrawal
@@ -24,7 +29,21 @@ def add(
     asked = (withdrawal(live, run, author, "A corrected file replaces it.", undo=False) for run in replaces)
     withdrawals = {draft.payload.run: draft for draft in asked}
     without_them = reduce(Decisions.after, (draft.payload for draft in withdrawals.values()), decisions)
-    added = take_in(live.paths, delivery, without_them, dry_run=dry_run, progress=progress)
+    runs = stored_runs(live.paths) if replaces or dry_run else []
+    # A correction of a new version is a new version too, and no repeat of the one before.
+    if not delivery.treat_as and len(said := {run.treat_as for run in runs if run.name in withdrawals}) == 1:
+        delivery = replace(delivery, treat_as=said.pop())
+    counting = [
+        run for run in runs if run.name not in without_them.withdrawn and run.checkers == delivery.checkers
+    ]
+
+    def foresee(added: Added, calls: pa.Table) -> None:
+        earlier = [run for run in counting if {*run.models} & {*added.models}]
+        added.taken_as = list(
+            map(_how_taken, would_be_taken(live.paths.cache, earlier, calls, delivery.treat_as))
+        )
+
+    added = take_in(live.paths, delivery, without_them, dry_run=dry_run, progress=progress, foresee=foresee)
     # A file cannot replace itself, and one that stays withdrawn replaces nothing.
     added.replaced = [] if added.run in without_them.withdrawn else list(withdrawals)
     if added.run in decisions.withdrawn:
@@ -48,16 +67,20 @@ def add(
     return added
 
 
+def _how_taken(row: dict[str, Any]) -> str:
+    how = {
+        "retry": f"a retry, which only fills gaps. Filled: {row['counted']:,}",
+        "repeat": "a further repeat",
+        "version": f"the new version {row['version']}".strip() + ", in place of the one before",
+    }[row["taken_as"]]
+    history = (
+        "" if row["newest"] else f" The version {row['version']} is history, so its row does not change."
+    )
+    return f"{row['model']}: {count(row['calls'], 'call')} taken as {how}.{history}"
+
+
 def _say_how_taken(added: Added, taken: list[dict[str, Any]]) -> None:
-    for row in taken:
-        calls = count(row["calls"], "call")
-        how = {
-            "retry": f"{calls} taken as a retry, which only fills gaps. Filled: {row['counted']:,}",
-            "repeat": f"{calls} taken as a further repeat",
-            "version": f"{calls} taken as the new version {row['version']}".strip()
-            + ", which is now its row",
-        }
-        added.taken_as.append(f"{row['model']}: {how[row['taken_as']]}.")
+    added.taken_as += map(_how_taken, taken)
     if repeats := [row for row in taken if row["taken_as"] == "repeat" and row["earlier"]]:
         answers = count(
             sum(row["calls"] for row in repeats), "answer is a further repeat", "answers are further repeats"

@@ -94,6 +94,40 @@ def test_a_named_version_after_calls_that_named_none(bench, later, taken_as, sco
     assert bench.model("ash").score == pytest.approx(score)
 
 
+def test_a_correction_of_a_new_version_is_not_averaged_with_the_old(bench):
+    slip = add_all(bench, replies(range(10)), replies({0}), treat_as="version")
+    bench.add({"ash": replies({0, 1})}, replaces=[slip.run])
+    assert bench.model("ash").score == pytest.approx(0.8)
+
+
+def test_the_option_does_not_make_one_version_of_two(bench):
+    bench.add({"ash": replies({0})}, KEYS, NO_CONTROLS)
+    rows = [
+        {"item": f"q{n}", "model": "ash"} | row
+        for version, wrong in (("2", range(10)), ("3", ()))
+        for n, row in enumerate(replies(wrong, model_version=version), 1)
+    ]
+    bench.desk.add(bench.file(rows), treat_as="version")
+    assert (bench.model("ash").score, bench.model("ash").versions) == (1, ["3"])
+
+
+@pytest.mark.parametrize(
+    ("version", "treat_as", "said"),
+    [
+        ("1", None, "a further repeat. The version 1 is history"),
+        ("2", None, "a further repeat."),
+        ("2", "retry", "Filled: 0"),
+        ("3", None, "the new version 3"),
+    ],
+)
+def test_a_dry_run_says_how_a_file_will_be_taken(bench, version, treat_as, said):
+    add_all(bench, replies({0}, model_version="1"), replies({1}, model_version="2"))
+    later = {"ash": replies({2}, model_version=version)}
+    [foreseen] = bench.add(later, treat_as=treat_as, dry_run=True).taken_as
+    assert said in foreseen and len(bench.desk.runs()) == 2
+    assert bench.add(later, treat_as=treat_as).taken_as[0] == foreseen
+
+
 def test_an_older_versions_doubts_keep_nothing_open(bench):
     doubtful = [{"reply": f"{key} or 7", "model_version": "1"} for key in KEYS]
     bench.add({"ash": doubtful}, KEYS, NO_CONTROLS)

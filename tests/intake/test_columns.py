@@ -223,9 +223,7 @@ def test_a_reply_and_a_reference_can_have_a_column_for_each_field(bench, reply, 
 
 
 def test_a_row_with_every_field_blank_is_an_empty_reply_and_no_abstention(files):
-    sheet = "id,model,got a,got b,reference.A,reference.c\n1,ash,,,1,2\n2,ash,0,,1,2\n"
-    read = files.read("a.csv", sheet, columns={"reply": "got {field}"})
-    assert "The references also have 'c', for which" in read.notes
+    read = files.read("a.csv", "id,model,got a,got b\n1,ash,,\n2,ash,0,\n", columns={"reply": "got {field}"})
     assert read.column("reply") == ["", '{"a": "0", "b": null}']
 
 
@@ -264,3 +262,17 @@ def test_missing_documents_make_one_warning(bench):
     items = bench.file({"id": f"q{n}", "document": f"{n}.png"} for n in range(30))
     [warning] = bench.desk.add(items=items).warnings
     assert "'0.png' is missing" in warning and "29 more items" in warning
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_field_that_lacks_its_reference_or_its_replies_is_warned_of(bench, apart):
+    items, answers = bench.scratch / "truth.csv", bench.scratch / "read.csv"
+    truth, read = ["id,reference.A,reference.c", "1,5,6", "2,,7"], ["model,got a", "ash,5", "ash,6"]
+    items.write_text("\n".join(truth))
+    rows = zip((row.partition(",")[0] if apart else row for row in truth), read, strict=True)
+    answers.write_text("\n".join(map(",".join, rows)))
+    added = bench.desk.add(
+        answers, items=items if apart else None, columns={"reply": "got {field}"}, dry_run=True
+    )
+    assert "those fields are not scored" in " ".join(added.warnings)
+    assert "No column has the replies for 'c', so" in " ".join(added.warnings)

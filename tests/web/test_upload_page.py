@@ -86,6 +86,7 @@ def test_the_owner_says_what_later_answers_are_to_the_earlier(served, new_tab, c
     tab = new_tab(served.server).open("/add")
     upload(tab, f"{HEADER}\n1,ash,How many?,12,12\n")
     tab.page.get_by_text(choice).click()
+    tab.sees("ash: 1 call taken as")
     tab.settled().click("Add 1 answer")
     tab.sees("The run is stored")
     assert served.model("ash").score == score
@@ -136,3 +137,17 @@ def test_an_invoice_sheet_with_a_column_for_each_field_is_read_with_the_pickers(
         "correct",
         "wrong",
     ]
+
+
+def test_the_items_ids_can_be_chosen_while_the_answers_find_no_item(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    upload(tab, "id,model,reply\nt1,ash,4\n")
+    asked = b"Ticket,question,gold\nt1,Two and two?,4\n"
+    tab.upload("Items: questions", {"name": "asked.csv", "mimeType": "text/csv", "buffer": asked})
+    tab.sees("Items: id")
+    tab.sees("the benchmark has no item 't1'")
+    tab.settled().choose("Items: id", "Ticket")
+    tab.click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert served.model("ash").score == 1

@@ -180,6 +180,20 @@ class _AnswerTable:
                 )
                 raise unclear(self._table, self._layout.columns, cause)
 
+    def _warn_of_unanswered_fields(self) -> None:
+        known = self._collector.items.known
+        answered = self._collector.calls()["item"].unique().to_pylist()
+        references = (known[item].reference for item in answered if item in known)
+        wanted = [
+            *self._items.fields,
+            *(name for each in references if isinstance(each, dict) for name in each),
+        ]
+        given = {header_key(part) for name in self._fields for part in (name, name.partition(".")[0])}
+        if lacking := [name for name in dict.fromkeys(wanted) if header_key(name) not in given]:
+            self._table.warn(
+                f"No column has the replies for {listed(lacking)}, so those count as not stated."
+            )
+
     def _write_notes(self) -> None:
         table, layout = self._table, self._layout
         if unfit := next((columns.unfit_score for _, columns in self._calls if columns.unfit_score), None):
@@ -193,9 +207,7 @@ class _AnswerTable:
             table.note(
                 f"A reply has the fields {listed(list(self._fields))}. A blank says that one is not stated."
             )
-            given = set(map(header_key, self._fields))
-            if lacking := [name for name in self._items.fields if header_key(name) not in given]:
-                table.note(f"The references also have {listed(lacking)}, for which no column has replies.")
+            self._warn_of_unanswered_fields()
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())

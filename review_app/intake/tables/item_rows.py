@@ -118,9 +118,12 @@ class ItemColumns:
             value = final_answer(value or "")  # Its null is a gap, as a sheet's blank is.
         if not self._table.typed or (self._table.format == PARQUET and isinstance(value, str)):
             if not (text := value.strip()):
-                self._table.note(
-                    f"A blank reference leaves it to people. Write {NOT_STATED} where a model should abstain."
-                )
+                advice = f"Write {NOT_STATED} where a model should abstain."
+                if depth:
+                    partly = "Where only some of an item's references are blank, those fields are not scored."
+                    self._table.warn(f"{partly} {advice}")
+                else:
+                    self._table.note(f"A blank reference leaves it to people. {advice}")
                 return _ABSENT
             if text in cells.SHEET_ERRORS:
                 raise BadCell(f"the reference is the spreadsheet error {text}")

@@ -53,6 +53,9 @@ class Table:
     def note(self, text: str) -> None:
         self.source.note(text)
 
+    def warn(self, text: str) -> None:
+        self.source.warnings[text] = None
+
     def unnest(self, path: str) -> None:
         """Makes a column of a value inside a cell, such as `response.text`, `resps.0` or `turns[-1].text`."""
         steps = re.sub(r"\[(-?\d+)\]", r".\1", path).split(".")

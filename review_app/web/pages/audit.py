@@ -37,6 +37,8 @@ def show_page(visit: Visit) -> None:
         for name in ("csv", "jsonl")
     }
     more = f"The table has the latest {_SHOWN}; a download has all. " if len(events) == _SHOWN else ""
+    if not more and (cases := [event["case"] for event in events if event.get("verdict")]):
+        more = f"{count(len(cases), 'verdict')} on {count(len(set(cases)), 'case')}. "
     partial = "A filtered log says that it is partial, and cannot be verified."
     show(
         "downloads",

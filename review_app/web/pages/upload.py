@@ -4,6 +4,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -70,9 +71,9 @@ def show_page(visit: Visit) -> None:
     key = f"columns:{[upload.file_id for upload in answers]}"
     items_key = f"item-columns:{items and items.file_id}"
     with tempfile.TemporaryDirectory() as folder:
+        files = list(_saved(answers, Path(folder, "answers")))
         read = partial(
             desk.add,
-            *_saved(answers, Path(folder, "answers")),
             items=next(_saved([items], Path(folder, _ITEMS))) if items else None,
             documents=list(_saved(documents, Path(folder, "documents"))),
             model=model.strip() or None,
@@ -82,9 +83,9 @@ def show_page(visit: Visit) -> None:
             encoding=encoding or None,
         )
 
-        def add(**choices: Any) -> Added:
+        def add(only_items: bool = False, **choices: Any) -> Added:
             try:
-                added = read(**choices)
+                added = read(*[] if only_items else files, **choices)
             except ArbiterError as error:
                 error.args = (_for_the_page(folder, str(error)),)
                 raise
@@ -124,7 +125,12 @@ def _show_preview(visit: Visit, add: Add, key: str, items_key: str, checkers: bo
             show("notice", f"{str(fault).removesuffix('.')}. Choose the columns below.", "doubt")
         else:
             show("notice", str(fault), "bad")
-        return show_mapping(items_key if of_items else key, fault.headers, fault.columns, of_items=of_items)
+        show_mapping(items_key if of_items else key, fault.headers, fault.columns, of_items=of_items)
+        # The answers may be at fault only because the items' ids were not found.
+        with suppress(BadInput):
+            if not of_items and (items := add(only_items=True, dry_run=True).items_file):
+                show_mapping(items_key, items.headers, items.columns, of_items=True)
+        return None
     except BadInput as error:
         show("notice", str(error), "bad")
         if st.session_state[key] or st.session_state[items_key]:
@@ -203,7 +209,13 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
             "What is this to them?", _RELATIONS, None, _RELATIONS.__getitem__, f"{key}/relation"
         )
     if relation == _REPLACE:
-        relation, replaced = None, _runs_to_withdraw("Runs to withdraw", earlier, [max(earlier)], key)
+        namesakes = [name for name, run in earlier.items() if run.sources[0] == read.files[0].path.name]
+        likely = list(earlier) if len(earlier) == 1 else namesakes[-1:]
+        relation, replaced = None, _runs_to_withdraw("Runs to withdraw", earlier, likely, key)
+    if (relation or replaced) and (
+        foreseen := add(dry_run=True, treat_as=relation, replaces=replaced).taken_as
+    ):
+        show("warnings", foreseen, "Once added:")
     if others := sorted({model for name in replaced for model in runs[name].models} - {*read.models}):
         show("notice", f"That also takes out answers of {', '.join(others)}, which this upload lacks.", "bad")
     is_new = read.files and not read.already_stored

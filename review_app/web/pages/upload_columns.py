@@ -8,6 +8,7 @@ import streamlit as st
 
 from review_app.intake.tables.columns import BY_FIELD, FIELD_SLOT, MODEL_SLOT, NO_COLUMN
 from review_app.intake.tables.roles import ANSWER_NAMES, ITEM_NAMES
+from review_app.web.components import show
 
 _MAIN_ROLES = ("item", "id", "model", "reply", "reference", "question")
 _SHARED_PARTS = (
@@ -33,7 +34,7 @@ def show_mapping(
         slots = [MODEL_SLOT] * (role == "reply") + [FIELD_SLOT] * (role in BY_FIELD)
         wide = [pattern for slot in slots for pattern in _patterns(headers, slot)]
         title = _TITLES.get(role, role.replace("_", " "))
-        options = list(dict.fromkeys([NO_COLUMN, *wide, *headers, shown.get(role, NO_COLUMN)]))
+        options = list(dict.fromkeys([NO_COLUMN, *headers, *wide, shown.get(role, NO_COLUMN)]))
         widget = f"{key}/{role}/{shown.get(role)}"
         st.selectbox(
             f"Items: {title}" if of_items else title.capitalize(),
@@ -52,6 +53,10 @@ def show_mapping(
     with st.container(horizontal=True):
         for role in usual:
             offer(role)
+    if not (of_items or "reply" in shown):
+        show(
+            "hint", "Where each model or each field has a column, choose that at the end of the reply's list."
+        )
     with st.expander("Further columns" + " of the items" * of_items), st.container(horizontal=True):
         for role in (role for role in roles if role not in usual):
             offer(role)
