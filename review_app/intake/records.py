@@ -1,6 +1,5 @@
 """What the importers hand to the rest of the program."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +53,7 @@ class FileReading:
     notes: list[str] = field(default_factory=list)
     exact_scores: bool = False
     """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
-    warnings: Collection[str] = ()
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def is_log(self) -> bool:

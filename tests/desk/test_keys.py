@@ -80,9 +80,3 @@ def test_a_bad_decision_records_none_of_its_batch(bench, change, reason, message
     with pytest.raises(BadInput, match=message):
         bench.desk.change_keys([KeyChange("drop", "q2"), change], reason)
     assert bench.desk.dropped_items() == {}
-
-
-def test_models_that_give_the_references_own_answer_do_not_outvote_it(bench):
-    bench.add({"ash": ["1005"], "elm": ["1005"]}, ["1005"])
-    bench.judge("q1", "ash", "wrong")
-    assert bench.desk.suspect_keys() == []

@@ -146,3 +146,9 @@ def test_with_no_verdict_no_model_has_changed_place(bench):
     bench.judge("q1", "ash", "correct")
     with Desk(bench.root) as reopened:
         assert [(m.model, m.machine_rank) for m in reopened.rank().models] == [("ash", 2), ("elm", 1)]
+
+
+def test_models_that_give_the_references_own_answer_do_not_outvote_it(bench):
+    bench.add({"ash": ["1005"], "elm": ["1005"]}, ["1005"])
+    bench.judge("q1", "ash", "wrong")
+    assert bench.desk.suspect_keys() == []

@@ -140,7 +140,7 @@ def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     first, second = (read.item for read in items)
     assert first.reference == {"total": "10.40", "tax": None}
     assert not second.has_reference
-    assert "those fields are not scored" in next(iter(file.warnings))
+    assert "those fields are not scored" in file.warnings[0]
 
 
 @pytest.mark.parametrize(

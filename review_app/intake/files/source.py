@@ -46,8 +46,8 @@ class Source:
         self.attachments = attachments or Attachments()
         self.path, self.progress, self._given_encoding = path, progress, encoding
         self.notes: list[str] = []
-        self.warnings: dict[str, None] = {}
-        """Notes that bear on a score, each once."""
+        self.warnings: list[str] = []
+        """Notes that bear on a score."""
         try:
             if not path.is_file():
                 raise self.error("it is not a regular file" if path.exists() else "there is no such file")

@@ -54,7 +54,8 @@ class Table:
         self.source.note(text)
 
     def warn(self, text: str) -> None:
-        self.source.warnings[text] = None
+        if text not in self.source.warnings:
+            self.source.warnings.append(text)
 
     def unnest(self, path: str) -> None:
         """Makes a column of a value inside a cell, such as `response.text`, `resps.0` or `turns[-1].text`."""
