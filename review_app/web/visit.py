@@ -17,7 +17,7 @@ OUTCOME = "outcome"
 """The session's key for the tone and message of the last action, shown once."""
 
 
-def address(page: str, **query: object) -> str:
+def address(page: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value is not None}
     return f"/{page}?{urlencode(given)}"
 

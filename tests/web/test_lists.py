@@ -78,7 +78,7 @@ def test_after_sorting_the_clicked_answer_is_the_one_judged(served, new_tab):
 
 def test_sorting_and_searching_reach_past_the_page_and_outlast_a_reload(served, new_tab):
     served.add({"ash": [str(1_000 + n) for n in range(250)]}, ["1"] * 250, NO_CONTROLS)
-    tab = new_tab(served.server).open("/answers")
+    tab = new_tab(served.server).open("/answers?page=2")
     first = tab.page.locator("td.of-answer").first
     tab.fill("Text", "1")
     tab.page.keyboard.press("Enter")
