@@ -92,7 +92,8 @@ def answers(shape: Shape, models: range) -> Iterator[Row]:
 
 def split_into_runs(shape: Shape, folder: Path, items: Path, rows: list[Row]) -> None:
     """Stored without sorting, so that the one command that follows pays for all of them."""
-    from review_app.intake.delivery import Delivery, take_in
+    from review_app.intake.delivery import Delivery, Intake
+    from review_app.intake.later_calls import Placer
     from review_app.intake.store.layout import BenchmarkPaths
     from review_app.ledger.history import Decisions
     from review_app.progress import silent
@@ -102,9 +103,8 @@ def split_into_runs(shape: Shape, folder: Path, items: Path, rows: list[Row]) ->
         delivery = Delivery(
             [write_rows(folder / "part.jsonl", rows[start : start + size])], None if start else items
         )
-        take_in(
-            BenchmarkPaths(folder / "parts", "main"), delivery, Decisions(), dry_run=False, progress=silent
-        )
+        intake = Intake(BenchmarkPaths(folder / "parts", "main"), delivery, Decisions(), silent)
+        intake.store(Placer(intake.calls, intake.asked_now, None, may_ask=False).place())
 
 
 def start_up_of(shape: Shape, folder: Path) -> Cost:

@@ -183,9 +183,13 @@ class Desk:
         dry_run: bool = False,
         progress: Progress | None = None,
         stop: Event | None = None,
+        agreed: Called | None = None,
         **options: Any,
     ) -> Called:
-        """Ask models for the replies that they lack. `options` are the command's; setting `stop` ends it."""
+        """Ask models for the replies that they lack. `options` are the command's; setting `stop` ends it.
+
+        A large spend needs `yes=True`, a `budget`, or `agreed`, which is a dry run that someone has seen.
+        """
         progress = progress or self._workspace.progress
         return replies.ask_for_replies(
             self._live,
@@ -195,6 +199,7 @@ class Desk:
             dry_run=dry_run,
             progress=progress,
             stop=stop,
+            agreed=agreed,
         )
 
     def advise(
@@ -206,6 +211,7 @@ class Desk:
         dry_run: bool = False,
         progress: Progress | None = None,
         stop: Event | None = None,
+        agreed: Called | None = None,
         **options: Any,
     ) -> Advised:
         """Store another grader's opinions: a file or rows like verdicts, or a model's, asked as by `run`."""
@@ -220,6 +226,7 @@ class Desk:
             dry_run=dry_run,
             progress=progress,
             stop=stop,
+            agreed=agreed,
         )
 
     def runs(self) -> list[decisions.RunSummary]:

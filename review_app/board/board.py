@@ -20,7 +20,16 @@ from scoring import Item, Key, ReviewSpec
 from scoring.graded import Asks
 
 ITEM_TABLES = {"all_items": "items.parquet", "all_keys": "keys.parquet"}
-BUILT_TABLES = ("all_calls", "all_cases", "all_outcomes", "checks", "dropped", "models", "patterns", "taken")
+BUILT_TABLES = (
+    "all_calls",
+    "all_cases",
+    "all_outcomes",
+    "checks",
+    "dropped",
+    "models",
+    "patterns",
+    "outdated",
+)
 
 
 class Case(NamedTuple):

@@ -12,8 +12,8 @@ from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
 from review_app.board.engine import Connection, connect, explained, save, sweep_spills, table_of, view
 from review_app.board.item_table import write_item_tables
 from review_app.board.queries import query
-from review_app.board.rounds import give_calls, give_rounds
 from review_app.board.run_outcomes import RunSorter
+from review_app.board.stored_calls import give_calls, slot_files
 from review_app.board.worker import OUTCOMES
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.documents import documents_signature
@@ -54,8 +54,10 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             list(grid.fields),
             list(grid.tasks),
         )
+        slots = slot_files(paths, runs, decisions.withdrawn)
         whole = fingerprint(
             items,
+            [file.parent.name for file in slots],
             grader_of(grid).version,
             grid.model_dump(mode="json", exclude=_NOT_THE_BOARDS),
             [(run.name, run.hash) for run in runs],
@@ -64,7 +66,7 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             query("calls") + query("board"),
             PACES,
         )
-        builder = _Builder(paths, grid, decisions, runs, progress, items)
+        builder = _Builder(paths, grid, decisions, runs, slots, progress, items)
         advice = [
             r for r in stored_runs(paths, advice=True) if r.adviser and r.name not in decisions.withdrawn
         ]
@@ -78,6 +80,7 @@ class _Builder:
     grid: Grid
     decisions: Decisions
     runs: Sequence[Run]
+    slots: Sequence[Path]
     progress: Progress
     items_fingerprint: str
 
@@ -91,11 +94,10 @@ class _Builder:
             for table, file in ITEM_TABLES.items():
                 view(db, table, [shutil.copyfile(items / file, folder / f"{table}.parquet")])
             self._give_settings(db)
-            give_calls(db, self.runs)
+            give_calls(db, self.runs, self.slots)
             outcomes = RunSorter(self.paths, self.grid, db, self.progress).outcome_files(self.runs)
             view(db, "outcome_files", outcomes, OUTCOMES)
             self.progress("Drawing the queue", 0, None)
-            give_rounds(db, self.runs)
             db.execute(query("calls.counted"))
             db.execute(query("board"))
             for table in BUILT_TABLES:

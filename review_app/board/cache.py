@@ -9,7 +9,7 @@ from pathlib import Path
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import visible_folders
 
-CACHE_VERSION = 4
+CACHE_VERSION = 5
 """Raise it when the layout or meaning of a cached table changes."""
 # A few, so that previewing a change does not evict what a running desk reads.
 _KEPT = 4

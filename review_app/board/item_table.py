@@ -12,8 +12,8 @@ from review_app.bulk import collector_paused
 from review_app.intake.amended import Amendments
 from review_app.intake.provenance import counting_items
 from review_app.intake.store.atomic import file_hash
-from review_app.intake.store.documents import file_within
 from review_app.intake.store.layout import BenchmarkPaths
+from review_app.intake.store.slots import Asked, asked_of, stored_document
 from review_app.ledger.history import Decisions
 from review_app.ledger.identity import basis_of, fingerprint
 from review_app.names import usual_spellings
@@ -23,6 +23,7 @@ from scoring.grader import grader_of
 _TEXT = pa.string()
 _ITEMS = pa.schema(
     {"item_no": pa.int32(), "item": _TEXT, "task": _TEXT, "digest": _TEXT, "json": pa.large_string()}
+    | dict.fromkeys(Asked._fields, _TEXT)
 )
 _KEYS = pa.schema(
     {
@@ -49,8 +50,10 @@ def write_item_tables(folder: Path, paths: BenchmarkPaths, grid: Grid, decisions
         if item.task and tasks[item.task] != item.task:
             item = item.model_copy(update={"task": tasks[item.task]})
         text = orjson.dumps(item.as_row()).decode()
-        items.append((number, item.id, item.task, fingerprint(text)[:16], text))
-        document = file_within(paths.folder, item.document) if item.document else None
+        document = stored_document(paths.folder, item)
+        items.append(
+            (number, item.id, item.task, fingerprint(text)[:16], text, *asked_of(item, document, hash_of))
+        )
         document_hash = hash_of(document) if document else None
         rows = item.row_grounds()
         for field, key in grader.references(item).items():

@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from review_app.calling.advice_file import Advised, advise_from, adviser_name, store_advice
-from review_app.calling.calls import Options, Prompt, Task
+from review_app.calling.calls import Called, Options, Prompt, Task
 from review_app.calling.errand import carry_out
 from review_app.calling.journal import Entry, Journal
 from review_app.calling.judge_prompt import judge_prompt, verdict_in
@@ -34,11 +34,22 @@ def advise(
     dry_run: bool,
     progress: Progress,
     stop: Event | None,
+    agreed: Called | None,
 ) -> Advised:
     if model is not None and advice is None:
         result = Advised(adviser=adviser_name(model if name is None else name))
         errand = _Opinions(live, options, author, result)
-        carry_out(live, errand, [model], options, result, dry_run=dry_run, progress=progress, stop=stop)
+        carry_out(
+            live,
+            errand,
+            [model],
+            options,
+            result,
+            dry_run=dry_run,
+            progress=progress,
+            stop=stop,
+            agreed=agreed,
+        )
         return result
     if model is not None or advice is None or name is None:
         raise BadInput("Give a file of advice and the adviser's --name, or else a --model to ask.")

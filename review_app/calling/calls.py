@@ -6,9 +6,13 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from review_app.errors import BadInput
+from review_app.errors import BadInput, Refused
+from review_app.intake.store.runs import TreatAs
+from review_app.intake.store.slots import Asked
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Stopped = Literal["budget", "cost", "asked"]
+"""`cost` means that a round with no budget has spent far more than was likely."""
 
 
 def _is_an_address(url: str) -> str:
@@ -16,7 +20,7 @@ def _is_an_address(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("write it like http://localhost:11434/v1")
     if parts.username or parts.password or parts.query:
-        raise ValueError("it is stored with the run, so give no key in it: set OPENAI_API_KEY")
+        raise ValueError("it is stored with the run, so give no key in it: set ARBITER_API_KEY")
     return url.rstrip("/").removesuffix("/chat/completions")
 
 
@@ -31,6 +35,7 @@ class Options(BaseModel):
     price: tuple[Dollars, Dollars] | None = Field(default=None, description="A million tokens in, and out.")
     limit: int | None = Field(default=None, ge=1)
     again: bool = False
+    yes: bool = False
 
     def __init__(self, **given: Any) -> None:
         try:
@@ -40,11 +45,17 @@ class Options(BaseModel):
             cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             raise BadInput(f"--{str(problem['loc'][0]).replace('_', '-')}: {cause}.") from None
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the server is on this machine."""
+        return urlsplit(self.base_url or "").hostname in ("localhost", "127.0.0.1", "::1")
+
 
 class RunOptions(Options):
     repeats: int = Field(default=1, ge=1, le=1000)
     checkers: bool = False
-    treat_as: Literal["repeat", "version"] | None = None
+    treat_as: TreatAs | None = None
+    name: str | None = Field(default=None, description="What to rank the model as.")
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,11 @@ class Prompt:
     """Its pages go before the text, as images."""
     sampling: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """The length of its text in bytes."""
+        return len(f"{self.system or ''}{self.text}".encode())
+
 
 class Task(NamedTuple):
     """One call to make."""
@@ -64,6 +80,8 @@ class Task(NamedTuple):
     number: int
     """Of the item or the case."""
     failed_before: bool = False
+    asked: Asked | None = None
+    """Digests of the item, so that a kept reply is not taken for the reply to an edited question."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +118,7 @@ class ModelCalls:
     failed_calls: int = 0
     cut_off: int = 0
     cost_usd: float | None = None
+    """All that is known to have been billed, failed attempts included."""
     last_error: str | None = None
 
 
@@ -110,7 +129,7 @@ class Called:
     models: list[ModelCalls] = field(default_factory=list)
     prompt: Prompt | None = None
     """The first that is to be sent."""
-    stopped: Literal["budget", "asked"] | None = None
+    stopped: Stopped | None = None
     """Why calls are left to make."""
     runs: list[str] = field(default_factory=list)
     """The names of those that were stored."""
@@ -126,6 +145,22 @@ class Called:
         costs = [model.likely_cost_usd for model in self.models if model.calls]
         return None if None in costs else sum(cost or 0 for cost in costs)
 
+    def exceeds(self, agreed: "Called") -> bool:
+        """Return whether this plan has more calls than the agreed one, or as many with another prompt."""
+        return self.calls > agreed.calls or (self.calls == agreed.calls and self.prompt != agreed.prompt)
+
     @property
     def complete(self) -> bool:
         return all(model.replies == model.calls for model in self.models)
+
+
+class Unconfirmed(Refused):
+    """The calls could cost much, and nobody has agreed to them. No call was made."""
+
+    def __init__(self, message: str, plan: Called) -> None:
+        super().__init__(message)
+        self.plan = plan
+
+
+class SystemUnclear(BadInput):
+    """The model's stored replies came from another server or prompt than the one that would be used now."""

@@ -4,21 +4,26 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import cast
-from urllib.parse import urlsplit
 
+import httpx2
 from pydantic_ai import exceptions as faults
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
-from pydantic_ai.models import Model, infer_model
+from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.settings import ModelSettings
 
 from review_app.calling.calls import Options, Prompt, Reply
+from review_app.calling.connection import LONGEST_WAIT_S, Connection, key_variable
 from review_app.calling.prices import cost_of
 from review_app.errors import BadInput, Refused
+from review_app.intake.finish_reasons import ending
 
-_LONGEST_WAIT_S = 600
+_SMALLEST_WINDOW = 512
+_PADDING = "This line only makes the prompt longer. " * 8
+_TIMED_OUT = (408, 504, 524)
 _LONGEST_ERROR = 500
 _KEY_VARIABLE = re.compile(r"_(?:KEY|TOKEN|SECRET)$|_TOKEN_")
 # A shorter one is a word that a local server is given in place of a key, and a reply may well use it.
@@ -40,11 +45,18 @@ class Cause(Enum):
 
 
 class Failure(Exception):
-    """Its text holds no key."""
+    """A failed attempt. Its text holds no key, and `billed_usd` is None where the cost is not known."""
 
-    def __init__(self, cause: Cause, text: str, advice: str = "", wait_s: float | None = None) -> None:
+    def __init__(
+        self,
+        cause: Cause,
+        text: str,
+        advice: str = "",
+        wait_s: float | None = None,
+        billed_usd: float | None = None,
+    ) -> None:
         super().__init__(text)
-        self.cause, self.advice, self.wait_s = cause, advice, wait_s
+        self.cause, self.advice, self.wait_s, self.billed_usd = cause, advice, wait_s, billed_usd
 
 
 class Client:
@@ -52,8 +64,9 @@ class Client:
         self._name, self._options = name, options
         keys = {value.strip() for variable, value in os.environ.items() if _KEY_VARIABLE.search(variable)}
         self._keys = sorted(keys, key=len, reverse=True)
+        self._context_windows: set[int | None] = set()
         try:
-            self.model = _chat_model(name, options.base_url) if options.base_url else infer_model(name)
+            self.connection = Connection(name, options.base_url)
         except ImportError:
             provider = name.partition(":")[0].partition("-")[0]
             extra = _EXTRAS.get(provider, f"pydantic-ai-slim[{provider}]")
@@ -67,29 +80,62 @@ class Client:
                 ) from None
             hint = " For a server of your own, give --base-url." if "Unknown" in str(error) else ""
             raise BadInput(f"{name} cannot be asked. {self._brief(str(error)).rstrip('.')}.{hint}") from None
+        self.model = self.connection.model
 
     async def ask(self, prompt: Prompt, pages: Sequence[tuple[bytes, str]]) -> Reply:
+        """Make one attempt. Raises `Failure`, also for a failure that the server reports as a success."""
+        reply = await self._request(prompt, pages)
+        if reply.error:
+            raise Failure(Cause.PASSING, reply.error, billed_usd=reply.cost_usd)
+        if self._may_be_cut(prompt, reply) and reply.input_tokens not in self._context_windows:
+            # A server that cuts prompts reports no more tokens for a longer one.
+            longer = replace(prompt, text=_PADDING + prompt.text, sampling={"max_tokens": 1})
+            check = await self._request(longer, pages)
+            reply = replace(reply, cost_usd=reply.cost_usd and reply.cost_usd + (check.cost_usd or 0))
+            if check.input_tokens == reply.input_tokens:
+                self._context_windows.add(reply.input_tokens)
+        if reply.input_tokens in self._context_windows:
+            cause = f"the server cut the prompt to {reply.input_tokens:,} tokens"
+            remedy = "Raise its context length (OLLAMA_CONTEXT_LENGTH, for Ollama)."
+            raise Failure(Cause.ITEM, f"{cause}. {remedy}", billed_usd=reply.cost_usd)
+        return reply
+
+    def _may_be_cut(self, prompt: Prompt, reply: Reply) -> bool:
+        """Return whether the tokens that a server counted are fewer than the words, or just fill a window."""
+        tokens = reply.input_tokens or 0
+        if tokens < _SMALLEST_WINDOW or not (self._options.base_url or self._name.startswith("ollama:")):
+            return False
+        # Some versions of Ollama keep half of the window, and a few tokens more.
+        fills_window = -1 <= (tokens + 1) % _SMALLEST_WINDOW - 1 <= 4
+        return fills_window or tokens < max(len(prompt.text.split()), prompt.size / 6)
+
+    async def _request(self, prompt: Prompt, pages: Sequence[tuple[bytes, str]]) -> Reply:
         images = [BinaryContent(content, media_type=media_type) for content, media_type in pages]
         asked = UserPromptPart([*images, prompt.text] if images else prompt.text)
         request = ModelRequest([SystemPromptPart(prompt.system), asked] if prompt.system else [asked])
         # The library's own retries would hold up a stop, and count as the call's time.
-        settings = cast(
-            ModelSettings, prompt.sampling | {"max_retries": 0, "request_timeout": _LONGEST_WAIT_S}
-        )
+        settings = prompt.sampling | {"max_retries": 0, "request_timeout": LONGEST_WAIT_S}
+        if isinstance(self.model, OpenAIResponsesModel):
+            settings["openai_store"] = False  # This API keeps requests unless it is told not to.
         started = time.perf_counter()
         try:
-            response = await model_request(self.model, [request], model_settings=settings, instrument=False)
+            response = await model_request(
+                self.model, [request], model_settings=cast(ModelSettings, settings), instrument=False
+            )
         except Exception as error:  # One strange response must not end the round.
-            raise self._failure(error) from None
-        if response.finish_reason == "error":
-            raise Failure(Cause.PASSING, "the provider ended the reply with an error")
+            failure = self._failure(error)
+            failure.billed_usd = None if _may_be_billed(error) else 0
+            raise failure from None
         return self._reply(response, time.perf_counter() - started)
 
     def _reply(self, response: ModelResponse, seconds: float) -> Reply:
-        usage, refusal = response.usage, (response.provider_details or {}).get("refusal")
+        usage, details = response.usage, response.provider_details or {}
         counted = bool(usage.input_tokens or usage.output_tokens)
         billed = None if usage.cost is None or self._options.price else float(usage.cost)
         listed = cost_of(self._name, self._options, usage) if counted else None
+        refusal = details.get("refusal")
+        reason = self._brief(str(details.get("finish_reason") or response.finish_reason or "")) or None
+        cut_off, error = ending(reason, response.text or "")
         return Reply(
             reply=self._clean(response.text or (refusal if isinstance(refusal, str) else "")),
             reasoning=self._clean(response.thinking or "") or None,
@@ -98,9 +144,9 @@ class Client:
             output_tokens=usage.output_tokens if counted else None,
             cost_usd=listed if billed is None else billed,
             latency_s=round(seconds, 6),
-            cut_off=response.finish_reason == "length"
-            or (response.finish_reason == "content_filter" and bool(response.text)),
-            finish_reason=response.finish_reason,
+            cut_off=cut_off,
+            finish_reason=reason,
+            error=error,
         )
 
     def _failure(self, error: Exception) -> Failure:
@@ -111,7 +157,7 @@ class Client:
             else str(error) or repr(error)
         )
         wait_s = getattr(error, "retry_after", None)
-        key = "OPENAI_API_KEY" if self._options.base_url else "the API key"
+        key = key_variable(self._options.base_url) if self._options.base_url else "the API key"
         address = ", and --base-url, which usually ends in /v1" if self._options.base_url else ""
         match error:
             case faults.ModelAuthenticationError():
@@ -124,7 +170,7 @@ class Client:
                 return Failure(Cause.ITEM, text)
             case faults.ModelRequestRejectedError() | faults.ModelInvalidResponseError():
                 return Failure(Cause.REJECTED, text)
-            case _ if wait_s and wait_s > _LONGEST_WAIT_S:
+            case _ if wait_s and wait_s > LONGEST_WAIT_S:
                 return Failure(
                     Cause.HOPELESS, text, f"The provider asks for a wait of {wait_s / 60:,.0f} minutes."
                 )
@@ -145,20 +191,13 @@ class Client:
         return " ".join(self._clean(text, _SHORTEST_KEY_IN_ERROR).split())[:_LONGEST_ERROR]
 
 
-def _chat_model(name: str, base_url: str) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    provider = OpenAIProvider(
-        base_url=base_url, api_key=os.environ.get("OPENAI_API_KEY", "").strip() or "none"
-    )
-    if str(urlsplit(base_url).hostname).endswith((".openai.com", ".azure.com")):
-        return OpenAIChatModel(name, provider=provider)
-    # Other servers know the limit by its older name, and may pass over the newer in silence.
-    return OpenAIChatModel(
-        name, provider=provider, profile=OpenAIModelProfile(openai_chat_supports_max_completion_tokens=False)
-    )
+def _may_be_billed(error: BaseException | None) -> bool:
+    """Return whether the model may have worked on a request whose reply never came."""
+    if isinstance(error, faults.ModelHTTPError):
+        return error.status_code in _TIMED_OUT
+    while error and not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+        error = error.__cause__
+    return error is None
 
 
 def _message(body: object) -> object:

@@ -6,10 +6,12 @@ from statistics import fmean
 from threading import Event
 from typing import Any, Protocol
 
+from review_app.calling.budget import Budget, require_agreement
 from review_app.calling.calls import Called, ModelCalls, Options, Prompt, Task
 from review_app.calling.journal import Journal
 from review_app.calling.prices import likely_cost
 from review_app.errors import BadInput, Refused
+from review_app.intake.store.slots import Asked
 from review_app.progress import Progress
 from review_app.review.cards.pages import describe
 from review_app.review.live import Live
@@ -49,6 +51,7 @@ def carry_out(
     dry_run: bool,
     progress: Progress,
     stop: Event | None,
+    agreed: Called | None,
 ) -> None:
     """Fills in `result`. However it ends, every reply that came is stored, or kept to go on from."""
     journals = [Journal(live.paths, model, errand.key_names) for model in _checked(models, options)]
@@ -68,6 +71,7 @@ def carry_out(
             )
         if dry_run:
             return
+        require_agreement(result, options, agreed)
         fault = None
         try:
             if result.calls:
@@ -107,14 +111,18 @@ def _checked(models: Sequence[str], options: Options) -> list[str]:
 
 def _plan(live: Live, errand: Errand, journal: Journal, options: Options, result: Called) -> list[Task]:
     model = journal.model
-    resumable = not options.again or journal.settings == errand.settings(model)
-    entries = journal.entries() if resumable else {}
+    entries = journal.entries() if journal.settings == errand.settings(model) else {}
     kept = {key for key, entry in entries.items() if not entry["error"]}
-    tasks = [
-        task._replace(failed_before=True) if task.key in entries else task
-        for task in errand.tasks(model)
-        if task.key not in kept
-    ]
+    tasks = []
+    for task in errand.tasks(model):
+        if (
+            task.key in kept
+            and task.asked
+            and not Asked(*entries[task.key].get("asked", ())).holds_for(task.asked)
+        ):
+            kept.remove(task.key)
+        if task.key not in kept:
+            tasks.append(task._replace(failed_before=True) if task.key in entries else task)
     # Those that failed go last, so that they cannot keep the others from ever being asked.
     tasks.sort(key=lambda task: task.failed_before)
     result.models.append(plan := ModelCalls(model, len(tasks), len(kept)))
@@ -130,7 +138,7 @@ def _plan(live: Live, errand: Errand, journal: Journal, options: Options, result
 
 def _tokens_in(live: Live, prompt: Prompt) -> float:
     pages = describe(live.paths.folder, prompt.document, lambda _: []).pages if prompt.document else 0
-    return len(f"{prompt.system or ''}{prompt.text}".encode()) / _BYTES_A_TOKEN + pages * _TOKENS_A_PAGE
+    return prompt.size / _BYTES_A_TOKEN + pages * _TOKENS_A_PAGE
 
 
 def _ask(
@@ -153,9 +161,16 @@ def _ask(
     ]
     for line in lines:
         line.journal.begin(errand.settings(line.journal.model))
-    session = Session(lines, options, live.paths.folder, stop)
+    session = Session(lines, options, Budget(options, result.likely_cost_usd), live.paths.folder, stop)
     session.run(progress)
     result.stopped = session.stopped
+    for line in lines:
+        sent, wanted = line.client.connection.settings_sent, errand.prompt(line.tasks[0]).sampling
+        if sent is not None and (left_out := [name for name in wanted if name not in sent]):
+            result.warnings.append(
+                f"{line.tally.model} does not take {', '.join(left_out)}, "
+                f"so the run records its calls without."
+            )
     return session.fault
 
 

@@ -7,27 +7,26 @@ from typing import Any
 
 import orjson
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from review_app.calling.calls import Called, Prompt, RunOptions, Task
+from review_app.calling.calls import Called, Prompt, RunOptions, SystemUnclear, Task
 from review_app.calling.errand import carry_out
 from review_app.calling.journal import SETTINGS, Journal
 from review_app.calling.prompts import Prompter
 from review_app.errors import BadInput, Refused
 from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store.git_attributes import keep_bytes_in_git
-from review_app.intake.store.runs import stored_runs, write_run
+from review_app.intake.store.runs import Run, stored_runs, write_run
+from review_app.intake.store.slots import Asked, with_asked
+from review_app.names import known_spelling, name_key
 from review_app.progress import Progress
+from review_app.review.adding import place_calls, sentences_on
 from review_app.review.live import Live
-from review_app.review.snapshot import Snapshot
-from review_app.wording import count
 
 _USUAL_OUTPUT_TOKENS = 300
-_TAKEN_AS = {
-    "retry": "they fill the gaps of its earlier ones",
-    "repeat": "they are a further repeat, averaged with its earlier ones",
-    "version": "they are a new version, which is now its row",
-}
+_IMPORTED = "were imported from a file"
+_NEW_CALLS = pa.schema(
+    [*CALL_SCHEMA, ("spelling", pa.string()), ("part", pa.int64()), ("numbered", pa.bool_())]
+)
 
 
 def ask_for_replies(
@@ -39,41 +38,41 @@ def ask_for_replies(
     dry_run: bool,
     progress: Progress,
     stop: Event | None,
+    agreed: Called | None,
 ) -> Called:
-    options = options.model_copy(update={"again": options.again or bool(options.treat_as)})
+    if options.name is not None and (
+        len(models) != 1 or not (options.name.strip() and options.name.isprintable())
+    ):
+        raise BadInput("--name takes a name, and one --model to give it to.")
+    options = options.model_copy(update={"again": options.again or options.treat_as in ("repeat", "version")})
     result = Called()
-    errand = _Replies(live, options, author, result.warnings)
-    carry_out(live, errand, models, options, result, dry_run=dry_run, progress=progress, stop=stop)
-    result.warnings += [
-        f"The earlier replies of {plan.model} were asked for with another prompt or other settings. "
-        "To ask for them all anew, as a new version, add --again."
-        for plan in result.models
-        if not options.again and errand.was_asked_otherwise(plan.model)
-    ]
-    for run in result.runs:
-        for row in live.snapshot().rows("runs.taken", run=run):
-            result.taken_as.append(
-                f"{row['model']}, {count(row['calls'], 'call')}: {_TAKEN_AS[row['taken_as']]}."
-            )
+    errand = _Replies(live, options, author, result)
+    carry_out(
+        live, errand, models, options, result, dry_run=dry_run, progress=progress, stop=stop, agreed=agreed
+    )
     return result
 
 
 class _Replies:
     key_names = ("item", "repeat")
 
-    def __init__(self, live: Live, options: RunOptions, author: str, warnings: list[str]) -> None:
-        self._live, self._options, self._author = live, options, author
+    def __init__(self, live: Live, options: RunOptions, author: str, result: Called) -> None:
+        self._live, self._options, self._author, self._result = live, options, author, result
         self._start = start = live.snapshot()
         table = start.table("calling.items")
         self._items = dict(
             zip(table["item_no"].to_pylist(), map(orjson.loads, table["json"].to_pylist()), strict=True)
         )
+        digests = zip(*(table[part].to_pylist() for part in Asked._fields), strict=True)
+        self._asked = {
+            item["id"]: Asked(*own) for item, own in zip(self._items.values(), digests, strict=True)
+        }
         self._wanted = list(self._items)[: options.limit]
         self._prompter = Prompter(start.grid, self._items.values())
         self._asked_with = start.grid.model_dump(
             mode="json", include={"prompt", "answer_marker"}, exclude_none=True
         )
-        warnings += self._prompter.warnings()
+        result.warnings += self._prompter.warnings()
         self._refuse_what_cannot_be_asked()
 
     def _refuse_what_cannot_be_asked(self) -> None:
@@ -91,47 +90,64 @@ class _Replies:
 
     def settings(self, model: str) -> dict[str, Any]:
         options = self._options
-        # Replies to another prompt are not repeats of the earlier ones.
-        anew = "version" if options.again and self.was_asked_otherwise(model) else None
+        # Replies of another system are not repeats of the earlier ones.
+        anew = "version" if options.again and self._difference(model) else None
         return {
             "model": model,
             **options.model_dump(mode="json", include={"base_url", "checkers", "again"}),
+            **({"name": options.name.strip()} if options.name else {}),
             "treat_as": options.treat_as or anew,
             "asked_with": self._asked_with,
         }
 
-    def was_asked_otherwise(self, model: str) -> bool:
-        for run in reversed(self._start.board.runs):
-            if (run.models, run.checkers) == ((model,), self._options.checkers) and SETTINGS in run.sources:
-                try:
-                    return bool(
-                        orjson.loads((run.folder / "imported" / SETTINGS).read_bytes())["asked_with"]
-                        != self._asked_with
-                    )
-                except (OSError, ValueError, LookupError, TypeError):
-                    continue  # An imported file that happens to have the name.
-        return False
+    def _runs_of(self, model: str) -> list[Run]:
+        key = name_key(self._options.name or model)
+        return [run for run in self._live.snapshot().board.runs if key in map(name_key, run.models)]
+
+    def _difference(self, model: str) -> str | None:
+        """Say how the model's latest replies were obtained, if it was not as they would be now."""
+        runs = [run for run in self._runs_of(model) if run.checkers == self._options.checkers]
+        if not runs:
+            return None
+        if (earlier := _settings_of(runs[-1])) is None:
+            return _IMPORTED
+        if earlier.get("base_url") != self._options.base_url:
+            return f"came from {earlier.get('base_url') or 'its provider'}"
+        if name_key(earlier["model"]) != name_key(model):
+            return f"came from {earlier['model']}"
+        if earlier["asked_with"] != self._asked_with:
+            return "were asked for with another prompt or other settings"
+        return None
 
     def tasks(self, model: str) -> list[Task]:
+        options = self._options
+        tasks = self._missing(model)
+        difference = None if options.again or options.treat_as else self._difference(model)
+        if difference and (tasks or difference != _IMPORTED):
+            raise SystemUnclear(
+                f"The earlier replies of {options.name or model} {difference}, "
+                f"so this may be another system. "
+                "Say --name NAME to rank it beside them, --treat-as version to ask for everything as a new "
+                "version, or --treat-as retry if it is the same system and only its gaps are wanted."
+            )
+        return tasks
+
+    def _missing(self, model: str) -> list[Task]:
         snapshot, options = self._live.snapshot(), self._options
-        calls = (
-            []
-            if options.again
-            else snapshot.rows("calling.checks" if options.checkers else "calling.calls", model=model)
-        )
-        held: defaultdict[int, set[int]] = defaultdict(set)
-        for call in calls:
-            held[call["item_no"]].add(call["repeat"])
-        lacking = []
+        query = "calling.checks" if options.checkers else "calling.calls"
+        name = known_spelling(options.name or model, (row["name"] for row in snapshot.rows("calling.names")))
+        held: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+        for call in () if options.again else snapshot.rows(query, model=name):
+            held[call["item_no"]][call["repeat"]] = call["failed"]
+        tasks = []
         for number in self._wanted:
-            free = [repeat for repeat in range(1, options.repeats + 1) if repeat not in held[number]]
-            wanted = free[: max(0, options.repeats - len(held[number]))]
-            lacking += [Task((self._items[number]["id"], repeat), number) for repeat in wanted]
-        within = set(self._wanted)
-        failed = [call for call in calls if call["failed"] and call["item_no"] in within]
-        retries = [Task((self._items[n]["id"], repeat), n, True) for n, repeat in _slots_of(snapshot, failed)]
-        unique = {task.key: task for task in (*sorted(lacking, key=lambda task: task.key[1]), *retries)}
-        return list(unique.values())
+            item, slots = self._items[number]["id"], held[number]
+            free = [repeat for repeat in range(1, options.repeats + 1) if repeat not in slots]
+            wanted = free[: max(0, options.repeats - len(slots))] + [
+                n for n, failed in slots.items() if failed
+            ]
+            tasks += [Task((item, repeat), number, repeat in slots, self._asked[item]) for repeat in wanted]
+        return sorted(tasks, key=lambda task: task.key[1])
 
     def prompt(self, task: Task) -> Prompt:
         return self._prompter.prompt(self._items[task.number], int(task.key[1]))
@@ -142,45 +158,61 @@ class _Replies:
         return min(tokens, self._start.grid.prompt.max_tokens or tokens)
 
     def has_answered(self, model: str) -> bool:
-        return any(model in run.models for run in self._start.board.runs)
+        return bool(self._runs_of(model))
 
     def store(self, journal: Journal) -> str:
-        paths, settings, identity = self._live.paths, journal.settings or {}, journal.identity
-        number_of = {item["id"]: number for number, item in self._items.items()}
+        paths = self._live.paths
+        with paths.lock("add"):
+            keep_bytes_in_git(paths.workspace)
+            runs = stored_runs(paths)
+            run = next((run for run in runs if run.identity == journal.identity), None) or self._write(
+                journal, runs
+            )
+        self._live.record_setup(self._author)
+        self._result.taken_as += sentences_on(run.taken)
+        return run.name
+
+    def _write(self, journal: Journal, runs: Sequence[Run]) -> Run:
+        settings, number_of = journal.settings or {}, {item["id"]: n for n, item in self._items.items()}
         entries = sorted(
             journal.entries().values(), key=lambda e: (number_of.get(e["item"], -1), e["repeat"])
         )
-        calls = pa.Table.from_pylist(
-            [entry | {"file": journal.files[0].name} for entry in entries], CALL_SCHEMA
+        spelling = settings.get("name") or journal.model
+        model = known_spelling(spelling, {model for run in runs for model in run.models})
+        common = {
+            "model": model,
+            "file": journal.files[0].name,
+            "spelling": spelling,
+            "part": 0,
+            "numbered": True,
+        }
+        calls = pa.Table.from_pylist([entry | common for entry in entries], _NEW_CALLS)
+        asked = [Asked(*entry.get("asked") or self._asked.get(entry["item"], ())) for entry in entries]
+        calls, taken = place_calls(
+            self._live,
+            with_asked(calls, asked),
+            lambda item: self._asked.get(item, Asked()),
+            settings["treat_as"] or ("repeat" if settings["again"] else None),
+            checkers=settings["checkers"],
+            may_ask=False,
         )
-        asked = dict.fromkeys(number_of[entry["item"]] for entry in entries if entry["item"] in number_of)
-        with paths.lock("add"):
-            keep_bytes_in_git(paths.workspace)
-            run = next((run for run in stored_runs(paths) if run.identity == identity), None) or write_run(
-                paths,
-                calls,
-                map(self._start.board.item, asked),
-                journal.files,
-                identity=identity,
-                checkers=settings["checkers"],
-                treat_as=settings["treat_as"],
-            )
-        self._live.record_setup(self._author)
-        return run.name
+        numbers = dict.fromkeys(number_of[entry["item"]] for entry in entries if entry["item"] in number_of)
+        return write_run(
+            self._live.paths,
+            calls,
+            taken,
+            map(self._start.board.item, numbers),
+            journal.files,
+            identity=journal.identity,
+            checkers=settings["checkers"],
+            treat_as=settings["treat_as"],
+        )
 
 
-def _slots_of(snapshot: Snapshot, failed: list[dict[str, Any]]) -> list[tuple[int, int]]:
-    """The item and repeat under which a reply takes each failed call's place.
-
-    The board numbers a later round's repeats on from the earlier ones. A run fills the gaps of one round, so
-    these are the latest round's that has any.
-    """
-    stored = {
-        run_no: pq.read_table(snapshot.board.runs[run_no].answers, columns=["repeat"])["repeat"].to_pylist()
-        for run_no in {call["run_no"] for call in failed}
-    }
-    by_round = defaultdict(list)
-    for call in failed:
-        repeat = stored[call["run_no"]][call["call"]]
-        by_round[call["repeat"] - repeat].append((call["item_no"], repeat))
-    return by_round[max(by_round, default=0)]
+def _settings_of(run: Run) -> dict[str, Any] | None:
+    """Return what a round of calls was made with, or None for an imported run."""
+    try:
+        settings = orjson.loads((run.folder / "imported" / SETTINGS).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return settings if isinstance(settings, dict) and {"model", "asked_with"} <= settings.keys() else None

@@ -6,24 +6,26 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import zip_longest
+from math import inf
 from pathlib import Path
 from threading import Event
-from typing import Literal
 
-from review_app.calling.calls import ModelCalls, Options, Prompt, Reply, Task
+from review_app.calling.budget import Budget, Reservation
+from review_app.calling.calls import ModelCalls, Options, Prompt, Reply, Stopped, Task
 from review_app.calling.client import Cause, Client, Failure
+from review_app.calling.images import pages_for_a_model
 from review_app.calling.journal import Journal
 from review_app.progress import Progress
-from review_app.review.cards.pages import DocumentUnavailable, describe, page_image
+from review_app.review.cards.pages import DocumentUnavailable
 from review_app.wording import count, dollars
 
-MOST_PAGES = 100
 _ATTEMPTS = {Cause.LIMITED: 10, Cause.PASSING: 5, Cause.UNREACHABLE: 5}
 _FIRST_WAIT_S, _LONGEST_BACKOFF_S = 0.5, 30
 _FAILURES_IN_A_ROW = 8
 _GLANCE_S = 0.05
+_GRACE_S = 3
 
 
 @dataclass
@@ -38,21 +40,21 @@ class Line:
     reached: bool = field(default=False, init=False)
     failures_in_a_row: int = field(default=0, init=False)
     quiet_until: float = field(default=0, init=False)
-    dearest: float | None = field(default=None, init=False)
-    in_flight: int = field(default=0, init=False)
 
 
 class Session:
-    def __init__(self, lines: Sequence[Line], options: Options, documents: Path, stop: Event) -> None:
+    def __init__(
+        self, lines: Sequence[Line], options: Options, budget: Budget, documents: Path, stop: Event
+    ) -> None:
         self._lines, self._options, self._documents, self._stop = lines, options, documents, stop
         self._abandoned = False
-        self._spent = 0.0
-        self.stopped: Literal["budget", "asked"] | None = None
+        self._budget = budget
+        self.stopped: Stopped | None = None
         self.fault: str | None = None
         """Why there is no use in going on."""
 
     def run(self, progress: Progress) -> None:
-        """A stop waits for the calls in flight. An exception in this thread, such as Ctrl-C, does not."""
+        """Make the calls. A stop gives those in flight a few seconds to come back, and Ctrl-C none."""
         # In a thread of its own, since the caller's may have an event loop running, as a notebook's has.
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(lambda: asyncio.run(self._main()))
@@ -69,7 +71,7 @@ class Session:
         failed = sum(tally.failed_calls for tally in tallies)
         quiet_s = max(line.quiet_until for line in self._lines) - time.monotonic()
         notes = (
-            self._spent and f"{dollars(self._spent)} spent",
+            self._budget.spent and f"{dollars(self._budget.spent)} spent",
             failed and f"{failed:,} failed",
             quiet_s > 1 and f"told to wait {quiet_s:.0f} s",
         )
@@ -84,10 +86,15 @@ class Session:
         queue = (call for turn in turns for call in turn if call)
         async with AsyncExitStack() as connections:
             for line in self._lines:
+                await connections.enter_async_context(line.client.connection.http)
                 await connections.enter_async_context(line.client.model)
             workers = {asyncio.create_task(self._work(queue)) for _ in range(self._options.concurrency)}
+            deadline = inf
             try:
-                while workers and not self._abandoned:
+                while workers and not self._abandoned and time.monotonic() < deadline:
+                    if self._stop.is_set():
+                        self.stopped = self.stopped or "asked"
+                        deadline = min(deadline, time.monotonic() + _GRACE_S)
                     ended, workers = await asyncio.wait(workers, timeout=_GLANCE_S)
                     for worker in ended:
                         worker.result()
@@ -98,92 +105,91 @@ class Session:
 
     async def _work(self, queue: Iterator[tuple[Line, Task]]) -> None:
         for line, task in queue:
-            while not self._is_over() and not self._can_afford(line):
-                if not any(other.in_flight for other in self._lines):
-                    self.stopped = "budget"
-                await asyncio.sleep(_GLANCE_S)
             if self._is_over():
                 return
-            line.in_flight += 1
-            prompt = line.prompt_of(task)
-            if reply := await self._call(line, task, prompt):
-                self._record(line, task, prompt, reply)
-            line.in_flight -= 1
+            await self._call(line, task, line.prompt_of(task))
 
     def _is_over(self) -> bool:
         if self._stop.is_set():
             self.stopped = self.stopped or "asked"
         return bool(self.stopped or self.fault)
 
-    def _can_afford(self, line: Line) -> bool:
-        """A call is taken to cost as much as the model's dearest so far. Its first is made alone."""
-        if self._options.budget is None:
-            return True
-        if any(other.in_flight and other.dearest is None for other in self._lines):
-            return False
-        promised = sum(other.in_flight * (other.dearest or 0) for other in self._lines)
-        likely = (line.tally.likely_cost_usd or 0) / line.tally.calls
-        return (
-            self._spent + promised + (likely if line.dearest is None else line.dearest)
-            <= self._options.budget + 1e-12
-        )
-
-    async def _call(self, line: Line, task: Task, prompt: Prompt) -> Reply | None:
-        """None where the round ended first: that call is still to make, and has not failed."""
+    async def _call(self, line: Line, task: Task, prompt: Prompt) -> None:
+        """Make attempts until one is recorded. If the round ends first, the call is still to make."""
         try:
-            pages = await asyncio.to_thread(self._pages, prompt.document) if prompt.document else []
+            pages = (
+                await asyncio.to_thread(pages_for_a_model, self._documents, prompt.document)
+                if prompt.document
+                else []
+            )
         except DocumentUnavailable as error:
-            return Reply(error=str(error))
-        attempt, not_before = 0, 0.0
-        while not self._is_over():
-            if time.monotonic() < max(not_before, line.quiet_until):
-                await asyncio.sleep(_GLANCE_S)
-                continue
+            return self._record(line, task, prompt, Reply(error=str(error)))
+        attempt, not_before, too_few_tokens = 0, 0.0, 0
+        while reserved := await self._turn(line, not_before, prompt, len(pages), too_few_tokens):
+            limit = reserved.token_limit
+            sent = replace(prompt, sampling=prompt.sampling | {"max_tokens": limit}) if limit else prompt
             try:
-                reply = await line.client.ask(prompt, pages)
+                reply = await line.client.ask(sent, pages)
             except Failure as failure:
+                self._pay(line, reserved, failure.billed_usd)
                 attempt += 1
                 doubtful = failure.cause in (Cause.FORBIDDEN, Cause.UNREACHABLE) and not line.reached
                 if failure.cause is Cause.HOPELESS or (doubtful and not task.failed_before):
                     self._give_up(f"{line.tally.model} cannot be asked", failure)
                 elif attempt >= _ATTEMPTS.get(failure.cause, 1):
-                    return self._failed(line, task, failure)
+                    return self._record(line, task, sent, self._failed(line, task, failure))
                 backoff = min(_FIRST_WAIT_S * 2 ** (attempt - 1), _LONGEST_BACKOFF_S) * random.uniform(
                     0.75, 1
                 )
                 not_before = time.monotonic() + (backoff if failure.wait_s is None else failure.wait_s)
                 if failure.cause is Cause.LIMITED:
                     line.quiet_until = max(line.quiet_until, not_before)
-            else:
-                line.reached, line.failures_in_a_row = True, 0
-                return reply
+                continue
+            self._pay(line, reserved, reply.cost_usd)
+            line.reached, line.failures_in_a_row = True, 0
+            # A reply that only the budget's limit cut off would cost the model its score, so it is
+            # asked again.
+            if not (limit and reply.cut_off and (reply.output_tokens or limit) >= limit):
+                return self._record(line, task, sent, reply)
+            too_few_tokens = limit
         return None
+
+    async def _turn(
+        self, line: Line, not_before: float, prompt: Prompt, pages: int, too_few_tokens: int
+    ) -> Reservation | None:
+        """Wait until an attempt may begin and can be afforded. Return None if the round ends first."""
+        while not self._is_over():
+            if time.monotonic() >= max(not_before, line.quiet_until):
+                if reserved := self._budget.reserve(line.tally, prompt, pages, too_few_tokens):
+                    return reserved
+                if not self._budget.has_calls_in_flight:
+                    self.stopped = "cost" if self._options.budget is None else "budget"
+            await asyncio.sleep(_GLANCE_S)
+        return None
+
+    def _pay(self, line: Line, reserved: Reservation, billed_usd: float | None) -> None:
+        self._budget.settle(reserved, billed_usd)
+        if billed_usd:
+            line.tally.cost_usd = (line.tally.cost_usd or 0) + billed_usd
 
     def _failed(self, line: Line, task: Task, failure: Failure) -> Reply:
         line.failures_in_a_row += failure.cause is not Cause.ITEM and not task.failed_before
         if line.failures_in_a_row >= _FAILURES_IN_A_ROW:
             self._give_up(f"{_FAILURES_IN_A_ROW} calls in a row to {line.tally.model} failed", failure)
-        return Reply(error=str(failure))
+        return Reply(error=str(failure), cost_usd=failure.billed_usd or None)
 
     def _give_up(self, what: str, failure: Failure) -> None:
         self.fault = self.fault or f"{what} ({str(failure).rstrip('.')}). {failure.advice}".strip()
 
     def _record(self, line: Line, task: Task, prompt: Prompt, reply: Reply) -> None:
-        sent = {"prompt": {name: value for name, value in asdict(prompt).items() if value}}
-        line.journal.append(task.key, asdict(reply) | sent)
+        names = line.client.connection.settings_sent or ()
+        sent = replace(
+            prompt, sampling={name: value for name, value in prompt.sampling.items() if name in names}
+        )
+        entry = {"prompt": {name: value for name, value in asdict(sent).items() if value}}
+        line.journal.append(task.key, asdict(reply) | entry | {"asked": task.asked and list(task.asked)})
         tally = line.tally
         if reply.error:
             tally.failed_calls, tally.last_error = tally.failed_calls + 1, reply.error
-            return
-        tally.replies, tally.cut_off = tally.replies + 1, tally.cut_off + reply.cut_off
-        if reply.cost_usd is not None:
-            tally.cost_usd = (tally.cost_usd or 0) + reply.cost_usd
-        # A server that counts no tokens must not make the budget last for ever.
-        cost = (tally.likely_cost_usd or 0) / tally.calls if reply.cost_usd is None else reply.cost_usd
-        self._spent, line.dearest = self._spent + cost, max(cost, line.dearest or 0)
-
-    def _pages(self, name: str) -> list[tuple[bytes, str]]:
-        document = describe(self._documents, name, lambda _: [])
-        if document.problem or document.pages > MOST_PAGES:
-            raise DocumentUnavailable(document.problem or f"The document has more than {MOST_PAGES} pages.")
-        return [page_image(self._documents, name, page) for page in range(document.pages)]
+        else:
+            tally.replies, tally.cut_off = tally.replies + 1, tally.cut_off + reply.cut_off

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,7 +27,7 @@ def _call_options(first: str) -> Callable[[Command], Command]:
             "--base-url", metavar="URL", help="A Chat Completions server, such as http://localhost:11434/v1."
         ),
         click.option("--concurrency", type=int, metavar="N", help="Calls at a time. [default: 8]"),
-        click.option("--budget", type=float, metavar="USD", help="Stop before this command has spent more."),
+        click.option("--budget", type=float, metavar="USD", help="The most that this command may spend."),
         click.option(
             "--price",
             type=(float, float),
@@ -34,6 +36,7 @@ def _call_options(first: str) -> Callable[[Command], Command]:
         ),
         click.option("--limit", type=int, metavar="N", help=f"Only the {first}."),
         click.option("--again", is_flag=True, default=None, help="Ask for everything anew."),
+        click.option("--yes", is_flag=True, default=None, help="Do not ask before a large spend."),
         click.option(
             "--dry-run", is_flag=True, help="Show a prompt, the number of calls and the likely cost."
         ),
@@ -61,18 +64,19 @@ def _call_options(first: str) -> Callable[[Command], Command]:
 @click.option("--checkers", is_flag=True, help="These models are not ranked: they vote on the references.")
 @click.option(
     "--treat-as",
-    type=click.Choice(["repeat", "version"]),
-    help="Ask anew, and say what the replies are to the earlier ones.",
+    type=click.Choice(["retry", "repeat", "version"]),
+    help="What the replies are to the earlier ones. A repeat or a version asks for everything anew.",
 )
+@click.option("--name", help="Rank the model under this name, apart from another system that has its name.")
 @shared.author_option
 @with_desk
 def run(desk: Desk, models: tuple[str, ...], dry_run: bool, **options: Any) -> None:
     """Ask models for the replies that they lack, and store those as runs.
 
-    API keys come from each provider's usual variable, and for --base-url from OPENAI_API_KEY. Exits 1 while a
-    call is missing or has failed; the same command again asks only for those.
+    API keys come from each provider's usual variable, and for --base-url from ARBITER_API_KEY. Exits 1
+    while a call is missing or has failed; the same command again asks only for those.
     """
-    called = _resumably(lambda: desk.run(*models, dry_run=dry_run, **_given(options)))
+    called = _resumably(partial(desk.run, *models, dry_run=dry_run, **_given(options)))
     if dry_run:
         return _say_plan(called)
     return _say_result(called, "keys" if options["checkers"] else "rank")
@@ -93,7 +97,7 @@ def advise(
     FILE has the columns of a verdict file. `health` then holds the adviser against people.
     """
     advised = _resumably(
-        lambda: desk.advise(file, name=name, model=model, dry_run=dry_run, **_given(options))
+        partial(desk.advise, file, name=name, model=model, dry_run=dry_run, **_given(options))
     )
     if dry_run and model:
         return _say_plan(advised)
@@ -111,9 +115,19 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _resumably(calling: Callable[[], Result]) -> Result:
+def _resumably(calling: Callable[..., Result]) -> Result:
+    """Make the calls. At a terminal, a large spend is put to the user as a question."""
+    from review_app.calling.calls import Unconfirmed
+
     try:
-        return calling()
+        try:
+            return calling()
+        except Unconfirmed as unconfirmed:
+            if not sys.stdin.isatty():
+                raise
+            _say_costs(unconfirmed.plan)
+            click.confirm("Make these calls?", abort=True, err=True)
+            return calling(agreed=unconfirmed.plan)
     except KeyboardInterrupt:
         say("Every reply that came is kept. The same command asks for the rest.")
         raise
@@ -129,6 +143,11 @@ def _say_plan(called: Called) -> None:
             "Prompt": prompt.text,
         }
         shared.emit(f"--- {title} ---\n{text}\n\n" for title, text in parts.items() if text)
+    _say_costs(called)
+    say("This was a dry run: no model was called.")
+
+
+def _say_costs(called: Called) -> None:
     rows = [
         (
             m.model,
@@ -141,10 +160,7 @@ def _say_plan(called: Called) -> None:
     ]
     shared.emit_table([("Model", "Calls", "Tokens in, a call", "Tokens out", "Likely cost"), *rows])
     shared.warn(called.warnings)
-    say(
-        "The tokens are a guess, and a model that reasons can write many times more: --budget sets a limit.\n"
-        "This was a dry run: no model was called."
-    )
+    say("The tokens are a guess, and a model that reasons can write many times more: --budget sets a limit.")
 
 
 def _say_result(called: Called, next_command: str) -> None:
@@ -166,7 +182,10 @@ def _say_result(called: Called, next_command: str) -> None:
     shared.warn(called.warnings)
     if not called.complete:
         left = count(called.calls - sum(model.replies for model in called.models), "call")
-        why = "Stopped at the budget. " if called.stopped == "budget" else ""
+        why = {
+            "budget": "Stopped, since the next call could pass the budget. ",
+            "cost": "Paused, since the calls cost far more than was likely: add --budget or --yes. ",
+        }.get(called.stopped or "", "")
         say(f"{why}Still wanted: {left}. The same command asks only for those.")
         raise click.exceptions.Exit(1)
     say(f"Next: arbiter {next_command}{shared.same_place()}")

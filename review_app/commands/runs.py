@@ -51,7 +51,7 @@ def init(desk: Desk, name: str | None, question: str) -> None:
 @click.option(
     "--treat-as",
     type=click.Choice(["retry", "repeat", "version"]),
-    help="What these answers are to the model's earlier ones. By default that is told from the answers.",
+    help="What these answers are to the model's earlier ones, where the file does not say.",
 )
 @click.option("--replaces", multiple=True, metavar="RUN", help="Withdraw this run, which FILES correct.")
 @click.option(

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from review_app import limits
 from review_app.errors import BadInput
 from review_app.intake.files.source import Source
+from review_app.intake.finish_reasons import ending
 from review_app.intake.item_book import ItemBook
 from review_app.intake.naming import name_models, number_repeats
 from review_app.intake.records import CALL_SCHEMA, FileReading, Reading
@@ -39,6 +40,11 @@ class Call(NamedTuple):
     error: str | None = None
     cut_off: bool = False
     harness_score: float | None = None
+
+    def ended_with(self, finish_reason: object) -> "Call":
+        """Return this call marked as cut off or failed, where the provider's finish reason says so."""
+        cut_off, error = ending(finish_reason, self.reply)
+        return self._replace(cut_off=self.cut_off or cut_off, error=self.error or error)
 
 
 class Collector:
@@ -123,7 +129,8 @@ class Collector:
             calls = calls.filter(pc.invert(pc.is_in(pa.array(range(len(calls))), pa.array(self._superseded))))
             copies = count(len(self._superseded), "call is", "calls are")
             notes.append(f"{copies} also in a retry's log or a parent run's, and counted once.")
-        calls = number_repeats(name_models(calls, self.model, notes), notes)
+        setups = {str(file.path): file.setup for file in self.files if file.setup}
+        calls = number_repeats(name_models(calls, self.model, notes), setups, notes)
         return Reading(calls, list(self.items.read.values()), self.files)
 
     def _place_failures(self) -> None:

@@ -1,6 +1,6 @@
 """`add`: read and check everything first, and only then store it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,6 @@ from typing import get_args
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from review_app.bulk import collector_paused
 from review_app.errors import BadInput
 from review_app.intake import grid_text, read_answers, read_grid
 from review_app.intake.files.source import Source
@@ -18,11 +17,12 @@ from review_app.intake.items import ITEM_OPTION, read_item_file
 from review_app.intake.misreads import misread_warnings
 from review_app.intake.naming import renamed
 from review_app.intake.provenance import record_owners_items
-from review_app.intake.records import FileReading, Reading
+from review_app.intake.records import FileReading
 from review_app.intake.store import atomic
 from review_app.intake.store.git_attributes import keep_bytes_in_git
 from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
+from review_app.intake.store.slots import Asked, Taken, asked_of, with_asked
 from review_app.intake.store.starter_grid import starter_grid
 from review_app.intake.tables.columns import TableFault
 from review_app.ledger.history import Decisions
@@ -92,17 +92,7 @@ def stored_grid(paths: BenchmarkPaths) -> Grid:
     return read_grid(paths.grid) if paths.grid.is_file() else Grid()
 
 
-@collector_paused()
-def take_in(
-    paths: BenchmarkPaths,
-    delivery: Delivery,
-    decisions: Decisions,
-    *,
-    dry_run: bool,
-    progress: Progress,
-    foresee: Callable[[Added, pa.Table], None] | None = None,
-) -> Added:
-    """In a dry run, `foresee` is shown the calls that would be stored."""
+def _check_arguments(delivery: Delivery) -> None:
     if not (delivery.files or delivery.items or delivery.grid or delivery.documents):
         raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
     if delivery.item_columns and not delivery.items:
@@ -115,35 +105,29 @@ def take_in(
         raise BadInput(
             f"--encoding: {delivery.encoding!r} is not an encoding, as cp1250 or big5 is."
         ) from None
-    before = _signature(paths)
-    intake = _Intake(paths, delivery, decisions, progress)
-    if not dry_run:
-        with paths.lock("add"):
-            # Reading takes no lock, so that bad input leaves not even a lock file behind.
-            if _signature(paths) != before:
-                intake = _Intake(paths, delivery, decisions, progress)
-            intake.store()
-    elif foresee and intake.unstored:
-        foresee(intake.added, intake.unstored[0].calls)
-    return intake.added
 
 
-def _signature(paths: BenchmarkPaths) -> list[int | None]:
+def signature(paths: BenchmarkPaths) -> list[int | None]:
+    """Return a value that changes when another process adds to the benchmark."""
     return [
         path.stat().st_mtime_ns if path.exists() else None for path in (paths.items, paths.grid, paths.runs)
     ]
 
 
-class _Intake:
+class Intake:
+    """The files of one `add`, read and checked. Nothing is stored until `store` is called."""
+
     def __init__(
         self, paths: BenchmarkPaths, delivery: Delivery, decisions: Decisions, progress: Progress
     ) -> None:
-        self._withdrawn = decisions.withdrawn
+        _check_arguments(delivery)
         self._paths, self._delivery, self._progress = paths, delivery, progress
         self.added = Added(paths.name, new_benchmark=not paths.exists)
         self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
         self._merge = ItemMerge(paths, self._grid, decisions, delivery.documents)
-        self.unstored: tuple[Reading, str] | None = None
+        self.calls: pa.Table | None = None
+        """The calls to store, with the digests of what each was asked. None where there are none."""
+        self._identity = ""
         if delivery.items:
             self._read_items(delivery.items)
         if delivery.files:
@@ -156,7 +140,13 @@ class _Intake:
         self.added.new_items = self._merge.new_count
         self.added.warnings = self._warnings()
 
-    def store(self) -> None:
+    def asked_now(self, item_id: str) -> Asked:
+        """Return the digests of an item as it will be once this is stored."""
+        item = self._merge.items[item_id]
+        return asked_of(item, self._merge.document_of(item))
+
+    def store(self, placed: tuple[pa.Table, list[Taken]] | None) -> None:
+        """Store the items, the settings, and the calls as `later_calls` has placed them."""
         atomic.sweep(self._paths.folder)
         self._merge.store()
         if self._delivery.items and not self._delivery.files:
@@ -166,8 +156,8 @@ class _Intake:
         elif not self._paths.grid.exists():
             self._store_grid(starter_grid())
         keep_bytes_in_git(self._paths.workspace)
-        if self.unstored:
-            self.added.run = self._store_run(*self.unstored).name
+        if placed:
+            self.added.run = self._store_run(*placed).name
 
     def _read_items(self, path: Path) -> None:
         source = Source(path, self._progress, self._delivery.encoding, self._merge.attachments)
@@ -207,20 +197,22 @@ class _Intake:
             return
         # A harness wraps the question in its prompt, so only the key must agree.
         self._merge.take(reading.items, ("reference",), pc.unique(calls["item"]).to_pylist())
-        ranked = {model for run in runs if run.name not in self._withdrawn for model in run.models}
-        models = {model: known_spelling(model, ranked) for model in added.models}
+        known = {model for run in runs for model in run.models}
+        models = {model: known_spelling(model, known) for model in added.models}
         if len(set(models.values())) == len(models):
             self._merge.warnings += taken_to_be("model", models)
             calls = renamed(calls, "model", models)
         reading.calls = calls = renamed(calls, "item", self._merge.respelt)
         added.models = model_names(calls)
         self._refuse_unknown_items(calls, reading.files)
+        item_ids = pc.unique(calls["item"])
         self._merge.warnings[:0] = (
             f"{file.path}: {text}" for file in reading.files for text in file.warnings
         )
         self._merge.warnings[:0] = misread_warnings(reading, self._merge.items, self._grid)
         added.sample = [self._described(call) for call in calls.slice(0, _SAMPLE_CALLS).to_pylist()]
-        self.unstored = reading, identity
+        asked = [self.asked_now(item).as_far_as_known() for item in item_ids.to_pylist()]
+        self.calls, self._identity = with_asked(calls, asked, pc.index_in(calls["item"], item_ids)), identity
 
     def _described(self, call: dict[str, object]) -> dict[str, object]:
         item = self._merge.items[str(call["item"])].as_row()
@@ -272,18 +264,19 @@ class _Intake:
             )
         atomic.write_file(self._paths.grid, content)
 
-    def _store_run(self, reading: Reading, identity: str) -> Run:
+    def _store_run(self, calls: pa.Table, taken: list[Taken]) -> Run:
         self._progress("Storing the run", 0, None)
-        sources = [file.path for file in reading.files]
+        sources = [file.path for file in self.added.files]
         if self._delivery.items and self._delivery.items not in sources:
             sources.append(self._delivery.items)
-        items = (self._merge.items[item_id] for item_id in pc.unique(reading.calls["item"]).to_pylist())
+        items = (self._merge.items[item_id] for item_id in pc.unique(calls["item"]).to_pylist())
         return write_run(
             self._paths,
-            reading.calls,
+            calls,
+            taken,
             items,
             sources,
-            identity=identity,
+            identity=self._identity,
             checkers=self._delivery.checkers,
             treat_as=self._delivery.treat_as,
             given=({"item": row, "brought": brought} for row, brought in self._merge.given.values()),

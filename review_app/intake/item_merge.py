@@ -16,6 +16,7 @@ from review_app.intake.same_item import TEXTS, content_id, differences
 from review_app.intake.store import atomic
 from review_app.intake.store.documents import file_within, limit_passed, path_within, stored_name
 from review_app.intake.store.layout import BenchmarkPaths
+from review_app.intake.store.slots import stored_document
 from review_app.intake.tables.cells import brief
 from review_app.ledger.history import Decisions
 from review_app.names import name_key
@@ -63,6 +64,10 @@ class ItemMerge:
         self._match({item_id: read.item for item_id, read in described.items()}, ids)
         for item_id, read in described.items():
             self._merge(self.respelt.get(item_id, item_id), read, binding)
+
+    def document_of(self, item: Item) -> Path | None:
+        """Return the file that is, or once this is stored will be, the item's document."""
+        return self._documents.get(item.document or "") or stored_document(self._paths.folder, item)
 
     def summed_up(self) -> list[str]:
         """One warning for each fault that many items tend to share."""

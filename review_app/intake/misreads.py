@@ -22,7 +22,6 @@ Tried = tuple[dict[str, Any], Outcome]
 
 
 def misread_warnings(reading: Reading, items: Mapping[str, Item], grid: Grid) -> Iterator[str]:
-    yield from _averaged_files(reading)
     if not grader_of(grid).compares_with_references:
         return
     described = defaultdict(list)
@@ -54,21 +53,6 @@ def misread_warnings(reading: Reading, items: Mapping[str, Item], grid: Grid) ->
                 f"{file.path}: no reference was found for {count(len(keyless), 'item')}, such as "
                 f"{keyless[0]!r}. People decide those, unless you give references with --items{here}."
             )
-
-
-def _averaged_files(reading: Reading) -> Iterator[str]:
-    """A sheet that comes together with its corrected copy. Logs are repeated on purpose."""
-    if sum(not file.is_log for file in reading.files) < 2:
-        return
-    answered = reading.calls.select(["item", "model", "model_version", "file"]).filter(
-        pc.is_null(reading.calls["error"])
-    )
-    files = answered.group_by(["item", "model", "model_version"]).aggregate([("file", "count_distinct")])
-    if twice := pc.sum(pc.greater(files["file_count_distinct"], 1)).as_py():
-        yield (
-            f"{count(twice, 'answer is', 'answers are')} in more than one of these files, and averaged as "
-            "repeats. Where one file corrects another, add only that one."
-        )
 
 
 def _tried(file: FileReading, calls: pa.Table, items: Mapping[str, Item], grid: Grid) -> list[Tried]:

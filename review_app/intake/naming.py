@@ -19,11 +19,15 @@ _UNNUMBERED = -1
 
 
 def name_models(calls: pa.Table, given: str | None, notes: list[str]) -> pa.Table:
-    """`given` names the answers that have no model. Where all have one and the same, it renames that."""
+    """`given` names the answers that have no model. Where all have one and the same, it renames that.
+
+    The further column `spelling` keeps each name as it was written.
+    """
     tally = pc.value_counts(calls["model"]).to_pylist()
     names = usual_spellings({entry["values"]: entry["counts"] for entry in tally if entry["values"]})
     usual = list(dict.fromkeys(names.values()))
     notes += taken_to_be("model", names)
+    spellings: dict[str, str] = {}
     nameless = calls.select(["model", "error", "file", "row"]).filter(pc.equal(calls["model"], ""))
     # A batch's failed lines name no model: they belong with the answers that came back.
     all_named = not nameless["error"].null_count and (len(usual) == 1 or not len(nameless))
@@ -31,19 +35,20 @@ def name_models(calls: pa.Table, given: str | None, notes: list[str]) -> pa.Tabl
         if len(usual) > 1:
             models = listed(usual)
             raise BadInput(f"--model would make one model of several: {models}. Leave it out.")
-        names = dict.fromkeys(names, given)
+        names, spellings = dict.fromkeys(names, given), dict.fromkeys(names, given)
     elif not given and not all_named:
         first = nameless.slice(max(0, pc.index(pc.is_null(nameless["error"]), True).as_py()), 1).to_pylist()[
             0
         ]
         raise BadInput.at(first["file"], first["row"], "it does not name the model. Say --model NAME.")
-    names[""] = given or usual[0]
-    models = renamed(calls, "model", names)["model"]
+    names[""] = spellings[""] = given or usual[0]
+    models, spelt = (renamed(calls, "model", each)["model"] for each in (names, spellings))
     if given and FILE_SLOT in given:
         files = pc.unique(calls["file"])
         named = pa.array([given.replace(FILE_SLOT, Path(file).stem) for file in files.to_pylist()])
-        models = pc.if_else(pc.equal(models, given), named.take(pc.index_in(calls["file"], files)), models)
-    return _with(calls, "model", models)
+        of_file = named.take(pc.index_in(calls["file"], files))
+        models, spelt = (pc.if_else(pc.equal(each, given), of_file, each) for each in (models, spelt))
+    return _with(calls, "model", models).append_column("spelling", spelt)
 
 
 def renamed(calls: pa.Table, column: str, names: Mapping[str, str]) -> pa.Table:
@@ -51,9 +56,15 @@ def renamed(calls: pa.Table, column: str, names: Mapping[str, str]) -> pa.Table:
     return _with(calls, column, pc.coalesce(new.take(pc.index_in(calls[column], old)), calls[column]))
 
 
-def number_repeats(calls: pa.Table, notes: list[str]) -> pa.Table:
-    """Numbers that the files give are kept, unless some are missing or two files share one."""
-    models, files = _codes(calls["model"]), _codes(calls["file"])
+def number_repeats(calls: pa.Table, setups: Mapping[str, str], notes: list[str]) -> pa.Table:
+    """Number each model's answers to an item within a file, and add the columns `part` and `numbered`.
+
+    Numbers that the file gives are kept, unless some are missing. Logs that state the same setup are one
+    part, and are numbered through. What any other file is to the rest is left to `later_calls`.
+    """
+    files, parts = _codes(calls["file"]), _codes(renamed(calls, "file", setups)["file"])
+    spellings = _codes(calls["spelling"])
+    models = parts * (spellings.max() + 1) + spellings
     # A failed call seldom knows the version, so versions are apart only for a model that has several.
     named = calls.select(["model", "model_version"]).drop_null().group_by("model")
     counted = named.aggregate([("model_version", "count_distinct")]).to_pylist()
@@ -83,7 +94,8 @@ def number_repeats(calls: pa.Table, notes: list[str]) -> pa.Table:
         notes.append(
             f"{count(further, 'answer')} to an item that the model had already answered: counted as repeats."
         )
-    return _with(calls, "repeat", pa.array(np.where(anew, places, given), pa.int32()))
+    calls = _with(calls, "repeat", pa.array(np.where(anew, places, given), pa.int32()))
+    return calls.append_column("part", pa.array(parts)).append_column("numbered", pa.array(~anew))
 
 
 def _codes(column: pa.ChunkedArray) -> NDArray[np.int64]:

@@ -29,7 +29,6 @@ CALL_SCHEMA = pa.schema(
 """A row a call. `item`, `model`, `reply`, `repeat`, `cut_off`, `file` and `row` are never null.
 
 `error` is null unless the call failed. `harness_score` is the harness's own, from 0 to 1.
-No two rows share `item`, `model`, `model_version` and `repeat`.
 """
 
 
@@ -54,6 +53,8 @@ class FileReading:
     exact_scores: bool = False
     """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
     warnings: list[str] = field(default_factory=list)
+    setup: str | None = None
+    """How a log says that the model was asked. Logs that say the same are repeats of one another."""
 
     @property
     def is_log(self) -> bool:
@@ -65,6 +66,7 @@ class Reading:
     """Everything in the files given to one `add`."""
 
     calls: pa.Table
+    """The columns of `CALL_SCHEMA`, and those that `naming` adds."""
     items: list[ReadItem]
     """The items that the answer files themselves describe, each id once."""
     files: list[FileReading]

@@ -68,6 +68,13 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, "
             "source or reference has changed since. They are back in the queue."
         )
+    if outdated := snapshot.fixed_rows("health.outdated"):
+        yield (
+            f"The question, source or document of {count(len(outdated), 'item')} has changed, so the earlier "
+            "replies do not count. `arbiter run` asks again. If the edit did not change what is asked, "
+            "add the "
+            f"answers again with --treat-as retry. The first is {outdated[0]['item']!r}."
+        )
     yield from _keyless_items(snapshot)
     for model in models:
         if len(model.versions) > 1:

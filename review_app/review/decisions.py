@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from review_app.board.stored_calls import calls_of
 from review_app.errors import BadInput, Refused
 from review_app.intake.store.runs import stored_runs
 from review_app.ledger import payloads
@@ -69,8 +70,35 @@ def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -
     [run] = matching
     if (run in history.decisions.withdrawn) != undo:
         raise Refused(f"The run {run} is {'not' if undo else 'already'} withdrawn.")
+    if undo and (rival := _answered_since(live, run)):
+        raise Refused(
+            f"The run {rival} has other replies of the same model to the same items, and only one of the two "
+            "can count. Withdraw that run first, or add this one's file again with --treat-as."
+        )
     decision = payloads.RunReinstated if undo else payloads.RunWithdrawn
     return Draft(author, decision(run=run, models=known[run], note=required_reason(reason)))
+
+
+def _answered_since(live: Live, name: str) -> str | None:
+    """Return a run that has taken the slots of this withdrawn one, if there is any."""
+    withdrawn = live.read_ledger().decisions.withdrawn.keys() - {name}
+    runs = [run for run in stored_runs(live.paths) if run.name not in withdrawn]
+    replies: dict[tuple[object, ...], int] = {}
+    for own in (run for run in runs if run.name == name):
+        for run, calls in calls_of(live.paths, runs, withdrawn, own.models, own.checkers):
+            for call in (
+                calls.filter(calls["error"].is_null()).to_pylist()
+                if run.treat_as != "retry" or run is own
+                else ()
+            ):
+                slot = tuple(
+                    call[part] for part in ("model", "version", "item", "slot", "question", "context")
+                )
+                if run is own:
+                    replies[slot] = hash(call["reply"])
+                elif replies.get(slot, hash(call["reply"])) != hash(call["reply"]):
+                    return run.name
+    return None
 
 
 def rule_queueing(snapshot: Snapshot, rule: str, author: str, reason: str) -> Draft[payloads.RuleQueued]:

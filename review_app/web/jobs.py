@@ -20,12 +20,14 @@ class Job:
     stop: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
     progress: tuple[str, int, int | None] = ("Starting", 0, None)
+    agreed: Called | None = None
+    """The plan that was on screen. The round makes no more calls than that."""
     result: Called | None = None
     error: str | None = None
 
     def carry_out(self) -> None:
         try:
-            self.result = self.ask(progress=self._note, stop=self.stop)
+            self.result = self.ask(progress=self._note, stop=self.stop, agreed=self.agreed)
         except (ArbiterError, OSError) as error:
             self.error = str(error)
         finally:

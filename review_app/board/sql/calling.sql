@@ -1,11 +1,14 @@
 -- What models are yet to be asked.
 
 -- name: items
-SELECT item_no, json FROM items ORDER BY item_no;
+SELECT item_no, json, question, context, document FROM items ORDER BY item_no;
+
+-- name: names
+SELECT DISTINCT name FROM versions;
 
 -- name: calls
 -- A failed call stays in view beside the retry that took its place.
-SELECT DISTINCT ON (item_no, repeat) item_no, repeat, error IS NOT NULL AS failed, run_no, call
+SELECT DISTINCT ON (item_no, repeat) item_no, repeat, error IS NOT NULL AS failed
 FROM calls WHERE model = $model ORDER BY item_no, repeat, failed;
 
 -- name: checks

@@ -2,41 +2,45 @@
 
 -- name: stored
 CREATE TABLE stored_calls AS
-SELECT (file_index::BIGINT << 32) + file_row_number AS call_id, file_index AS run_no, file_row_number AS call,
-    * EXCLUDE (file_index, file_row_number, reply, file)
-FROM answer_files;
-
--- Only a model that is in several runs, or has several versions, can have a retry, a further repeat or a history.
-CREATE TABLE returning_models AS
-SELECT model FROM stored_calls GROUP BY model
-HAVING min(run_no) < max(run_no) OR min(model_version) < max(model_version);
-
--- name: returning_runs
-SELECT DISTINCT run_no FROM stored_calls SEMI JOIN returning_models USING (model) ORDER BY run_no;
-
--- name: returning
-WITH replies AS (
-    SELECT ($run_nos[file_index + 1]::BIGINT << 32) + file_row_number AS call_id, hash(reply) AS reply
-    FROM returning_files
-)
-SELECT call_id, run_no, checkers, model, coalesce(model_version, '') AS label, hash(item) AS item,
-    hash(item, repeat) AS slot, error IS NOT NULL AS failed, reply, latency_s
-FROM stored_calls SEMI JOIN returning_models USING (model) JOIN runs USING (run_no) JOIN replies USING (call_id)
-ORDER BY run_no, "row", call;
+SELECT (a.file_index::BIGINT << 32) + a.file_row_number AS call_id, a.file_index AS run_no, a.file_row_number AS call,
+    a.* EXCLUDE (file_index, file_row_number, reply, file, "row", repeat),
+    slot AS repeat, spelling, version, since, question, context, document
+FROM answer_files a POSITIONAL JOIN slot_files;
 
 -- name: counted
--- Given `rounds`. A model's first round keeps the repeat numbers of its files, and later ones go on from there.
 CREATE TABLE listed_items AS SELECT item_no, item, task FROM all_items ANTI JOIN dropped USING (item);
 
+-- A model goes by the spelling that most of its calls have, whichever file came first.
+CREATE TABLE versions AS
+WITH names AS (
+    SELECT model, arg_max(spelling, (calls, spelling)) AS name
+    FROM (SELECT model, spelling, count(*) AS calls FROM stored_calls GROUP BY ALL) GROUP BY model
+)
+SELECT hash(checkers, model, version) AS version_id, any_value(name) AS name,
+    (row_number() OVER (PARTITION BY checkers, model ORDER BY min(since), version) - 1)::INTEGER AS version_no,
+    version_no + 1 = count(*) OVER (PARTITION BY checkers, model) AS newest
+FROM stored_calls JOIN runs USING (run_no) JOIN names USING (model) WHERE repeat IS NOT NULL
+GROUP BY checkers, model, version;
+
+-- As `Asked.holds_for` has it, a reply counts only while its item asks what it was asked.
+CREATE VIEW slotted_calls AS
+SELECT c.* EXCLUDE (model, spelling, version, since, question, context, document), run, checkers, item_no, task,
+    name AS model, version_no, newest,
+    coalesce(c.question = i.question, true) AND coalesce(c.context = i.context, true)
+        AND coalesce(c.document = i.document, true) AS as_asked
+FROM stored_calls c JOIN runs USING (run_no) JOIN all_items i USING (item) ANTI JOIN dropped USING (item)
+JOIN versions ON version_id = hash(checkers, c.model, version)
+WHERE repeat IS NOT NULL;
+
+-- A slot counts its first successful call. A failed call that came before it stays in view.
 CREATE TABLE counted_calls AS
-WITH listed AS NOT MATERIALIZED (
-    SELECT * EXCLUDE ("row") FROM stored_calls JOIN runs USING (run_no) JOIN listed_items USING (item)
-)
-SELECT *, 0 AS version_no, true AS newest FROM listed ANTI JOIN returning_models USING (model)
-UNION ALL BY NAME
-SELECT * EXCLUDE (round) REPLACE (
-    if(round = 0, repeat, coalesce(max(repeat) FILTER (round = 0) OVER same_item, 0) + dense_rank() OVER (
-        PARTITION BY checkers, model, version_no, item_no, round = 0 ORDER BY round, repeat
-    ))::INTEGER AS repeat
-)
-FROM listed JOIN rounds USING (call_id) WINDOW same_item AS (PARTITION BY checkers, model, version_no, item_no);
+SELECT * EXCLUDE (as_asked) FROM slotted_calls WHERE call_id IN (
+    SELECT unnest([min(call_id), min(call_id) FILTER (error IS NULL)]) FROM slotted_calls WHERE as_asked
+    GROUP BY checkers, model, version_no, item_no, repeat
+);
+
+-- The ranked replies to a question that has changed since, and that the model has not been asked again.
+CREATE TABLE outdated AS
+SELECT DISTINCT model, item, item_no FROM slotted_calls
+WHERE NOT as_asked AND newest AND NOT checkers AND error IS NULL
+    AND hash(model, item_no) NOT IN (SELECT hash(model, item_no) FROM counted_calls WHERE newest AND NOT checkers);

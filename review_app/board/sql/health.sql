@@ -74,3 +74,6 @@ WHERE list_contains($run_nos, run_no) ORDER BY item;
 
 -- name: items_without_reply
 SELECT item FROM items WHERE item NOT IN (SELECT item FROM calls WHERE model = $model AND error IS NULL) ORDER BY item_no;
+
+-- name: outdated
+SELECT item FROM outdated GROUP BY item, item_no ORDER BY item_no;

@@ -9,7 +9,6 @@ from review_app.intake.harnesses.values import dig, has, text
 from review_app.intake.tables import cells
 
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
 
 def _recognises(first: Any) -> bool:
@@ -41,8 +40,7 @@ def _calls(line: Any) -> list[Call]:
             reply,
             input_tokens=values.tokens(*map(usage.get, _INPUT_TOKENS)),
             output_tokens=values.tokens(usage.get("output_tokens")),
-            cut_off=message.get("stop_reason") in _CUT_OFF,
-        )
+        ).ended_with(message.get("stop_reason"))
     ]
 
 

@@ -58,7 +58,7 @@ def _calls(line: Any) -> list[Call]:
         return [Call("", "", "", error=text(cause))]
     model, usage = cells.name(_get(response, "modelVersion")), _get(response, "usageMetadata")
     first, *further = (
-        Call("", model, _reply(candidate), cut_off=_get(candidate, "finishReason") == "MAX_TOKENS")
+        Call("", model, _reply(candidate)).ended_with(_get(candidate, "finishReason"))
         for candidate in candidates or [{}]
     )
     first = first._replace(

@@ -140,8 +140,7 @@ def _call(state: Any, item: str, model: str) -> Call:
         text(dig(completion, "text")),
         latency_s=values.total(result.get("request_time")),
         error=text(result.get("error") or "The request has no result.") if failed else None,
-        cut_off=cells.is_cut_off(dig(completion, "finish_reason", "reason")),
-    )
+    ).ended_with(dig(completion, "finish_reason", "reason"))
 
 
 HARNESS = Harness(_recognises, _read, _side_file)

@@ -24,7 +24,7 @@ _NEWEST_VERSION = 2
 _HEADERS = ("header.json", "_journal/start.json")
 _SAMPLE = re.compile(r"samples/.*_epoch_\d+(/sample)?\.json", re.DOTALL)
 _ATTACHED = ("attachment://", "tc://")
-_CUT_OFF = ("max_tokens", "model_length", "length")
+_SETUP = ("task_args", "task_version", "model_args", "model_base_url", "model_generate_config")
 _INPUT_TOKENS = ("input_tokens", "input_tokens_cache_read", "input_tokens_cache_write")
 _EFFORT = ("reasoning_effort", "reasoning_tokens", "reasoning_mode", "effort")
 _EXACT_SCORERS = ("choice", "match", "exact", "answer", "pattern")
@@ -91,6 +91,7 @@ def _read_log(source: Source, header: Any, samples: Iterable[Any], collector: Co
             log.read(sample, row)
     if not row:
         raise NothingToRead.at(source.path, None, "the log has no samples. Was it run with --no-log-samples?")
+    reading.setup = log.setup
     reading.exact_scores = log.scorer.rpartition("/")[2] in _EXACT_SCORERS
     for kind, samples_so in log.remarks.items():
         source.note(_REMARKS[kind].format(count(samples_so, "sample was", "samples were")))
@@ -109,6 +110,7 @@ class _Log:
         self._all_correct = any(
             dig(step, "params", "multiple_correct") for step in dig(header, "plan", "steps") or ()
         )
+        self.setup = text([header.get("plan"), *map(self._eval.get, _SETUP)])
         self.scorer = text(dig(self._eval, "scorers", 0, "name"))
         self._part: str | None = None
         self.remarks = Counter[str]()
@@ -212,8 +214,8 @@ def _call(sample: Any, item: str, model: str, called: str) -> Call:
         input_tokens=values.tokens(*map(usage.get, _INPUT_TOKENS)),
         output_tokens=values.tokens(usage.get("output_tokens")),
         error=text(dig(error, "message") or error) if error else None,
-        cut_off=dig(choice, "stop_reason") in _CUT_OFF or bool(sample.get("limit")),
-    )
+        cut_off=bool(sample.get("limit")),
+    ).ended_with(dig(choice, "stop_reason"))
 
 
 def _resolved(value: Any, sample: Any) -> Any:

@@ -43,16 +43,17 @@ def _calls(line: Any) -> list[Call]:
     )
     if "output" in body:
         messages = [part["content"] for part in body["output"] if part.get("type") == "message"]
-        cut_off = dig(body, "incomplete_details", "reason") == "max_output_tokens"
         arguments = [part.get("arguments") for part in body["output"] if part.get("type") == "function_call"]
         reply = values.with_tool_calls("\n".join(map(values.content_text, messages)), arguments)
-        return [call._replace(reply=reply, cut_off=cut_off)]
+        return [
+            call._replace(reply=reply).ended_with(
+                dig(body, "incomplete_details", "reason") or body.get("status")
+            )
+        ]
     # The usage covers all the choices, so it goes with the first alone.
     further = call._replace(input_tokens=None, output_tokens=None)
     return [
-        (further if index else call)._replace(
-            reply=_reply(choice), cut_off=choice.get("finish_reason") == "length"
-        )
+        (further if index else call)._replace(reply=_reply(choice)).ended_with(choice.get("finish_reason"))
         for index, choice in enumerate(body["choices"])
     ] or [call._replace(error="The response has no choices.")]
 

@@ -149,9 +149,8 @@ def _call(result: Any, item: str, model: str) -> Call:
         error=text(response.get("error") or result.get("error") or "The provider failed.")
         if failed
         else None,
-        cut_off=cells.is_cut_off(response.get("finishReason")),
         harness_score=values.score(result.get("success")) if graded else None,
-    )
+    ).ended_with(response.get("finishReason"))
 
 
 HARNESS = Harness(_recognises, _read)

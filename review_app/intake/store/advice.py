@@ -7,10 +7,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from review_app.errors import Refused
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.runs import Run, copy_sources, seal_run
+from review_app.intake.store.runs import Run, copy_sources, read_calls, seal_run
 
 _FILE = "advice.parquet"
 
@@ -56,10 +55,4 @@ def failed_cases(run: Run) -> list[str]:
 
 
 def _read(run: Run) -> pa.Table:
-    try:
-        with pq.ParquetFile(run.folder / _FILE) as file:
-            return file.read(["case", "basis", "verdict"])
-    except (OSError, pa.ArrowException):
-        raise Refused(
-            f"{run.folder / _FILE} is missing or damaged. `arbiter verify` says what was altered."
-        ) from None
+    return read_calls(run.folder / _FILE, ["case", "basis", "verdict"])

@@ -78,6 +78,12 @@ class BenchmarkPaths:
         return self.workspace / ".cache" / self.name
 
     def lock(self, purpose: str) -> BaseFileLock:
-        """A lock between processes, which the system releases when its holder dies."""
-        self.cache.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.cache / f"{purpose}.lock")
+        """Return a lock between processes, which the system releases when its holder dies.
+
+        Locks are not in the cache, since deleting that must not let two rounds pay for the same calls.
+        """
+        for folder in (self.workspace / ".cache", locks := self.workspace / ".locks"):
+            if not (ignore := folder / ".gitignore").exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                ignore.write_text("*\n")
+        return FileLock(locks / f"{self.name}.{purpose}.lock")

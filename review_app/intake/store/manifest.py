@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from review_app.errors import BadInput
-from review_app.formats import FORMAT_VERSION, require_known_format
+from review_app.formats import FORMAT_VERSION, RUN_FORMAT, require_known_format
 from review_app.intake.store.atomic import file_hash
 
 MANIFEST = "manifest.json"
@@ -28,7 +28,7 @@ def write_manifest(folder: Path, facts: dict[str, Any]) -> str:
     return file_hash(folder / MANIFEST)
 
 
-def read_manifest(folder: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
+def read_manifest(folder: Path, newest: int = RUN_FORMAT) -> dict[str, Any]:
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
     except (OSError, orjson.JSONDecodeError):
@@ -39,7 +39,7 @@ def read_manifest(folder: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     return manifest
 
 
-def altered_files(folder: Path, newest: int = FORMAT_VERSION, apart: Collection[str] = ()) -> list[str]:
+def altered_files(folder: Path, newest: int = RUN_FORMAT, apart: Collection[str] = ()) -> list[str]:
     """A sentence for each way in which the folder differs from its manifest, the files `apart` aside."""
     try:
         recorded = read_manifest(folder, newest)["files"]

@@ -14,15 +14,20 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from review_app.clock import folder_stamp, utc_now
+from review_app.errors import Refused
+from review_app.formats import RUN_FORMAT
+from review_app.intake.records import CALL_SCHEMA
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.manifest import MANIFEST, DamagedManifest, read_manifest, write_manifest
+from review_app.intake.store.slots import SLOT_SCHEMA, Taken
 from scoring.item import Item
 
 ROWS_A_GROUP = 2048
 """Small row groups let the review page fetch one reply without reading the rest."""
 USED = "items.jsonl"
 GIVEN = "given.jsonl"
+SLOTS = "slots.parquet"
 _NAME_DIGITS = 12
 
 TreatAs = Literal["retry", "repeat", "version"]
@@ -46,6 +51,8 @@ class Run:
     """What the owner said that it is to the model's earlier runs, if anything."""
     adviser: str | None = None
     """Whose opinions it holds, in place of answers."""
+    format: int = RUN_FORMAT
+    taken: tuple[Taken, ...] = ()
 
     @property
     def name(self) -> str:
@@ -77,12 +84,28 @@ def read_run(folder: Path) -> Run:
             items_hash=manifest["files"].get(GIVEN) or manifest["files"].get(USED),
             treat_as=manifest.get("treat_as"),
             adviser=manifest.get("adviser"),
+            format=manifest["format"],
+            taken=tuple(Taken(**part) for part in manifest.get("taken", ())),
         )
     except (DamagedManifest, KeyError, TypeError):
         raise DamagedManifest(
             f"{folder} is not a whole run: its {MANIFEST} is missing or damaged. "
             "Put back a copy, or move the folder out of runs/."
         ) from None
+
+
+def read_calls(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """Read a run's answers or slots, and name the file if it is damaged."""
+    try:
+        with pq.ParquetFile(file) as opened:
+            return opened.read(columns)
+    except (OSError, pa.ArrowException):
+        raise damaged(file) from None
+
+
+def damaged(file: Path) -> Refused:
+    """Return the error for a file of a run that cannot be read."""
+    return Refused(f"{file} is missing or damaged. `arbiter verify` says what was altered.")
 
 
 def name_matches_manifest(folder: Path) -> bool:
@@ -109,6 +132,7 @@ def model_names(calls: pa.Table) -> list[str]:
 def write_run(
     paths: BenchmarkPaths,
     calls: pa.Table,
+    taken: Sequence[Taken],
     items: Iterable[Item],
     sources: Sequence[Path],
     *,
@@ -117,22 +141,25 @@ def write_run(
     treat_as: TreatAs | None = None,
     given: Iterable[object] = (),
 ) -> Run:
+    """Store a run. `calls` has the columns of both the answers and their slots."""
     atomic.sweep(paths.runs)
     with atomic.staged(paths.runs) as folder:
         with ThreadPoolExecutor(1) as beside:
-            writing = beside.submit(_write_answers, calls, folder / "answers.parquet")
+            writing = beside.submit(_write_calls, calls, folder)
             names = copy_sources(sources, folder / "imported")
             for name, rows in ((USED, (item.as_row() for item in items)), (GIVEN, given)):
                 with (folder / name).open("wb") as file:
                     file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
             writing.result()
         facts = {
+            "format": RUN_FORMAT,
             "identity": identity,
             "checkers": checkers,
             "models": model_names(calls),
             "calls": len(calls),
             "failed_calls": len(calls) - calls["error"].null_count,
             "sources": names,
+            "taken": [part._asdict() for part in taken],
         }
         return seal_run(folder, facts | ({"treat_as": treat_as} if treat_as else {}))
 
@@ -154,10 +181,11 @@ def copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
     return names
 
 
-def _write_answers(calls: pa.Table, path: Path) -> None:
+def _write_calls(calls: pa.Table, folder: Path) -> None:
     """Each item's calls go together, so that the scorer prepares an item once."""
     order = pc.sort_indices(calls["item"].combine_chunks().dictionary_encode().indices)
-    whole = calls.combine_chunks()
-    with pq.ParquetWriter(path, calls.schema, compression="zstd") as writer:
+    pq.write_table(calls.select(SLOT_SCHEMA.names).take(order), folder / SLOTS, compression="zstd")
+    whole = calls.select(CALL_SCHEMA.names).combine_chunks()
+    with pq.ParquetWriter(folder / "answers.parquet", whole.schema, compression="zstd") as writer:
         for start in range(0, len(calls), ROWS_A_GROUP):
             writer.write_table(whole.take(order[start : start + ROWS_A_GROUP]))

@@ -59,6 +59,7 @@ class CallColumns:
         self._table, self._remarks, self._fields = table, remarks, fields
         self.reply = columns["reply"]
         self.error = columns.get("error")
+        self._finish_reason = columns.get("cut_off")
         self.said = [*(fields.values() or [self.reply]), *filter(None, [self.error])]
         self.unfit_score: str | None = None
         """Why the score column, which was taken by its name alone, is not one."""
@@ -77,12 +78,16 @@ class CallColumns:
             "input_tokens": cells.whole_number,
             "output_tokens": cells.whole_number,
             "error": cells.failure,
-            "cut_off": cells.is_cut_off,
+            "cut_off": cells.is_yes,
             "harness_score": self._score,
         }
         self._readers = [(role, columns[role], read) for role, read in readers.items() if role in columns]
 
     def read(self, row: Row, number: int, item: str, model: str) -> Call:
+        call = self._read(row, number, item, model)
+        return call.ended_with(row.get(self._finish_reason)) if self._finish_reason else call
+
+    def _read(self, row: Row, number: int, item: str, model: str) -> Call:
         details = {}
         for role, header, read in self._readers:
             value = row.get(header)

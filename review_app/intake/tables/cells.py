@@ -34,7 +34,6 @@ _WENT_WELL = frozenset(
         "[]",
     )
 )
-_CUT_OFF = frozenset(("1", "1.0", "length", "max_tokens", "max_output_tokens", "model_length"))
 _FORMULA_GUARD = re.compile(r"'(?=[\t\r]|\s*[-=+@＝＋－＠])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _NUMERAL = re.compile(r"(?P<whole>[\d,. '’]*?)(?:(?P<mark>[.,])(?P<decimals>\d*))?(?P<power>e[-+]?\d+)?")
@@ -128,8 +127,8 @@ def share(value: Any) -> float | None:
     return number
 
 
-def is_cut_off(value: Any) -> bool:
-    return (text := word(value)) in _CUT_OFF or text in _YES
+def is_yes(value: Any) -> bool:
+    return word(value) in {*_YES, "1", "1.0"}
 
 
 def failure(value: Any) -> str | None:

@@ -114,6 +114,7 @@ def _is_pdf(path: Path) -> bool:
 def _opened_pdf(path: Path) -> Iterator[pdfium.PdfDocument]:
     try:
         with _PDFIUM, pdfium.PdfDocument(path) as pdf:
+            pdf.init_forms()  # Without this, a filled form is drawn blank.
             yield pdf
     except pdfium.PdfiumError:
         raise DocumentUnavailable("The PDF cannot be read: it is damaged or needs a password.") from None

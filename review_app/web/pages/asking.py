@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from review_app.calling.calls import Called
+from review_app.calling.calls import Called, SystemUnclear
 from review_app.errors import ArbiterError, BadInput
 from review_app.web.components import show
 from review_app.web.jobs import Job
@@ -91,7 +91,7 @@ def _show_form(visit: Visit, hosts: list[_Host], plan_key: str) -> None:
                     "Only the first items or cases", 1, value=last.get("limit"), placeholder="All"
                 ),
             }
-        with st.expander("More options"):
+        with st.expander("More options", last.get("unclear", False)):
             with st.container(horizontal=True):
                 repeats = st.number_input("Answers an item", 1, 1000, last.get("repeats", 1))
                 options["concurrency"] = st.number_input(
@@ -108,8 +108,13 @@ def _show_form(visit: Visit, hosts: list[_Host], plan_key: str) -> None:
                     )
                     for way, given in zip(("in", "out"), last.get("price") or (None, None), strict=True)
                 ]
+            name = st.text_input("Rank it as", last.get("name", ""), placeholder="The model's name").strip()
             options["again"] = st.checkbox(
                 "Ask anew, even for what it has answered", last.get("again", False)
+            )
+            same = st.checkbox(
+                "It is the same system as before, though the server or prompt differs",
+                last.get("same", False),
             )
         pressed = st.form_submit_button("Show the cost", type="primary")
     if pressed:
@@ -119,11 +124,18 @@ def _show_form(visit: Visit, hosts: list[_Host], plan_key: str) -> None:
             "purpose": purpose,
             "repeats": repeats,
             "price": price,
+            "name": name,
+            "same": same,
         }
         st.session_state[visit.key("asked")] = asked
         try:
             with st.spinner("Working out the cost"):
                 st.session_state[plan_key] = _plan(visit, asked)
+        except SystemUnclear as error:
+            remedy = "Under More options, rank it under another name, ask anew, or say that it is the same."
+            st.session_state[OUTCOME] = ("doubt", f"{in_page_words(str(error))} {remedy}")
+            asked["unclear"] = True
+            st.rerun()
         except ArbiterError as error:
             show("notice", in_page_words(str(error)), "bad")
         else:
@@ -144,6 +156,8 @@ def _plan(visit: Visit, asked: dict[str, Any]) -> _Plan:
     if purpose == "advice":
         job = Job(f"Asking {name} for advice", desk.author, True, partial(desk.advise, model=name, **options))
     else:
+        options["name"] = asked["name"] or None
+        options["treat_as"] = ("repeat" if asked["again"] else "retry") if asked["same"] else None
         ask = partial(desk.run, name, repeats=asked["repeats"], checkers=purpose == "checkers", **options)
         job = Job(f"Asking {name}", desk.author, False, ask)
     return _Plan(job, job.ask(dry_run=True), asked["budget"])
@@ -167,14 +181,20 @@ def _show_plan(visit: Visit, plan: _Plan, key: str) -> None:
 
 def _start(visit: Visit, plan: _Plan, key: str) -> None:
     """A plan may have lain open while items were added or the prompt was changed."""
-    now = plan.job.ask(dry_run=True)
-    if now.calls > plan.called.calls or (now.calls == plan.called.calls and now.prompt != plan.called.prompt):
+    try:
+        now = plan.job.ask(dry_run=True)
+    except ArbiterError as error:
+        st.session_state.pop(key, None)
+        st.session_state[OUTCOME] = ("bad", in_page_words(str(error)))
+        return
+    if now.exceeds(plan.called):
         st.session_state[key] = plan._replace(called=now)
         st.session_state[OUTCOME] = (
             "bad",
             "The benchmark changed meanwhile, so no call was made. This is the cost now.",
         )
     else:
+        plan.job.agreed = plan.called
         attempt(lambda: visit.jobs.start(visit.desk.benchmark, plan.job), "Started. You may close this tab.")
         st.session_state.pop(key, None)
 
@@ -200,9 +220,11 @@ def _show_result(visit: Visit, job: Job) -> None:
             model.failed_calls
         )
     if left := called.calls - sum(model.replies for model in called.models):
-        why = {"budget": "It stopped at the budget. ", "asked": "It was stopped. "}.get(
-            called.stopped or "", ""
-        )
+        why = {
+            "budget": "It stopped at the budget. ",
+            "cost": "It paused, since the calls cost far more than was likely. ",
+            "asked": "It was stopped. ",
+        }.get(called.stopped or "", "")
         lines.append(f"{why}Still wanted: {count(left, 'call')}. Asking again makes only those.")
     page, action = ("health", "See how far to trust it") if job.advises else ("", "See what is next")
     text = " ".join([*lines, *called.taken_as, *map(in_page_words, called.warnings)])
