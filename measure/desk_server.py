@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 _PATIENCE_SECONDS = 120
+TOKEN = secrets.token_urlsafe()
 
 
 class Refusal(Exception):
@@ -24,7 +26,7 @@ class Server:
             self.port: int = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self._workspace = workspace
-        self._environment = os.environ | {"ARBITER_LEDGER_URL": ledger_url or ""}
+        self._environment = os.environ | {"ARBITER_LEDGER_URL": ledger_url or "", "ARBITER_TOKEN": TOKEN}
 
     def start(self) -> None:
         program = Path(sys.executable).with_name("arbiter")
@@ -59,7 +61,7 @@ class Server:
     ) -> tuple[http.client.HTTPResponse, bytes]:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, _PATIENCE_SECONDS)
         try:
-            sent = {"content-type": "application/json", **(headers or {})}
+            sent = {"content-type": "application/json", "authorization": f"Bearer {TOKEN}", **(headers or {})}
             connection.request(method, path, None if body is None else json.dumps(body), sent)
             response = connection.getresponse()
             return response, response.read()

@@ -14,7 +14,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from desk_server import Server
+from desk_server import TOKEN, Server
 from playwright.sync_api import Page, sync_playwright
 
 from review_app import Desk
@@ -40,7 +40,7 @@ _TIMER = """card => {
 
 
 def key_delays(page: Page, url: str, benchmark: str, verdicts: int) -> dict[str, list[float]]:
-    page.goto(f"{url}/review?b={benchmark}")
+    page.goto(f"{url}/review?b={benchmark}&token={TOKEN}")
     card = page.locator(".card")
     card.evaluate(_TIMER)
     for number in range(verdicts):

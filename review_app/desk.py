@@ -154,10 +154,13 @@ class Desk:
         documents: Iterable[PathName] = (),
         replaces: Sequence[str] = (),
         item_columns: Mapping[str, str] | None = None,
+        locale: str | None = None,
+        blank_references: str | None = None,
     ) -> Added:
         """Store the files as one run, and sort it. Creates workspace and benchmark on first use.
 
         `documents` are matched to the items by file name. The runs that this `replaces` are withdrawn.
+        `locale` and `blank_references` say how to read a sheet's references, and are kept as settings.
         """
         items_file, grid_file = (None if path is None else Path(path) for path in (items, grid))
         delivery = Delivery(
@@ -171,6 +174,11 @@ class Desk:
             encoding,
             [*map(Path, documents)],
             item_columns or {},
+            {
+                name: value
+                for name, value in (("locale", locale), ("blank_references", blank_references))
+                if value
+            },
         )
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return adding.add(
@@ -312,9 +320,12 @@ class Desk:
     def rank(self) -> Ranking:
         return rank(self._live.snapshot()).model_copy(deep=True)
 
-    def diff(self, a: str, b: str) -> Diff:
-        """What broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION."""
-        return diff(self._live.snapshot(), a, b)
+    def diff(self, a: str, b: str, *, max_drop: float | None = None) -> Diff:
+        """List what broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION.
+
+        With `max_drop`, a share such as 0.02, the result's `gate` says whether `b` is lower by more.
+        """
+        return diff(self._live.snapshot(), a, b, max_drop)
 
     def versions(self) -> list[VersionScore]:
         """The scores of each model that has several versions, oldest first."""
@@ -447,11 +458,18 @@ class Desk:
         self,
         *,
         provisional: bool = False,
-        pseudonyms: bool = False,
-        withhold: bool = False,
+        pseudonyms: bool = True,
+        withhold: bool = True,
         sign: PathName | None = None,
     ) -> Path:
-        """`withhold` leaves out questions, references, replies and notes. `sign` is an OpenSSH key's file."""
+        """Write a publication, and return its folder.
+
+        Args:
+            provisional: Publish although cases are open.
+            pseudonyms: False shows the names of those who judged.
+            withhold: False quotes questions, references, replies and notes.
+            sign: The file of an OpenSSH key.
+        """
         key = None if sign is None else Path(sign)
         return publication.publish(
             self._live,

@@ -5,8 +5,8 @@ from review_app.errors import BadInput
 FORMAT_VERSION = 1
 RUN_FORMAT = 2
 """A run of format 1 does not say where its calls count, so `board/migrations.py` works that out."""
-PUBLICATION_FORMAT = 2
-"""A publication of format 1 holds no evidence, and its log does not cover its files."""
+PUBLICATION_FORMAT = 3
+"""Format 1 holds no evidence, and its log does not cover its files. Format 2 has no ties on common items."""
 
 
 def require_known_format(found: object, what: object, newest: int = FORMAT_VERSION) -> None:

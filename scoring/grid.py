@@ -47,6 +47,7 @@ def _compiles(pattern: str) -> str:
 
 
 LocaleName = Annotated[str, AfterValidator(_known_locale)]
+BlankReferences = Literal["not-stated", "not-scored"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -90,6 +91,10 @@ class Grid(_Section):
     locale: LocaleName | None = None
     reply_locale: LocaleName | None = Field(
         default=None, description="Fidelity: where it is not the source's."
+    )
+    blank_references: BlankReferences | None = Field(
+        default=None,
+        description="What a blank among an item's references means in a sheet. Asked when needed.",
     )
     answer_marker: str = Field(default="ANSWER:", min_length=1)
     abstentions: tuple[str, ...] = Field(default=(), description='Further ways of saying "not stated".')

@@ -10,7 +10,8 @@ import click
 
 from review_app.commands import shared
 from review_app.commands.shared import say, with_desk
-from review_app.errors import Refused
+from review_app.errors import CannotTell, Refused
+from review_app.wording import count
 
 if TYPE_CHECKING:
     from review_app.desk import Desk
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     "--max-drop",
     type=click.FloatRange(0, 1),
     metavar="SHARE",
-    help="Exit 1 when B is lower than A by more than this, such as 0.02 for two points.",
+    help="Exit 1 when B is lower than A by more than this, such as 0.02 for two points. "
+    "Exit 3 when undecided or missing answers could still change that.",
 )
 @shared.format_option("table", "json", "markdown")
 @shared.output_option
@@ -34,20 +36,32 @@ def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output
 
     Each is MODEL, for its newest version, or MODEL@VERSION.
     """
-    from review_app.reports.diff_text import diff_markdown
+    from review_app.reports.diff_text import diff_markdown, gate_sentence
 
-    found, format = desk.diff(a, b), shared.format_for(output, format)
+    found, format = desk.diff(a, b, max_drop=max_drop), shared.format_for(output, format)
     if format == "table":
         _print(found)
     else:
         text = diff_markdown(found) if format == "markdown" else found.model_dump_json(indent=2) + "\n"
-        shared.emit([text], output)
-    if found.open_cases:
-        say(f"To review the differences: arbiter queue --between {shlex.join([a, b])}{shared.same_place()}")
-    if max_drop is not None and -found.gap > max_drop:
-        raise Refused(f"{b} is lower by {-100 * found.gap:.1f} points, and {100 * max_drop:g} are allowed.")
-    if max_drop is not None and -found.gap_min > max_drop:
-        shared.warn(["The drop is within the limit by estimate only: undecided cases could take it past."])
+        shared.emit([text], output, format)
+    review = f"arbiter queue --between {shlex.join([a, b])}{shared.same_place()}"
+    if (gate := found.gate) is None:
+        return say(f"To review the differences: {review}") if found.open_cases else None
+    if gate.outcome == "fail":
+        raise Refused(gate_sentence(found))
+    if gate.outcome == "pass":
+        return say(gate_sentence(found))
+    remedies = []
+    if gate.cases_to_judge:
+        cases = count(gate.cases_to_judge, "case")
+        remedies.append(f"Judge {cases}, then run this again: {review} --limit {gate.cases_to_judge}")
+    if gate.missing_items:
+        items = count(gate.missing_items, "item")
+        remedies.append(
+            f"One of the two has no reply to {items}. Get those with `arbiter run` or `arbiter add`."
+        )
+    rule = "Rule on the cases that reviewers left undecided. `arbiter disputes` lists them."
+    raise CannotTell("\n".join([gate_sentence(found), *(remedies or [rule])]))
 
 
 def _print(found: Diff) -> None:

@@ -110,13 +110,11 @@ def restore(desk: Desk, log: Path) -> None:
 
 @click.command()
 @click.option("--provisional", is_flag=True, help="Publish although cases are open. The page says so.")
+@click.option("--pseudonyms/--names", default=True, help="Hide people's names, as by default, or show them.")
 @click.option(
-    "--pseudonyms", is_flag=True, help="Replace people's names in the audit log. It still verifies."
-)
-@click.option(
-    "--withhold",
-    is_flag=True,
-    help="Leave out questions, references, replies and notes. The scores still verify.",
+    "--withhold/--quote",
+    default=True,
+    help="Leave out questions, references, replies and notes, as by default, or quote them.",
 )
 @click.option("--sign", type=shared.FILE, metavar="KEY", help="Sign it with this OpenSSH key.")
 @shared.author_option
@@ -126,7 +124,10 @@ def publish(desk: Desk, provisional: bool, pseudonyms: bool, withhold: bool, sig
     from review_app.ranking.results import Ranking
     from review_app.reports.published.contents import read_json
     from review_app.reports.published.folder import RANKING_FILE, closing_head
+    from review_app.reports.published.privacy import visible_to_readers
 
+    visible = visible_to_readers(pseudonyms=pseudonyms, withhold=withhold)
+    say("\n  - ".join(["A reader will be able to see:", *visible]))
     folder = desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold, sign=sign)
     ranking = read_json(Ranking, folder / RANKING_FILE)
     say(" ".join([ranking.scorer_check, *(sample.sentence for sample in ranking.widened)]))

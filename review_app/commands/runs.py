@@ -57,6 +57,12 @@ def init(desk: Desk, name: str | None, question: str) -> None:
 @click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not Unicode, such as cp1250."
 )
+@click.option("--locale", metavar="NAME", help="How the references write numbers, such as de_DE. It is kept.")
+@click.option(
+    "--blank-references",
+    type=click.Choice(["not-stated", "not-scored"]),
+    help="What a blank among an item's references means in a sheet. It is kept.",
+)
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
 @shared.author_option
 @with_desk
@@ -72,6 +78,8 @@ def add(
     treat_as: TreatAs | None,
     replaces: tuple[str, ...],
     encoding: str | None,
+    locale: str | None,
+    blank_references: str | None,
     dry_run: bool,
 ) -> None:
     """Store answers as a run, and sort them.
@@ -91,6 +99,8 @@ def add(
         treat_as=treat_as,
         encoding=encoding,
         replaces=replaces,
+        locale=locale,
+        blank_references=blank_references,
     )
     _say_reading(added)
     shared.warn(added.warnings)

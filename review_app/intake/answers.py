@@ -24,6 +24,7 @@ from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ANSWER_NAMES, by_role, vocabulary
 from review_app.intake.tables.table import header_key
 from review_app.progress import Progress, silent
+from scoring.grid import BlankReferences
 from scoring.item import Item
 
 
@@ -41,6 +42,7 @@ def read_answers(
     progress: Progress = silent,
     encoding: str | None = None,
     attachments: Attachments | None = None,
+    blank_references: BlankReferences | None = "not-scored",
 ) -> Reading:
     """Read tables, harness logs and folders of them.
 
@@ -50,7 +52,7 @@ def read_answers(
     chosen = by_role(columns or {}, ANSWER_NAMES, "--column")
     files = files_among(paths, items_file)
     item_files = [
-        Source(path, progress, encoding, attachments)
+        Source(path, progress, encoding, attachments, blank_references)
         for path, named in files.items()
         if not named and _is_items(path)
     ]
@@ -67,7 +69,7 @@ def read_answers(
             continue
         before = len(collector)
         try:
-            _read_file(Source(path, progress, encoding, attachments), chosen, collector)
+            _read_file(Source(path, progress, encoding, attachments, blank_references), chosen, collector)
         except (NothingToRead, NoReplies) as nothing:
             if named and not isinstance(nothing, _Companion):
                 raise

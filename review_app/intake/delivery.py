@@ -11,7 +11,10 @@ import pyarrow.compute as pc
 
 from review_app.errors import BadInput
 from review_app.intake import grid_text, read_answers, read_grid
+from review_app.intake.ambiguous_references import require_locale
 from review_app.intake.files.source import Source
+from review_app.intake.grid import parse_grid
+from review_app.intake.grid_edit import edited
 from review_app.intake.item_merge import ItemMerge
 from review_app.intake.items import ITEM_OPTION, read_item_file
 from review_app.intake.misreads import misread_warnings
@@ -24,7 +27,7 @@ from review_app.intake.store.layout import BenchmarkPaths
 from review_app.intake.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
 from review_app.intake.store.slots import Asked, Taken, asked_of, with_asked
 from review_app.intake.store.starter_grid import starter_grid
-from review_app.intake.tables.columns import TableFault
+from review_app.intake.tables.columns import TableFault, listed
 from review_app.ledger.history import Decisions
 from review_app.names import known_spelling, name_key, taken_to_be, usual_spellings
 from review_app.progress import Progress
@@ -54,6 +57,8 @@ class Delivery:
     documents: Sequence[Path] = ()
     """Matched by file name to the items whose document is not where they say."""
     item_columns: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """The `locale` and `blank_references` that the owner gave, which are stored with the settings."""
 
 
 @dataclass
@@ -74,6 +79,8 @@ class Added:
     new_items: int = 0
     late_documents: int = 0
     """Those found for stored items that lacked theirs."""
+    unmatched_documents: list[str] = field(default_factory=list)
+    """The names of the documents that no item asks for. They are not stored."""
     replaced: list[str] = field(default_factory=list)
     """The runs that it withdrew, or in a dry run would."""
     sample: list[dict[str, object]] = field(default_factory=list)
@@ -107,6 +114,13 @@ def _check_arguments(delivery: Delivery) -> None:
         ) from None
 
 
+def _with_settings(text: str, settings: Mapping[str, str], file: Path) -> str:
+    try:
+        return edited(text, settings)
+    except ValueError as error:
+        raise BadInput.at(file, None, f"{error}.") from None
+
+
 def signature(paths: BenchmarkPaths) -> list[int | None]:
     """Return a value that changes when another process adds to the benchmark."""
     return [
@@ -123,7 +137,12 @@ class Intake:
         _check_arguments(delivery)
         self._paths, self._delivery, self._progress = paths, delivery, progress
         self.added = Added(paths.name, new_benchmark=not paths.exists)
-        self._grid = read_grid(delivery.grid) if delivery.grid else stored_grid(paths)
+        file = delivery.grid or paths.grid
+        self._grid_text = grid_text(file) if delivery.grid or file.is_file() else starter_grid()
+        self._grid = parse_grid(self._grid_text, str(file))
+        if delivery.settings:
+            self._grid_text = _with_settings(self._grid_text, delivery.settings, file)
+            self._grid = parse_grid(self._grid_text, "The options")
         self._merge = ItemMerge(paths, self._grid, decisions, delivery.documents)
         self.calls: pa.Table | None = None
         """The calls to store, with the digests of what each was asked. None where there are none."""
@@ -135,7 +154,11 @@ class Intake:
         else:
             first = islice(self._merge.changed.values(), _SAMPLE_CALLS)
             self.added.sample = [self._described({"item": read.item.id}) for read in first]
+        files = [*self.added.files, *filter(None, [self.added.items_file])]
+        require_locale(self._merge.changed.values(), files, self._grid)
+        self._merge.refuse_corrected_copies()
         self._merge.find_late_documents()
+        self.added.unmatched_documents = self._merge.unmatched_documents()
         self.added.late_documents = len(self._merge.late_documents)
         self.added.new_items = self._merge.new_count
         self.added.warnings = self._warnings()
@@ -151,16 +174,20 @@ class Intake:
         self._merge.store()
         if self._delivery.items and not self._delivery.files:
             record_owners_items(self._paths, self._merge.given)
-        if self._delivery.grid:
-            self._store_grid(grid_text(self._delivery.grid))
-        elif not self._paths.grid.exists():
-            self._store_grid(starter_grid())
+        if self._delivery.grid or self._delivery.settings or not self._paths.grid.exists():
+            self._store_grid(self._grid_text)
         keep_bytes_in_git(self._paths.workspace)
         if placed:
             self.added.run = self._store_run(*placed).name
 
     def _read_items(self, path: Path) -> None:
-        source = Source(path, self._progress, self._delivery.encoding, self._merge.attachments)
+        source = Source(
+            path,
+            self._progress,
+            self._delivery.encoding,
+            self._merge.attachments,
+            self._grid.blank_references,
+        )
         items, self.added.items_file = read_item_file(source, self._delivery.item_columns)
         if not items:
             raise source.error("it holds no items")
@@ -178,6 +205,7 @@ class Intake:
             progress=self._progress,
             encoding=delivery.encoding,
             attachments=self._merge.attachments,
+            blank_references=self._grid.blank_references,
         )
         calls = reading.calls
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
@@ -195,7 +223,8 @@ class Intake:
         if twin:
             added.run, added.already_stored = twin.name, True
             return
-        # A harness wraps the question in its prompt, so only the key must agree.
+        # A harness wraps the question in its prompt, so of a log only the reference must agree.
+        self._merge.tables = {file.path for file in reading.files if not file.is_log}
         self._merge.take(reading.items, ("reference",), pc.unique(calls["item"]).to_pylist())
         known = {model for run in runs for model in run.models}
         models = {model: known_spelling(model, known) for model in added.models}
@@ -250,11 +279,15 @@ class Intake:
             )
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS:] = [f"... and {count(len(warnings) - _MOST_WARNINGS, 'more warning')}."]
+        if unmatched := self.added.unmatched_documents:
+            warnings.append(
+                f"No item lacks a document of these names, so they are not stored: {listed(unmatched)}."
+            )
         return warnings + grid_warnings(self._grid, items)
 
     def _store_grid(self, text: str) -> None:
         content = text.encode()
-        if self._paths.grid.exists():
+        if self._delivery.grid and self._paths.grid.exists():
             if (previous := self._paths.grid.read_bytes()) == content:
                 return
             atomic.write_file(kept := self._paths.grid.with_suffix(".previous.toml"), previous)

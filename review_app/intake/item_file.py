@@ -31,6 +31,11 @@ class Items(UserDict[str, Item]):
             held = self.data[item_id] = Item.model_validate(orjson.loads(held))
         return held
 
+    def row(self, item_id: str) -> dict[str, Any]:
+        """Return the item as JSON data, which is quicker than making an `Item` of it."""
+        held = self.data[item_id]
+        return dict(orjson.loads(held if isinstance(held, bytes) else orjson.dumps(held.as_row())))
+
 
 def stored_items(paths: BenchmarkPaths) -> Items:
     """Reading a file as people write it is slow, so the last reading is cached."""

@@ -40,6 +40,9 @@ class ItemMerge:
         self._amendments = Amendments(decisions, grid)
         self.items, self._on_loan = counting_items(paths, decisions.withdrawn)
         self._stored_count = len(self.items)
+        self._dropped = decisions.dropped
+        self.tables: Collection[Path] = ()
+        """The answer files whose questions are as they were asked, and not wrapped by a harness."""
         self.given: dict[str, Given] = {}
         self.changed: dict[str, ReadItem] = {}
         self.respelt: dict[str, str] = {}
@@ -80,19 +83,35 @@ class ItemMerge:
             )
         if twins := self._asked_twice():
             (new, old), *rest = twins
-            warnings.append(
-                f"The new item {new!r} asks the same as {old!r}. {_likewise(rest)}Both count, unless the run "
-                f"that brought the old one is withdrawn. "
-                f"To keep only the new: `arbiter key drop {old} --reason TEXT`."
-            )
+            warnings.append(f"The new item {new!r} asks the same as {old!r}. {_likewise(rest)}Both count.")
         return warnings
 
+    def refuse_corrected_copies(self) -> None:
+        """Refuse a row with no id that asks what a stored item asks, since both references would count."""
+        for new, old in self._asked_twice():
+            item, file, row = self.changed[new]
+            if new == content_id(item.as_row()):
+                cause = (
+                    f"it asks the same as the item {old!r}, with another reference. "
+                    f"If this corrects the run that "
+                    "brought it, add --replaces RUN. If both are meant, give the rows an `item` column."
+                )
+                raise Contradiction.at(file, row, cause)
+
+    def unmatched_documents(self) -> list[str]:
+        """Return the names of the loose documents that no item has asked for."""
+        return [path.name for path in self._loose.values() if path not in self._asked_as]
+
     def _asked_twice(self) -> list[tuple[str, str]]:
-        """A corrected sheet with no id column brings its changed rows as new items."""
+        """Return each new item that asks what a stored one does, with that one."""
         if not self.new_count:
             return []
         items = iter(self.items.values())
-        stored = {(i.question, i.context, i.document): i for i in islice(items, self._stored_count)}
+        stored = {
+            (i.question, i.context, i.document): i
+            for i in islice(items, self._stored_count)
+            if i.id not in self._dropped
+        }
         return [
             (item.id, twin.id)
             for item in items
@@ -175,6 +194,18 @@ class ItemMerge:
                     "If this corrects the run that brought it, add --replaces RUN. Else give it another id."
                 )
                 raise Contradiction.at(read.file, read.row, f"{clash}. {advice}")
+            if (
+                name == "question"
+                and read.file in self.tables
+                and not _one_holds_the_other(row[name], had[name])
+            ):
+                advice = (
+                    "A reply counts only for the question that it was asked. "
+                    "If this corrects the run that brought "
+                    "it, add --replaces RUN. If only the wording differs, "
+                    "leave it out with --column question=-."
+                )
+                raise Contradiction.at(read.file, read.row, f"{clash}. {advice}")
             self.warnings.append(f"{read.file}, row {read.row}: {clash}, which stays.")
         new = {name: value for name, value in row.items() if name not in had}
         earlier = self.given.get(item_id, Given({}, []))
@@ -210,6 +241,12 @@ class ItemMerge:
             )
         self._documents[name] = source
         return read.item.model_copy(update={"document": name})
+
+
+def _one_holds_the_other(*questions: str) -> bool:
+    """Return whether one is the other within a prompt."""
+    shorter, longer = sorted((name_key(question) for question in questions), key=len)
+    return shorter in longer
 
 
 def _likewise(others: Sized) -> str:

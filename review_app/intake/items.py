@@ -52,6 +52,7 @@ def read_item_file(source: Source, columns: Mapping[str, str]) -> tuple[list[Rea
                     table, taken, f"the item {read.item.id!r} is already in row {earlier.row}", read.row
                 )
         reading.headers, reading.columns = list(table.headers), taken
+        reading.separator = table.separator
     return list(items.values()), reading
 
 

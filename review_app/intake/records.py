@@ -53,6 +53,8 @@ class FileReading:
     exact_scores: bool = False
     """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
     warnings: list[str] = field(default_factory=list)
+    separator: str | None = None
+    """Sheets: `;` where that separates the cells, and else an empty string."""
     setup: str | None = None
     """How a log says that the model was asked. Logs that say the same are repeats of one another."""
 

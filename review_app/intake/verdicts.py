@@ -49,7 +49,8 @@ def read_verdicts(
     chosen = by_role(columns or {}, _ROLES, "--column")
     source = Source(path)
     parsed = records_in(source)
-    tables = tables_in(source, vocabulary(VERDICT_NAMES | LABEL_NAMES), parsed)
+    headers = vocabulary(VERDICT_NAMES | _OF_THE_ANSWER) | vocabulary(LABEL_NAMES)
+    tables = tables_in(source, headers | set(map(header_key, chosen.values())), parsed)
     if parsed and label_studio.recognises(parsed.first):
         tables = iter([label_studio.annotations_table(parsed)])
     verdicts, blank = [], 0

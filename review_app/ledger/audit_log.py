@@ -1,5 +1,6 @@
 """The audit log as a file: writing it, and checking it with nothing else to hand."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,10 +10,16 @@ import orjson
 
 from review_app.errors import BadInput, Refused
 from review_app.formats import FORMAT_VERSION, require_known_format
+from review_app.ledger.chain import Head
 from review_app.ledger.events import GENESIS, PEOPLE, Event, event_hash, is_masked, unmatched_text
 
 END = "end-of-log"
 MOST_FAULTS = 20
+_LONGEST_LINE_BYTES = 100_000
+
+
+class Diverged(Refused):
+    """A log and the ledger have each gone on with events of their own."""
 
 
 def closed_log(
@@ -105,6 +112,18 @@ def read_log(path: Path, check: ChainCheck) -> Iterator[Event]:
             f"and the log has {check.count} up to {check.head}"
         )
     check.finish(str(path))
+
+
+def last_event_of(path: Path) -> Head | None:
+    """Return the place and hash at which a log claims to end, unchecked. None where its end is unreadable."""
+    with path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _LONGEST_LINE_BYTES))
+        lines = file.read().strip().splitlines()
+    if not lines:
+        return Head(0, GENESIS)
+    last = _parsed(lines[-1]) or {}
+    seq, digest = last.get("count", last.get("seq")), last.get("head", last.get("hash"))
+    return Head(seq, digest) if type(seq) is int and 0 <= seq < 2**31 and isinstance(digest, str) else None
 
 
 def _lines(path: Path) -> Iterator[tuple[int, Event | None]]:

@@ -1,6 +1,7 @@
 """One benchmark's chain of events: appending to it and reading it."""
 
 import secrets
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -82,6 +83,16 @@ class Chain:
                 }
                 self._salts(connection, named, proposed=named)
         return len(missing)
+
+    def holds(self, event: Head | None) -> bool:
+        """Return whether the chain has this hash at this place, and so every event up to it."""
+        if event is None or not event.seq or event.seq > self.head().seq:
+            return event == (0, GENESIS)
+        return bool(self.events_at([event.seq])[0]["hash"] == event.hash)
+
+    def events_in_common(self, log: Sequence[Event]) -> int:
+        """Return how many of a verified log's first events the chain has too."""
+        return bisect_left(log, True, key=lambda event: not self.holds(Head(event["seq"], event["hash"])))
 
     def names(self) -> list[str]:
         """Everyone who has signed an event, or been its subject."""

@@ -80,10 +80,10 @@ def mentions_of(names: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![a-z])", re.IGNORECASE)
 
 
-def with_pseudonyms(event: Event, mentions: re.Pattern[str]) -> Event:
-    """The same event, with the same hash, naming nobody."""
+def with_pseudonyms(event: Event, mentions: re.Pattern[str], roles: Iterable[str] = PEOPLE) -> Event:
+    """Return the event, with the same hash, naming nobody in these `roles`."""
     masked = dict(event)
-    for role in PEOPLE:
+    for role in roles:
         if role in masked and masked[role] != SYSTEM_AUTHOR:
             masked[role] = pseudonym(masked[f"{role}_digest"])
             del masked[f"{role}_salt"]

@@ -99,7 +99,10 @@ class History:
         """The latest event that could have changed the ranking."""
         self.decisions = Decisions()
         self.seeds: list[int] = []
-        self.run_hashes: dict[str, str] = {}
+        self.runs_added: dict[str, payloads.RunAdded] = {}
+        self.settings: dict[str, str] | None = None
+        """As last recorded. None in a ledger that an earlier release began, until it is written to."""
+        self.item_edits: dict[str, list[payloads.ItemEdited]] = {}
         self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.undone: set[str] = set()
@@ -169,8 +172,13 @@ class History:
                     self.touched.append(case)
             case payloads.SeedSet():
                 self.seeds.append(payload.seed)
+                self.settings = self.settings if payload.values is None else payload.values
             case payloads.RunAdded():
-                self.run_hashes[payload.run] = payload.run_hash
+                self.runs_added[payload.run] = payload
+            case payloads.SettingsChanged():
+                self.settings = payload.values
+            case payloads.ItemEdited():
+                self.item_edits.setdefault(payload.item, []).append(payload)
             case payloads.KeyKept():
                 self.kept_keys[payload.item, payload.key_basis] = KeptKey(seq, payload.note)
                 self.touched.extend(payload.reopens)

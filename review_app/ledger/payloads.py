@@ -85,6 +85,8 @@ class VerdictUndone(Payload, kind="undo"):
 
 class SeedSet(Payload, kind="seed-set"):
     seed: int
+    values: dict[str, str] | None = None
+    """In a ledger's first event, the settings that it begins with, as `SettingsChanged` has them."""
 
 
 class RunAdded(Payload, kind="run-added"):
@@ -153,6 +155,17 @@ class SettingsChanged(Payload, kind="settings-changed"):
     """The SHA-256 of the file as it was saved."""
     note: str | None = None
     """The reason, and each value before and after: here, where a publication can withhold them."""
+    values: dict[str, str] | None = None
+    """Each setting that is now not at its default. A private text is given by its digest."""
+
+
+class ItemEdited(Payload, kind="item-edited"):
+    """A change to `items.jsonl`, however it was made."""
+
+    item: str
+    was: dict[str, Any] | None
+    now: dict[str, Any] | None
+    """The item, with a digest for its source. None where the file does not list it."""
 
 
 class AboutPerson(Payload):

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
 from review_app.ranking.placing import place
 from review_app.ranking.results import ModelRank, Ranking
-from review_app.ranking.scores import model_figures
+from review_app.ranking.scores import item_figures, model_figures
 from review_app.ranking.wilson import wilson_interval
 from review_app.review.advice import SAYS_CORRECT, advisers_of, opinions_table
 from review_app.review.consensus import CORRECT, OPPOSITE, WRONG
@@ -193,6 +193,7 @@ def _ranked_alone(snapshot: Snapshot, ranking: Ranking, advised: pa.Table) -> li
     }
     columns = [said.get(column.name, pa.nulls(len(advised))) for column in snapshot.judged.schema]
     judged = pa.table(columns, names=snapshot.judged.column_names).cast(snapshot.judged.schema)
-    models = model_figures(dataclasses.replace(snapshot, consensus={}, judged=judged))
-    place(snapshot.grid, models, ranking.tasks)
+    as_advised = dataclasses.replace(snapshot, consensus={}, judged=judged)
+    models = model_figures(as_advised)
+    place(snapshot.grid, models, ranking.tasks, item_figures(as_advised))
     return models

@@ -29,7 +29,7 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
         yield Blocker("lost-run", cause, f"Put it back, or withdraw the run {withdraw}", run)
     if not models:
         yield Blocker("no-answers", "There are no answers to rank.", "Add some with `arbiter add FILE`.")
-    failing = [model for model in models if model.failed_items * 10 > items]
+    failing = [model for model in models if model.lacks_too_many(items)]
     if failing and len(failing) == len(models) and (unasked := unasked_items(snapshot)):
         yield Blocker(
             "unasked-items",
@@ -72,8 +72,7 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
         yield (
             f"The question, source or document of {count(len(outdated), 'item')} has changed, so the earlier "
             "replies do not count. `arbiter run` asks again. If the edit did not change what is asked, "
-            "add the "
-            f"answers again with --treat-as retry. The first is {outdated[0]['item']!r}."
+            f"add the answers again with --treat-as retry. The first is {outdated[0]['item']!r}."
         )
     yield from _keyless_items(snapshot)
     for model in models:

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from review_app.errors import Refused
+from review_app.errors import CannotTell, Refused
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.estimate.evidence import SAME
 from review_app.ranking.estimate.gap import paired_gap
+from review_app.ranking.gate import Gate, gate
 from review_app.ranking.results import NO_TASK
 from review_app.review.keys import accepted_answers
 from review_app.review.snapshot import Snapshot
@@ -71,14 +72,20 @@ class Diff(BaseModel):
     fixed: list[Change]
     undecided: list[Change]
     counts: list[ChangeCount]
+    gate: Gate | None = None
+    """Given where a `max_drop` was."""
 
 
-def diff(snapshot: Snapshot, a: str, b: str) -> Diff:
+def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> Diff:
     pair = find_pair(snapshot, a, b)
-    terms = snapshot.table("versions.terms", pair=pair_table(pair), none=NO_TASK).to_pandas()
+    all_terms, lacking = (
+        snapshot.table(name, pair=pair_table(pair), none=NO_TASK).to_pandas()
+        for name in ("versions.terms", "versions.lacking")
+    )
+    terms = all_terms[all_terms["paired"]].reset_index(drop=True)
     if terms["side"].nunique() < 2:
-        raise Refused(f"{a} and {b} have no graded item in common.")
-    between = cases_between(snapshot, pair)
+        raise (Refused if max_drop is None else CannotTell)(f"{a} and {b} have no graded item in common.")
+    between, unjudged = cases_between(snapshot, pair), open_between(snapshot, a, b)
     of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
     changes = _changes(snapshot, terms, between)
     gap = paired_gap(snapshot, terms, between)
@@ -87,7 +94,8 @@ def diff(snapshot: Snapshot, a: str, b: str) -> Diff:
         b=b,
         items=of_a["items"],
         unpaired_items=of_a["alone"] + of_b["alone"],
-        open_cases=len(open_between(snapshot, a, b)),
+        open_cases=len(unjudged),
+        gate=None if max_drop is None else gate(snapshot, all_terms, lacking, between, unjudged, max_drop),
         cost_a=of_a["cost"],
         cost_b=of_b["cost"],
         counts=_counts(changes),

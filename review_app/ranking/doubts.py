@@ -97,7 +97,7 @@ def _failing_models(models: list[ModelRank]) -> Iterator[HealthWarning]:
         if model.failed_calls > _MOST_FAILED * model.calls:
             yield HealthWarning(
                 message=f"{model.failed_calls:,} of the {count(model.calls, 'call')} of {model.model} "
-                "failed. Its score is over the rest, which may be the easier ones.",
+                "failed.",
                 answers=AnswerFilter(model=model.model),
             )
 

@@ -12,7 +12,7 @@ from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, TaskSize, WidenedSample
 from review_app.ranking.scorer_check import scorer_check
-from review_app.ranking.scores import chance_floor, model_figures
+from review_app.ranking.scores import chance_floor, item_figures, model_figures
 from review_app.ranking.settling import settle
 from review_app.review.snapshot import Snapshot
 
@@ -57,7 +57,7 @@ def _findings(snapshot: Snapshot) -> Findings:
     items = sum(task.items for task in tasks)
     estimated = _estimate(snapshot, models)
     _rank_by_machine(snapshot, models, tasks)
-    place(grid, models, tasks)
+    place(grid, models, tasks, item_figures(snapshot))
     check = scorer_check(snapshot, estimated.inputs.cases if estimated else None)
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and check.checked else None
     if estimated:
@@ -111,7 +111,7 @@ def _rank_by_machine(snapshot: Snapshot, models: list[ModelRank], tasks: list[Ta
             m.model_copy(update={"estimate": None})
             for m in (model_figures(unjudged) if snapshot.consensus else models)
         ]
-        place(snapshot.grid, alone, tasks)
+        place(snapshot.grid, alone, tasks, item_figures(unjudged))
         _machine_ranks[snapshot.board] = {model.model: model.rank for model in alone}
     for model in models:
         model.machine_rank = _machine_ranks[snapshot.board][model.model]
@@ -120,7 +120,11 @@ def _rank_by_machine(snapshot: Snapshot, models: list[ModelRank], tasks: list[Ta
 def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:
     for model in models:
         others = (other.model for other in models if other is not model)
-        model.tied_with = [name for name in others if estimated.cannot_tell_apart(model.model, name)]
+        model.tied_with = [
+            name
+            for name in others
+            if name in model.tied_with or estimated.cannot_tell_apart(model.model, name)
+        ]
 
 
 def _widened(snapshot: Snapshot) -> list[WidenedSample]:

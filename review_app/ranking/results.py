@@ -33,7 +33,7 @@ class ModelRank(BaseModel):
     settled: bool = False
     """Judging every answer would be unlikely to move the model from this place."""
     tied_with: list[str] = []
-    """The models that this benchmark has too few items to tell from this one."""
+    """The models that this benchmark has too few items to tell from this one, or too few in common."""
     straight_through: float | None = None
     hallucination_rate: float | None = None
     failed_gates: list[str] = []
@@ -61,6 +61,10 @@ class ModelRank(BaseModel):
     unusable: bool = False
     open_cases: int = 0
     """Of its answers: those that want a verdict or a ruling."""
+
+    def lacks_too_many(self, items: int) -> bool:
+        """Return whether it has no reply to more than a tenth of the benchmark's `items`."""
+        return self.failed_items * 10 > items
 
     @property
     def placing_score(self) -> float | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from review_app.ranking.placing import ItemFigures
 from review_app.ranking.results import NO_TASK, ModelRank, PartScore
 from review_app.review.snapshot import Snapshot
 
@@ -27,6 +28,11 @@ def figures_from(figures: dict[str, dict[str, Any]], parts: list[Part], *, by_fi
     """`figures` has what is known of each model's calls, and `parts` its sums by task and field."""
     parts_of, score_of = _grouped(parts, "model"), _mean if by_field else _fidelity_score
     return [_completed(ModelRank(**row), parts_of[model], score_of) for model, row in figures.items()]
+
+
+def item_figures(snapshot: Snapshot) -> ItemFigures:
+    """Return a function that reads what each model earns on each item, for when `place` needs that."""
+    return lambda: snapshot.table("scores.by_item").to_pandas()
 
 
 def chance_floor(snapshot: Snapshot) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.estimate.evidence import SAME, Floats
 from review_app.ranking.estimate.other_figures import gate_passes, straight_through, unflagged_share
+from review_app.ranking.placing import tier
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.review.snapshot import Snapshot
 
@@ -26,7 +27,8 @@ def settle(
     figures = {"straight_through": straight_through, "hallucination_rate": unflagged_share}
     by_score = snapshot.grid.rank_by == "score"
     merit = (estimated.draws if by_score else figures[snapshot.grid.rank_by](snapshot, estimated))[:, columns]
-    merit = merit - _TIER * np.array([4 * (model.score is None) + 2 * model.unusable for model in models])
+    items = sum(task.items for task in tasks)
+    merit = merit - _TIER * np.array([tier(model, items) for model in models]) @ [8, 4, 2, 0]
     gates_hold = True
     if gated := {task.task: task.gate for task in tasks if task.gate}:
         passes = np.resize(gate_passes(estimated, gated)[:, columns], merit.shape)
@@ -34,7 +36,9 @@ def settle(
         as_ranked = passes == [not model.failed_gates for model in models]
         gates_hold = bool(as_ranked.all(axis=1).mean() >= _KEEPS_ITS_PLACE)
     for position, model in enumerate(models):
-        model.settled = _keeps_place(merit, position)
+        # So far `tied_with` has only the ties on common items, whose order in the list says nothing.
+        rivals = [other.model not in model.tied_with for other in models]
+        model.settled = _keeps_place(merit[:, rivals], sum(rivals[:position]))
     if all(model.settled for model in models):
         return 0
     doubtful = [(a.model, b.model) for a, b in pairwise(models) if not (a.settled or b.settled)]

@@ -13,6 +13,7 @@ from review_app.errors import BadInput
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger import payloads
 from review_app.ledger.events import Event, Verdict
+from review_app.names import name_key
 from review_app.reports.rows import NOT_STATED
 from review_app.review.consensus import OPPOSITE
 from review_app.review.counting import State, state_of
@@ -91,7 +92,10 @@ class AuditFilter(BaseModel):
             for event in batch:
                 now = present.get(event["seq"], Now())
                 if (
-                    self.model in (None, *event.get("models", ()), *now.models)
+                    (
+                        self.model is None
+                        or name_key(self.model) in map(name_key, (*event.get("models", ()), *now.models))
+                    )
                     and self.state in (None, now.state)
                     and (now.overturned or not self.overturned)
                 ):
@@ -131,11 +135,24 @@ def readable(event: Event, now: Now) -> dict[str, Any]:
     if now.state:
         row |= {"state": str(now.state), "stale": now.state is State.STALE, "overturned": now.overturned}
         row["models"] = sorted({*event.get("models", ()), *now.models})
+    elif event["kind"] == payloads.ItemEdited.kind:
+        row["what"] = _edit_in_words(event["was"], event["now"])
     elif template := _WHAT.get(event["kind"]):
         row["what"] = template.format_map(
             defaultdict(lambda: "?", event, was=reference_text(event.get("was")))
         )
     return row
+
+
+def _edit_in_words(was: dict[str, Any] | None, now: dict[str, Any] | None) -> str:
+    if was is None or now is None:
+        return "Took the item out of items.jsonl" if now is None else "Put the item back in items.jsonl"
+    sides = {
+        name: [repr(side[name]) if name in side else "none" for side in (was, now)] for name in was | now
+    }
+    return "Edited the item: " + "; ".join(
+        f"{name} {old} → {new}" for name, (old, new) in sides.items() if old != new
+    )
 
 
 def reference_text(accepted: list[str] | None) -> str:

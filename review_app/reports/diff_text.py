@@ -29,6 +29,18 @@ def summary(diff: Diff) -> list[str]:
     return lines
 
 
+def gate_sentence(diff: Diff) -> str:
+    """Say what the gate found, and on what range."""
+    assert diff.gate
+    low, high = _points(diff.gate.gap_low), _points(diff.gate.gap_high)
+    finding = {"pass": "passes", "fail": "fails", "undecided": "cannot tell yet"}[diff.gate.outcome]
+    gap = low if low == high else f"between {low} and {high}"
+    return (
+        f"The gate {finding}: {diff.b} against {diff.a} is {gap} points, "
+        f"and a drop of {100 * diff.gate.max_drop:g} is allowed."
+    )
+
+
 def count_cells(diff: Diff) -> list[list[str]]:
     """By task and by field, where there is more than one. Empty where there is not."""
     rows = [row for row in diff.counts if sum(other.by == row.by for other in diff.counts) > 1]
@@ -51,7 +63,7 @@ def title(kind: str, changes: list[Change]) -> str:
 
 
 def diff_markdown(diff: Diff) -> str:
-    gap, *rest = map(markdown_text, summary(diff))
+    gap, *rest = map(markdown_text, [*([gate_sentence(diff)] if diff.gate else []), *summary(diff)])
     parts = [f"**{gap}**\n", "".join(f"- {line}\n" for line in rest)]
     parts += [markdown_table(cells)] if (cells := count_cells(diff)) else []
     for kind in KINDS:

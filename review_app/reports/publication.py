@@ -1,7 +1,6 @@
 """Publishing: an immutable folder with the ranking, its method and its evidence."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -13,10 +12,9 @@ from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.ledger.audit_log import ChainCheck, closing_line, read_log
-from review_app.ledger.events import SYSTEM_AUTHOR, Draft, Event, mentions_of, with_pseudonyms
+from review_app.ledger.events import Draft, Event
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Published
-from review_app.ledger.withholding import Withholder
 from review_app.ranking.advisers import adviser_reports
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
@@ -24,6 +22,7 @@ from review_app.reports.published import folder as files
 from review_app.reports.published import pages, signing
 from review_app.reports.published.contents import Contents
 from review_app.reports.published.evidence import evidence_lines
+from review_app.reports.published.privacy import Privacy
 from review_app.reports.ranking_tables import ranking_json
 from review_app.reports.verification import evidence_faults
 from review_app.reports.writing import jsonl_lines
@@ -66,24 +65,28 @@ def publish(
 ) -> Path:
     paths = live.paths
     with paths.lock("publish"):
+        live.note_setup()
         live.record_setup(author)
         snapshot = live.snapshot()
         ranking = rank(snapshot)
         _refuse_unless_ready(ranking, provisional)
         if faults := evidence_faults(live, [*snapshot.board.runs, *snapshot.board.advice]):
             raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
-        method, withholder = _method(live, snapshot, pseudonyms, withhold), Withholder() if withhold else None
         people = [*live.chain.names(), author] if pseudonyms else []
-        shown, target = _masking(people, withholder), paths.published / folder_stamp(method.time)
+        privacy = Privacy(people, withhold, _system_names(live, snapshot))
+        method = _method(live, snapshot, pseudonyms, withhold)
+        method.advisers = privacy.without_paths(method.advisers)
+        shown, target = privacy.event, paths.published / folder_stamp(method.time)
         atomic.sweep(paths.published)
         with atomic.staged(paths.published) as folder, atomic.staged(paths.published) as apart:
             log = apart / files.AUDIT_FILE
             _append(log, map(shown, live.chain.events(until=snapshot.head.seq)))
             with (folder / files.EVIDENCE_FILE).open("wb") as file:
-                file.writelines(evidence_lines(snapshot, withholder))
-            (folder / files.RANKING_FILE).write_bytes(ranking_json(_naming_none(ranking, people)).encode())
+                file.writelines(evidence_lines(snapshot, privacy))
+            (folder / files.RANKING_FILE).write_bytes(ranking_json(privacy.ranking(ranking)).encode())
             (folder / files.METHOD_FILE).write_bytes(method.model_dump_json(indent=2).encode() + b"\n")
-            (folder / files.GRID_FILE).write_bytes(paths.grid.read_bytes() if paths.grid.is_file() else b"")
+            settings = paths.grid.read_bytes() if paths.grid.is_file() else b""
+            (folder / files.GRID_FILE).write_bytes(privacy.settings(snapshot.grid, settings))
             _draw_pages(folder, log)
             manifest = files.Manifest(
                 format=PUBLICATION_FORMAT,
@@ -150,23 +153,11 @@ def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) ->
     )
 
 
-def _masking(people: list[str], withholder: Withholder | None) -> Callable[[Event], Event]:
-    mentions = mentions_of(people)
-
-    def shown(event: Event) -> Event:
-        event = with_pseudonyms(event, mentions) if people else event
-        return withholder.event(event) if withholder else event
-
-    return shown
-
-
-def _naming_none(ranking: Ranking, people: list[str]) -> Ranking:
-    """A warning may be about a reviewer."""
-    names = sorted(set(people) - {SYSTEM_AUTHOR}, key=len, reverse=True)
-    named = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w-])")
-    return ranking.model_copy(
-        update={"warnings": [named.sub("[name withheld]", said) for said in ranking.warnings]}
-    )
+def _system_names(live: Live, snapshot: Snapshot) -> list[str]:
+    """Return the name of every model, version and adviser that the ledger or the evidence can hold."""
+    added = live.read_ledger().runs_added.values()
+    named = [name for run in added for name in (*run.models, run.adviser)]
+    return [name for name in (*named, *snapshot.names("model"), *snapshot.names("version")) if name]
 
 
 def _append(log: Path, events: Iterable[Event]) -> None:
@@ -176,7 +167,7 @@ def _append(log: Path, events: Iterable[Event]) -> None:
 
 def _draw_pages(folder: Path, log: Path) -> None:
     """From the folder alone, as a stranger would: what does not verify is not published."""
-    contents = Contents.read(folder, read_log(log, ChainCheck(may_withhold=True)))
+    contents = Contents.read(folder, read_log(log, ChainCheck(may_withhold=True)), PUBLICATION_FORMAT)
     if not (faults := contents.faults()):
         for name, content in pages.drawn(contents).items():
             (folder / name).write_bytes(content)

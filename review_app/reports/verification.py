@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from review_app.errors import BadInput
+from review_app.errors import BadInput, Refused
 from review_app.intake.store.atomic import file_hash
 from review_app.intake.store.layout import benchmark_names, visible_folders
 from review_app.intake.store.manifest import MANIFEST, altered_files
@@ -89,7 +89,7 @@ def _left_under_another_name(live: Live, runs: set[str]) -> Iterator[str]:
     paths = live.paths
     logs = {
         file.name.removesuffix(".audit.jsonl"): read_log(file, ChainCheck())
-        for file in paths.starting_log.parent.glob("*.audit.jsonl")
+        for file in paths.shared_log.parent.glob("*.audit.jsonl")
     } | {chain.benchmark: chain.events() for chain in live.chain.others()}
     for name in sorted(logs.keys() - set(benchmark_names(paths.workspace))):
         events = [(event.get("kind"), event.get("run")) for event in logs[name]]
@@ -110,7 +110,11 @@ def _verify(
     live: Live, head: str | None, runs: list[Path], published: list[Path], *, every_run: bool = True
 ) -> Verification:
     paths, chain = live.paths, live.chain
-    live.start_from_log()
+    diverged = []
+    try:
+        live.follow_shared_log()
+    except Refused as error:
+        diverged.append(str(error))
     known_heads = {
         str(found): f"published in {folder}"
         for folder in published
@@ -130,6 +134,7 @@ def _verify(
             f"The ledger {chain.database}: a name or note was taken out of {count(check.masked, 'event')}"
         )
     faults = [
+        *diverged,
         *check.faults,
         *(fault for folder in runs for fault in _run_faults(folder, recorded)),
         *(fault for folder in published for fault in _publication_faults(folder, recorded)),

@@ -55,6 +55,7 @@ def add(
         with paths.lock("add"), collector_paused():
             if signature(paths) != before:
                 intake, placed = read()
+            live.note_setup()  # Earlier edits by hand are not this author's.
             intake.store(placed)
     added = intake.added
     added.taken_as = sentences_on(placed[1]) if placed else []

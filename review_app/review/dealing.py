@@ -38,7 +38,11 @@ class DealRequest(BaseModel):
 
 @dataclass(frozen=True)
 class Counts:
-    """The first five do not overlap, and add up to every unfinished case."""
+    """What a reviewer may know of the queue. The first five do not overlap.
+
+    Cases that a verdict brought into the queue are left out, since a count that rose would tell the reviewer
+    that they had overturned the scorer.
+    """
 
     for_you: int
     reserved_by_others: int
@@ -49,6 +53,8 @@ class Counts:
     judged_by_you: int
     set_aside: bool
     """An owner has set your verdicts aside, so you are dealt nothing."""
+    further: bool = False
+    """Your counted cases are done, and there are more. `for_you` is then 1, however many."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +74,9 @@ class _Differences:
         )
         self.wanted = np.zeros(len(live.board), np.int32)
         self.wanted[self._open] = 1
+        self.planned = self.wanted > 0
 
-    def open_count(self, _reviewer: str | None = None) -> int:
+    def planned_count(self, _reviewer: str | None = None) -> int:
         return len(self._open)
 
     def next_cases(self, _reviewer: str, count: int) -> list[int]:
@@ -88,7 +95,7 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         reservations.skip(_on_board(tally, request.skip).values())
         reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
         queue = _Differences(live, *request.between) if request.between else tally
-        open_to_me = queue.open_count(reviewer)
+        open_to_me = queue.planned_count(reviewer)
 
         def is_mine(number: int) -> bool:
             return bool(queue.wanted[number]) and not tally.has_judged(reviewer, number)
@@ -105,17 +112,19 @@ def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
         size = 0 if set_aside else request.size
         held = filter(is_mine, _on_board(tally, request.holding))
         in_sheets = request.sheets and size > 0
-        following = queue.next_cases(reviewer, (MOST_ROWS if in_sheets else size) + len(passed_over))
+        following = queue.next_cases(reviewer, (MOST_ROWS if in_sheets else max(size, 1)) + len(passed_over))
         offered = [number for number in dict.fromkeys([*held, *following]) if number not in passed_over]
         hand = whole_sheets(board, live.grid, offered, size) if in_sheets else offered[:size]
         reservations.hold_only(
             [*map(board.id_of, hand), *unsaved.values()], HOLD_SECONDS - request.idle_seconds
         )
+        for_you = open_to_me - int(queue.planned[list(passed_over)].sum())
         counts = Counts(
-            for_you=open_to_me - len(passed_over),
-            reserved_by_others=len(taken),
+            for_you=for_you or int(bool(offered)),
+            further=bool(offered) and not for_you,
+            reserved_by_others=int(queue.planned[list(taken)].sum()),
             skipped_by_you=len(skipped),
-            awaiting_others=queue.open_count() - open_to_me,
+            awaiting_others=queue.planned_count() - open_to_me,
             awaiting_ruling=tally.awaiting_ruling(),
             judged_by_you=tally.count_judged_by(reviewer) + len(unsaved),
             set_aside=set_aside,

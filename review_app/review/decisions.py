@@ -61,7 +61,7 @@ def withdrawal(live: Live, name: str, author: str, reason: str, *, undo: bool) -
     """`name` is a run's name, or a part of it that no other has."""
     history = live.read_ledger()
     # The ledger's runs too, so that one whose folder was lost can be withdrawn.
-    known: dict[str, list[str]] = {run: [] for run in history.run_hashes}
+    known: dict[str, list[str]] = {run: [] for run in history.runs_added}
     known |= {run.run: run.models for run in list_runs(live)}
     matching = [run for run in known if name in run]
     if len(matching) != 1:

@@ -14,7 +14,7 @@ from review_app.ledger.events import Draft, Verdict, derived_id, person_name
 from review_app.ledger.history import VIA_IMPORT, VIA_PICK, VIA_QUEUE, History
 from review_app.ledger.identity import BASIS, CASE_ID
 from review_app.ledger.payloads import ABSENT, Payload, RulingGiven, VerdictGiven, VerdictUndone
-from review_app.review.consensus import SIDE, UNDECIDED, own_verdict
+from review_app.review.consensus import BLIND, SIDE, UNDECIDED, own_verdict
 from review_app.review.live import Live
 from review_app.review.sample import dense_prefix
 from review_app.review.verdict_rows import case_numbers
@@ -39,7 +39,7 @@ class Submission(BaseModel):
     verdict: Verdict | None = None
     undoes: str | None = Field(default=None, max_length=64)
     note: str = Field(default="", max_length=MAX_NOTE_LENGTH)
-    via: Literal["queue", "between", "pick"] = "pick"
+    via: Literal["queue", "between", "pick", "history"] = "pick"
     ms: int | None = Field(default=None, ge=0, description="How long the case was on screen.")
     together: str | None = Field(default=None, pattern=_ID, description="Shared by one chord's verdicts.")
     ruling: bool = False
@@ -92,10 +92,14 @@ def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judg
     """A verdict is kept though it is late, or its case has left the board. Only `replaces` declines one."""
     with live.current(tolerant=True):
         board, declined = live.board, _declined(live.history, reviewer, submissions)
-    submissions = [sent for sent in submissions if sent.id not in declined]
+        submissions = [sent for sent in submissions if sent.id not in declined]
+        ways = _ways_given(live.history, reviewer, submissions)
     numbers = board.numbers_of([submission.case for submission in submissions])
     case_of = {case.id: case for case in board.cases([number for number in numbers if number >= 0])}
-    drafts = [Draft(reviewer, _sent_event(sent, case_of.get(sent.case)), sent.id) for sent in submissions]
+    drafts = [
+        Draft(reviewer, _sent_event(sent, case_of.get(sent.case), via), sent.id)
+        for sent, via in zip(submissions, ways, strict=True)
+    ]
     given = (draft.payload for draft in drafts if isinstance(draft.payload, VerdictGiven))
     result = Judged(
         stale=[verdict.case for verdict in given if verdict.stale], declined=list(declined.values())
@@ -133,16 +137,33 @@ def _declined(history: History, reviewer: str, submissions: Sequence[Submission]
     return declined
 
 
-def _sent_event(sent: Submission, case: Case | None) -> Payload:
+def _ways_given(history: History, reviewer: str, submissions: Sequence[Submission]) -> list[str]:
+    """Return how each verdict was given. A note or a change from History is as blind as the first look."""
+    ways: list[str] = []
+    in_batch: dict[tuple[str, str | None], tuple[str, str]] = {}
+    for sent in submissions:
+        stored = own_verdict(history, sent.case, sent.basis or "", reviewer)
+        verdict, via = in_batch.get((sent.case, sent.basis)) or (
+            (stored.verdict, stored.via) if stored else ("", "")
+        )
+        revisits = sent.via == "history" or (sent.via == VIA_PICK and sent.verdict == verdict)
+        ways.append(
+            via if revisits and via in BLIND and not sent.ruling else sent.via.replace("history", VIA_PICK)
+        )
+        in_batch[sent.case, sent.basis] = str(sent.verdict), ways[-1]
+    return ways
+
+
+def _sent_event(sent: Submission, case: Case | None, via: str) -> Payload:
     if sent.undoes:
         undone = VerdictUndone(case=sent.case, undoes=sent.undoes, ruling=sent.ruling)
         return replace(undone, item=case.item.id, field=case.field, models=case.models) if case else undone
     assert sent.verdict and sent.basis
     kind = RulingGiven if sent.ruling else VerdictGiven
     if case:
-        given = _given(kind, case, case.seen_as(sent.basis), sent.verdict, sent.via)
+        given = _given(kind, case, case.seen_as(sent.basis), sent.verdict, via)
     else:
-        given = kind(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=sent.via)
+        given = kind(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=via)
     return replace(given, note=sent.note.strip() or None, ms=sent.ms, together=sent.together)
 
 

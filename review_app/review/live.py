@@ -15,15 +15,17 @@ from review_app.intake.store.documents import documents_signature
 from review_app.intake.store.layout import BenchmarkPaths, visible_folders
 from review_app.intake.store.runs import Run, stored_runs
 from review_app.ledger.access import Access
-from review_app.ledger.audit_log import verified_log
+from review_app.ledger.audit_log import Diverged, last_event_of, verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import file_stamp
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
 from review_app.ledger.history import Decisions, History
 from review_app.ledger.payloads import Invited, KeyKept, Payload, RunAdded, SeedSet
 from review_app.progress import Progress
+from review_app.review.edits import item_edits, setting_values, settings_edit
 from review_app.review.snapshot import Snapshot
 from review_app.review.tally import Tally
+from review_app.wording import count
 from scoring import Grid
 
 # Looking at every document takes long in a big benchmark, so it may use this share of the time.
@@ -44,6 +46,7 @@ class Live:
         self._derived_from: object = None
         self._documents: tuple[float, Sequence[object]] = (0.0, ())
         self._snapshot: Snapshot | None = None
+        self._shared_log_seen: object = None
 
     @property
     def board(self) -> Board:
@@ -64,20 +67,35 @@ class Live:
 
     def read_ledger(self) -> History:
         with self._lock:
-            if not self.history.head.seq:
-                self.start_from_log()
+            self.follow_shared_log()
             with collector_paused():
                 if self.history.catch_up():
                     return self.history
             # Another ledger was put in this one's place.
-            self.history, self._snapshot = History(self.chain), None
+            self.history, self._snapshot, self._shared_log_seen = History(self.chain), None, None
             if self._derived_from:
                 self.tally = Tally(self.board, self.history)
             return self.read_ledger()
 
-    def start_from_log(self) -> None:
-        if self.paths.starting_log.is_file() and not self.chain.head().seq:
-            self.chain.extend(verified_log(self.paths.starting_log, self.paths.name))
+    def follow_shared_log(self) -> None:
+        """Take the new events of the log in `verdicts/`, which Git may have brought from a colleague."""
+        log = self.paths.shared_log
+        stamp = file_stamp(log)
+        if stamp == self._shared_log_seen and self.history.head.seq:
+            return
+        if log.is_file() and not self.chain.holds(last_event_of(log)):
+            events = verified_log(log, self.paths.name)
+            if (shared := self.chain.events_in_common(events)) < min(self.chain.head().seq, len(events)):
+                raise Diverged(
+                    f"{log} and this workspace's ledger have diverged: "
+                    f"they share {count(shared, 'event')}, and "
+                    "each has gone on with its own. Neither was changed. To keep the ledger, move that file "
+                    "aside. To take the file, move it aside, "
+                    "save your own events with `arbiter export audit`, "
+                    f"then move {self.chain.database} aside and put the file back."
+                )
+            self.chain.extend(events)
+        self._shared_log_seen = stamp
 
     def snapshot(self) -> Snapshot:
         with self.current():
@@ -100,34 +118,40 @@ class Live:
             return Snapshot.of(grid, history, tally, decisions)
 
     def record(self, drafts: Sequence[Draft[Payload]]) -> int:
-        """Append to the ledger. One that is still empty first learns of the seed and the runs."""
-        if not self.history.head.seq:
-            self.record_setup(SYSTEM_AUTHOR)
+        """Append to the ledger. One that does not know the settings yet first learns of them and the runs."""
+        if self.history.settings is None:
+            with suppress(BadInput):
+                self.record_setup(SYSTEM_AUTHOR)
         return self.chain.append(drafts)
 
-    def record_setup(self, author: str) -> None:
-        """Tell the ledger of the seed and the runs that it does not know; a new one, of who has access."""
+    def record_setup(self, author: str, *, only_changes: bool = False) -> None:
+        """Record the runs, settings and edits that the ledger lacks, and in a new one, who has access.
+
+        With `only_changes`, a ledger that has never recorded the settings is not told of them.
+        """
         with self._lock:
-            history, seed = self.read_ledger(), stored_grid(self.paths).review.seed
-            drafts: list[Draft[Payload]] = [
-                _run_added(run, author)
-                for run in stored_runs(self.paths, advice=True)
-                if run.name not in history.run_hashes
-            ]
+            history, grid = self.read_ledger(), stored_grid(self.paths)
+            runs, seed = stored_runs(self.paths, advice=True), grid.review.seed
+            drafts: list[Draft[Payload]] = []
             if history.seeds[-1:] != [seed]:
+                values = None if history.head.seq else setting_values(grid)
                 event_id = derived_id(SeedSet.kind, len(history.seeds), seed)
-                drafts.insert(0, Draft(author, SeedSet(seed=seed), event_id))
+                drafts.append(Draft(author, SeedSet(seed=seed, values=values), event_id))
+            if history.head.seq and not (only_changes and history.settings is None):
+                drafts += filter(None, [settings_edit(self.paths, grid, history, author)])
+            drafts += (_run_added(run, author) for run in runs if run.name not in history.runs_added)
+            drafts += item_edits(self.paths, [run for run in runs if not run.adviser], history, author)
             if not history.head.seq:
                 drafts += _already_invited(Access(self.chain.database))
             self.chain.append(drafts)
             history.catch_up()
 
     def note_setup(self) -> None:
-        """Record a changed seed, or a run that came by other means, without sorting anything."""
+        """Record edits made by hand, and runs that came by other means, without sorting anything."""
         with self._lock, suppress(BadInput):
             # An empty ledger stays empty until something is written, so that `restore` can still fill it.
             if self.read_ledger().head.seq:
-                self.record_setup(SYSTEM_AUTHOR)
+                self.record_setup(SYSTEM_AUTHOR, only_changes=True)
 
     def _follow_files(self) -> None:
         signature = (

@@ -40,6 +40,6 @@ def revoke(access: Access, logs: list[Live], author: str, name: str) -> None:
 def _record(logs: list[Live], author: str, payloads: list[Payload]) -> None:
     for live in logs:
         # An empty ledger stays empty, so that `restore` can still fill it.
-        live.start_from_log()
+        live.follow_shared_log()
         if live.chain.head().seq:
             live.chain.append([Draft(author, payload) for payload in payloads])

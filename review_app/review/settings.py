@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,9 +13,10 @@ from review_app.intake.grid import grid_text, parse_grid
 from review_app.intake.grid_edit import Changes, edited
 from review_app.intake.store import atomic
 from review_app.intake.store.layout import BenchmarkPaths
-from review_app.ledger.events import Draft
+from review_app.ledger.events import SYSTEM_AUTHOR, Draft
 from review_app.ledger.payloads import SettingsChanged
 from review_app.limits import MAX_GRID_BYTES, in_words
+from review_app.review.edits import setting_values
 from review_app.review.live import Live
 from scoring import FieldSpec, Grid, TaskSpec
 from scoring.nesting import leaves
@@ -77,7 +79,7 @@ def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Propos
 
 def change(live: Live, changes: Changes | str, over: str | None, author: str, reason: str) -> None:
     paths = live.paths
-    live.read_ledger()
+    live.note_setup()
     with paths.lock("add"):
         text = settings_text(paths)
         if over not in (None, text):
@@ -90,7 +92,10 @@ def change(live: Live, changes: Changes | str, over: str | None, author: str, re
             settings=[each.setting for each in new.differences],
             grid_hash=hashlib.sha256(new.text.encode()).hexdigest(),
             note="\n".join(filter(None, [reason.strip(), *lines])) or None,
+            values=setting_values(new.grid),
         )
+        with suppress(BadInput):  # The change may be what mends a broken file.
+            live.record_setup(SYSTEM_AUTHOR)
         atomic.write_file(paths.grid, new.text.encode())
         try:
             live.record([Draft(author, changed)])

@@ -70,7 +70,7 @@ class Snapshot:
             tally.second_look.copy(),
             tally.awaiting_ruling(),
             sorted(
-                history.run_hashes.keys()
+                history.runs_added.keys()
                 - decisions.withdrawn.keys()
                 - {run.name for run in (*tally.board.runs, *tally.board.advice)}
             ),

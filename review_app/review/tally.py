@@ -30,6 +30,8 @@ class Tally:
         """By case number."""
         self.wanted: NDArray[np.int32] = np.where(board.queued, board.reviewers_needed, 0)
         """How many more reviewers each case needs."""
+        self.planned = board.queued.copy()
+        """The open cases that would be open whatever anyone had said. Reviewers' counters show only these."""
         self.undecided = np.zeros(len(board), bool)
         self.widenings: list[Widening] = []
         self.widened = np.zeros(len(board), bool)
@@ -59,25 +61,26 @@ class Tally:
             self._has_colleague = found
             affected += np.flatnonzero(self.second_look).tolist()
         for number in affected:
-            self.wanted[number] = self._wanted(number)
+            self.planned[number], self.wanted[number] = self._wanted(number)
 
     def open_cases(self, reviewer: str | None = None) -> NDArray[np.intp]:
         """The cases that want a verdict, in serving order, less those that `reviewer` has judged."""
         return self.board.serving_order[self._is_open(reviewer)[self.board.serving_order]]
 
     def next_cases(self, reviewer: str, count: int) -> list[int]:
-        """The first few of `open_cases`, without going through the whole queue."""
+        """Return the first few open cases. Those that verdicts brought into the queue come after the rest."""
         is_open, order = self._is_open(reviewer), self.board.serving_order
         found: list[int] = []
-        start, end = 0, _FIRST_STRETCH
-        while len(found) < count and start < len(order):
-            stretch = order[start:end]
-            found += stretch[is_open[stretch]][: count - len(found)].tolist()
-            start, end = end, 2 * end
+        for among in (is_open & self.planned, is_open & ~self.planned):
+            start, end = 0, _FIRST_STRETCH
+            while len(found) < count and start < len(order):
+                stretch = order[start:end]
+                found += stretch[among[stretch]][: count - len(found)].tolist()
+                start, end = end, 2 * end
         return found
 
-    def open_count(self, reviewer: str | None = None) -> int:
-        return int(np.count_nonzero(self._is_open(reviewer)))
+    def planned_count(self, reviewer: str | None = None) -> int:
+        return int(np.count_nonzero(self._is_open(reviewer) & self.planned))
 
     def awaiting_ruling(self) -> int:
         return int(np.count_nonzero(self.undecided & (self.wanted == 0)))
@@ -128,19 +131,16 @@ class Tally:
             for opinion in consensus.opinions:
                 self._judged_by[opinion.author][number] = True
 
-    def _wanted(self, number: int) -> int:
+    def _wanted(self, number: int) -> tuple[bool, int]:
+        """Return whether the case is open as planned, and how many more reviewers it needs in all."""
         board, consensus = self.board, self.of.get(number)
-        returned = consensus is not None and consensus.has_stale and board.ranked[number]
-        needed = (
-            int(board.reviewers_needed[number])
-            if board.queued[number] or self.widened[number] or returned
-            else 0
-        )
-        if self.second_look[number] and self._has_colleague:
-            needed = max(needed, 2)
-        if consensus is None:
-            return needed
-        return 0 if consensus.ruling else max(0, needed - len(consensus.opinions))
+        if consensus and consensus.ruling:
+            return False, 0
+        given = len(consensus.opinions) if consensus else 0
+        planned = board.queued[number] or (consensus and consensus.has_stale and board.ranked[number])
+        needed = int(board.reviewers_needed[number]) if planned or self.widened[number] else 0
+        second_look = 2 if self.second_look[number] and self._has_colleague else 0
+        return bool(planned) and needed > given, max(0, needed - given, second_look - given)
 
     def _widen(self) -> list[int]:
         """Returns the cases that have entered or left the queue."""

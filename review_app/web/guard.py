@@ -6,12 +6,13 @@ from urllib.parse import quote
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from review_app.errors import ArbiterError
-from review_app.ledger.access import Role
+from review_app.ledger.access import LOGIN_SECONDS, Role
 from review_app.web.identity import Doorkeeper, Visitor
-from review_app.web.responses import refusal
+from review_app.web.responses import NO_STORE, refusal
 from review_app.web.settings import ServerSettings
 
 IDENTITY_HEADERS = {f"x-arbiter-{part}": part for part in Visitor._fields}
@@ -35,6 +36,10 @@ _NOT_LOGGED_IN = (
     "You are not logged in. Ask an owner of this desk for an invitation link. "
     "An owner gets their own with `arbiter invite THEIR-NAME`, where the desk runs."
 )
+_NO_TOKEN = (
+    "This desk needs its token. Open the link that it printed when it started, which is new at each start. "
+    "A program sends `Authorization: Bearer TOKEN`."
+)
 
 
 class _Denied(Exception):
@@ -57,9 +62,22 @@ class Guard:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
             return await refusal(connection, denied.status, denied.message)(scope, receive, _hardened(send))
+        if visitor and not visitor.logged_in and _opens_the_link(connection):
+            return await self._keeping_the_token(connection)(scope, receive, _hardened(send))
         if scope["type"] == "websocket":
             receive = self._rechecking(connection, visitor, receive, send)
         return await self._app(_introduced(scope, visitor), receive, _hardened(send))
+
+    def _keeping_the_token(self, connection: HTTPConnection) -> Response:
+        """Move the token from the address, where it would be copied along with a link, to a cookie."""
+        url = connection.url.remove_query_params("token")
+        response = RedirectResponse(
+            str(url.replace(scheme="", netloc="", path="/" + url.path.lstrip("/\\"))), 303, NO_STORE
+        )
+        response.set_cookie(
+            *self._doorkeeper.token_cookie(connection), LOGIN_SECONDS, httponly=True, samesite="lax"
+        )
+        return response
 
     def _require_own_site(self, connection: HTTPConnection) -> None:
         headers = connection.headers
@@ -78,7 +96,7 @@ class Guard:
         except ArbiterError:
             raise _Denied(503, "The desk cannot reach its ledger just now. Try again in a moment.") from None
         if visitor is None:
-            raise _Denied(401, _NOT_LOGGED_IN)
+            raise _Denied(401, _NOT_LOGGED_IN if self._doorkeeper.requires_login else _NO_TOKEN)
         path = connection.scope["path"]
         if visitor.role != Role.OWNER and (".." in path.split("/") or not _FOR_REVIEWERS.fullmatch(path)):
             raise _Denied(403, "This is for owners: it would show which model gave which answer.")
@@ -103,6 +121,10 @@ class Guard:
             return await self._admitted(connection) == visitor
         except _Denied:
             return False
+
+
+def _opens_the_link(connection: HTTPConnection) -> bool:
+    return "token" in connection.query_params and "text/html" in connection.headers.get("accept", "")
 
 
 def _introduced(scope: Scope, visitor: Visitor | None) -> Scope:

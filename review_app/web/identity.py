@@ -1,6 +1,7 @@
 """Who is asking. The server alone decides it, and so the author of every event."""
 
 import hashlib
+import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -30,12 +31,44 @@ class Doorkeeper:
     def __init__(self, desk: Desk, settings: ServerSettings) -> None:
         self._desk, self._settings = desk, settings
         self._login_required = settings.is_shared
+        self._launch_tokens: set[str] = set()
+
+    @property
+    def requires_login(self) -> bool:
+        """Whether people log in. Until they do, the desk's token admits its owner."""
+        self._login_required = self._login_required or bool(self._desk.people())
+        return self._login_required
+
+    def launch_token(self) -> str:
+        """Return a token that works once, for a browser's command line, which other users can read."""
+        self._launch_tokens.add(token := secrets.token_urlsafe(24))
+        return token
+
+    def token_cookie(self, connection: HTTPConnection) -> tuple[str, str]:
+        """Return the name and value of the cookie that stands for the token. Cookies ignore the port."""
+        name = f"arbiter_token_{connection.scope['server'][1]}"
+        return name, hashlib.sha256(self._settings.token.encode(errors="replace")).hexdigest()
+
+    def _has_token(self, connection: HTTPConnection) -> bool:
+        in_link, (name, value) = connection.query_params.get("token", ""), self.token_cookie(connection)
+        if in_link in self._launch_tokens:
+            self._launch_tokens.discard(in_link)
+            return True
+        scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+        offered = [
+            (in_link, self._settings.token),
+            (bearer.strip() if scheme.lower() == "bearer" else "", self._settings.token),
+            (connection.cookies.get(name, ""), value),
+        ]
+        return any(
+            secrets.compare_digest(*(text.encode(errors="replace") for text in pair)) for pair in offered
+        )
 
     def visitor(self, connection: HTTPConnection) -> Visitor | None:
         """Reads the ledger's database every time, so that a revocation holds at once."""
-        self._login_required = self._login_required or bool(self._desk.people())
-        if not self._login_required:
-            return Visitor(self._chosen_name(connection), Role.OWNER, logged_in=False)
+        if not self.requires_login:
+            owner = Visitor(self._chosen_name(connection), Role.OWNER, logged_in=False)
+            return owner if self._has_token(connection) else None
         person = self._vouched_for(connection) or next(iter(self.logins(connection.cookies).values()), None)
         return Visitor(person.name, person.role, logged_in=True) if person and not person.revoked else None
 

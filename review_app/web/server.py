@@ -10,6 +10,7 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import quote
 
 import streamlit as st
 import uvicorn
@@ -49,18 +50,21 @@ _STREAMLIT_OPTIONS = {
 
 def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callable[[str], None]) -> None:
     """Serve until interrupted."""
-    first, jobs = desk.named_benchmark, Jobs()
+    first, jobs, doorkeeper = desk.named_benchmark, Jobs(), Doorkeeper(desk, settings)
     with _listening(settings) as listener:
         host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         # Not `App.run`: it lets X-Forwarded-For replace the address by which a proxy is trusted.
         config = uvicorn.Config(
-            _application(desk, first, settings, jobs),
+            _application(desk, first, settings, jobs, doorkeeper),
             proxy_headers=False,
             log_level="warning",
             timeout_graceful_shutdown=2,
         )
         note_address(desk, address := next(iter(settings.origins), local))
+        if not doorkeeper.requires_login:
+            address += f"/?token={quote(settings.token, safe='')}"
+            local += f"/?token={doorkeeper.launch_token()}"
         say(f"The desk is open at {address}\nPress Ctrl+C to close it.")
         gc.freeze()
         threading.Thread(target=_warm_up, args=[desk], daemon=True).start()
@@ -73,11 +77,12 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
             job.ended.wait()
 
 
-def _application(desk: Desk, first_benchmark: str | None, settings: ServerSettings, jobs: Jobs) -> ASGIApp:
+def _application(
+    desk: Desk, first_benchmark: str | None, settings: ServerSettings, jobs: Jobs, doorkeeper: Doorkeeper
+) -> ASGIApp:
     def page() -> None:
         show_desk(desk, first_benchmark, settings, jobs)
 
-    doorkeeper = Doorkeeper(desk, settings)
     app = st.App(page, routes=routes(desk, doorkeeper, settings.origins))
     place = {"server.address": settings.host, "server.corsAllowedOrigins": list(settings.origins)}
     load_config_options(_STREAMLIT_OPTIONS | THEME | place)

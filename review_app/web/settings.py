@@ -1,10 +1,12 @@
 """How the desk is reached, and what that demands of logins."""
 
 import ipaddress
+import os
+import secrets
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -26,6 +28,11 @@ class ServerSettings:
     user_header: str = "x-forwarded-user"
     model_servers: tuple[str, ...] = ()
     """The Chat Completions servers that a page may ask."""
+    token: str = field(
+        default_factory=lambda: os.environ.get("ARBITER_TOKEN", "").strip() or secrets.token_urlsafe(24),
+        repr=False,
+    )
+    """Keeps the machine's other users out of a desk that has no logins."""
 
     @classmethod
     def checked(

@@ -41,10 +41,11 @@ class AnswerGrader:
         return []
 
     def warnings(self, items: Collection[Item]) -> list[str]:
-        if not all(item.context and not item.has_reference for item in items):
+        if not all(item.context and not (item.has_reference or item.question) for item in items):
             return list(self._idle_settings(items))
         return [
-            'No item has a reference. To check figures against the source, set kind = "fidelity" in the grid.'
+            "The items have sources, and no questions or references. If the replies are summaries, "
+            'set kind = "fidelity" in the settings to check their figures.'
         ]
 
     def _idle_settings(self, items: Collection[Item]) -> Iterator[str]:

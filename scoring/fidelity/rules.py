@@ -2,7 +2,7 @@
 
 from scoring.outcome import Outcome, SortingRule
 
-FIDELITY_VERSION = "3"
+FIDELITY_VERSION = "4"
 
 _CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
 
@@ -12,6 +12,7 @@ class FigureRule(SortingRule):
     SAME_VALUE = _CORRECT, "The source has it as {}."
     ROUNDED = _CORRECT, "The source's {} rounds to it."
     ASSEMBLED = _CORRECT, "The source has {}, and the year elsewhere."
+    REVERSED = _REVIEW, "The source has {}, with another sign or direction."
     DERIVED = _REVIEW, "Not stated, but {}."
     NEAR = _REVIEW, "It is near the source's {}, which does not round to it at the precision shown."
     SCALE_DROPPED = _REVIEW, "The source has {}, but a heading changes the scale."

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scoring.fidelity.derivation import from_stated
+from scoring.fidelity.direction import direction_of
 from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import Support
 from scoring.fidelity.reading import reply_figures
@@ -116,7 +117,8 @@ class FigureScorer:
         matches = [self._source.index.find(figure) for figure in figures]
         for place, (figure, match) in enumerate(zip(figures, matches, strict=True)):
             if match and match.rule.outcome is Outcome.CORRECT:
-                yield _SortedFigure(figure, match.rule, match)
+                is_reversed = self._source.contradicts(match.figure, direction_of(figure, reply))
+                yield _SortedFigure(figure, FigureRule.REVERSED if is_reversed else match.rule, match)
                 continue
             companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
             stated = [each.figure for each in companions if each and each is not match]

@@ -1,11 +1,12 @@
 """One item's source, read once for all the replies to it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from scoring.fidelity.conversion import Conversions
 from scoring.fidelity.derivation import Derivations
+from scoring.fidelity.direction import Direction, direction_of
 from scoring.fidelity.figure import Figure, Kind
 from scoring.fidelity.index import FigureIndex, Support
 from scoring.fidelity.periods import month_name
@@ -46,6 +47,19 @@ class SourceText:
     @cached_property
     def _mentions(self) -> Counter[str]:
         return Counter(topic_words(self.text))
+
+    @cached_property
+    def _directions(self) -> dict[str, set[Direction]]:
+        found = defaultdict(set)
+        for figure in self.figures:
+            if figure.kind is Kind.QUANTITY:
+                found[figure.plain].add(direction_of(figure, self.text))
+        return found
+
+    def contradicts(self, figure: Figure, claimed: Direction) -> bool:
+        """Return whether every place that gives this quantity has another sign or direction than `claimed`."""
+        stated = self._directions.get(figure.plain) if figure.kind is Kind.QUANTITY else None
+        return bool(stated) and all(map(claimed.conflicts_with, stated or ()))
 
     def subject(self, figure: Figure) -> frozenset[str]:
         """The words of the figure's sentence or row."""

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import re
 import socket
 import subprocess
@@ -15,6 +16,7 @@ from tests.support import ARBITER
 
 # The page ignores a key that comes sooner than anyone could have read the case.
 GLANCE_MS = 220
+TOKEN = "an-invented-token-0123456789"
 
 
 def standing(bench):
@@ -31,7 +33,9 @@ class Server:
     def start(self):
         with self.log.open("a") as log:
             command = [*self.command, "--port", str(self.port), "--no-browser"]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, env=os.environ | {"ARBITER_TOKEN": TOKEN}
+            )
         while self.process.poll() is None:
             try:
                 self.request("/_stcore/health")
@@ -47,7 +51,7 @@ class Server:
     def request(self, path, body=None, headers=None, method=None, source=None):
         # Bound to a free port, a socket can get that of a server which is still starting, and answer itself.
         connection = http.client.HTTPConnection("127.0.0.1", self.port, 60, source and (source, 0))
-        sent = {"content-type": "application/json"} | (headers or {})
+        sent = {"content-type": "application/json", "authorization": f"Bearer {TOKEN}"} | (headers or {})
         try:
             connection.request(method or ("POST" if body else "GET"), path, body and json.dumps(body), sent)
             response = connection.getresponse()
@@ -64,6 +68,7 @@ class Server:
 class Tab:
     def __init__(self, context, server):
         self.page, self.server, self.faults = context.new_page(), server, []
+        context.request.get(f"{server.url}/desk/dom.js?token={TOKEN}", headers={"accept": "text/html"})
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._check_destination)
         self.card, self.rows, self.note = map(self.page.locator, (".card", ".row", ".note"))

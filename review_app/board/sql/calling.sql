@@ -4,7 +4,7 @@
 SELECT item_no, json, question, context, document FROM items ORDER BY item_no;
 
 -- name: names
-SELECT DISTINCT name FROM versions;
+SELECT model AS name FROM calls UNION SELECT model FROM checks;
 
 -- name: calls
 -- A failed call stays in view beside the retry that took its place.

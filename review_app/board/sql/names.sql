@@ -14,3 +14,6 @@ SELECT DISTINCT rule AS name FROM cases ORDER BY name;
 
 -- name: task
 SELECT DISTINCT task AS name FROM items WHERE task IS NOT NULL ORDER BY name;
+
+-- name: version
+SELECT DISTINCT model_version AS name FROM calls ORDER BY name;

@@ -55,3 +55,17 @@ SELECT reason, count(*) AS queued, count(verdict) AS judged,
     count_if(overturned AND (blind OR reason != 'control'))::BIGINT AS overturned,
     count_if(case_no IN (SELECT case_no FROM still_open))::BIGINT AS open
 FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason;
+
+-- name: by_item
+-- What each model earns on each item that it has answered, as `placing.ItemFigures` takes it.
+WITH stopped AS (SELECT DISTINCT call_id FROM graded WHERE critical AND final != 'correct'), earning AS (
+    SELECT model, item_no, task, 'score' AS measure, share, final, flagged, call_id FROM graded
+    UNION ALL SELECT model, item_no, task, 'recall', share,
+        CASE WHEN sure THEN 'correct' WHEN possible THEN 'undecided' ELSE 'wrong' END, false, call_id
+    FROM all_recalled WHERE newest
+)
+SELECT model, item_no AS item, coalesce(task, '') AS task, measure,
+    fsum(share * CASE final WHEN 'correct' THEN 1 WHEN 'wrong' THEN 0 ELSE 0.5 END) / fsum(share) AS score,
+    count(DISTINCT call_id) FILTER (call_id NOT IN (FROM stopped)) / count(DISTINCT call_id) AS straight_through,
+    count_if(flagged)::BIGINT AS flags, count(*) AS fields
+FROM earning GROUP BY ALL;

@@ -31,9 +31,9 @@ WITH differing AS (
 SELECT case_no FROM differing ORDER BY item NOT IN (FROM told_apart), md5($seed || ':' || item), case_no;
 
 -- name: terms
--- Given `pair`. What each of the two can earn on the items that both have answered.
+-- Given `pair`. What each of the two can earn on the items that it has answered.
 WITH earning AS (
-    SELECT model, version_no, item_no, case_no, call_id, share, final, answer,
+    SELECT model, version_no, item_no, case_no, call_id, share, final, machine, answer,
         if(asks = 'figure', 'presence', field) AS field, 0 AS measure
     FROM all_graded WHERE asks != 'reading'
     UNION ALL BY NAME
@@ -44,8 +44,8 @@ WITH earning AS (
     SELECT item_no FROM all_calls JOIN pair USING (model, version_no) WHERE error IS NULL
     GROUP BY item_no HAVING count(DISTINCT side) = 2
 )
-SELECT * EXCLUDE (model, version_no)
-FROM earning JOIN pair USING (model, version_no) SEMI JOIN paired USING (item_no)
+SELECT * EXCLUDE (model, version_no), item_no IN (FROM paired) AS paired
+FROM earning JOIN pair USING (model, version_no)
 JOIN (SELECT item_no, item, coalesce(task, $none) AS task FROM items) USING (item_no)
 ORDER BY item_no, field, side, call_id, case_no;
 
@@ -58,3 +58,10 @@ WITH answered AS (
 SELECT side, count(DISTINCT item_no) FILTER (paired) AS items, count(DISTINCT item_no) FILTER (NOT paired) AS alone,
     if(bool_or(paired AND cost_usd IS NULL), NULL, avg(cost_usd) FILTER (paired)) AS cost
 FROM answered GROUP BY side ORDER BY side;
+
+-- name: lacking
+-- Given `pair`. The items on which either has a call, each with a side that has no successful one.
+WITH asked AS (SELECT side, item_no, task, error FROM all_calls JOIN pair USING (model, version_no))
+SELECT side, item_no, coalesce(task, $none) AS task
+FROM (SELECT DISTINCT item_no, task FROM asked) CROSS JOIN (SELECT side FROM pair)
+ANTI JOIN (FROM asked WHERE error IS NULL) USING (side, item_no);

@@ -12,6 +12,7 @@ from review_app.errors import BadInput
 from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.encodings import Encoding, encoding_of
 from review_app.progress import Progress, silent
+from scoring.grid import BlankReferences
 
 HEAD_CHARACTERS = 2**20
 _LINES_A_REPORT = 20_000
@@ -42,7 +43,10 @@ class Source:
         progress: Progress = silent,
         encoding: str | None = None,
         attachments: Attachments | None = None,
+        blank_references: BlankReferences | None = "not-scored",
     ) -> None:
+        self.blank_references = blank_references
+        """What a blank among an item's references means. None where the owner has yet to say."""
         self.attachments = attachments or Attachments()
         self.path, self.progress, self._given_encoding = path, progress, encoding
         self.notes: list[str] = []

@@ -65,8 +65,8 @@ class BenchmarkPaths:
         return self.workspace / "runs" / self.name
 
     @property
-    def starting_log(self) -> Path:
-        """An audit log that an empty ledger starts from: how verdicts travel in version control."""
+    def shared_log(self) -> Path:
+        """The audit log by which verdicts travel in version control. The ledger takes its new events."""
         return self.workspace / "verdicts" / f"{self.name}.audit.jsonl"
 
     @property

@@ -7,6 +7,7 @@ _BODY = """
 
 # kind = "answers"          # or "fidelity": free text checked against its source
 # locale = "en_US"          # how numbers and dates are written; an item's or a field's own wins
+# blank_references = "not-stated"  # or "not-scored": a blank among an item's references in a sheet
 # answer_marker = "ANSWER:"
 # abstentions = ["no data"] # further ways of saying "not stated"
 # average = "items"         # or "tasks"

@@ -11,9 +11,18 @@ from review_app.intake.same_item import comparable
 from review_app.intake.tables import cells
 from review_app.intake.tables.call_rows import CallColumns, Remarks
 from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import NO_COLUMN, bad_row, field_columns, listed, option, unclear
+from review_app.intake.tables.columns import (
+    MODEL_SLOT,
+    NO_COLUMN,
+    bad_row,
+    field_columns,
+    listed,
+    option,
+    unclear,
+)
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.layout import layout_of
+from review_app.intake.tables.systems import SystemColumns
 from review_app.intake.tables.table import Row, Table, header_key
 
 _OWN_EXPORT = {"item", "model", "reply", "cut_off", "run", "format"}
@@ -40,6 +49,8 @@ class _AnswerTable:
     def read(self) -> None:
         table, add = self._table, self._collector.add
         reading = self._collector.begin(table.source, table.format, table.name)
+        says_repeats = "repeat" in self._chosen or "repeat" in self._layout.columns or self._exported
+        systems = SystemColumns(() if says_repeats else self._unused())
         for number, row in table.rows:
             if len(table.headers) != self._width:
                 self._plan_again(number)
@@ -51,20 +62,25 @@ class _AnswerTable:
                 if not item or named is None:
                     self._pass_over(row, number, "model" if item else "item")
                     continue
+                systems.note(row, item, f"{named}@{row.get(self._layout.columns.get('model_version', ''))}")
                 for model, columns in self._calls:
                     add(columns.read(row, number, item, model or named), number)
             except BadCell as cause:
                 raise bad_row(table, self._layout.columns, cause, number) from None
         self._refuse_row_numbers()
+        self._refuse_several_systems(systems.found())
         self._write_notes()
         reading.columns, reading.headers = self._layout.columns, table.headers
+        reading.separator = table.separator
 
     def _plan(self) -> None:
         table = self._table
         self._layout = layout_of(table, self._chosen)
         self._width = len(table.headers)
         self._items = ItemColumns(table, self._layout.columns)
-        self._model_column = self._layout.columns.get("model")
+        self._model_column = (
+            None if MODEL_SLOT in self._layout.columns["reply"] else self._layout.columns.get("model")
+        )
         unfit = next((columns.unfit_score for _, columns in self._calls if columns.unfit_score), None)
         self._fields = field_columns(table, self._layout.columns, "reply")
         self._calls = [
@@ -106,7 +122,12 @@ class _AnswerTable:
         """Empty where `--model` or the header will name it, and None where nothing does."""
         if not self._model_column:
             return self._sheet_model
-        return cells.name(row.get(self._model_column)) or ("" if self._collector.model else None)
+        name, *variant = (
+            cells.name(row.get(header)) for header in self._layout.naming or [self._model_column]
+        )
+        if name and any(variant):
+            return f"{name} ({', '.join(filter(None, variant))})"
+        return name or ("" if self._collector.model else None)
 
     def _item_in(self, row: Row, number: int, model: str | None) -> str:
         key = self._layout.key
@@ -180,6 +201,24 @@ class _AnswerTable:
                 )
                 raise unclear(self._table, self._layout.columns, cause)
 
+    def _refuse_several_systems(self, header: str | None) -> None:
+        if header:
+            model = "+".join(filter(None, [self._model_column, header]))
+            cause = (
+                f"a model answers each item once for each value of {header!r}, "
+                f"so these may be different systems. "
+                f"To rank them apart, take {model} as the model. To average them, "
+                f"take no column as the repeat. "
+                f"Say {option('model', model)} or {option('repeat', NO_COLUMN)}."
+            )
+            raise unclear(self._table, self._layout.columns, cause)
+
+    def _unused(self) -> list[str]:
+        table, layout = self._table, self._layout
+        used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())
+        used |= {re.split(r"[.[]", header)[0] for header in layout.columns.values() if table.typed}
+        return [h for h in table.headers if h not in used and (table.typed or table.sampled(h))]
+
     def _warn_of_unanswered_fields(self) -> None:
         known = self._collector.items.known
         answered = self._collector.calls()["item"].unique().to_pylist()
@@ -210,9 +249,7 @@ class _AnswerTable:
             self._warn_of_unanswered_fields()
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
-        used = layout.used() | set(self._items.headers) | (_OWN_EXPORT if self._exported else set())
-        used |= {re.split(r"[.[]", header)[0] for header in layout.columns.values() if table.typed}
-        if unused := [h for h in table.headers if h not in used and (table.typed or table.sampled(h))]:
+        if unused := self._unused():
             table.note(f"Not used: {listed(unused)}.")
         for note in self._remarks.notes():
             table.note(note)

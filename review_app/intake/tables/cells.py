@@ -44,6 +44,10 @@ class BadCell(ValueError):
     """Says what is wrong with a cell. The reader adds the file, row and column."""
 
 
+class BlankUnclear(BadCell):
+    """A blank among an item's references, whose meaning the owner has not given."""
+
+
 def name(value: Any) -> str:
     """An id or a model's name, less what nobody sees in it."""
     if type(value) is str and value.isascii():

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from review_app.errors import BadInput
-from review_app.intake.tables.cells import BadCell
+from review_app.intake.ambiguous_references import SettingNeeded
+from review_app.intake.tables.cells import BadCell, BlankUnclear
 from review_app.intake.tables.roles import Names
 from review_app.intake.tables.table import Table, header_key
 from review_app.wording import did_you_mean
@@ -43,7 +44,9 @@ def unclear(table: Table, taken: Mapping[str, str], cause: str, row: int | None 
     return ColumnsUnclear(str(table.error(cause, row))).about(table.source.path, table.headers, taken)
 
 
-def bad_row(table: Table, taken: Mapping[str, str], cause: BadCell, row: int) -> TableFault:
+def bad_row(table: Table, taken: Mapping[str, str], cause: BadCell, row: int) -> BadInput:
+    if isinstance(cause, BlankUnclear):
+        return SettingNeeded.at(table.name, row, str(cause)).of("blank_references")
     return TableFault(str(table.error(str(cause), row))).about(table.source.path, table.headers, taken)
 
 

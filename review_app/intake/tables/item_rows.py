@@ -12,7 +12,7 @@ from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_text, parse
 from review_app.intake.same_item import as_rows
 from review_app.intake.tables import cells
-from review_app.intake.tables.cells import BadCell
+from review_app.intake.tables.cells import BadCell, BlankUnclear
 from review_app.intake.tables.columns import field_columns
 from review_app.intake.tables.table import PARQUET, Row, Table, header_key
 from scoring.nesting import MOST_LEVELS
@@ -26,7 +26,6 @@ _FILE_NAME = re.compile(r"[^\n]{1,250}\.\w{2,5}\s*")
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _LIST_OF_STRINGS = re.compile(rf"\[\s*{_QUOTED}(?:\s*,\s*{_QUOTED}){{0,5000}}\s*\]")
 _PYTHON_OBJECT = re.compile(rf"\{{\s*{_QUOTED}\s*:.*\}}", re.DOTALL)
-_DECIMAL_COMMA = re.compile(r"-?[\d. ]+,\d+")
 _FINAL_ANSWER = re.compile(r"(?:^|\n)#### *(\S[^\n]*)\s*\Z")
 _LONGEST_LITERAL = 100_000
 
@@ -56,9 +55,6 @@ class ItemColumns:
         )
         self._choices = next(options, None) if "question" in columns else None
         self.headers += [self._choices] if self._choices else []
-        keys = [columns["reference"]] if "reference" in self._columns else self.fields.values()
-        if table.semicolons and any(_DECIMAL_COMMA.fullmatch(v) for h in keys for v in table.sampled(h)):
-            table.note("References have decimal commas: give the settings their locale, such as de_DE.")
 
     def raw(self, row: Row) -> list[Any]:
         return [row.get(header, _ABSENT) for header in self.headers]
@@ -85,9 +81,7 @@ class ItemColumns:
         """In a sheet, `reference.vendor.vat` nests, and a cell may hold a list of rows."""
         keys: dict[str, Any] = {}
         in_json = self._table.typed and self._table.format != PARQUET
-        for name, header in self.fields.items():
-            if (key := self._reference(row.get(header, _ABSENT), depth=1)) is _ABSENT:
-                continue
+        for name, key in self._field_references(row).items():
             *above, last = route = name.split(".")
             if (
                 in_json
@@ -98,6 +92,28 @@ class ItemColumns:
             holder = reduce(lambda outer, step: outer.setdefault(step, {}), above, keys)
             holder[last] = reference_from(as_rows(key), 1) if isinstance(key, str) and not in_json else key
         return keys
+
+    def _field_references(self, row: Row) -> dict[str, Any]:
+        """Return each field's reference. A row in which all are blank has none, and is left to people."""
+        given = {
+            name: self._reference(row.get(header, _ABSENT), depth=1) for name, header in self.fields.items()
+        }
+        stated = {name: key for name, key in given.items() if key is not _ABSENT}
+        in_json, meaning = (
+            self._table.typed and self._table.format != PARQUET,
+            self._table.source.blank_references,
+        )
+        if in_json or len(stated) in (0, len(given)) or meaning == "not-scored":
+            return stated
+        if meaning is None:
+            raise BlankUnclear(
+                f"the reference for {next(name for name in given if name not in stated)!r} is blank. "
+                f"That may "
+                "mean that the value is not stated, so that a model which gives one is wrong, "
+                "or that the field "
+                "is not scored. Say --blank-references not-stated or --blank-references not-scored."
+            )
+        return {name: stated.get(name) for name in given}
 
     def _with_choices(self, question: str, given: Any, key: Any) -> str:
         choices, labels = (
@@ -118,11 +134,8 @@ class ItemColumns:
             value = final_answer(value or "")  # Its null is a gap, as a sheet's blank is.
         if not self._table.typed or (self._table.format == PARQUET and isinstance(value, str)):
             if not (text := value.strip()):
-                advice = f"Write {NOT_STATED} where a model should abstain."
-                if depth:
-                    partly = "Where only some of an item's references are blank, those fields are not scored."
-                    self._table.warn(f"{partly} {advice}")
-                else:
+                if not depth:
+                    advice = f"Write {NOT_STATED} where a model should abstain."
                     self._table.note(f"A blank reference leaves it to people. {advice}")
                 return _ABSENT
             if text in cells.SHEET_ERRORS:

@@ -22,12 +22,18 @@ from review_app.intake.tables.columns import (
     unclear,
 )
 from review_app.intake.tables.item_rows import ITEM_ROLES, suits_item
-from review_app.intake.tables.roles import ANSWER_NAMES
+from review_app.intake.tables.roles import ANSWER_NAMES, vocabulary
 from review_app.intake.tables.table import Table, header_key
 
 _MUST_BE_SURE = ("item", "model", "reply", "reference", "question", "context", "repeat", "error")
 _SHARED_BY_MODELS = ("item", "repeat", *ITEM_ROLES)
 _MAYBE_THE_KEY = ("answer", "answers", "label", "solution")
+_GRADES = {"pass", "passed", "fail", "failed", "correct", "incorrect", "right", "wrong", "✓", "✗", "✅", "❌"}
+_MAYBE_GRADES = _GRADES | {"0", "1", "0.0", "1.0", "true", "false", "good", "bad", "ok", "partial", "unsure"}
+_NO_MODEL = re.compile(
+    r"(reviewer|my)?(notes?|comments?|remarks?)|tags?|source|difficulty|level|language|topic|date|reviewer|url"
+)
+_FEWEST_COMPARED = 5
 _REPLY_WORD = r"(?:(?:full|raw)[ _]?)?(?:answer|response|reply|output|completion|prediction)"
 _NAMES_A_MODEL = (
     (re.compile(rf".+?([ _.:-]+{_REPLY_WORD})", re.IGNORECASE), "{{model}}{}"),
@@ -45,6 +51,8 @@ class Layout:
     """The header or pattern of each role, as `--column` would give it."""
     key: list[str] = field(default_factory=list)
     """The columns that together are the item's id."""
+    naming: list[str] = field(default_factory=list)
+    """The columns that together name a row's model, or in a wide table the columns that are models."""
     models: dict[str | None, dict[str, str]] = field(default_factory=dict)
     """The columns of each model's call. A long table has one set, under None."""
     fields: set[str] = field(default_factory=set)
@@ -52,7 +60,7 @@ class Layout:
 
     def used(self) -> set[str]:
         per_model = (header for columns in self.models.values() for header in columns.values())
-        return {*self.columns.values(), *self.key, *self.fields, *per_model}
+        return {*self.columns.values(), *self.key, *self.naming, *self.fields, *per_model}
 
 
 def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
@@ -75,7 +83,7 @@ def layout_of(table: Table, chosen: Mapping[str, str]) -> Layout:
         _require_reply(table, layout)
     layout.fields = {h for role in BY_FIELD for h in field_columns(table, layout.columns, role).values()}
     if "reference" not in layout.columns and "reference" not in chosen and not layout.fields:
-        _consider_answer_as_key(table, layout)
+        _consider_answer_as_key(table, layout, chosen)
     _spread(table, layout)
     layout.columns = {role: layout.columns[role] for role in ANSWER_NAMES if role in layout.columns}
     return layout
@@ -91,13 +99,14 @@ def _take_chosen(table: Table, chosen: Mapping[str, str], layout: Layout) -> Non
                 raise unclear(table, layout.columns, f"{option(role, wanted)}: {cause}")
             layout.columns[role] = wanted
             continue
-        parts = wanted.split("+") if role == "item" and wanted not in table.headers else [wanted]
+        parts = wanted.split("+") if role in ("item", "model") and wanted not in table.headers else [wanted]
         try:
             headers = [chosen_header(table, role, part.strip(), layout.columns) for part in parts]
         except ColumnsUnclear as error:
             raise (_no_replies(error) if role == "reply" else error) from None
         layout.columns[role] = "+".join(headers)
         layout.key = headers if role == "item" else layout.key
+        layout.naming = headers if role == "model" else layout.naming
 
 
 def _suits(table: Table, role: str, header: str) -> bool:
@@ -162,8 +171,8 @@ def _no_replies(error: ColumnsUnclear) -> NoReplies:
     return NoReplies(*error.args).about(error.file, error.headers, error.columns)
 
 
-def _consider_answer_as_key(table: Table, layout: Layout) -> None:
-    """Beside a reply, `answer` is the key, or else what someone extracted from that reply."""
+def _consider_answer_as_key(table: Table, layout: Layout, chosen: Mapping[str, str]) -> None:
+    """Beside a reply, `answer` or `label` is the reference, a grade, or what was extracted from the reply."""
     reply = layout.columns["reply"]
     if not layout.columns.keys() & {"question", "context"} and MODEL_SLOT not in reply:
         return
@@ -171,10 +180,23 @@ def _consider_answer_as_key(table: Table, layout: Layout) -> None:
     header = next((free[key] for key in _MAYBE_THE_KEY if key in free), None)
     if header is None or not (rows := [row for row in table.sample if row.get(header)]):
         return
+    words = {cells.word(row[header]) for row in rows}
+    said = [set(re.findall(r"\w+", cells.word(row.get(reply)))) for row in rows]
+    # Where the replies use these words too, they are the classes of a classification.
+    is_grade = (
+        header_key(header) == "label"
+        and reply in table.headers
+        and 2 * sum(bool(words & some) for some in said) < len(rows)
+    )
+    if is_grade and words <= _GRADES:
+        if "harness_score" not in chosen:
+            layout.columns.setdefault("harness_score", header)
+        return
     echoed = sum(cells.word(row[header]) in cells.word(row.get(reply)) for row in rows)
-    if echoed >= 0.95 * len(rows):
+    if echoed >= 0.95 * len(rows) or (is_grade and words <= _MAYBE_GRADES):
+        other = "what was extracted from" if echoed >= 0.95 * len(rows) else "a grade of"
         cause = (
-            f"the column {header!r} may be the reference, or what was extracted from {reply!r}. "
+            f"the column {header!r} may be the reference, or {other} {reply!r}. "
             f"Say {option('reference', header)} or {option('reference', NO_COLUMN)}."
         )
         raise unclear(table, layout.columns, cause)
@@ -188,14 +210,48 @@ def _spread(table: Table, layout: Layout) -> None:
         return
     plain = {role: header for role, header in of_call.items() if MODEL_SLOT not in header}
     by_model = {role: fitting(table, pattern) for role, pattern in of_call.items() if role not in plain}
-    elsewhere = layout.used()
+    if of_call["reply"] == MODEL_SLOT and layout.naming:
+        by_model["reply"] = {header: header for header in layout.naming}
+        plain.pop("model")
+    elsewhere = layout.used() - {*by_model["reply"].values()} if layout.naming else layout.used()
     elsewhere |= {header for role in by_model if role != "reply" for header in by_model[role].values()}
-    for model, header in by_model["reply"].items():
-        if header not in elsewhere:
-            own = {role: headers[model] for role, headers in by_model.items() if model in headers}
-            layout.models[cells.name(model)] = plain | own
+    replies = {model: header for model, header in by_model["reply"].items() if header not in elsewhere}
+    if of_call["reply"] == MODEL_SLOT and not layout.naming:
+        replies = _only_models(table, layout, replies)
+    for model in replies:
+        own = {role: headers[model] for role, headers in by_model.items() if model in headers}
+        layout.models[cells.name(model)] = plain | own
     for role in by_model:
         if not any(role in columns for columns in layout.models.values()):
             cause = f"no column fits {of_call[role]!r}. It has {listed(table.headers)}."
             error = unclear(table, {r: h for r, h in layout.columns.items() if r != role}, cause)
             raise _no_replies(error) if role == "reply" else error
+
+
+def _only_models(table: Table, layout: Layout, columns: Mapping[str, str]) -> dict[str, str]:
+    """Leave out the columns that are named as something else, and stop at one that is unlike the others."""
+    known = vocabulary(ANSWER_NAMES)
+    kept = {
+        name: h
+        for name, h in columns.items()
+        if (key := header_key(h)) not in known and not _NO_MODEL.fullmatch(key)
+    }
+    reference = layout.columns.get("reference", "")
+    rows = [row for row in table.sample if row.get(reference)]
+
+    def is_like_replies(header: str) -> bool:
+        pairs = [(cells.word(row[reference]), cells.word(row.get(header))) for row in rows]
+        numbers = sum(all(re.search(r"\d", text) for text in pair) for pair in pairs)
+        resembles = any(key in reply for key, reply in pairs) or 2 * numbers > len(pairs)
+        return 2 * len(table.sampled(header)) > len(table.sample) and (
+            resembles or len(rows) < _FEWEST_COMPARED
+        )
+
+    likely = list(filter(is_like_replies, kept.values()))
+    if likely and (doubtful := [header for header in kept.values() if header not in likely]):
+        cause = (
+            f"{listed(doubtful)} may not be a model's replies. Give the models' columns as the model, joined "
+            f"by +. Say {option('model', '+'.join(likely))}, with any other that is a model."
+        )
+        raise unclear(table, layout.columns, cause)
+    return kept

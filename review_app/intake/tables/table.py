@@ -47,6 +47,11 @@ class Table:
     def name(self) -> str:
         return f"{self.source.path}, sheet {self.sheet!r}" if self.sheet else str(self.source.path)
 
+    @property
+    def separator(self) -> str | None:
+        """As `FileReading.separator` has it."""
+        return None if self.typed else ";" * self.semicolons
+
     def error(self, cause: str, row: int | None = None) -> BadInput:
         return BadInput.at(self.name, row, cause)
 

@@ -3,7 +3,8 @@
 import datetime
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from decimal import Decimal
 from itertools import islice, repeat
@@ -27,6 +28,7 @@ _MOST_ROWS = 2**20
 _FULL_CELL = 32_767
 _ROWS_A_REPORT = 5_000
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]")
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})["']""")
 _COMPUTES = re.compile(r"\b[A-Z]{1,3}\$?\d+\b|[A-Z]\(")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]|_.')
@@ -42,7 +44,7 @@ def workbook_tables(archive: Archive, vocabulary: Vocabulary) -> Iterator[Table]
     source = archive.source
     source.require_size(limits.MAX_WHOLE_FILE_BYTES, "a workbook", "Save it as CSV.")
     archive.require_unpacked_size(limits.MAX_WORKBOOK_UNPACKED_BYTES)
-    has_formulas = _scan(archive)
+    has_formulas, merges = _scan(archive)
     with ExitStack() as stack:
         values = _opened(source, stack, data_only=True)
         formulas = _opened(source, stack, data_only=False) if has_formulas else None
@@ -51,24 +53,62 @@ def workbook_tables(archive: Archive, vocabulary: Vocabulary) -> Iterator[Table]
             return _rows(source, values[title], formulas[title] if formulas else None)
 
         titles = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
-        chosen = _choose({title: list(islice(rows(title), HEADER_WITHIN)) for title in titles}, vocabulary)
+        first_rows = {title: list(islice(rows(title), HEADER_WITHIN)) for title in titles}
+        chosen = _choose(first_rows, vocabulary)
         if len(values.worksheets) > 1:
             others = [sheet.title for sheet in values.worksheets if sheet.title not in chosen]
             left = f" Passed over: {', '.join(others)}." if others else ""
             source.notes.append(f"Sheets read: {', '.join(chosen)}.{left}")
         for title in chosen:
-            yield sheet_table(source, "xlsx", rows(title), vocabulary, title if chosen[1:] else None)
+            # A sheet that openpyxl streams does not give its merged cells, nor say openly where it is kept.
+            merged = merges.get(values[title]._worksheet_path, ())
+            filled = _unmerged(rows(title), merged, (find_header(first_rows[title], vocabulary) or 0) + 1)
+            yield sheet_table(source, "xlsx", filled, vocabulary, title if chosen[1:] else None)
 
 
-def _scan(archive: Archive) -> bool:
-    """Whether there are formulas. Also proves each member's size, before openpyxl reads some whole."""
-    found = False
+def _scan(archive: Archive) -> tuple[bool, dict[str, set[bytes]]]:
+    """Return whether there are formulas, and each sheet's merged ranges.
+
+    Reading every member also proves its size, before openpyxl reads some whole.
+    """
+    found, merges = False, defaultdict[str, set[bytes]](set)
     for name in archive.members:
         tail = b""
         for chunk in archive.chunks(name):
-            found = found or (name.startswith("xl/worksheets/") and bool(_FORMULA.search(tail + chunk)))
-            tail = chunk[-16:]
-    return found
+            if name.startswith("xl/worksheets/"):
+                found = found or bool(_FORMULA.search(tail + chunk))
+                merges[name].update(_MERGE.findall(tail + chunk))
+            tail = chunk[-64:]
+    return found, merges
+
+
+def _unmerged(rows: Iterator[list[str]], ranges: Iterable[bytes], header: int) -> Iterator[list[str]]:
+    """Give a merged cell's text to every cell that it covers, from the header row down.
+
+    A title or a header that is merged across columns stays in the first, since it is no value of the others.
+    """
+    from openpyxl.utils import range_boundaries
+
+    starting = defaultdict(list)
+    for left, top, right, bottom in (range_boundaries(cells.decode()) for cells in ranges):
+        starting[top].append((left - 1, right, bottom))
+    covered: dict[int, tuple[int, str]] = {}
+    width = limits.MAX_COLUMNS
+    for number, row in enumerate(rows, 1):
+        width = len(row) if number == header else width
+        for left, right, bottom in starting.pop(number, ()):
+            if left < len(row):
+                is_value = number > header and sum(map(bool, row)) > 1
+                columns = range(left, min(right, width) if is_value else left + 1)
+                covered |= dict.fromkeys(
+                    columns, (bottom if number > header else min(bottom, header), row[left])
+                )
+        covered = {column: held for column, held in covered.items() if held[0] >= number}
+        if covered and number >= header and any(row):
+            row += [""] * (max(covered) + 1 - len(row))
+            for column, (_, text) in covered.items():
+                row[column] = text
+        yield row
 
 
 def _opened(source: Source, stack: ExitStack, *, data_only: bool) -> Any:

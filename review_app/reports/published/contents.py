@@ -6,14 +6,17 @@ from math import isclose
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from review_app.errors import BadInput
 from review_app.intake.grid import read_grid
 from review_app.ledger.events import Event
-from review_app.ranking.placing import place
+from review_app.names import name_key
+from review_app.ranking.placing import ItemFigures, place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking
 from review_app.reports.published.evidence import first_problem, read_evidence
+from review_app.reports.published.figures import ITEM_COLUMNS
 from review_app.reports.published.folder import EVIDENCE_FILE, GRID_FILE, METHOD_FILE, RANKING_FILE, Method
 from review_app.reports.published.recount import Recount
 from review_app.wording import count
@@ -21,7 +24,7 @@ from scoring import Grid
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
-# The figures of format 2 that follow from its evidence. The others come from the estimate.
+# The figures that follow from the evidence. The others come from the estimate.
 _RECOMPUTED = {
     "rank", "score", "score_max", "machine_score", "machine_rank", "straight_through", "hallucination_rate",
     "failed_gates", "failed_items", "failed_calls", "calls", "cost_usd", "cost_per_item", "versions",
@@ -44,13 +47,14 @@ class Contents:
     ranking: Ranking
     method: Method
     recount: Recount
+    format: int
 
     @classmethod
-    def read(cls, folder: Path, log: Iterable[Event]) -> Self:
+    def read(cls, folder: Path, log: Iterable[Event], format: int) -> Self:
         """`log` is the chain as far as the ranking read it."""
         grid = read_grid(folder / GRID_FILE) if (folder / GRID_FILE).stat().st_size else Grid()
         ranking, method = read_json(Ranking, folder / RANKING_FILE), read_json(Method, folder / METHOD_FILE)
-        return cls(folder, ranking, method, Recount(grid, log, read_evidence(folder / EVIDENCE_FILE)))
+        return cls(folder, ranking, method, Recount(grid, log, read_evidence(folder / EVIDENCE_FILE)), format)
 
     def faults(self) -> list[str]:
         return [
@@ -77,7 +81,8 @@ class Contents:
             # A model leaves the ranking only with its run, unless it was asked only a few dropped items.
             if decisions.dropped and 0 < left_out < recount.items / 2:
                 continue
-            for model in sorted(set(run.models) - recount.models.keys()):
+            ranked = set(map(name_key, recount.models))
+            for model in sorted(model for model in run.models if name_key(model) not in ranked):
                 yield f"{model} is missing, although the log counts its run {name}"
 
     def _ranking_faults(self) -> Iterator[str]:
@@ -115,21 +120,22 @@ class Contents:
         if ranking.status == "final" and any(model.open_cases for model in ranking.models):
             yield "it is final, and places a model by its estimate"
         models = self._placed()
-        if names != [model.model for model in models]:
+        rank_of = {model.model: model.rank for model in models}
+        if [rank_of[name] for name in names] != [model.rank for model in models]:
             yield f"its order is {_listed(names)}, and the evidence gives {_listed(m.model for m in models)}"
         stated = {model.model: model.model_dump(include=_RECOMPUTED) for model in ranking.models}
         for model in models:
             yield from _differences(
                 f"{model.model}'s ", stated[model.model], model.model_dump(include=_RECOMPUTED)
             )
-            if model.failed_items * 10 > recount.items:
+            if model.lacks_too_many(recount.items):
                 yield f"{model.model} failed on more than a tenth of the items, which blocks publication"
 
     def _placed(self) -> list[ModelRank]:
         """The estimate cannot be had from the evidence, so it is taken as stated."""
         recount = self.recount
         unjudged = [each.result(name, recount.items, judged=False) for name, each in recount.models.items()]
-        place(recount.grid, unjudged, recount.tasks)
+        place(recount.grid, unjudged, recount.tasks, self._by_item(judged=False))
         machine_ranks = {model.model: model.rank for model in unjudged}
         models = [
             stated.model_copy(
@@ -139,8 +145,13 @@ class Contents:
             for stated in self.ranking.models
             for found in [recount.models[stated.model].result(stated.model, recount.items)]
         ]
-        place(recount.grid, models, recount.tasks)
+        place(recount.grid, models, recount.tasks, self._by_item(judged=True))
         return models
+
+    def _by_item(self, *, judged: bool) -> ItemFigures | None:
+        models = self.recount.models.items()
+        rows = (row for name, each in models for row in each.on_items(name, judged=judged))
+        return None if self.format == 2 else lambda: pd.DataFrame(rows, columns=ITEM_COLUMNS)
 
 
 def _differences(whose: str, stated: dict[str, Any], found: dict[str, Any]) -> Iterator[str]:

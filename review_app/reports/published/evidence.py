@@ -11,6 +11,7 @@ from pydantic.dataclasses import dataclass
 
 from review_app.errors import BadInput
 from review_app.ledger.withholding import Withholder
+from review_app.reports.published.privacy import Privacy
 from review_app.review.snapshot import Snapshot
 from scoring.graded import Asks
 
@@ -65,7 +66,7 @@ _OF_OUTCOME = list(Graded.__annotations__)
 _OF_CALL = [name for name in Call.__annotations__ if name != "outcomes"]
 
 
-def evidence_lines(snapshot: Snapshot, withholder: Withholder | None) -> Iterator[bytes]:
+def evidence_lines(snapshot: Snapshot, privacy: Privacy) -> Iterator[bytes]:
     with snapshot.result("publication.evidence") as found:
         rows = (row for batch in found.to_arrow_reader(_ROWS_A_BATCH) for row in batch.to_pylist())
         for (item, task), of_item in groupby(rows, itemgetter("item", "task")):
@@ -77,8 +78,11 @@ def evidence_lines(snapshot: Snapshot, withholder: Withholder | None) -> Iterato
                 for some in by_call
             ]
             evidence = _LINE.validate_python({"item": item, "task": task, "calls": calls})
-            if withholder:
-                _withhold(evidence, withholder)
+            for call in evidence.calls:
+                call.model = privacy.without_paths(call.model)
+                call.model_version = privacy.without_paths(call.model_version)
+            if privacy.withholder:
+                _withhold(evidence, privacy.withholder)
             yield _LINE.dump_json(evidence, exclude_defaults=True) + b"\n"
 
 

@@ -13,7 +13,9 @@ from review_app.review.consensus import CORRECT, UNDECIDED, WRONG
 from scoring import Grid
 from scoring.grader import grader_of
 
+ITEM_COLUMNS = ["model", "item", "task", "measure", "score", "flags", "fields", "straight_through"]
 _RECALL = "recall"
+_CREDIT = {CORRECT: 1, UNDECIDED: 0.5, WRONG: 0}
 _BEST_FIRST = (CORRECT, UNDECIDED, WRONG)
 
 
@@ -50,10 +52,16 @@ class ModelFigures:
         self._costs: list[float | None] = []
         self._latencies: list[float] = []
         self._versions: set[str] = set()
+        self._on_items: dict[bool, list[tuple[object, ...]]] = {True: [], False: []}
+        """The rows of `ITEM_COLUMNS`, with the verdicts and without."""
         self._calls = self._failed_calls = self._answered_items = 0
 
-    def add(self, task: str | None, calls: Sequence[Call], is_flagged: Callable[[Graded], bool]) -> None:
-        """All the model's calls on one item."""
+    def add(
+        self, item: str, task: str | None, calls: Sequence[Call], is_flagged: Callable[[Graded], bool]
+    ) -> None:
+        """Add all the model's calls on one item."""
+        entries: Counter[_Entry] = Counter()
+        stopped: Counter[bool] = Counter()
         self._add_calls(calls)
         part = task if self._grid.average == "tasks" else None
         graded = [(c, fields) for c in calls if (fields := [o for o in c.outcomes if o.asks != "reading"])]
@@ -70,13 +78,13 @@ class ModelFigures:
             for field, weight in zip(fields, weights, strict=True):
                 name = "presence" if field.asks == "figure" else field.heading or field.field
                 outcome = field.final, unjudged(field), is_flagged(field), field.hallucination
-                self._entries[_Entry(task, name, False, weight / possible, *outcome, call.harness_score)] += 1
+                entries[_Entry(task, name, False, weight / possible, *outcome, call.harness_score)] += 1
                 self._stakes[False, part].add((field.stake, weight / possible))
             critical = [
                 f for f, *both in zip(fields, specs, wholes, strict=True) if any(s.critical for s in both)
             ] or fields
-            self._stopped[True, len(graded)] += any(field.final != CORRECT for field in critical)
-            self._stopped[False, len(graded)] += any(field.machine != CORRECT for field in critical)
+            stopped[True] += any(field.final != CORRECT for field in critical)
+            stopped[False] += any(field.machine != CORRECT for field in critical)
         if len(graded) > 1:
             finals = defaultdict(list)
             for field in (field for _, fields in graded for field in fields):
@@ -84,7 +92,16 @@ class ModelFigures:
             self._repeats_differ += [
                 CORRECT in said and WRONG in said for said in finals.values() if said[1:]
             ]
-        self._add_replies(task, part, calls)
+        self._add_replies(task, part, calls, entries)
+        self._entries.update(entries)
+        for judged, rows in self._on_items.items():
+            self._stopped[judged, len(graded) or 1] += stopped[judged]
+            through = 1 - stopped[judged] / (len(graded) or 1)
+            rows += ((item, task or "", *row, through) for row in _on_item(entries, judged))
+
+    def on_items(self, name: str, *, judged: bool) -> list[tuple[object, ...]]:
+        """Return the rows of `ITEM_COLUMNS`, by which models are compared on the items that both answered."""
+        return [(name, *row) for row in self._on_items[judged]]
 
     def _add_calls(self, calls: Sequence[Call]) -> None:
         successful = [call for call in calls if not call.failed]
@@ -95,7 +112,9 @@ class ModelFigures:
         self._latencies += [call.latency_s for call in successful if call.latency_s is not None]
         self._versions.update(call.model_version for call in calls if call.model_version is not None)
 
-    def _add_replies(self, task: str | None, part: str | None, calls: Sequence[Call]) -> None:
+    def _add_replies(
+        self, task: str | None, part: str | None, calls: Sequence[Call], entries: Counter[_Entry]
+    ) -> None:
         replies = [(call, reply) for call in calls for reply in call.outcomes if reply.asks == "reading"]
         recalling = sum(reply.figures_to_recall > 0 for _, reply in replies)
         self._items[True, part] += bool(recalling)
@@ -112,10 +131,10 @@ class ModelFigures:
                     if target in range(reply.figures_to_recall):
                         carriers[target].append(figure)
             lost = _Entry(task, _RECALL, True, 1 / recalling / reply.figures_to_recall, WRONG, WRONG)
-            self._entries[lost] += reply.figures_to_recall - len(carriers)
+            entries[lost] += reply.figures_to_recall - len(carriers)
             for figures in carriers.values():
                 final, machine = _best(figure.final for figure in figures), _best(map(unjudged, figures))
-                self._entries[lost._replace(final=final, machine=machine)] += 1
+                entries[lost._replace(final=final, machine=machine)] += 1
 
     def stakes_hold(self) -> bool:
         """Whether each stake is what the grid's weights and averaging give."""
@@ -173,6 +192,14 @@ class ModelFigures:
                 "by_harness": whole * (entry.harness or 0),
                 "harnessed": whole * (entry.harness is not None),
             }
+
+
+def _on_item(entries: Counter[_Entry], judged: bool) -> Iterator[tuple[str, float, int, int]]:
+    for recalled, measure in ((False, "score"), (True, _RECALL)):
+        if own := [(entry, n) for entry, n in entries.items() if entry.recalled == recalled]:
+            earned = sum(e.share * n * _CREDIT[e.final if judged else e.machine] for e, n in own)
+            flags = sum(n * (e.flagged if judged else e.hallucination) for e, n in own)
+            yield measure, earned, flags, sum(n for _, n in own)
 
 
 def _best(outcomes: Iterable[str]) -> str:

@@ -5,12 +5,12 @@ to the event that records the manifest's hash. So the log's head stands for the 
 """
 
 import hashlib
-import os
 from itertools import islice
 from pathlib import Path
 
-import orjson
 from pydantic import BaseModel, Field
+
+from review_app.ledger.audit_log import last_event_of
 
 AUDIT_FILE = "audit.jsonl"
 EVIDENCE_FILE = "evidence.jsonl"
@@ -19,7 +19,6 @@ METHOD_FILE = "method.json"
 RANKING_FILE = "ranking.json"
 SIGNATURE_FILE = "manifest.json.sig"
 AFTER_MANIFEST = (AUDIT_FILE, SIGNATURE_FILE)
-_CLOSING_LINE_BYTES = 1_000
 
 
 class Manifest(BaseModel):
@@ -70,9 +69,5 @@ def log_hash(log: Path, events: int) -> str:
 
 def closing_head(folder: Path) -> str | None:
     """The head that the folder's log claims, unchecked."""
-    try:
-        with (folder / AUDIT_FILE).open("rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - _CLOSING_LINE_BYTES))
-            return str(orjson.loads(file.readlines()[-1])["head"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
+    log = folder / AUDIT_FILE
+    return last.hash if log.is_file() and (last := last_event_of(log)) else None

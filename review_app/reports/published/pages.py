@@ -48,13 +48,15 @@ def drawn(contents: Contents) -> dict[str, bytes]:
 
 
 def leaders(ranking: Ranking) -> list[ModelRank]:
-    """The first model, and those that only a tie-break puts behind it."""
+    """The first model, and those that share its rank or that only a tie-break puts behind it."""
 
     def standing(model: ModelRank) -> object:
         figure = model.placing_score if ranking.rank_by == "score" else getattr(model, ranking.rank_by)
         return figure, model.unusable, bool(model.failed_gates)
 
-    return [model for model in ranking.models if standing(model) == standing(ranking.models[0])]
+    return [
+        model for model in ranking.models if model.rank == 1 or standing(model) == standing(ranking.models[0])
+    ]
 
 
 @cache

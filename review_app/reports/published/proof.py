@@ -66,10 +66,9 @@ def check_files(folder: Path, chain: ChainCheck) -> Proof:
         proof.faults += [] if weaker and proof.faults else [f"{log} was removed"]
     if not (facts and log.is_file()):
         return proof
-    proof.format, chain.may_withhold = (
-        1 if weaker else PUBLICATION_FORMAT,
-        not weaker and facts.get("withheld") is True,
-    )
+    proof.format = int(str(facts["format"]))
+    # From format 3, an event that holds a local path is withheld even where texts are quoted.
+    chain.may_withhold = proof.format > 2 or (not weaker and facts.get("withheld") is True)
     last: Event = {}
     for last in read_log(log, chain):  # noqa: B007
         pass
@@ -126,7 +125,7 @@ def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
 def _check_contents(folder: Path, proof: Proof) -> None:
     manifest = read_json(Manifest, folder / MANIFEST)
     contents = Contents.read(
-        folder, islice(read_log(folder / AUDIT_FILE, ChainCheck()), manifest.ledger_count)
+        folder, islice(read_log(folder / AUDIT_FILE, ChainCheck()), manifest.ledger_count), manifest.format
     )
     ranking, method, recount = contents.ranking, contents.method, contents.recount
     proof.faults += contents.faults()
@@ -190,7 +189,8 @@ def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Pat
     """Anyone can make a whole folder anew, so only what the reader brings can say whose it is."""
     trusted = signing.fingerprints(signer) if signer else set()
     signature = folder / SIGNATURE_FILE
-    if proof.format == PUBLICATION_FORMAT and signature.is_file() and signing.is_available():
+    covers_files = (proof.format or 1) > 1
+    if covers_files and signature.is_file() and signing.is_available():
         proof.signer = signing.signed_by(folder)
         if proof.signer is None:
             proof.faults.append(f"{signature} is not a signature of this {MANIFEST}")
@@ -200,7 +200,7 @@ def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Pat
     elif signer:
         how = f"signed by {proof.signer}, which is not in {signer}" if proof.signer else "not signed"
         proof.faults.append(f"{folder} is {how}")
-    if proof.format == PUBLICATION_FORMAT and proof.chain.head in heads:
+    if covers_files and proof.chain.head in heads:
         proof.proved.append("It is the very publication whose head was given.")
     elif not signer:
         but = ", and not the withheld ones" * bool(proof.chain.withheld)
@@ -210,5 +210,5 @@ def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Pat
         proof.unproved.insert(
             0,
             f"Who made it: anyone can write a folder and its log anew. {earlier}{signed}"
-            f"{way if proof.format == PUBLICATION_FORMAT else ''}".strip(),
+            f"{way if covers_files else ''}".strip(),
         )

@@ -111,12 +111,16 @@ class Recount:
             return outcome.hallucination if not consensus or consensus.flagged is None else consensus.flagged
 
         for model, calls in calls_of.items():
-            self.models[model].add(evidence.task, calls, is_flagged)
+            self.models[model].add(item, evidence.task, calls, is_flagged)
 
     def _check_call(self, item: str, call: Call) -> None:
         self.calls_of_run[call.run] += 1
         run = self.runs.get(call.run)
-        if run is None or call.model not in run.models or call.run in self.history.decisions.withdrawn:
+        if (
+            run is None
+            or name_key(call.model) not in map(name_key, run.models)
+            or call.run in self.history.decisions.withdrawn
+        ):
             self._fault(item, f"has a call of {call.model} from {call.run}, which the log does not count")
         if call.failed == bool(call.outcomes):
             kind = "failed call with" if call.failed else "successful call with no"

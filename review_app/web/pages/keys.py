@@ -41,7 +41,8 @@ def show_page(visit: Visit) -> None:
     doubted = {(suspect.item, suspect.field) for suspect in suspects}
     others = [key for key in visit.desk.keys_of(item) if (item, key.field) not in doubted] if item else []
     if listed := [*others, *suspects]:
-        of_item = [key for key in (*suspects, *others) if key.item == item] or listed
+        pinned = item or st.query_params.get("item")
+        of_item = [key for key in (*suspects, *others) if key.item == pinned] or listed
         chosen = next((key for key in of_item if key.field == st.query_params.get("field")), of_item[0])
         show(
             "suspects",
@@ -60,7 +61,12 @@ def show_page(visit: Visit) -> None:
             _show_on_request(visit, [KeyChange("drop", item) for item in unconfirmed])
     if dropped := visit.desk.dropped_items():
         with st.expander(f"Reinstate one of the {count(len(dropped), 'dropped item')}"):
-            item = st.selectbox("Dropped item", dropped, format_func=lambda item: f"{item}: {dropped[item]}")
+            item = st.selectbox(
+                "Dropped item",
+                dropped,
+                format_func=lambda item: f"{item}: {dropped[item]}",
+                key=visit.key("dropped"),
+            )
             _show_on_request(visit, [KeyChange("reinstate", item)])
 
 
@@ -82,7 +88,15 @@ def _show_choice(visit: Visit, suspect: SuspectKey) -> None:
     place = suspect.item, suspect.field
     # A decision that is recorded changes this, and so clears the form.
     key = visit.key(*place, suspect.reference, suspect.why != "")
-    action = st.segmented_control("Decision", _ACTIONS, format_func=_ACTIONS.__getitem__, key=f"{key}/action")
+    action = st.segmented_control(
+        "Decision",
+        _ACTIONS,
+        format_func=_ACTIONS.__getitem__,
+        key=f"{key}/action",
+        # The address holds the item from now on, so that a change in the list cannot put another in
+        # its place.
+        on_change=lambda: st.query_params.update(item=suspect.item, field=suspect.field),
+    )
     if action is None:
         return
     asks = action == "accept" or (
@@ -95,10 +109,7 @@ def _show_choice(visit: Visit, suspect: SuspectKey) -> None:
             accepted = [st.text_input("The right answer", suspect.other_answer or "", key=f"{key}/answer")]
             st.form_submit_button("Show its effect")
     if _decided(visit, [KeyChange(action, *place, accepted)], form):
-        if action in ("correct", "accept"):  # It stays in view, where a slip can be seen and mended.
-            set_in_address("item", suspect.item)
-            set_in_address("field", suspect.field)
-        else:
+        if action not in ("correct", "accept"):  # A correction stays in view, where a slip can be mended.
             set_in_address("item", None)
         st.rerun()
 

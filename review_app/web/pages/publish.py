@@ -7,10 +7,12 @@ from urllib.parse import quote
 
 import streamlit as st
 
+from review_app.names import name_key
 from review_app.ranking.caveats import Blocker
 from review_app.ranking.results import Ranking
 from review_app.reports.catalogue import STAGES
 from review_app.reports.publication import Publication
+from review_app.reports.published.privacy import visible_to_readers
 from review_app.reports.ranking_tables import status_line
 from review_app.review.keys import KeyChange
 from review_app.web.components import show
@@ -66,7 +68,11 @@ def _address(visit: Visit, publication: Publication) -> str:
 def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
     desk, key = visit.desk, visit.key(blocker.kind, blocker.subject)
     show("notice", f"Publication is blocked. {blocker.cause}", "bad")
-    runs = [run for run in desk.runs() if blocker.subject in run.models and run.state == "ranked"]
+    runs = [
+        run
+        for run in desk.runs()
+        if name_key(blocker.subject) in map(name_key, run.models) and run.state == "ranked"
+    ]
     if runs:
         ask = visit.address("ask", model=blocker.subject)
         show(
@@ -89,7 +95,9 @@ def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
             label = f"Drop the {count(len(blocker.items), 'item')}{', for every model' * bool(runs)}"
             _remedy(label, f"{key}/{hash(blocker.items)}", drop, "Dropped. Keys can reinstate them.")
         if names:
-            others = len({model for run in runs for model in run.models} - {blocker.subject})
+            others = len(
+                {name_key(model) for run in runs for model in run.models} - {name_key(blocker.subject)}
+            )
             label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"
             label += f", with the answers of {count(others, 'other model')}" * bool(others)
             _remedy(label, f"{key}/{names}", withdraw, "Withdrawn. Runs can put it back.")
@@ -112,11 +120,18 @@ def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current:
         show("notice", f"{status_line(ranking)} {ranking.scorer_check}", "" if ranking.checked else "doubt")
     if ranking.warnings:
         show("warnings", ranking.warnings, "The page will carry these warnings, which Health explains:")
-    with st.form(visit.key("publish", provisional, published), border=False):
-        pseudonyms = st.checkbox("Replace people's names with pseudonyms", key=visit.key("pseudonyms"))
-        withhold = st.checkbox("Withhold questions, references and replies", key=visit.key("withhold"))
-        label = "Publish as provisional" if provisional else "Publish"
-        pressed = st.form_submit_button(label, type="secondary" if provisional or is_current else "primary")
+    pseudonyms = not st.checkbox("Show people's names", key=visit.key("names"))
+    withhold = not st.checkbox("Quote questions, references, replies and notes", key=visit.key("quote"))
+    show(
+        "listing",
+        "A reader will be able to see:",
+        visible_to_readers(pseudonyms=pseudonyms, withhold=withhold),
+    )
+    pressed = st.button(
+        "Publish as provisional" if provisional else "Publish",
+        visit.key("publish", provisional, published),
+        type="secondary" if provisional or is_current else "primary",
+    )
 
     def publish() -> None:
         with _PUBLISHING:

@@ -15,8 +15,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from review_app.errors import ArbiterError, BadInput
 from review_app.intake import ColumnsUnclear
+from review_app.intake.ambiguous_references import SettingNeeded
 from review_app.intake.delivery import Added
 from review_app.intake.item_merge import Contradiction
+from review_app.intake.later_calls import RelationUnclear
 from review_app.intake.tables.columns import TableFault
 from review_app.review.decisions import RunSummary
 from review_app.web.components import show
@@ -43,6 +45,24 @@ _RELATIONS = {
     "repeat": "It is a further repeat, averaged with the earlier answers",
     "version": "It is a new version, and the earlier answers become history",
     "retry": "It only fills gaps: failed calls, or items not yet answered",
+}
+_SETTINGS = {
+    "locale": (
+        "How the references write numbers",
+        {
+            "de_DE": "1.234,5 (de_DE)",
+            "fr_FR": "1 234,5 (fr_FR)",
+            "en_US": "1,234.5 (en_US)",
+            "en_GB": "1,234.5 (en_GB)",
+        },
+    ),
+    "blank_references": (
+        "What a blank reference means",
+        {
+            "not-stated": "It is not stated: a model that gives a value is wrong",
+            "not-scored": "That field is not scored",
+        },
+    ),
 }
 
 
@@ -81,6 +101,7 @@ def show_page(visit: Visit) -> None:
             item_columns=st.session_state.setdefault(items_key, {}),
             checkers=checkers,
             encoding=encoding or None,
+            **_chosen_settings(f"{key}/{items_key}"),
         )
 
         def add(only_items: bool = False, **choices: Any) -> Added:
@@ -94,6 +115,32 @@ def show_page(visit: Visit) -> None:
             return added
 
         return _show_preview(visit, add, key, items_key, checkers)
+
+
+def _chosen_settings(key: str) -> dict[str, Any]:
+    """Put each question that these files have raised, and return the answers so far."""
+    chosen = {}
+    for setting, cause in st.session_state.setdefault(key, {}).items():
+        label, choices = _SETTINGS[setting]
+        show("notice", cause, "doubt")
+        chosen[setting] = st.selectbox(
+            label,
+            choices,
+            None,
+            partial(lambda known, choice: known.get(choice, choice), choices),
+            f"{key}/{setting}",
+            accept_new_options=setting == "locale",
+            width=520,
+        )
+    return chosen
+
+
+def _reading(add: Add, **choices: Any) -> Added:
+    """Read the files for the preview. What they are to earlier answers is asked further down the page."""
+    try:
+        return add(dry_run=True, **choices)
+    except RelationUnclear:
+        return add(dry_run=True, treat_as="repeat", **choices)
 
 
 def _show_last_added(visit: Visit) -> None:
@@ -114,11 +161,17 @@ def _show_preview(visit: Visit, add: Add, key: str, items_key: str, checkers: bo
     corrected: list[str] = []
     try:
         try:
-            read = add(dry_run=True)
+            read = _reading(add)
         except Contradiction as error:
             if not (corrected := _corrected_runs(visit, str(error), key)):
                 return None
-            read = add(dry_run=True, replaces=corrected)
+            read = _reading(add, replaces=corrected)
+    except SettingNeeded as needed:
+        asked = st.session_state[f"{key}/{items_key}"]
+        if needed.setting not in asked:
+            asked[needed.setting] = str(needed)
+            st.rerun()
+        return None
     except TableFault as fault:
         of_items = fault.file.parent.name.startswith(_ITEMS)
         if isinstance(fault, ColumnsUnclear):
@@ -212,15 +265,22 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
         namesakes = [name for name, run in earlier.items() if run.sources[0] == read.files[0].path.name]
         likely = list(earlier) if len(earlier) == 1 else namesakes[-1:]
         relation, replaced = None, _runs_to_withdraw("Runs to withdraw", earlier, likely, key)
-    if (relation or replaced) and (
-        foreseen := add(dry_run=True, treat_as=relation, replaces=replaced).taken_as
-    ):
-        show("warnings", foreseen, "Once added:")
+    try:
+        if (relation or replaced) and (
+            foreseen := add(dry_run=True, treat_as=relation, replaces=replaced).taken_as
+        ):
+            show("warnings", foreseen, "Once added:")
+    except BadInput as error:
+        return show("notice", str(error), "bad")
+    unmatched = count(len(read.unmatched_documents), "document")
+    loses = bool(read.unmatched_documents) and not st.checkbox(
+        f"Go on without the {unmatched} that no item asks for", key=f"{key}/{read.unmatched_documents}"
+    )
     if others := sorted({model for name in replaced for model in runs[name].models} - {*read.models}):
         show("notice", f"That also takes out answers of {', '.join(others)}, which this upload lacks.", "bad")
     is_new = read.files and not read.already_stored
     label = f"Add {count(read.calls, 'answer')}" if is_new else "Add the files"
-    if st.button(label, type="primary", disabled=asks and not (relation or replaced)):
+    if st.button(label, type="primary", disabled=loses or (asks and not (relation or replaced))):
         stored: list[Added] = []
         with st.spinner("Storing and sorting"):
             if attempt(
@@ -229,6 +289,7 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
                 st.session_state[_ROUND] += 1
                 st.session_state[_LAST] = stored[0].benchmark, stored[0].warnings
         st.rerun()
+    return None
 
 
 def _outcome(added: Added) -> str:

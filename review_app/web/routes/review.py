@@ -82,9 +82,9 @@ def history(desk: Desk, request: Request, _body: bytes) -> Response:
     found = desk.my_verdicts(
         _HISTORY_PAGE + 1, _HistoryQuery.model_validate(dict(request.query_params)).offset
     )
-    states = {
-        each.id: each.state for some in desk.uncounted([p.case for p in found]).values() for each in some
-    }
+    uncounted = (each for some in desk.uncounted([past.case for past in found]).values() for each in some)
+    # That a verdict was overruled would tell its reviewer what a colleague thinks.
+    states = {each.id: each.state for each in uncounted if each.state is not State.OVERRULED}
     shown = [vars(past) | {"state": states.get(past.id, State.COUNTS)} for past in found[:_HISTORY_PAGE]]
     return json_response({"verdicts": shown, "more": len(found) > _HISTORY_PAGE})
 

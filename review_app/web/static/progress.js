@@ -37,8 +37,8 @@ export class Progress {
     if (!counts) return;
     const [done, open] = [Math.max(0, counts.judged_by_you), Math.max(0, counts.for_you)];
     this.#bar.style.width = `${(100 * done) / (done + open || 1)}%`;
-    const rest = [`${done.toLocaleString("en")} judged`, open && this.#timeLeft(open), ...elsewhere(counts)];
-    fill(this.#text, el("b", {}, `${open.toLocaleString("en")} open`), el("span.faint", {}, rest.filter(Boolean).map((part) => ` · ${part}`)));
+    const rest = [`${done.toLocaleString("en")} judged`, open && !counts.further && this.#timeLeft(open), ...elsewhere(counts)];
+    fill(this.#text, el("b", {}, counts.further ? "Further checks" : `${open.toLocaleString("en")} open`), el("span.faint", {}, rest.filter(Boolean).map((part) => ` · ${part}`)));
   }
 
   empty() {

@@ -1,7 +1,7 @@
 // The deck of one past verdict that is open for change.
 
 export class Revisit {
-  via = "pick";
+  via = "history";
   slot = "given";
 
   constructor(row) {
