@@ -37,8 +37,10 @@ def parse_jsonl(text):
 
 
 def files_in(folder):
-    """Every file's bytes, the cache aside."""
-    found = (path for path in folder.rglob("*") if path.is_file() and ".cache" not in path.parts)
+    """Every file's bytes, the cache and the locks aside."""
+    found = (
+        path for path in folder.rglob("*") if path.is_file() and not {".cache", ".locks"} & {*path.parts}
+    )
     return {str(path.relative_to(folder)): path.read_bytes() for path in found}
 
 

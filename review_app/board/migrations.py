@@ -98,7 +98,9 @@ class _ModelHistory:
         self._reply = np.zeros(len(calls), np.int64)
         if calls["run_no"].nunique() > 1 or calls["label"].nunique() > 1:
             for run_no, rows in calls.groupby("run_no").indices.items():
-                replies = read_calls(runs[run_no].answers, ["reply"])["reply"].take(calls["call"].iloc[rows])
+                replies = read_calls(runs[run_no].answers, ["reply"])["reply"].take(
+                    calls["call"].to_numpy()[rows]
+                )
                 self._reply[rows] = [hash(reply) for reply in replies.to_pylist()]
         self._column = calls.groupby(["item", "repeat"]).ngroup().to_numpy()
         self._empty_round = np.full((1, self._column.max() + 1), _EMPTY)

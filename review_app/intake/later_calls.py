@@ -163,7 +163,9 @@ class Placer:
                 is_unnamed = not (version.labels or version.has_replies)
                 joins = bool(named) or not group.label or is_unnamed or self._treat_as == "retry"
                 if not (joins or version.is_replaced or self._answers_again(version, group)):
-                    self._refuse(group, f"names the version {group.label!r} only for items that had no reply")
+                    self._refuse(
+                        group, f"is the version {group.label!r} on some items and another version on the rest"
+                    )
             if joins:
                 return version, False
         since = f"{utc_now()}/{len(versions):04}"

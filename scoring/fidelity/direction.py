@@ -12,8 +12,9 @@ def _words(whole: str, within: str) -> re.Pattern[str]:
 
 
 _UP = _words(
-    r"""up(?!\sto) rose rise[ns]? rising grew grow(?:s|n|ing|th)? increas\w+ higher gained jumped climbed surged
-    stieg\w* gestiegen anstieg hausse augment\w+ aument\w+ subi[óu] creci\w+ cresc\w+ вырос\w* рост\w*""",
+    r"""up(?!\sto) rose rise[ns]? rising grew grow(?:s|n|ing|th)? increas\w+ higher gained jumped climbed
+    surged stieg\w* gestiegen anstieg hausse augment\w+ aument\w+ subi[óu] creci\w+ cresc\w+
+    вырос\w* рост\w*""",
     "증가 상승 성장 늘어 늘었 増加 上昇 増収 増益 增长 增加 上升 上涨",
 )
 _DOWN = _words(
@@ -52,9 +53,9 @@ class Direction(NamedTuple):
         for one, another in ((self, other), (other, self)):
             if (one.sign < 0 and -1 not in another) or (one.sign > 0 and another.change < 0 <= one.change):
                 return True
-        has_minus = -1 in (self.sign, other.sign)
-        opposite = self.sign * other.sign < 0 or self.change * other.change < 0
-        return opposite or (self.result * other.result < 0 and not has_minus)
+        if -1 in (self.sign, other.sign):
+            return 1 in (self.sign, other.sign)  # The minus outweighs the words, as in "growth of -8%".
+        return self.change * other.change < 0 or self.result * other.result < 0
 
 
 def direction_of(figure: Figure, text: str) -> Direction:

@@ -57,7 +57,7 @@ class SourceText:
         return found
 
     def contradicts(self, figure: Figure, claimed: Direction) -> bool:
-        """Return whether every place that gives this quantity has another sign or direction than `claimed`."""
+        """Return whether every place that gives this quantity conflicts with the `claimed` direction."""
         stated = self._directions.get(figure.plain) if figure.kind is Kind.QUANTITY else None
         return bool(stated) and all(map(claimed.conflicts_with, stated or ()))
 

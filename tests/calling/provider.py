@@ -15,6 +15,11 @@ KEY = "sk-invented-0123456789abcdef"
 class Says:
     text: str
     cut_off: bool = False
+    # The rest is for Chat Completions.
+    reason: str | None = None
+    tokens: int = 10
+    prompt_tokens: int = 100
+    reasoning_tokens: int = 0
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Request:
     """Of the question."""
     attempt: int
     time: float
+    headers: str
 
 
 def rightly(request):
@@ -45,6 +51,7 @@ class Provider:
 
     def __init__(self):
         self.behave, self.version, self.requests, self.asked = rightly, "ash-0601", [], Counter()
+        self.billed = []
         self._lock = threading.Lock()
         handler = type("Handler", (_Handler,), {"provider": self})
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
@@ -56,12 +63,14 @@ class Provider:
         self._server.shutdown()
         self._server.server_close()
 
-    def note(self, path, raw):
+    def note(self, path, raw, headers):
         text = raw.decode()
         number = int(found[1]) if (found := re.search(r"Question (\d+)", text)) else 0
         with self._lock:
             self.asked[number] += 1
-            request = Request(path, json.loads(text), text, number, self.asked[number], time.monotonic())
+            request = Request(
+                path, json.loads(text), text, number, self.asked[number], time.monotonic(), headers
+            )
             self.requests.append(request)
         return request
 
@@ -71,7 +80,9 @@ class Provider:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = self.provider.note(self.path, self.rfile.read(int(self.headers["Content-Length"])))
+        request = self.provider.note(
+            self.path, self.rfile.read(int(self.headers["Content-Length"])), str(self.headers)
+        )
         status, headers, answer = 200, {}, self.provider.behave(request)
         if answer is None:
             return
@@ -79,6 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
             status, headers = answer.status, answer.headers
             answer = json.dumps({"error": {"message": answer.message, "code": answer.code}}).encode()
         elif isinstance(answer, Says):
+            self.provider.billed.append(answer.tokens)
             answer = json.dumps(_body(self.path, answer, self.provider.version)).encode()
         try:
             self.send_response(status)
@@ -133,6 +145,16 @@ def _body(path, says, version):
         "object": "chat.completion",
         "created": 1,
         "model": version,
-        "choices": [{"index": 0, "message": message, "finish_reason": "length" if says.cut_off else "stop"}],
-        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+        "choices": [
+            {
+                "index": 0,
+                "message": message,
+                "finish_reason": says.reason or ("length" if says.cut_off else "stop"),
+            }
+        ],
+        "usage": {
+            "prompt_tokens": says.prompt_tokens,
+            "completion_tokens": says.tokens,
+            "total_tokens": says.prompt_tokens + says.tokens + says.reasoning_tokens,
+        },
     }

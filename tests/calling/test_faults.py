@@ -47,7 +47,7 @@ def test_a_call_that_keeps_failing_is_a_failed_call_and_alone_is_asked_again(
 @pytest.mark.parametrize(
     ("fault", "advice", "most"),
     [
-        (Fails(401, f"Incorrect key {KEY}"), "Check OPENAI_API_KEY", 2),
+        (Fails(401, f"Incorrect key {KEY}"), "Check ARBITER_API_KEY", 2),
         (Fails(404), "Check the model's name", 2),
         (Fails(429, code="insufficient_quota"), "used up", 2),
         (Fails(429, headers={"Retry-After": "7200"}), "120 minutes", 2),

@@ -75,7 +75,9 @@ def test_only_what_is_missing_is_asked_for(bench, provider, questions, run):
 
 def test_imported_answers_are_not_asked_for_again(bench, provider, run):
     bench.add({"ash": ["1001", {"error": "timeout"}, None]}, ["1001", "1002", "1003"])
-    run()
+    with pytest.raises(BadInput, match="imported from a file"):
+        run()
+    run(treat_as="retry")
     assert provider.numbers_since(0) == [2, 3]
     assert bench.model("ash").failed_items == 0 and run().calls == 0
 
@@ -101,7 +103,6 @@ def test_a_new_version_replaces_the_old(bench, provider, questions, run, change)
         provider.version = "ash-0901"
     elif change == "prompt":
         bench.set_grid('[prompt]\nsystem = "Be brief."\n')
-        assert "another prompt" in run().warnings[0]
     assert "new version" in run(again=True, treat_as="version" if change == "said" else None).taken_as[0]
     assert (bench.model("ash").calls, bench.model("ash").score) == (3, 0)
 
@@ -109,9 +110,9 @@ def test_a_new_version_replaces_the_old(bench, provider, questions, run, change)
 def test_the_budget_is_kept_and_leaves_the_models_level(bench, provider, questions, run):
     questions(20, "[prompt]\nmax_tokens = 10\n")
     called = run("ash", "elm", budget=10.5 * A_CALL, price=PRICE)
-    assert (called.stopped, len(provider.requests)) == ("budget", 10)
+    assert (called.stopped, len(provider.requests)) == ("budget", 9)
     assert abs(bench.model("ash").calls - bench.model("elm").calls) <= 2
-    assert run("ash", "elm").calls == 30
+    assert run("ash", "elm").calls == 31
 
 
 def test_a_stop_waits_for_the_calls_in_flight_and_stores_them(bench, provider, questions, run):

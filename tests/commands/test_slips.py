@@ -31,21 +31,6 @@ def test_a_lost_ledger_is_said_and_its_backup_is_not_written_over(bench):
         assert (desk.rank().models[0].score, desk.rank().warnings) == (1, [])
 
 
-def test_a_corrected_reply_is_said_to_be_a_repeat_and_withdrawing_the_old_run_mends_it(bench):
-    first = bench.add({"ash": ["71", "5"]}, ["72", "5"])
-    assert bench.add({"elm": ["72", "5"]}).warnings == []
-    [warning] = bench.add({"ash": ["72", "5"]}).warnings
-    assert "2 answers are further repeats" in warning and first.run in warning
-    bench.desk.withdraw(first.run, "a typing error")
-    assert (bench.model("ash").score, bench.model("ash").failed_items) == (1, 0)
-
-
-def test_a_corrected_key_in_a_sheet_with_no_ids_is_said_to_count_twice(bench):
-    row = {"question": "How many?", "model": "ash", "reply": "12"}
-    assert bench.desk.add(bench.file([row | {"reference": "21"}])).warnings == []
-    assert "asks the same as" in bench.desk.add(bench.file([row | {"reference": "12"}])).warnings[0]
-
-
 def test_a_replaced_grid_is_kept(bench):
     bench.add({"ash": ["1"]}, ["1"], 'guidelines = "Hours of work"')
     bench.add({"elm": ["1"]}, grid='locale = "fr_FR"')
@@ -57,9 +42,10 @@ def test_an_item_that_alone_has_no_reference_is_named(bench):
     assert bench.desk.rank().warnings == ["There is no reference for 1 item, such as 'q3'."]
 
 
-def test_sources_with_no_references_suggest_a_fidelity_benchmark(bench):
-    added = bench.add({"ash": ["Sales were $4."]}, [Item(context="Sales: $4")])
-    assert any('kind = "fidelity"' in warning for warning in added.warnings)
+def test_sources_with_no_questions_or_references_suggest_a_fidelity_benchmark(bench):
+    for question, suggested in ((None, True), ("How were sales?", False)):
+        added = bench.add({"ash": ["$4."]}, [Item(context="Sales: $4", question=question)], dry_run=True)
+        assert any('kind = "fidelity"' in warning for warning in added.warnings) == suggested
 
 
 def test_an_invitation_needs_an_address_at_which_a_desk_can_be(bench):

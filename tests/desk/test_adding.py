@@ -112,7 +112,7 @@ def test_a_withdrawn_run_leaves_the_ranking_and_stays_on_disk(bench):
 
 def test_a_run_of_a_newer_format_is_refused_by_name(bench):
     manifest = bench.root / "runs" / "main" / bench.add({"ash": ["1"]}, ["1"]).run / "manifest.json"
-    overwrite(manifest, manifest.read_bytes().replace(b'"format": 1', b'"format": 99'))
+    overwrite(manifest, manifest.read_bytes().replace(b'"format": 2', b'"format": 99'))
     with Desk(bench.root) as desk, pytest.raises((BadInput, Refused), match="99"):
         desk.rank()
 

@@ -139,3 +139,22 @@ def test_a_replys_rows_are_matched_once_for_all_its_cards(bench, monkeypatch):
     shown = [card.line_item for case in cases for card in bench.desk.cards([case])]
     assert [(line.reference, line.reply) for line in shown] == [([*line.values()],) * 2 for line in lines]
     assert matching.call_count == 1
+
+
+def test_a_filled_form_is_drawn_with_what_was_filled_in(bench):
+    def drawn(value):
+        field = (
+            f"/Type/Annot/Subtype/Widget/FT/Tx/T(total)/V({value})/Rect[10 10 190 60]/DA(/Helv 30 Tf 0 g)/F 4"
+        )
+        (bench.scratch / f"form{value}.pdf").write_text(
+            "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]/NeedAppearances "
+            "true>>>>endobj\n"
+            "2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+            "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 100]/Annots[4 0 R]>>endobj\n"
+            f"4 0 obj<<{field}>>endobj\ntrailer<</Root 1 0 R>>"
+        )
+        row = {"item": f"i{value}", "model": "ash", "document": f"form{value}.pdf", "reply": "1"}
+        bench.desk.add(bench.file([row]))
+        return bench.desk.document_page(bench.outcome(row["item"], "ash")["case"])
+
+    assert drawn("1250") != drawn("")

@@ -160,7 +160,7 @@ def test_failed_calls_are_marked_on_the_row_although_every_item_has_an_answer(be
         )
     )
     assert "4 of 5 calls failed" in bench.command("rank").stdout
-    assert any("easier" in warning for warning in bench.desk.rank().warnings)
+    assert any("4 of the 5 calls of ash failed" in warning for warning in bench.desk.rank().warnings)
 
 
 def test_a_reviewer_who_accepts_everything_is_suspected_and_the_scorer_is_not(bench):

@@ -62,7 +62,7 @@ def test_the_verdict_prevails_on_an_older_version_too(two):
 
 def test_the_gate_and_the_markdown(two):
     failed = two.command("diff", "ash@1", "ash", "--max-drop", "0.02", "--format", "markdown", code=1)
-    assert "lower by 10.0 points" in failed.stderr and "| q2 | answer | 101 | 901 |" in failed.stdout
+    assert "is -10.0 points" in failed.stderr and "| q2 | answer | 101 | 901 |" in failed.stdout
     assert "Broken: 3" in two.command("diff", "ash@1", "ash", "--max-drop", "0.1").stdout
     assert (
         json.loads(two.command("diff", "ash", "elm", "--max-drop", "0", "--format", "json").stdout)["gap"]

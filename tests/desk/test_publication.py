@@ -129,7 +129,7 @@ def test_pseudonyms_name_nobody_and_still_verify(bench):
     bench.add_doubtful(2)
     bench.judge("q1", "ash", "correct", "night-shift", note="as dayshift said")
     bench.judge("q2", "ash", "wrong", "dayshift", note="another harbour")
-    folder = bench.desk.publish(pseudonyms=True)
+    folder = bench.desk.publish(withhold=False)
     everything = b"".join(files_in(folder).values())
     assert b"night-shift" not in everything and b"dayshift" not in everything
     assert b"another harbour" in everything

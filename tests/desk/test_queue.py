@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support import NO_CONTROLS, Item
 
 
@@ -74,14 +76,17 @@ def test_a_changed_key_makes_the_verdict_stale_and_the_case_returns(bench):
     assert bench.model("ash").score == 1
 
 
-def test_a_file_that_sends_back_an_old_basis_is_told_so(bench):
+@pytest.mark.parametrize(
+    ("change", "open_cases"), [({"reference": "Mount Ibo"}, 1), ({"question": "Why?"}, 0)]
+)
+def test_a_file_that_sends_back_an_old_basis_is_told_so(bench, change, open_cases):
     bench.add_doubtful(1)
     [row] = bench.desk.queue()
-    bench.edit_item("q1", question="Another question?")
+    bench.edit_item("q1", **change)
     judged = bench.desk.judge([{"case": row["case"], "basis": row["basis"], "verdict": "correct"}])
     assert (judged.recorded, judged.stale) == (1, [row["case"]])
     assert "stale" in judged.warnings[0]
-    assert (bench.model("ash").score, bench.desk.rank().open_cases) == (0, 1)
+    assert (bench.desk.audit()[0]["state"], bench.desk.rank().open_cases) == ("stale", open_cases)
 
 
 def test_the_ledger_records_the_seed_and_any_change_of_it(bench):

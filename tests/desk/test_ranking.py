@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from review_app import AnswerFilter, Desk
+from review_app import AnswerFilter, BadInput, Desk
 from tests.support import NO_CONTROLS, Item, files_in
 
 FAILED = {"reply": "", "error": "timeout"}
@@ -55,8 +55,8 @@ def test_undecided_fields_open_a_range(bench):
 
 def test_repeats_are_averaged_within_an_item_and_their_disagreement_is_told(bench):
     bench.add({"ash": ["1", "2"]}, ["1", "2"], NO_CONTROLS)
-    bench.add({"ash": ["5", "ANSWER: 2"]})
-    bench.add({"ash": ["6"]})
+    bench.add({"ash": ["5", "ANSWER: 2"]}, treat_as="repeat")
+    bench.add({"ash": ["6"]}, treat_as="repeat")
     ash = bench.model("ash")
     assert ash.score == pytest.approx((1 / 3 + 1) / 2)
     assert ash.repeat_disagreement == 0.5
@@ -105,7 +105,9 @@ def test_a_model_whose_every_call_failed_stays_in_the_ranking_last(bench):
 
 def test_versions_and_latency(bench):
     calls = [{"reply": "1", "model_version": v, "latency_s": s} for v, s in (("v1", 1), ("v2", 2), ("v2", 9))]
-    bench.add({"ash": calls}, ["1"] * 3)
+    with pytest.raises(BadInput, match="'v2' on some items and another version on the rest"):
+        bench.add({"ash": calls}, ["1"] * 3)
+    bench.add({"ash": calls}, ["1"] * 3, treat_as="retry")
     assert (bench.model("ash").versions, bench.model("ash").median_latency_s) == (["v1", "v2"], 2)
     assert any("2 versions" in warning for warning in bench.desk.rank().warnings)
 

@@ -122,7 +122,7 @@ def test_a_small_task_counts_as_the_grid_says(bench, average, expected):
 def test_repeats_share_their_items_weight(bench):
     bench.add({"ash": [key(0), key(1)]}, [key(0), key(1)])
     for wording in range(3):
-        bench.add({"ash": [answer(DOUBTFUL, 0, wording)]})
+        bench.add({"ash": [answer(DOUBTFUL, 0, wording)]}, treat_as="repeat")
     judge_all(bench.desk, lambda row: row["machine"] == "correct")
     assert interval(bench.model("ash")) == pytest.approx(((1 / 4 + 1) / 2,) * 3)
 

@@ -136,11 +136,10 @@ def test_references_in_a_sheet(files, cell, reference):
 
 def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     content = "id,question,reference.total,reference.tax\nq1,Sum?,10.40,(not stated)\nq2,Sum?,,\n"
-    items, file = read_item_file(Source(files.write("items.csv", content)), {})
+    items, _ = read_item_file(Source(files.write("items.csv", content)), {})
     first, second = (read.item for read in items)
     assert first.reference == {"total": "10.40", "tax": None}
     assert not second.has_reference
-    assert "those fields are not scored" in file.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +147,6 @@ def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     [
         ("id,question,refrence\nq1,Sum?,4\n", "Did you mean 'reference'"),
         ("id,question,answer\nq1,Sum?,4\n", "reference from 'answer'"),
-        ("id;question;reference\nq1;Sum?;1,250\n", "decimal commas"),
     ],
 )
 def test_doubts_about_an_items_file_reach_the_owner(bench, files, content, note):

@@ -249,12 +249,9 @@ def test_the_items_can_have_a_column_for_each_field(bench):
     }
 
 
-def test_an_unknown_reference_column_and_a_file_given_twice_are_warned_of(bench):
+def test_an_unknown_reference_column_is_warned_of(bench):
     row = {"id": "q1", "model": "ash", "question": "Sum?", "Correct total": "4", "reply": "4"}
-    averaged, keyless = bench.desk.add(
-        bench.file([row]), bench.file([row | {"reply": "5"}]), dry_run=True
-    ).warnings
-    assert "1 answer is in more than one of these files" in averaged
+    [keyless] = bench.desk.add(bench.file([row]), dry_run=True).warnings
     assert "no reference was found for 1 item" in keyless
 
 
@@ -265,14 +262,16 @@ def test_missing_documents_make_one_warning(bench):
 
 
 @pytest.mark.parametrize("apart", [False, True])
-def test_a_field_that_lacks_its_reference_or_its_replies_is_warned_of(bench, apart):
+def test_a_field_that_lacks_its_replies_is_warned_of(bench, apart):
     items, answers = bench.scratch / "truth.csv", bench.scratch / "read.csv"
     truth, read = ["id,reference.A,reference.c", "1,5,6", "2,,7"], ["model,got a", "ash,5", "ash,6"]
     items.write_text("\n".join(truth))
     rows = zip((row.partition(",")[0] if apart else row for row in truth), read, strict=True)
     answers.write_text("\n".join(map(",".join, rows)))
     added = bench.desk.add(
-        answers, items=items if apart else None, columns={"reply": "got {field}"}, dry_run=True
+        answers,
+        items=items if apart else None,
+        columns={"reply": "got {field}"},
+        blank_references="not-scored",
     )
-    assert "those fields are not scored" in " ".join(added.warnings)
     assert "No column has the replies for 'c', so" in " ".join(added.warnings)

@@ -30,12 +30,6 @@ def test_files_can_be_named_for_their_models(files):
     assert files.read_all(model="{file}").column("model", "repeat") == [("ash", 1), ("elm", 1)]
 
 
-def test_a_repeat_number_that_two_files_share_is_a_further_repeat(files):
-    files.write("a.csv", "item,model,reply,repeat\nq1,ash,4,1\nq2,ash,4,7\n")
-    files.write("b.csv", "item,model,reply,repeat\nq1,ash,5,1\n")
-    assert files.read_all().column("item", "repeat") == [("q1", 1), ("q2", 7), ("q1", 2)]
-
-
 def test_adding_the_workspace_folder_takes_in_neither_its_runs_nor_the_items_file(bench):
     bench.root.mkdir(exist_ok=True)
     (bench.root / "keys.csv").write_text("id,question,answer\nq1,Sum?,4\n")

@@ -32,7 +32,7 @@ def test_a_sheets_own_column_is_imported_and_not_blind(bench, files, header, pas
 
 def test_a_row_is_found_by_its_question_and_its_reply(bench, files):
     bench.add({"ash": ["North"]}, ["Mount Ibo"])
-    bench.add({"ash": ["South"]})
+    bench.add({"ash": ["South"]}, treat_as="repeat")
     sheet = files.write("graded.csv", "question,response,OK\nQuestion 1?,South,y\n")
     bench.command("judge", sheet, "--column", "verdict=ok", "--model", "ash")
     assert recorded(bench, "item", "reply", "verdict") == [("q1", "South", "correct")]

@@ -45,7 +45,7 @@ def test_a_later_file_may_spell_models_and_items_another_way(bench):
     first = [{"item": item, "model": "ash", "reply": "1", "reference": "1"} for item in ("café", "q2")]
     bench.desk.add(bench.file(first))
     later = [{"item": item, "model": "Ash", "reply": "2"} for item in ("cafe\u0301", "Q2")]
-    added = bench.desk.add(bench.file(later))
+    added = bench.desk.add(bench.file(later), treat_as="repeat")
     assert {"The model 'Ash' was taken to be 'ash'.", "The item 'Q2' was taken to be 'q2'."} <= {
         *added.warnings
     }

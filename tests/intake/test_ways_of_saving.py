@@ -46,7 +46,7 @@ def test_exported_answers_come_back_as_they_were(bench, files, tmp_path, format)
     bench.desk.add(
         files.write("a.jsonl", as_jsonl([ANSWERS[0] | details, *ANSWERS[1:], failed])), items=items
     )
-    bench.desk.add(files.write("b.jsonl", as_jsonl([ANSWERS[0] | {"reply": "\t'again'"}])))
+    bench.desk.add(files.write("b.jsonl", as_jsonl([ANSWERS[0] | {"reply": "\t'again'"}])), treat_as="repeat")
     exported = bench.command("export", "answers", "--format", format).stdout_bytes
     with Desk(tmp_path / "second") as second:
         second.add(files.write(f"export.{format}", exported), items=items)

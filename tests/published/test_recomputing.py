@@ -69,7 +69,7 @@ def test_every_figure_follows_from_the_evidence_at_every_stage(bench, kind, aver
     [card] = desk.cards(cases[:1])
     given = Submission(id="a" * 16, case=card.case, basis=card.basis, verdict="wrong")
     desk.submit([given, Submission(id="b" * 16, case=card.case, undoes=given.id)])
-    bench.edit_item("q2", question="Another question?")
+    bench.edit_item("q2", reference={"total": "13"} if kind == "answers" else ["5%"])
     provisional = verified(desk.publish(provisional=True, withhold=True, pseudonyms=True))
     assert provisional.ok and "the ranking is provisional" in str(provisional.unproved)
 

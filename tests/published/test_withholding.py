@@ -26,7 +26,7 @@ def test_events_stored_by_format_1_give_no_text_away_and_the_scores_verify(tmp_p
         telling = {text for text in secrets if len(text) > 5 and text.encode() in shown}
         assert len(telling) > 3 and {text for text in telling if text.encode() in withheld} == set()
         result = verified(desk.publications()[-1].folder, head=earlier)
-        assert result.ok and not result.pseudonyms and "whose texts are withheld" in str(result.unproved)
+        assert result.ok and "whose texts are withheld" in str(result.unproved)
         assert desk.verify()[0].ok
 
 

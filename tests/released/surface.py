@@ -77,7 +77,7 @@ def _members(name, kind):
                 for place, parameter in enumerate(inspect.signature(value).parameters.values()):
                     position = "" if parameter.kind is parameter.KEYWORD_ONLY else f"{place}: "
                     optional = "" if parameter.default is parameter.empty else "="
-                    if place:
+                    if place and parameter.kind is not parameter.VAR_KEYWORD:
                         yield f"{name}.{member}({position}{parameter.name}{optional})"
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import uuid
 
 import pytest
@@ -7,7 +8,7 @@ from websockets.sync.client import connect
 
 from review_app import Desk
 from tests.support import Bench
-from tests.web.driving import Server
+from tests.web.driving import TOKEN, Server
 
 FOR_REVIEWERS = {
     "/": None,
@@ -127,3 +128,30 @@ def test_a_link_preview_does_not_spend_an_invitation(team):
 def test_a_desk_that_others_could_reach_does_not_start_without_a_login(bench, options):
     bench.add_doubtful(1)
     assert "arbiter invite" in bench.command("serve", *options, code=1).stderr
+
+
+@pytest.mark.parametrize("path", ["/", "/api/export/{}/audit.jsonl", "/api/review/{}/history"])
+def test_a_desk_without_logins_needs_its_token(served, path):
+    served.add_doubtful(1)
+    path = path.format(served.desk.benchmark)
+    offers = ("", "Bearer guess", "Bearer é", f"Bearer {TOKEN}")
+    assert [served.server.request(path, headers={"authorization": o}).status for o in offers] == [401] * 3 + [
+        200
+    ]
+
+
+def test_the_start_up_link_opens_the_desk_in_one_click_and_leaves_the_address(served, browser):
+    with browser.new_context() as context:
+        page = context.new_page()
+        assert page.goto(served.server.url).status == 401 and "needs its token" in page.content()
+        page.goto(re.search(r"open at (\S+)", served.server.log.read_text())[1])
+        page.locator(".visitor").wait_for()
+        assert "token" not in page.url
+
+
+def test_history_does_not_say_that_a_verdict_was_overruled(served):
+    served.add_doubtful(1)
+    served.judge("q1", "ash", "correct", "solo")
+    before = served.server.request(path := f"/api/review/{served.desk.benchmark}/history").content
+    served.judge("q1", "ash", "wrong", "owner", ruling=True)
+    assert served.server.request(path).content == before and b"counts" in before

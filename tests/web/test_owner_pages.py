@@ -83,3 +83,16 @@ def test_an_upload_is_previewed_and_its_columns_chosen_before_anything_is_stored
     tab.sees("The run is stored")
     with Desk(tmp_path / "new") as desk:
         assert desk.rank().models[0].score == 1
+
+
+def test_a_pending_confirm_stays_with_its_item_when_the_list_changes(served, new_tab):
+    served.add_doubtful(3)
+    served.judge("q3", "ash", "bad-key")
+    tab = new_tab(served.server).open("/keys")
+    tab.page.get_by_text("Drop the item").click()
+    tab.page.get_by_label("Reason, for the audit log").fill("Unanswerable.")
+    tab.settled()
+    served.judge("q1", "ash", "bad-key")
+    tab.click("Confirm")
+    tab.sees("Every model is rescored")
+    assert list(served.desk.dropped_items()) == ["q3"]

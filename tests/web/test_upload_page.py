@@ -35,7 +35,7 @@ def test_remarks_taken_for_errors_can_be_unset_and_a_corrected_sheet_replaces_th
 def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served, new_tab):
     served.desk.init()
     tab = new_tab(served.server).open("/add")
-    upload(tab, *(f"id,question,gold,ash,elm\n{n},Question {n}?,12,12,\n" for n in (1, 2)))
+    upload(tab, *(f"id,question,gold,ash,elm\n{n},Question {n}?,12,12,7\n" for n in (1, 2)))
     tab.sees("Choose the columns below")
     expect(tab.page.get_by_text("--column")).to_have_count(0)
     tab.settled().choose("Reply", "One for each model")
@@ -151,3 +151,29 @@ def test_the_items_ids_can_be_chosen_while_the_answers_find_no_item(served, new_
     tab.click("Add 1 answer")
     tab.sees("The run is stored")
     assert served.model("ash").score == 1
+
+
+def test_what_a_sheet_leaves_open_is_asked_on_the_page(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    upload(tab, 'id;model;reference.kg;reference.due;reply\n1;ash;1,250;;"{""kg"": 1.25, ""due"": null}"\n')
+    tab.sees("the reference for 'due' is blank")
+    tab.settled().choose("What a blank reference means", "It is not stated")
+    tab.sees("may be 1250 or a little over 1")
+    tab.settled().choose("How the references write numbers", "de_DE")
+    expect(tab.page.get_by_text("--")).to_have_count(0)
+    tab.click("Add 1 answer")
+    tab.sees("The run is stored")
+    assert (served.desk.grid.blank_references, served.model("ash").score) == ("not-stated", 1)
+
+
+def test_a_scan_that_matches_no_item_is_not_discarded_unasked(served, new_tab):
+    served.desk.init()
+    tab = new_tab(served.server).open("/add")
+    upload(tab, f"{HEADER}\n1,ash,How many?,12,12\n")
+    tab.upload("Scans and PDFs", {"name": "stray.png", "mimeType": "image/png", "buffer": b"\x89PNG"})
+    tab.sees("so they are not stored: 'stray.png'")
+    expect(tab.page.get_by_role("button", name="Add 1 answer")).to_be_disabled()
+    tab.page.get_by_text("Go on without the 1 document").click()
+    tab.click("Add 1 answer")
+    tab.sees("The run is stored")

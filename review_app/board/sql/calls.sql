@@ -37,7 +37,9 @@ CREATE TABLE counted_calls AS
 SELECT * EXCLUDE (as_asked) FROM slotted_calls WHERE call_id IN (
     SELECT unnest([min(call_id), min(call_id) FILTER (error IS NULL)]) FROM slotted_calls WHERE as_asked
     GROUP BY checkers, model, version_no, item_no, repeat
-);
+)
+-- A reply to an earlier question is in no version. It stays on the board, so that its verdicts show as stale.
+UNION ALL SELECT * EXCLUDE (as_asked) REPLACE (-1 AS version_no, false AS newest) FROM slotted_calls WHERE NOT as_asked;
 
 -- The ranked replies to a question that has changed since, and that the model has not been asked again.
 CREATE TABLE outdated AS

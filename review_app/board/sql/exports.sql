@@ -2,7 +2,7 @@
 -- The place of each call among them all. Its reply is read beside it, a part of its run at a time.
 SELECT run_no, call, item, model, model_version, repeat, cost_usd, latency_s, input_tokens, output_tokens, error,
     cut_off, harness_score, run
-FROM all_calls ORDER BY call_id;
+FROM all_calls WHERE version_no >= 0 ORDER BY call_id;
 
 -- name: outcomes
 SELECT item, model, repeat, field, "case", answer, start, "end", machine, rule, explanation, hallucination, reason,

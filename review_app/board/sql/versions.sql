@@ -3,7 +3,7 @@
 -- name: listed
 SELECT model, version_no, bool_and(newest) AS newest, arg_min(model_version, call_id) AS label, min(run) AS run,
     count(*) FILTER (error IS NULL) AS successful_calls
-FROM all_calls GROUP BY model, version_no ORDER BY model, version_no;
+FROM all_calls WHERE version_no >= 0 GROUP BY model, version_no ORDER BY model, version_no;
 
 -- name: parts
 -- As `scores.parts` and `scores.recall_parts`, for every version of these models.

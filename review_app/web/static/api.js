@@ -24,7 +24,7 @@ export async function request(url, body, { patience = PATIENCE_MS, ...options } 
   const response = await fetch(url, { signal: AbortSignal.timeout(patience), ...sending, ...options }).catch(() => null);
   const content = await response?.json().catch(() => null);
   if (response && (login.ended ? response.ok : response.status === 401)) {
-    login.ended = !login.ended;
+    Object.assign(login, { ended: !login.ended, remedy: content?.error?.replace("You are not logged in. ", "") });
     login.dispatchEvent(new Event("change"));
   }
   if (response?.ok && content) return content;

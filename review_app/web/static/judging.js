@@ -337,6 +337,6 @@ export class Judging {
   #loggedOut() {
     const { size } = this.outbox.entries;
     const unsaved = size ? `\n${count(size, "verdict")} did not reach the desk. If your login only expired, a new one saves them; if it was revoked, they are void.` : "";
-    return message("You are not logged in", `Ask an owner of this desk for an invitation link.${unsaved}`);
+    return message("You are not logged in", `${login.remedy}${unsaved}`);
   }
 }
