@@ -63,13 +63,14 @@ def write_slots(folder: Path, runs: Sequence[Run], asked: dict[str, Asked]) -> N
         ],
         ignore_index=True,
     )
-    calls = calls.assign(spelling=calls["model"], slot=calls["repeat"].astype("Int32"), version="", since="")
+    calls = calls.assign(spelling=calls["model"], slot=np.nan, version="", since="")
     calls["label"] = calls["model_version"].fillna("")
     for _, own in calls.groupby(["checkers", "model"]):
         history = _ModelHistory(own := own.sort_values(["run_no", "row"], kind="stable"), runs)
         for run_no, rows in own.groupby("run_no").indices.items():
             history.take(rows, runs[run_no])
-        calls.loc[own.index, ["version", "since", "slot"]] = history.slots()
+        for name, column in history.slots().items():
+            calls.loc[own.index, name] = column
     for part, name in enumerate(Asked._fields):
         calls[name] = (
             calls["item"].map({item: digests[part] for item, digests in asked.items()}).astype(object)
@@ -128,13 +129,15 @@ class _ModelHistory:
         calls = self._calls.assign(version_no=self._version_no, round=self._round)
         counted = calls[calls["round"] != _EMPTY]
         first, same_item = counted["round"] == 0, [counted["version_no"], counted["item"]]
-        last_of_first = counted["slot"].where(first, 0).groupby(same_item).transform("max")
+        last_of_first = counted["repeat"].where(first, 0).groupby(same_item).transform("max")
         later = (counted["round"].astype(np.int64) * 2**32 + counted["repeat"]).where(~first)
-        numbers = counted["slot"].where(first, last_of_first + later.groupby(same_item).rank(method="dense"))
+        numbers = counted["repeat"].where(
+            first, last_of_first + later.groupby(same_item).rank(method="dense")
+        )
         # A call that does not count goes with the first version, where it adds none.
         versions = [self._versions[max(number, 0)] for number in self._version_no]
         named = {"version": [v.key for v in versions], "since": [v.since for v in versions]}
-        return pd.DataFrame(named, calls.index).assign(slot=numbers.astype("Int32"))
+        return pd.DataFrame(named, calls.index).assign(slot=numbers.astype(float))
 
     def _version_for(self, label: str, rows: Rows, run: Run) -> _Version:
         if self._versions and run.treat_as != "version":

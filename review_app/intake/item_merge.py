@@ -12,7 +12,7 @@ from review_app.intake.files.attachments import Attachments
 from review_app.intake.item_file import write_items
 from review_app.intake.provenance import Given, Row, counting_items
 from review_app.intake.records import ReadItem
-from review_app.intake.same_item import TEXTS, content_id, differences
+from review_app.intake.same_item import TEXTS, content_id, differences, is_another_question
 from review_app.intake.store import atomic
 from review_app.intake.store.documents import file_within, limit_passed, path_within, stored_name
 from review_app.intake.store.layout import BenchmarkPaths
@@ -194,10 +194,8 @@ class ItemMerge:
                     "If this corrects the run that brought it, add --replaces RUN. Else give it another id."
                 )
                 raise Contradiction.at(read.file, read.row, f"{clash}. {advice}")
-            if (
-                name == "question"
-                and read.file in self.tables
-                and not _one_holds_the_other(row[name], had[name])
+            if name == "question" and (_reworded if read.file in self.tables else is_another_question)(
+                row[name], had[name]
             ):
                 advice = (
                     "A reply counts only for the question that it was asked. "
@@ -243,10 +241,10 @@ class ItemMerge:
         return read.item.model_copy(update={"document": name})
 
 
-def _one_holds_the_other(*questions: str) -> bool:
-    """Return whether one is the other within a prompt."""
+def _reworded(*questions: str) -> bool:
+    """Return whether they differ by more than a prompt around one of them."""
     shorter, longer = sorted((name_key(question) for question in questions), key=len)
-    return shorter in longer
+    return shorter not in longer
 
 
 def _likewise(others: Sized) -> str:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
+from rapidfuzz.fuzz import token_set_ratio
+from rapidfuzz.utils import default_process
 
 from review_app.intake.files.json_text import NotJson, parse
 from review_app.names import name_key
@@ -15,6 +17,7 @@ from scoring.nesting import leaves
 
 TEXTS = ("question", "context", "document")
 IDENTIFYING = (*TEXTS, "reference")
+_LEAST_LIKENESS = 60
 _ROWS = re.compile(r"\[\s*[{\]]")
 
 
@@ -42,6 +45,11 @@ def differences(
         if name in had and name in given and had[name] != given[name]
         if _plain(name, had[name]) != _plain(name, given[name])
     ]
+
+
+def is_another_question(one: str, other: str) -> bool:
+    """Return whether two prompts share too few words to be one question under two templates."""
+    return token_set_ratio(one, other, processor=default_process) < _LEAST_LIKENESS
 
 
 def content_id(attributes: Mapping[str, Any]) -> str:

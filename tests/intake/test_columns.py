@@ -262,16 +262,16 @@ def test_missing_documents_make_one_warning(bench):
 
 
 @pytest.mark.parametrize("apart", [False, True])
-def test_a_field_that_lacks_its_replies_is_warned_of(bench, apart):
+def test_a_field_that_lacks_its_replies_stops_the_file(bench, apart):
     items, answers = bench.scratch / "truth.csv", bench.scratch / "read.csv"
     truth, read = ["id,reference.A,reference.c", "1,5,6", "2,,7"], ["model,got a", "ash,5", "ash,6"]
     items.write_text("\n".join(truth))
     rows = zip((row.partition(",")[0] if apart else row for row in truth), read, strict=True)
     answers.write_text("\n".join(map(",".join, rows)))
-    added = bench.desk.add(
-        answers,
-        items=items if apart else None,
-        columns={"reply": "got {field}"},
-        blank_references="not-scored",
-    )
-    assert "No column has the replies for 'c', so" in " ".join(added.warnings)
+    with pytest.raises(BadInput, match="no column has the replies for 'c'"):
+        bench.desk.add(
+            answers,
+            items=items if apart else None,
+            columns={"reply": "got {field}"},
+            blank_references="not-scored",
+        )

@@ -72,3 +72,17 @@ def test_a_workspace_with_calls_versions_advice_rows_and_a_settings_change_opens
         assert [change.field for change in desk.diff("ash@ash-1", "ash").fixed] == ["lines[1].qty"]
         assert [adviser.adviser for adviser in desk.health().advisers] == ["judge"]
         assert "Changed the settings" in [row["what"] for row in desk.audit()]
+
+
+def test_runs_whose_relation_a_release_inferred_keep_their_scores(tmp_path):
+    """ash has a repeat, a retry under a stray version string, and then a second version."""
+    with Desk(shutil.copytree(Path(__file__).with_name("format-1-inferred"), tmp_path / "w")) as desk:
+        assert [(version.name, version.score) for version in desk.versions()] == [
+            ("ash@1", 0.6875),
+            ("ash@2", 0.875),
+        ]
+        assert [(model.model, model.score, model.calls) for model in desk.rank().models] == [
+            ("ash", 0.875, 8),
+            ("Elm", 0.75, 16),
+        ]
+        assert desk.verify()[0].ok

@@ -47,13 +47,14 @@ def test_a_scan_that_failed_to_load_is_tried_again(scanned, new_tab):
     expect(tab.page.get_by_text("could not be loaded")).to_have_count(0)
 
 
-def test_an_unreadable_document_is_said_and_the_case_can_still_be_judged(scanned, new_tab):
-    (scanned.folder / "documents" / "scan.tiff").write_bytes(b"not a picture")
-    tab = new_tab(scanned.server).open("/review")
+def test_an_unreadable_document_is_said_and_the_case_can_still_be_judged(served, new_tab):
+    (served.scratch / "scan.tiff").write_bytes(b"not a picture")
+    served.add({"ash": ["Perhaps the harbour"]}, [Item(reference="Mount Ibo", document="scan.tiff")])
+    tab = new_tab(served.server).open("/review")
     tab.sees("cannot be read")
     tab.press("1")
     tab.saved()
-    assert scanned.model("ash").score == 1
+    assert served.model("ash").score == 1
 
 
 @pytest.mark.parametrize("way_out", ["../../../scan.tiff", "link.tiff", "absolute"])

@@ -18,7 +18,9 @@ def test_each_thing_that_blocks_publication_has_its_remedy_as_a_button(served, n
     tab.click("Drop the 1 item")
     expect(tab.page.get_by_text("ash has no successful call")).to_have_count(0)
     tab.settled().click("Withdraw its run")
-    tab.page.get_by_text("Withhold questions").click()
+    tab.sees("under a pseudonym")
+    tab.page.get_by_text("Show people's names").click()
+    tab.sees("with its reviewer's name")
     with tab.page.expect_popup() as opened:
         tab.click("Publish")
         tab.sees("Nothing has changed since")

@@ -153,7 +153,7 @@ def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_
     tab = new_tab(asking.server).open("/")
     tab.click("Follow it", "link")
     tab.click("Stop")
-    tab.sees("Stopping, once")
+    tab.sees("Stopping. Calls in flight")
     go_on.set()
     tab.sees("It was stopped. Still wanted: 3 calls")
     assert bench.model("elm").calls == 10

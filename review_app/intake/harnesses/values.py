@@ -9,7 +9,7 @@ from review_app.intake.collector import Collector
 from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import Source
-from review_app.intake.same_item import comparable
+from review_app.intake.same_item import comparable, is_another_question
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.table import header_key
@@ -154,11 +154,11 @@ def describe(
         attributes.pop("context", None)
     if known and known.document and attributes.get("document") != known.document:
         attributes.pop("document", None)
-    if collector.items.describe(item, attributes, source.path, row):
-        source.note(
-            "Some of its ids were already read with another question, which is kept. "
-            "If these are other items, add the file to a benchmark of its own."
-        )
+    if differing := collector.items.describe(item, attributes, source.path, row):
+        first = collector.items.read[item].item
+        if "question" in differing and is_another_question(attributes["question"], first.question or ""):
+            raise collector.items.clash(item, "question", attributes, source.path, row)
+        source.note("Some of its items were already read with another prompt, which is kept.")
     return item
 
 

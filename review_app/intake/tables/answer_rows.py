@@ -219,7 +219,7 @@ class _AnswerTable:
         used |= {re.split(r"[.[]", header)[0] for header in layout.columns.values() if table.typed}
         return [h for h in table.headers if h not in used and (table.typed or table.sampled(h))]
 
-    def _warn_of_unanswered_fields(self) -> None:
+    def _refuse_unanswered_fields(self) -> None:
         known = self._collector.items.known
         answered = self._collector.calls()["item"].unique().to_pylist()
         references = (known[item].reference for item in answered if item in known)
@@ -229,9 +229,11 @@ class _AnswerTable:
         ]
         given = {header_key(part) for name in self._fields for part in (name, name.partition(".")[0])}
         if lacking := [name for name in dict.fromkeys(wanted) if header_key(name) not in given]:
-            self._table.warn(
-                f"No column has the replies for {listed(lacking)}, so those count as not stated."
+            cause = (
+                f"no column has the replies for {listed(lacking)}. Check the columns' names, "
+                "or add an empty column if the model gave no such value."
             )
+            raise unclear(self._table, self._layout.columns, cause)
 
     def _write_notes(self) -> None:
         table, layout = self._table, self._layout
@@ -246,7 +248,7 @@ class _AnswerTable:
             table.note(
                 f"A reply has the fields {listed(list(self._fields))}. A blank says that one is not stated."
             )
-            self._warn_of_unanswered_fields()
+            self._refuse_unanswered_fields()
         if not layout.key:
             table.note("There is no id column: an item is its question, context and reference together.")
         if unused := self._unused():

@@ -58,10 +58,6 @@ class Table:
     def note(self, text: str) -> None:
         self.source.note(text)
 
-    def warn(self, text: str) -> None:
-        if text not in self.source.warnings:
-            self.source.warnings.append(text)
-
     def unnest(self, path: str) -> None:
         """Makes a column of a value inside a cell, such as `response.text`, `resps.0` or `turns[-1].text`."""
         steps = re.sub(r"\[(-?\d+)\]", r".\1", path).split(".")
