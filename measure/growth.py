@@ -92,19 +92,17 @@ def answers(shape: Shape, models: range) -> Iterator[Row]:
 
 def split_into_runs(shape: Shape, folder: Path, items: Path, rows: list[Row]) -> None:
     """Stored without sorting, so that the one command that follows pays for all of them."""
-    from review_app.intake.delivery import Delivery, Intake
-    from review_app.intake.later_calls import Placer
-    from review_app.intake.store.layout import BenchmarkPaths
-    from review_app.ledger.history import Decisions
-    from review_app.progress import silent
 
+    from review_app.progress import silent
+    from review_app.review.adding import AddRequest, _Incoming
+    from review_app.workspace import Workspace
+
+    workspace = Workspace(folder / "parts", None, silent)
+    live = workspace.live(workspace.choose(None, may_be_new=True))
     size = len(rows) // shape.runs
     for start in range(0, len(rows), size):
-        delivery = Delivery(
-            [write_rows(folder / "part.jsonl", rows[start : start + size])], None if start else items
-        )
-        intake = Intake(BenchmarkPaths(folder / "parts", "main"), delivery, Decisions(), silent)
-        intake.store(Placer(intake.calls, intake.asked_now, None, may_ask=False).place())
+        files = [write_rows(folder / "part.jsonl", rows[start : start + size])]
+        _Incoming(live, AddRequest(files=files, items=None if start else items), {}).store()
 
 
 def start_up_of(shape: Shape, folder: Path) -> Cost:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from review_app.reports.audit import AuditFilter
     from review_app.review.dealing import DealRequest
     from review_app.review.judging import Submission
-    from review_app.review.keys import KeyChange
+    from review_app.review.references import KeyChange
 
 __all__ = [
     "AnswerFilter",
@@ -32,7 +32,7 @@ __all__ = [
 _HOMES = {
     "Desk": "desk",
     "AnswerFilter": "ranking.answers",
-    "KeyChange": "review.keys",
+    "KeyChange": "review.references",
     "AuditFilter": "reports.audit",
     "DealRequest": "review.dealing",
     "Submission": "review.judging",

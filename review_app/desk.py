@@ -3,24 +3,21 @@
 import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from threading import Event
-from types import TracebackType
 from typing import Any, Self
 
+from review_app.board.live import LiveBenchmark
+from review_app.board.snapshot import Snapshot
 from review_app.calling import advising, replies
 from review_app.calling.advice_file import Advised
 from review_app.calling.calls import Called, Options, RunOptions
-from review_app.intake import read_verdicts
-from review_app.intake.delivery import Added, Delivery
-from review_app.intake.grid_edit import Changes
-from review_app.intake.item_file import stored_items
-from review_app.intake.store.runs import TreatAs
+from review_app.intake.verdicts import read_verdicts
 from review_app.ledger.access import Access, Person
 from review_app.ledger.database import URL_VARIABLE
 from review_app.ledger.events import person_name
+from review_app.ledger.payloads import Payload
 from review_app.progress import Progress, silent
 from review_app.ranking import answers, caveats, comparison, health
 from review_app.ranking.diff import Diff, diff
@@ -30,15 +27,27 @@ from review_app.ranking.settings_effect import SettingsEffect, effect_of_setting
 from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
-from review_app.review import adding, counting, dealing, decisions, judging, keys, people, settings, team
+from review_app.review import (
+    adding,
+    counting,
+    dealing,
+    decisions,
+    judging,
+    people,
+    references,
+    settings,
+    team,
+)
 from review_app.review.cards import showing
 from review_app.review.cards.card import Card
 from review_app.review.disputes import Dispute, Standing, disputes, standings
 from review_app.review.fields import FoundField, found_fields
-from review_app.review.live import Live
 from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
 from review_app.review.versions import open_between
+from review_app.store.items import stored_items
+from review_app.store.settings import stored_grid
+from review_app.store.settings_edit import Changes
 from review_app.workspace import Workspace, login_name
 from scoring import Grid
 
@@ -46,10 +55,18 @@ PathName = str | os.PathLike[str]
 
 
 class Desk:
-    """One benchmark of a workspace, as one person works on it. Safe to share between threads.
+    """One benchmark of a workspace, as one person works on it.
 
-    `benchmark` may be left out where there is only one. `author` signs the ledger's events, and is
-    the login name by default. Every method sees the files and the ledger as they are at the time.
+    It is safe to share between threads, and every method sees the files and the ledger as they are at the
+    time. Methods raise `BadInput` for a file or argument that cannot be read, and `Refused` for what the
+    rules do not allow. Neither changes anything.
+
+    Args:
+        workspace: The folder that holds the benchmarks. It is created when something is first stored.
+        benchmark: The benchmark's name. It may be left out where there is only one.
+        author: Who signs the ledger's events. By default it is the login name.
+        ledger_url: The address of a PostgreSQL ledger. By default it is `ARBITER_LEDGER_URL`, if that is set.
+        progress: Called during long jobs with what is being done, how much is done, and the total.
     """
 
     def __init__(
@@ -66,149 +83,125 @@ class Desk:
         self.author = person_name(login_name() if author is None else author)
 
     def using(self, benchmark: str | None = None, *, author: str | None = None) -> Self:
-        """This desk on another benchmark or for another person, sharing its connections and caches."""
+        """Return this desk on another `benchmark` or for another `author`, sharing its connections."""
         other = copy.copy(self)
         other._benchmark = benchmark or self._benchmark
         other.author = self.author if author is None else person_name(author)
         return other
 
     def close(self) -> None:
+        """Close the connections to the ledger."""
         self._workspace.database.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     # The workspace
 
     @property
     def workspace(self) -> Path:
+        """The workspace's folder."""
         return self._workspace.root
 
     @property
     def benchmark(self) -> str:
+        """The name of the benchmark that this desk works on."""
         return self._live.paths.name
 
     @property
     def named_benchmark(self) -> str | None:
-        """The benchmark that this desk was opened on, if one was named. Refuses a name that is not there."""
+        """The benchmark that this desk was opened on, if one was named. An unknown name is refused."""
         return self._benchmark and self.benchmark
 
     @property
     def grid(self) -> Grid:
-        with (live := self._live).current():
-            return live.grid
+        """The benchmark's settings."""
+        return stored_grid(self._live.paths)
 
     def benchmarks(self) -> list[str]:
+        """Return the names of the workspace's benchmarks."""
         return self._workspace.names()
 
     def status(self) -> list[catalogue.BenchmarkStatus]:
-        """The stage of this desk's benchmark, or of every one where none was named."""
+        """Return the stage of this desk's benchmark, or of every one where none was named."""
         return [catalogue.status_of(desk._live) for desk in self._each()]
 
     def init(self, question: str = "") -> Path:
-        """Start a benchmark with a commented grid, and return the grid's path."""
+        """Start a benchmark that is to answer `question`, and return the path of its settings file."""
         return self._workspace.start(self._benchmark, question)
 
     # Settings
 
     def settings(self) -> str:
-        """The text of `benchmark.toml`, readable as a grid or not."""
+        """Return the text of `benchmark.toml`, whether or not it is valid."""
         return settings.settings_text(self._live.paths)
 
     def fields(self) -> list[FoundField]:
-        """The fields that the items have, whether or not the grid names them."""
-        return found_fields(self._live.snapshot())
+        """Return the fields that the items have, whether or not the settings name them."""
+        return found_fields(self._now)
 
     def tasks(self) -> list[str]:
-        return self._live.snapshot().names("task")
+        """Return the names of the items' tasks."""
+        return self._now.names("task")
 
     def preview_settings(self, changes: Changes | str) -> SettingsEffect:
-        """What `change_settings` would do. Stores nothing."""
+        """Return what `change_settings` would do with these `changes`. Nothing is stored."""
         return effect_of_settings(self._live, changes)
 
     def change_settings(self, changes: Changes | str, reason: str = "", *, over: str | None = None) -> None:
-        """Change the settings named, nested as in the file, or the whole text, and record it.
+        """Change the settings, and record that in the ledger.
 
-        With `over`, refuse unless the file's text is still that.
+        Args:
+            changes: The new values, nested as in the file, with None for a default; or the file's whole text.
+            reason: Why, for the audit log.
+            over: The text that you read. The change is refused if the file is no longer that.
         """
         settings.change(self._live, changes, over, self.author, reason)
 
     # Runs
 
-    def add(
-        self,
-        *files: PathName,
-        items: PathName | None = None,
-        grid: PathName | None = None,
-        model: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        checkers: bool = False,
-        dry_run: bool = False,
-        treat_as: TreatAs | None = None,
-        encoding: str | None = None,
-        documents: Iterable[PathName] = (),
-        replaces: Sequence[str] = (),
-        item_columns: Mapping[str, str] | None = None,
-        locale: str | None = None,
-        blank_references: str | None = None,
-    ) -> Added:
-        """Store the files as one run, and sort it. Creates workspace and benchmark on first use.
+    def add(self, *files: PathName, **options: Any) -> adding.Added:
+        """Store the answers in these files as one run, and sort them. The first call creates the benchmark.
 
-        `documents` are matched to the items by file name. The runs that this `replaces` are withdrawn.
-        `locale` and `blank_references` say how to read a sheet's references, and are kept as settings.
+        Args:
+            files: Tables, harness logs, or folders of them.
+            items: A file of questions and references.
+            grid: A file to use as the benchmark's settings.
+            model: The model's name, where the files do not give it.
+            columns: The header of each role that a table leaves unclear, such as `{"reply": "full_text"}`.
+            item_columns: The same for the file of items.
+            checkers: True if these models only vote on the references, and are not ranked.
+            treat_as: `retry`, `repeat` or `version`: what these answers are to the model's earlier ones.
+            replaces: The runs that these files correct. They are withdrawn.
+            encoding: The encoding of text that is not Unicode.
+            documents: Scans and PDFs, which are matched to the items by file name.
+            locale: How a sheet's references write numbers. It is kept as a setting.
+            blank_references: `not-stated` or `not-scored`: what a blank reference means. It is kept too.
+            dry_run: True to read and check the files, and store nothing.
         """
-        items_file, grid_file = (None if path is None else Path(path) for path in (items, grid))
-        delivery = Delivery(
-            [*map(Path, files)],
-            items_file,
-            grid_file,
-            model,
-            columns or {},
-            checkers,
-            treat_as,
-            encoding,
-            [*map(Path, documents)],
-            item_columns or {},
-            {
-                name: value
-                for name, value in (("locale", locale), ("blank_references", blank_references))
-                if value
-            },
-        )
+        request = adding.AddRequest(files=files, **options)
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
-        return adding.add(
-            live, delivery, replaces, self.author, dry_run=dry_run, progress=self._workspace.progress
-        )
+        return adding.add(live, request, self.author)
 
     def run(
         self,
         *models: str,
-        dry_run: bool = False,
-        progress: Progress | None = None,
-        stop: Event | None = None,
-        agreed: Called | None = None,
         **options: Any,
     ) -> Called:
-        """Ask models for the replies that they lack. `options` are the command's; setting `stop` ends it.
+        """Ask models for the replies that they lack, and store those as runs.
 
-        A large spend needs `yes=True`, a `budget`, or `agreed`, which is a dry run that someone has seen.
+        Args:
+            models: Each is `PROVIDER:MODEL` or, with `base_url`, the server's own name for it.
+            dry_run: True to return the plan and its likely cost, and make no call.
+            progress: Called as the replies arrive, in place of the desk's own.
+            stop: Setting this event ends the calls. The replies so far are kept.
+            agreed: A plan that someone has seen. A large spend needs this, a `budget`, or `yes=True`.
+            options: The options of `arbiter run`, such as `base_url`, `budget` and `repeats`.
         """
-        progress = progress or self._workspace.progress
-        return replies.ask_for_replies(
-            self._live,
-            models,
-            RunOptions(**options),
-            self.author,
-            dry_run=dry_run,
-            progress=progress,
-            stop=stop,
-            agreed=agreed,
-        )
+        return replies.ask_for_replies(self._live, models, RunOptions(**options), self.author)
 
     def advise(
         self,
@@ -216,61 +209,61 @@ class Desk:
         *,
         name: str | None = None,
         model: str | None = None,
-        dry_run: bool = False,
-        progress: Progress | None = None,
-        stop: Event | None = None,
-        agreed: Called | None = None,
         **options: Any,
     ) -> Advised:
-        """Store another grader's opinions: a file or rows like verdicts, or a model's, asked as by `run`."""
-        progress = progress or self._workspace.progress
-        return advising.advise(
-            self._live,
-            advice,
-            name,
-            model,
-            Options(**options),
-            self.author,
-            dry_run=dry_run,
-            progress=progress,
-            stop=stop,
-            agreed=agreed,
-        )
+        """Store another grader's opinions. They decide nothing.
+
+        Args:
+            advice: A file or rows with the columns of a verdict file.
+            name: What to call the adviser.
+            model: In place of `advice`, a model to ask about each case. The other arguments are as for `run`.
+        """
+        return advising.advise(self._live, advice, name, model, Options(**options), self.author)
 
     def runs(self) -> list[decisions.RunSummary]:
+        """Return every run, advisers' too, oldest first."""
         return decisions.list_runs(self._live)
 
     def withdraw(self, run: str, reason: str, *, undo: bool = False) -> str:
-        """Take a run out of the ranking, or put it back. It stays on disk. Returns its full name."""
-        draft = decisions.withdrawal(self._live, run, self.author, reason, undo=undo)
-        self._live.record([draft])
-        return draft.payload.run
+        """Take a run out of the ranking, or with `undo` put it back, and return its full name.
+
+        `run` is its name, or a part that no other has. The `reason` goes in the audit log.
+        """
+        event = decisions.withdrawal(self._live, run, reason, undo=undo)
+        self._record(event)
+        return event.run
 
     # Review
 
     def queue(
         self, limit: int | None = None, *, reviewer: str | None = None, between: tuple[str, str] | None = None
     ) -> Iterator[dict[str, Any]]:
-        """The open cases in serving order, with only what a reviewer sees; less those `reviewer` judged.
+        """Yield the open cases in serving order, with only what a reviewer sees.
 
-        With `between`, every unjudged case on which those two could differ, queued or not.
+        Args:
+            limit: The most cases to yield.
+            reviewer: Leave out the cases that this person has judged, and add those that want a second look.
+            between: Two models or versions. In place of the queue, yield the cases on which they could
+                differ.
         """
-        snapshot = self._live.snapshot()
+        now = self._now
+        wanted = (now.wanted > 0) | now.second_look & bool(reviewer)
         cases = (
-            open_between(snapshot, *between)
+            open_between(now, *between)
             if between
-            else snapshot.open_for(reviewer and person_name(reviewer))
+            else now.in_serving_order(wanted & now.unjudged_by(reviewer and person_name(reviewer)))
         )
-        return rows.queue_rows(snapshot, cases[:limit].tolist())
+        return rows.queue_rows(now, cases[:limit].tolist())
 
     def widened_cases(self) -> int:
-        """How many of the open cases are queued because a control sample failed."""
-        snapshot = self._live.snapshot()
-        return int((snapshot.wanted[snapshot.widened] > 0).sum())
+        """Return how many of the open cases are queued because a control sample failed."""
+        now = self._now
+        return int(now.widened[now.open_cases].sum())
 
     def awaiting_others(self) -> int:
-        """How many of the open cases the author has judged, so that they wait for a second opinion."""
-        return self._live.snapshot().awaiting_others(self.author)
+        """Return how many of the open cases the author has judged, so that they wait for a second opinion."""
+        now = self._now
+        return int((~now.unjudged_by(self.author)[now.open_cases]).sum())
 
     def judge(
         self,
@@ -280,155 +273,166 @@ class Desk:
         columns: Mapping[str, str] | None = None,
         model: str | None = None,
     ) -> judging.Judged:
-        """Record a verdict file, or rows with its columns: all or none."""
+        """Record verdicts, all or none.
+
+        Args:
+            verdicts: A verdict file, or rows with its columns, such as `case` and `verdict`.
+            ruling: True if these are an owner's rulings, which settle their cases.
+            columns: The header of each role that the file leaves unclear.
+            model: The model whose answers these are, where the file does not say.
+        """
+        live, notes = self._live, list[str]()
         if isinstance(verdicts, str | os.PathLike):
-            notes: list[str] = []
-            read = read_verdicts(
-                Path(verdicts),
-                notes,
-                columns=columns,
-                model=model,
-                known_items=lambda: stored_items(self._live.paths),
-            )
-            judged = judging.judge_rows(self._live, read, verdicts, self.author, ruling=ruling)
-            judged.warnings += notes
-            return judged
-        given = given_rows(verdicts, "verdicts")
-        return judging.judge_rows(self._live, given, "verdicts", self.author, ruling=ruling)
+            known = partial(stored_items, live.paths)
+            read = read_verdicts(Path(verdicts), notes, columns=columns, model=model, known_items=known)
+        else:
+            read, verdicts = given_rows(verdicts, "verdicts"), "verdicts"
+        judged = judging.judge_rows(live, read, verdicts, self.author, ruling=ruling)
+        judged.warnings += notes
+        return judged
 
     def deal(self, request: dealing.DealRequest | None = None) -> dealing.Hand:
-        """Reserve the next few cases for the author."""
+        """Reserve the next few cases for the author, as the `request` asks."""
         return dealing.deal(self._live, self.author, request or dealing.DealRequest())
 
     def cards(self, cases: Sequence[str], *, whole: bool = False) -> list[Card]:
-        """The evidence on each of these cases that is still on the board."""
-        return showing.cards(self._live, cases, whole=whole)
+        """Return the evidence on each of these `cases`. With `whole`, long texts are not cut to excerpts."""
+        return showing.cards(self._last_good, self._live.paths.folder, cases, whole=whole)
 
     def document_page(self, case: str, page: int = 0) -> tuple[bytes, str]:
-        """A page of the case's document as an image, with its media type."""
-        return showing.document_page(self._live, case, page)
+        """Return a `page` of the `case`'s document as an image, with its media type. Pages count from 0."""
+        return showing.document_page(self._last_good, self._live.paths.folder, case, page)
 
     def submit(self, submissions: Sequence[judging.Submission]) -> judging.Judged:
-        """Record verdicts and undoings that carry their sender's ids, so that a retry is harmless."""
+        """Record verdicts and undoings. `submissions` carry their own ids, so a retry is harmless."""
         return judging.submit(self._live, self.author, submissions)
 
     def my_verdicts(self, limit: int = 50, offset: int = 0) -> list[PastVerdict]:
-        return past_verdicts(self._live, self.author, limit, offset)
+        """Return up to `limit` of the author's own verdicts, newest first, past the first `offset`."""
+        return past_verdicts(self._last_good, self.author, limit, offset)
 
     # Results
 
     def rank(self) -> Ranking:
-        return rank(self._live.snapshot()).model_copy(deep=True)
+        """Return the models in order, with their scores, their estimates and any warnings."""
+        return rank(self._now).model_copy(deep=True)
 
     def diff(self, a: str, b: str, *, max_drop: float | None = None) -> Diff:
         """List what broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION.
 
         With `max_drop`, a share such as 0.02, the result's `gate` says whether `b` is lower by more.
         """
-        return diff(self._live.snapshot(), a, b, max_drop)
+        return diff(self._now, a, b, max_drop)
 
     def versions(self) -> list[VersionScore]:
-        """The scores of each model that has several versions, oldest first."""
-        return version_scores(self._live.snapshot())
+        """Return the scores of each model that has several versions, oldest first."""
+        return version_scores(self._now)
 
     def answers(
         self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0, sort: str = ""
     ) -> answers.AnswerPage:
-        """`sort` names a column, with a minus before it for the highest first."""
-        return answers.find_answers(
-            self._live.snapshot(), only or answers.AnswerFilter(), limit, offset, sort
-        )
+        """Return up to `limit` of the graded answers that match `only`, past the first `offset`.
+
+        `sort` names a column, with a minus before it for the highest first.
+        """
+        return answers.find_answers(self._now, only or answers.AnswerFilter(), limit, offset, sort)
 
     def answer_choices(self) -> dict[str, list[str]]:
-        """The models, tasks, fields, rules and reasons that `answers` can filter by."""
-        return answers.filter_choices(self._live.snapshot())
+        """Return the models, tasks, fields, rules and reasons that `answers` can filter by."""
+        return answers.filter_choices(self._now)
 
     def items(
         self, text: str = "", *, limit: int = 500, differing: bool = False
     ) -> list[tuple[str, str | None]]:
-        """The id and question of items that contain `text` in either; or only those where models differ."""
-        snapshot = self._live.snapshot()
+        """Return the id and question of up to `limit` items that contain `text` in either.
+
+        With `differing`, return only items on which the models' results differ.
+        """
         if not differing:
-            return answers.find_items(snapshot, text, limit)
-        found = snapshot.rows("finding.items_where_models_differ", text=text, limit=limit)
+            return answers.find_items(self._now, text, limit)
+        found = self._now.rows("finding.items_where_models_differ", text=text, limit=limit)
         return [(row["item"], row["question"]) for row in found]
 
     def compare(self, item: str) -> comparison.Comparison:
-        return comparison.compare(self._live.snapshot(), item)
+        """Return every model's reply to one `item`, with its outcomes."""
+        return comparison.compare(self._now, item)
 
     def health(self) -> health.Health:
-        return health.grader_health(self._live.snapshot())
+        """Return how often people overturned the scorer, and what looks like a fault."""
+        return health.grader_health(self._now)
 
     def queue_rule(self, rule: str, reason: str = "") -> None:
-        """Send everything that this rule of the scorer decided to review."""
-        self._live.record([decisions.rule_queueing(self._live.snapshot(), rule, self.author, reason)])
+        """Send everything that one `rule` of the scorer decided to review. The `reason` goes in the log."""
+        self._record(decisions.rule_queueing(self._now, rule, reason))
 
-    # Keys
+    # References
 
-    def suspect_keys(self) -> list[keys.SuspectKey]:
-        return keys.suspect_keys(self._live.snapshot())
+    def suspect_keys(self) -> list[references.SuspectReference]:
+        """Return the references that reviewers, models or checkers call into doubt."""
+        return references.suspect_references(self._now)
 
-    def keys_of(self, item: str) -> list[keys.SuspectKey]:
-        """One item's references as they now stand, corrections included."""
-        return keys.keys_of(self._live.snapshot(), item)
+    def keys_of(self, item: str) -> list[references.SuspectReference]:
+        """Return one `item`'s references as they now stand, corrections included."""
+        return references.references_of(self._now, item)
 
     def unasked_items(self) -> list[str]:
-        """The items that no ranked model has a call on."""
-        return caveats.unasked_items(self._live.snapshot())
+        """Return the items on which no ranked model has a call."""
+        return caveats.unasked_items(self._now)
 
     def dropped_items(self) -> dict[str, str]:
-        """The reason, by item."""
-        return dict(self._live.read_ledger().decisions.dropped)
+        """Return each dropped item's id, with the reason that the owner gave."""
+        return dict(self._live.history().decisions.dropped)
 
-    def preview_keys(self, changes: Sequence[keys.KeyChange]) -> Ranking:
-        """The ranking as it would be after `change_keys`. Records nothing."""
-        return rank(
-            self._live.snapshot_after(keys.key_drafts(self._live.snapshot(), changes, self.author, ""))
-        )
+    def preview_keys(self, changes: Sequence[references.KeyChange]) -> Ranking:
+        """Return the ranking as it would be after these `changes`. Nothing is recorded."""
+        return rank(self._after(changes))
 
-    def preview_review(self, changes: Sequence[keys.KeyChange]) -> list[str]:
-        """Sentences on the verdicts that `change_keys` would stop counting, and the cases it would open."""
-        before = self._live.snapshot()
-        after = self._live.snapshot_after(keys.key_drafts(before, changes, self.author, ""))
-        return counting.effect_on_review(before, after)
+    def preview_review(self, changes: Sequence[references.KeyChange]) -> list[str]:
+        """Say how many verdicts these `changes` would stop counting, and how many cases they would open."""
+        return counting.effect_on_review(self._now, self._after(changes))
 
-    def change_keys(self, changes: Sequence[keys.KeyChange], reason: str) -> None:
-        self._live.record(
-            keys.key_drafts(self._live.snapshot(), changes, self.author, decisions.required_reason(reason))
-        )
+    def change_keys(self, changes: Sequence[references.KeyChange], reason: str) -> None:
+        """Record `changes` that keep or correct references, or drop items. The `reason` goes in the log."""
+        self._record(*references.reference_events(self._now, changes, decisions.required_reason(reason)))
 
     # The team
 
     def disputes(self) -> list[Dispute]:
-        """The cases that wait for a ruling: give it with `judge(..., ruling=True)`."""
-        return disputes(self._live.snapshot())
+        """Return the cases that wait for a ruling. Give it with `judge(..., ruling=True)`."""
+        return disputes(self._now)
 
     def standings(self, cases: Sequence[str]) -> list[Standing]:
-        """What people have said of each of these cases, and what that comes to."""
-        return standings(self._live, self.author, cases)
+        """Return what people have said of each of these `cases`, and what that comes to."""
+        return standings(self._last_good, self.author, cases)
 
     def uncounted(self, cases: Sequence[str]) -> dict[str, list[counting.Uncounted]]:
-        """By case, the verdicts that do not count now, each with why."""
-        return counting.uncounted(self._live, cases)
+        """Return, for each of these `cases`, the verdicts that do not count now and why."""
+        return counting.uncounted(self._last_good, cases)
 
     def reviewers(self) -> team.Team:
-        return team.team_report(self._live)
+        """Return each reviewer's count of verdicts, pace and agreement."""
+        return team.team_report(self._now)
 
     def set_aside(self, reviewer: str, reason: str, *, undo: bool = False) -> None:
-        """Stop counting all of one reviewer's verdicts in this benchmark, or count them again."""
-        self._live.record([decisions.setting_aside(self._live, reviewer, self.author, reason, undo=undo)])
+        """Stop counting a `reviewer`'s verdicts in this benchmark, or with `undo` count them again."""
+        self._record(decisions.setting_aside(self._live.history(), reviewer, reason, undo=undo))
 
     def invite(self, name: str, role: str | None = None, *, hours: float = 72) -> str:
-        """A one-time token: the link is the desk's address, then `/invite/`, then this.
+        """Return a token that logs someone in once. The link is the desk's address, `/invite/`, and this.
 
-        With no `role`, someone who has access keeps theirs, and anyone else is a reviewer.
+        Args:
+            name: The name that will sign their verdicts.
+            role: `reviewer` or `owner`. By default they keep the role that they have, or are a reviewer.
+            hours: How long the link lasts.
         """
         return people.invite(self.access, self._all_live(), self.author, name, role, hours)
 
     def revoke(self, name: str) -> None:
+        """End the access of the person with this `name` at once. Their verdicts stay."""
         people.revoke(self.access, self._all_live(), self.author, name)
 
     def people(self) -> list[Person]:
+        """Return everyone who has been given access."""
         return self.access.people()
 
     @cached_property
@@ -439,20 +443,23 @@ class Desk:
     # The record
 
     def export(self, what: str, only: AuditFilter | None = None) -> Iterator[dict[str, Any]]:
-        """The rows of `answers`, `outcomes`, `audit` or `cases`."""
+        """Yield the rows of `what`: `answers`, `outcomes`, `audit` or `cases`.
+
+        `only` filters the audit log.
+        """
         return exporting.export_rows(self._live, what, only)
 
     def export_text(self, what: str, format: str = "jsonl", only: AuditFilter | None = None) -> Iterator[str]:
-        """The same as the lines of a `jsonl` or `csv` file."""
+        """Yield the same as `export`, as the lines of a file in the `format` `jsonl` or `csv`."""
         return exporting.export_lines(self._live, what, format, only)
 
     def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[dict[str, Any]]:
-        """The latest events as readable rows, newest first."""
+        """Return up to `limit` of the events that match `only`, as readable rows, newest first."""
         return list(islice(latest_events(self._live, only or AuditFilter()), limit))
 
     def blockers(self) -> list[caveats.Blocker]:
-        """What `rank().blocked` says, each with its kind and subject."""
-        return list(findings(self._live.snapshot()).blockers)
+        """Return what blocks publication, each with its kind and subject."""
+        return list(findings(self._now).blockers)
 
     def publish(
         self,
@@ -481,12 +488,20 @@ class Desk:
         )
 
     def publications(self) -> list[publication.Publication]:
+        """Return the benchmark's publications, oldest first."""
         return publication.publications(self._live.paths)
 
     def verify(
         self, path: PathName | None = None, *, head: str | None = None, signer: PathName | None = None
     ) -> list[verification.Verification]:
-        """Check an exported log or a published folder; or else the workspace, a result a benchmark."""
+        """Check that nothing has been altered, and return a result for each thing checked.
+
+        Args:
+            path: An exported log or a published folder. Without it, each benchmark of the workspace is
+                checked.
+            head: A head hash that you noted earlier, which the chain must still contain.
+            signer: The OpenSSH public key that must have signed the folder.
+        """
         if path is not None:
             return [verification.verify_path(Path(path), head, None if signer is None else Path(signer))]
         verification.refuse_signer(signer)
@@ -494,14 +509,29 @@ class Desk:
         return [verification.verify_benchmark(desk._live, head) for desk in desks]
 
     def restore(self, log: PathName) -> int:
-        """Rebuild a benchmark's ledger from a full export, and return how many events it lacked."""
+        """Rebuild a benchmark's ledger from `log`, a full export, and return how many events it lacked."""
         return self._workspace.restore(Path(log), self._benchmark)
 
     @property
-    def _live(self) -> Live:
+    def _live(self) -> LiveBenchmark:
         return self._workspace.live(self._workspace.choose(self._benchmark))
 
-    def _all_live(self) -> list[Live]:
+    @property
+    def _now(self) -> Snapshot:
+        return self._live.snapshot()
+
+    @property
+    def _last_good(self) -> Snapshot:
+        """Reviewers go on working while an owner mends a file."""
+        return self._live.snapshot(tolerant=True)
+
+    def _after(self, changes: Sequence[references.KeyChange]) -> Snapshot:
+        return self._live.snapshot_after(references.reference_events(self._now, changes, ""))
+
+    def _record(self, *events: Payload) -> None:
+        self._live.record(self.author, events)
+
+    def _all_live(self) -> list[LiveBenchmark]:
         return [self.using(name)._live for name in self.benchmarks()]
 
     def _each(self) -> list[Self]:

@@ -4,9 +4,8 @@ import shutil
 from pathlib import Path
 
 from review_app.errors import Refused
-from review_app.intake.store import atomic
-from review_app.intake.store.git_attributes import keep_bytes_in_git
-from review_app.intake.store.layout import benchmark_names
+from review_app.store import atomic
+from review_app.store.layout import benchmark_names, keep_bytes_in_git
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
 _CHECKOUT = Path(__file__).parent.parent

@@ -1,6 +1,8 @@
-"""How long jobs report on themselves."""
+"""What long jobs share: reporting their progress, and pausing the garbage collector."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 Progress = Callable[[str, int, int | None], None]
 """Called with what is being done, how much is done, and the total where it is known."""
@@ -8,3 +10,15 @@ Progress = Callable[[str, int, int | None], None]
 
 def silent(doing: str, done: int, total: int | None) -> None:
     """Report nothing."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Python's cycle collector would walk all the objects made so far, again and again, and free none."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()

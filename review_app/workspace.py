@@ -4,17 +4,16 @@ import getpass
 import threading
 from pathlib import Path
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput, Refused
-from review_app.intake.store import atomic
-from review_app.intake.store.git_attributes import keep_bytes_in_git
-from review_app.intake.store.layout import BenchmarkPaths, benchmark_names, ledger_file
-from review_app.intake.store.starter_grid import starter_grid
-from review_app.ledger.audit_log import verified_log
+from review_app.ledger.audit_log import take_log, verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import Database
 from review_app.names import known_spelling
 from review_app.progress import Progress
-from review_app.review.live import Live
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths, benchmark_names, keep_bytes_in_git, scratch_of
+from review_app.store.settings import starter_grid
 from review_app.wording import did_you_mean
 
 FIRST_BENCHMARK = "main"
@@ -32,9 +31,14 @@ class Workspace:
         if root.exists() and not root.is_dir():
             raise BadInput(f"{root} is a file, and a workspace is a folder.")
         self.root = root.resolve()
-        self.database = Database(ledger_file(self.root), ledger_url)
+        ledger = self.root / "verdicts" / "ledger.sqlite"
+        # A read-only clone has only its logs, which need a ledger to be read into.
+        temporary = not (ledger_url or ledger.exists()) and scratch_of(self.root) != self.root
+        self.database = Database(
+            scratch_of(self.root) / ledger.name if temporary else ledger, ledger_url, temporary
+        )
         self.progress = progress
-        self._live: dict[str, Live] = {}
+        self._live: dict[str, LiveBenchmark] = {}
         self._lock = threading.Lock()
 
     def names(self) -> list[str]:
@@ -56,10 +60,10 @@ class Workspace:
             raise BadInput(f"This workspace has several benchmarks.{_choice(names)}")
         return BenchmarkPaths(self.root, names[0] if names else FIRST_BENCHMARK)
 
-    def live(self, paths: BenchmarkPaths) -> Live:
+    def live(self, paths: BenchmarkPaths) -> LiveBenchmark:
         with self._lock:
             if paths.name not in self._live:
-                self._live[paths.name] = Live(paths, Chain(self.database, paths.name), self.progress)
+                self._live[paths.name] = LiveBenchmark(paths, Chain(self.database, paths.name), self.progress)
             return self._live[paths.name]
 
     def start(self, name: str | None, question: str) -> Path:
@@ -71,11 +75,12 @@ class Workspace:
         return paths.grid
 
     def restore(self, log: Path, name: str | None) -> int:
-        events = verified_log(log, name)
-        if not events:
-            return 0
-        return Chain(self.database, BenchmarkPaths(self.root, str(events[0]["benchmark"])).name).extend(
-            events
+        self.database.require_lasting()
+        first = next(iter(verified_log(log, name)), None)
+        return (
+            take_log(log, Chain(self.database, BenchmarkPaths(self.root, first["benchmark"]).name))
+            if first
+            else 0
         )
 
     def _paths(self, name: str, names: list[str]) -> BenchmarkPaths:

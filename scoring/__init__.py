@@ -3,15 +3,15 @@
 from scoring.answers.highlight import differences, key_mentions, source_matches
 from scoring.answers.rows import AlignedRows
 from scoring.answers.rules import RULES
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, key_warnings
+from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, reference_warnings
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
 from scoring.identity import shown_answer
-from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
+from scoring.item import NO_REFERENCE, PLAIN_FIELD, Item, ParsedReference
 from scoring.outcome import Defect, Outcome, Sorted, Span, StyleFault
 from scoring.values import DateMention, Number, scan_dates, scan_numbers
 
 __all__ = [
-    "NO_KEY",
+    "NO_REFERENCE",
     "PLAIN_FIELD",
     "RULES",
     "SCORER_VERSION",
@@ -23,9 +23,9 @@ __all__ = [
     "Grid",
     "Item",
     "ItemScorer",
-    "Key",
     "Number",
     "Outcome",
+    "ParsedReference",
     "ReviewSpec",
     "Sorted",
     "Span",
@@ -34,7 +34,7 @@ __all__ = [
     "TaskSpec",
     "differences",
     "key_mentions",
-    "key_warnings",
+    "reference_warnings",
     "scan_dates",
     "scan_numbers",
     "shown_answer",

@@ -15,7 +15,7 @@ Asks = Literal["answer", "figure", "reading"]
 class FieldRole(NamedTuple):
     asks: Asks
     """What a reviewer is asked about."""
-    key_field: str
+    reference_field: str
     """The field whose reference a verdict stands on."""
     heading: str
     """The name that it is counted and weighted under."""

@@ -8,7 +8,7 @@ from scoring.answers.scorer import Steps
 from scoring.fidelity.grader import FidelityGrader
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
-from scoring.item import Item, Key
+from scoring.item import Item, ParsedReference
 from scoring.outcome import Sorted, StyleFault
 
 
@@ -24,7 +24,7 @@ class Grader(Protocol):
 
     def __init__(self, grid: Grid) -> None: ...
 
-    def references(self, item: Item) -> dict[str, Key]:
+    def references(self, item: Item) -> dict[str, ParsedReference]:
         """What the item's verdicts stand on, by field."""
 
     def role(self, field: str) -> FieldRole: ...

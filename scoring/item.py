@@ -15,18 +15,18 @@ PLAIN_FIELD = "answer"
 
 
 class _Missing(Enum):
-    NO_KEY = "no key"
+    NO_REFERENCE = "no key"
 
 
-NO_KEY = _Missing.NO_KEY
+NO_REFERENCE = _Missing.NO_REFERENCE
 
 FieldReference = str | list[str] | None
 # It has the nesting of the reply: an object holds fields, and a list of objects holds rows.
 Reference = TypeAliasType(
     "Reference", "str | list[str] | dict[str, Reference] | list[dict[str, Reference]] | None"
 )
-# The accepted answers; None where the model should abstain; NO_KEY where nobody has said.
-Key = tuple[str, ...] | None | Literal[_Missing.NO_KEY]
+# The accepted answers; None where the model should abstain; NO_REFERENCE where nobody has said.
+ParsedReference = tuple[str, ...] | None | Literal[_Missing.NO_REFERENCE]
 
 
 class Item(BaseModel):
@@ -53,13 +53,13 @@ class Item(BaseModel):
     def has_reference(self) -> bool:
         return "reference" in self.model_fields_set
 
-    def keys(self, grid: Grid) -> dict[str, Key]:
+    def references(self, grid: Grid) -> dict[str, ParsedReference]:
         """The graded fields of this item, each with its key."""
         if not self.has_reference:
-            return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_KEY)
+            return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_REFERENCE)
         if not _nests(fields := self.reference_by_field):
-            return {field: as_key(value) for field, value in fields.items()}
-        return {field: as_key(value) for field, value, _ in nesting.flattened(fields)}
+            return {field: parsed_reference(value) for field, value in fields.items()}
+        return {field: parsed_reference(value) for field, value, _ in nesting.flattened(fields)}
 
     @property
     def reference_by_field(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Item(BaseModel):
             return {}
         return {".".join(route): value for route, value in nesting.leaves(fields) if nesting.is_rows(value)}
 
-    def row_grounds(self) -> dict[str, Key]:
+    def row_grounds(self) -> dict[str, ParsedReference]:
         """A cell stands on its whole row, and an extra row on the list. Ledgers hold hashes of these."""
         if not (lists := self.lists()):
             return {}
@@ -81,7 +81,7 @@ class Item(BaseModel):
         }
         return {field: (json.dumps(rows, sort_keys=True),) for field, rows in seen.items()}
 
-    def with_keys(self, changes: Mapping[str, FieldReference]) -> "Item":
+    def with_references(self, changes: Mapping[str, FieldReference]) -> "Item":
         """The item with the references of these fields changed, wherever they nest."""
         fields = nesting.replaced(self.reference_by_field, changes)
         reference = fields if isinstance(self.reference, dict) else fields[PLAIN_FIELD]
@@ -104,7 +104,7 @@ def _nests(fields: Mapping[str, Any]) -> bool:
     return any(isinstance(value, dict) or nesting.is_rows(value) for value in others)
 
 
-def as_key(reference: FieldReference) -> Key:
+def parsed_reference(reference: FieldReference) -> ParsedReference:
     if reference is None:
         return None
     return (reference,) if isinstance(reference, str) else tuple(reference)

@@ -1,8 +1,9 @@
 """The board: what the machine makes of a benchmark, before any verdict. Immutable and thread-safe."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,14 +13,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from review_app.board.engine import Connection, connect, explained, view
-from review_app.board.item_table import parse_key
-from review_app.board.queries import query
-from review_app.intake.store.runs import ROWS_A_GROUP, Run
-from scoring import Item, Key, ReviewSpec
+from review_app.board.engine import Connection, connect, explained, query, view
+from review_app.board.item_table import stored_reference
+from review_app.store.runs import ROWS_A_GROUP, Run
+from scoring import Item, ParsedReference
 from scoring.graded import Asks
 
-ITEM_TABLES = {"all_items": "items.parquet", "all_keys": "keys.parquet"}
+ITEM_TABLES = ("all_items", "all_references")
 BUILT_TABLES = (
     "all_calls",
     "all_cases",
@@ -38,14 +38,14 @@ class Case(NamedTuple):
     number: int
     id: str
     basis: str
-    key_basis: str
-    """What all the cases on its reference stand on. For all but a figure, that is its whole basis."""
+    reference_basis: str
+    """The part of the basis that all the cases on one reference share. Only a figure's has more."""
     item: Item
     field: str
     asks: Asks
-    key: Key
+    reference: ParsedReference
     reply: str
-    """Of one of the models that share the case."""
+    """The reply of one of the models that share the case."""
     answer: str
     start: int | None
     end: int | None
@@ -56,106 +56,110 @@ class Case(NamedTuple):
     hallucination: bool
     reason: str | None
 
-    def seen_as(self, basis: str | None) -> str:
-        """The basis that a verdict is recorded with. One of format 1 does not cover a figure's text."""
-        return self.basis if basis in (None, self.key_basis) else str(basis)
-
 
 class Board:
-    """Cases are numbered from 0 in the order of their ids; the arrays here follow that numbering."""
+    """Reads the tables of one cached folder. Cases are numbered from 0, and the arrays follow that."""
 
-    def __init__(
-        self, folder: Path, runs: Sequence[Run], cache: Path, review: ReviewSpec, advice: Sequence[Run]
-    ) -> None:
-        self.folder = folder
-        self.runs = runs
-        self.review = review
-        self.advice = advice
+    def __init__(self, folder: Path, runs: Sequence[Run], advice: Sequence[Run], cache: Path) -> None:
+        self.folder, self.runs, self.advice = folder, runs, advice
+        self.derived: dict[Hashable, Any] = {}
+        """What was worked out from this board alone, and so lasts as long as it does. See `per_board`."""
         self._db = connect(cache)
         for table in (*ITEM_TABLES, *BUILT_TABLES):
             view(self._db, table, [folder / f"{table}.parquet"])
         self._db.execute(query("views.board"))
         columns = self._read(
-            "all_cases", ["case", "basis", "newest", "machine", "reason", "reviewers_needed", "place"]
+            "all_cases", "case", "basis", "newest", "machine", "reason", "reviewers_needed", "place"
         )
+        self._ids, self._bases = _fixed_width(columns["case"], 32), _fixed_width(columns["basis"], 16)
         self.ranked: NDArray[np.bool_] = columns["newest"].to_numpy()
         """False for a case that only a model's older version has."""
-        self._ids = _fixed_width(columns["case"], 32)
-        self._bases = _fixed_width(columns["basis"], 16)
-        self.queued: NDArray[np.bool_] = columns["reason"].is_valid().to_numpy(zero_copy_only=False)
+        self.queued: NDArray[np.bool_] = columns["reason"].is_valid().to_numpy()
         self.is_control = _equals(columns["reason"], "control")
         self.sorted_as = {outcome: _equals(columns["machine"], outcome) for outcome in ("correct", "wrong")}
         self.reviewers_needed: NDArray[np.int32] = columns["reviewers_needed"].to_numpy()
         self.serving_order: NDArray[np.intp] = np.argsort(columns["place"].to_numpy(), kind="stable")
-        self._reply_group = lru_cache(maxsize=16)(self._read_reply_group)
-        self._run_metadata = lru_cache(maxsize=None)(lambda run_no: pq.read_metadata(runs[run_no].answers))
 
     def __len__(self) -> int:
         return len(self._ids)
 
     def cursor(self) -> AbstractContextManager[Connection]:
+        """Return a connection of its own for one thread's queries."""
         return explained(self._db.cursor())
 
-    def numbers_of(self, case_ids: Sequence[str]) -> list[int]:
-        """-1 for a case that is not on the board."""
-        if not len(self) or not case_ids:
-            return [-1] * len(case_ids)
-        wanted = np.array(
-            [case.encode(errors="replace") if len(case) == 32 else b"" for case in case_ids], "S32"
-        )
-        at = np.searchsorted(self._ids, wanted).clip(max=len(self) - 1)
-        return list(np.where(self._ids[at] == wanted, at, -1).tolist())
+    def numbered(self, case_ids: Iterable[str]) -> dict[str, int]:
+        """Return the number of each of these cases that is on the board, in the order given."""
+        wanted = [case for case in case_ids if len(case) == 32 and case.isascii()] if len(self) else []
+        packed = np.array(wanted, "S32")
+        numbers = np.searchsorted(self._ids, packed).clip(max=len(self) - 1)
+        return dict(compress(zip(wanted, numbers.tolist(), strict=True), self._ids[numbers] == packed))
 
     def id_of(self, number: int) -> str:
+        """Return a case's id."""
         return bytes(self._ids[number]).decode()
 
     def basis_of(self, number: int) -> str:
+        """Return the hash of what a reviewer of this case sees."""
         return bytes(self._bases[number]).decode()
 
-    def cases(self, numbers: Sequence[int]) -> list[Case]:
+    def cases(self, numbers: Collection[int]) -> list[Case]:
+        """Return these cases, each with its item and reply."""
         # A slice is far quicker than `take` for the one case of a verdict.
-        one = len(numbers) == 1
-        rows = (
-            self._cases.slice(numbers[0], 1) if one else self._cases.take(pa.array(numbers, pa.int64()))
-        ).to_pylist()
+        taken = (
+            self._cases.slice(*numbers, 1)
+            if len(numbers) == 1
+            else self._cases.take(pa.array(numbers, pa.int64()))
+        )
+        rows = taken.to_pylist()
         replies = self.replies([(row["run_no"], row["call"]) for row in rows])
         items = {number: self.item(number) for number in {row["item_no"] for row in rows}}
-        return [_as_case(row, items[row["item_no"]], reply) for row, reply in zip(rows, replies, strict=True)]
+        for row, reply in zip(rows, replies, strict=True):
+            row.update(number=row["case_no"], id=row["case"], item=items[row["item_no"]], reply=reply)
+            row.update(
+                reference=stored_reference(row["reference"]), answer=row["answer"] or row["shown"] or ""
+            )
+        return [Case(*map(row.__getitem__, Case._fields)) for row in rows]
 
     def briefs(self, numbers: Sequence[int]) -> list[tuple[str, str, str]]:
-        """The item, field and answer of each case, without reading a reply."""
-        columns = self._cases.select(["item", "field", "answer", "shown"])
-        rows = columns.take(pa.array(numbers, pa.int64())).to_pylist()
+        """Return the item, field and answer of each case, without reading a reply."""
+        rows = (
+            self._cases.select(["item", "field", "answer", "shown"])
+            .take(pa.array(numbers, pa.int64()))
+            .to_pylist()
+        )
         return [(row["item"], row["field"], row["answer"] or row["shown"] or "") for row in rows]
 
     def item(self, number: int) -> Item:
-        numbers, texts = self._items
-        return Item.model_validate_json(texts[int(np.searchsorted(numbers, number))].as_py())
+        """Return an item by its number, with its references as corrected."""
+        return Item.model_validate_json(self._items[number].as_py())
 
     def replies(self, calls: Sequence[tuple[int, int]]) -> list[str]:
-        """The reply of each (run number, call)."""
+        """Return the reply of each pair of run number and call number."""
         found = {
-            (run_no, call): self._reply_group(run_no, call // ROWS_A_GROUP)[call % ROWS_A_GROUP].as_py()
+            (run_no, call): _reply_group(self.runs[run_no].answers, call // ROWS_A_GROUP)[
+                call % ROWS_A_GROUP
+            ].as_py()
             for run_no, call in sorted(set(calls))
         }
         return [found[call] for call in calls]
 
     @cached_property
     def _cases(self) -> pa.Table:
-        return self._read("all_cases", None).combine_chunks()
+        return self._read("all_cases").combine_chunks()
 
     @cached_property
-    def _items(self) -> tuple[NDArray[np.int32], pa.ChunkedArray]:
-        table = self._read("all_items", ["item_no", "json"]).sort_by("item_no")
-        return table["item_no"].to_numpy(), table["json"]
+    def _items(self) -> pa.ChunkedArray:
+        return self._read("all_items", "json")["json"]
 
-    def _read(self, table: str, columns: list[str] | None) -> pa.Table:
+    def _read(self, table: str, *columns: str) -> pa.Table:
         with pq.ParquetFile(self.folder / f"{table}.parquet") as file:
-            return file.read(columns)
+            return file.read(columns or None)
 
-    def _read_reply_group(self, run_no: int, group: int) -> pa.ChunkedArray:
-        with pq.ParquetFile(self.runs[run_no].answers, metadata=self._run_metadata(run_no)) as file:
-            return file.read_row_group(group, ["reply"], use_threads=False)["reply"]
+
+@lru_cache(maxsize=16)
+def _reply_group(answers: Path, group: int) -> pa.ChunkedArray:
+    with pq.ParquetFile(answers) as file:
+        return file.read_row_group(group, ["reply"], use_threads=False)["reply"]
 
 
 def _equals(column: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
@@ -164,22 +168,4 @@ def _equals(column: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
 
 def _fixed_width(column: pa.ChunkedArray, width: int) -> NDArray[np.bytes_]:
     packed = column.cast(pa.binary(width)).combine_chunks()
-    if not len(packed):
-        return np.empty(0, f"S{width}")
-    return np.frombuffer(packed.buffers()[1], f"S{width}", len(packed), packed.offset * width)
-
-
-def _as_case(row: dict[str, Any], item: Item, reply: str) -> Case:
-    return Case(
-        number=row["case_no"],
-        id=row["case"],
-        item=item,
-        key=parse_key(row["reference"]),
-        reply=reply,
-        answer=row["answer"] or row["shown"] or "",
-        **{
-            name: row[name]
-            for name in ("basis", "key_basis", "field", "asks", "start", "end", "models", "reason")
-        },
-        **{name: row[name] for name in ("machine", "rule", "explanation", "hallucination")},
-    )
+    return np.frombuffer(packed.buffers()[1] or b"", f"S{width}", len(packed), packed.offset * width)

@@ -1,58 +1,46 @@
-"""DuckDB, as an in-memory engine over Parquet files."""
+"""DuckDB as an in-memory engine over Parquet files, and the queries in `sql/`."""
 
-import functools
 import glob
+import re
 import shutil
+import time
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
-from filelock import BaseFileLock, FileLock, Timeout
 
 from review_app.errors import Refused
-from review_app.intake.store import atomic
+from review_app.store import atomic
 
 Connection = duckdb.DuckDBPyConnection
 
 _MOST_SPILLED = 8 * 2**30
+_ABANDONED_AFTER_S = 3_600
 _FILE_PLACE = {"file_index": pa.int32(), "file_row_number": pa.int32()}
 
 
 def connect(cache: Path) -> Connection:
-    """What does not fit in memory spills into `cache`, and never takes more than half the free space."""
-    owner = Path(_claim_spill(cache / "spill").lock_file)
+    """Open a database. What does not fit in memory spills into `cache`, using at most half the free space."""
+    (spills := cache / "spill").mkdir(parents=True, exist_ok=True)
+    for folder in spills.iterdir():
+        # DuckDB removes what it spilled, unless its process is killed.
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S:
+                atomic.remove(folder)
     return duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "memory_limit": "1GB",
-            "temp_directory": str(owner.with_suffix(f".{uuid.uuid4().hex}")),
+            "temp_directory": str(spills / uuid.uuid4().hex),
             "max_temp_directory_size": f"{min(_MOST_SPILLED, shutil.disk_usage(cache).free // 2)}B",
         }
     )
-
-
-def sweep_spills(cache: Path) -> None:
-    """Remove what killed processes spilled: the system has released their locks."""
-    for lock in (cache / "spill").glob("*.lock"):
-        with suppress(Timeout, OSError):
-            with FileLock(lock, blocking=False):
-                for folder in lock.parent.glob(f"{lock.stem}.*"):
-                    atomic.remove(folder)
-            lock.unlink(missing_ok=True)
-
-
-@functools.cache
-def _claim_spill(parent: Path) -> BaseFileLock:
-    """Held for as long as this process lives."""
-    parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(parent / f"{uuid.uuid4().hex}.lock", thread_local=False)
-    lock.acquire()
-    return lock
 
 
 @contextmanager
@@ -91,13 +79,20 @@ def save(db: Connection, table: str, path: Path) -> None:
     db.execute(f"COPY (FROM {table}) TO {_literal(path)} (FORMAT parquet)")
 
 
-def table_of(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
-    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
-    return pa.table(
-        [pa.array(column, field.type) for column, field in zip(columns, schema, strict=True)], schema=schema
-    )
-
-
 def _literal(text: object) -> str:
     """Views and COPY take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+_FOLDER = Path(__file__).with_name("sql")
+
+
+@cache
+def query(name: str) -> str:
+    """Return a file of `sql/`, or with `FILE.NAME` the part that follows its line `-- name: NAME`."""
+    file, _, part = name.partition(".")
+    whole = (_FOLDER / f"{file}.sql").read_text(encoding="utf-8")
+    if not part:
+        return whole
+    _, *named = re.split(r"^-- name: (\w+)\n", whole, flags=re.MULTILINE)
+    return str(dict(zip(named[::2], named[1::2], strict=True))[part])

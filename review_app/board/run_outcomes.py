@@ -1,31 +1,27 @@
 """Each run's outcomes. Only the items that changed since it was last sorted are sorted again."""
 
-import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import loky
 import pyarrow as pa
 
-from review_app.board import cache, worker
-from review_app.board.engine import Connection, save, view
-from review_app.board.queries import query
-from review_app.board.worker import ItemToSort, Job, run_job
-from review_app.bulk import collector_paused
+from review_app.board.engine import Connection, query, save, view
+from review_app.board.grading import ItemToSort, sort_calls
 from review_app.errors import Refused
-from review_app.intake.store.layout import BenchmarkPaths
-from review_app.intake.store.runs import ROWS_A_GROUP, Run
 from review_app.ledger.identity import fingerprint
-from review_app.progress import Progress
+from review_app.progress import Progress, collector_paused
+from review_app.store import cache
+from review_app.store.layout import BenchmarkPaths
+from review_app.store.runs import ROWS_A_GROUP, Run
 from scoring import Grid
 from scoring.grader import grader_of
 
-_CALLS_A_PROCESS = 30_000
+_GROUPS_A_PART = 4
+_PARTS_A_PROCESS = 4
 _MOST_PROCESSES = 8
 _NOT_THE_SCORERS = {
     **dict.fromkeys(("question", "guidelines", "average", "rank_by", "tasks", "review", "prompt"), True),
@@ -33,87 +29,61 @@ _NOT_THE_SCORERS = {
 }
 
 
-@dataclass(frozen=True)
-class RunSorter:
-    paths: BenchmarkPaths
-    grid: Grid
-    db: Connection
-    """Has the tables `all_items` and `stored_calls`."""
-    progress: Progress
+def outcome_files(
+    db: Connection, paths: BenchmarkPaths, grid: Grid, runs: Sequence[Run], progress: Progress
+) -> list[Path]:
+    """Return the files with every run's outcomes. `db` has the tables `all_items` and `stored_calls`."""
+    grader = grader_of(grid)
+    scoring = grid.model_dump(mode="json", exclude=_NOT_THE_SCORERS)  # type: ignore[arg-type]
+    settings = fingerprint(cache.CACHE_VERSION, grader.version, scoring)
+    db.execute(query("sorting.items"), {"settings": settings, "paired": grader.has_chance_floor})
+    digests = dict(db.execute(query("sorting.digest_by_run")).fetchall())
 
-    def outcome_files(self, runs: Sequence[Run]) -> list[Path]:
-        grader = grader_of(self.grid)
-        scoring = self.grid.model_dump(mode="json", exclude=_NOT_THE_SCORERS)  # type: ignore[arg-type]
-        settings = fingerprint(cache.CACHE_VERSION, grader.version, scoring)
-        self.db.execute(query("sorting.items"), {"settings": settings, "paired": grader.has_chance_floor})
-        digests = dict(self.db.execute(query("sorting.digest_by_run")).fetchall())
-        files: list[Path] = []
-        for run_no, run in enumerate(runs):
-            parent = self.paths.cache / "outcomes" / run.name
-            build = partial(self._sort, run_no, run, parent)
-            files += cache.cached(parent, fingerprint(run.hash, digests.get(run_no)), build).glob("*.parquet")
-        return files
+    def sort(run_no: int, run: Run, folder: Path) -> None:
+        db.execute(query("sorting.plan"), {"run_no": run_no})
+        if earlier := next(filter(cache.is_whole, cache.recent(folder.parent)), None):
+            view(db, "sorted_before", earlier.glob("*.parquet"))
+            db.execute(query("sorting.keep"))
+            save(db, "still_valid", folder / "kept.parquet")
+        jobs = [
+            partial(sort_calls, paths.name, grid, run.answers, groups, items, folder / f"{groups[0]}.parquet")
+            for groups, items in _parts_to_sort(db)
+        ]
+        for done, _ in enumerate(_carried_out(jobs), 1):
+            progress("Sorting answers", done * run.calls // len(jobs), run.calls)
 
-    def _sort(self, run_no: int, run: Run, parent: Path, folder: Path) -> None:
-        self.db.execute(query("sorting.plan"), {"run_no": run_no})
-        if earlier := next(filter(cache.is_whole, cache.recent(parent)), None):
-            view(self.db, "sorted_before", earlier.glob("*.parquet"))
-            self.db.execute(query("sorting.keep"))
-            save(self.db, "still_valid", folder / "kept.parquet")
-        jobs = self._jobs(run, folder)
-        total, reported = sum(len(job.row_groups) for job in jobs) * ROWS_A_GROUP, list[int]()
-
-        def show(more: int = 0) -> None:
-            reported.append(more)
-            self.progress("Sorting answers", sum(reported), min(total, run.calls))
-
-        if len(jobs) > 1:
-            _run_in_processes(jobs, reported.append, show)
-        else:
-            run_job(jobs[0], show)
-
-    @collector_paused()
-    def _jobs(self, run: Run, folder: Path) -> list[Job]:
-        items_in: dict[int, dict[str, ItemToSort]] = {}
-        for item, first, last, *wanted in self.db.execute(query("sorting.to_sort")).fetchall():
-            for group in range(first // ROWS_A_GROUP, last // ROWS_A_GROUP + 1):
-                items_in.setdefault(group, {})[item] = ItemToSort(*wanted)
-        groups = sorted(items_in)
-        processes = max(1, min(_cores(), _MOST_PROCESSES, len(groups) * ROWS_A_GROUP // _CALLS_A_PROCESS))
-        jobs = []
-        for part in range(processes):
-            own = groups[part::processes]
-            items = {item: wanted for group in own for item, wanted in items_in[group].items()}
-            jobs.append(Job(self.paths.name, self.grid, run.answers, own, items, folder / f"{part}.parquet"))
-        return jobs
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _run_in_processes(jobs: list[Job], report: Callable[[int], None], show: Callable[[], None]) -> None:
-    pa.default_memory_pool().release_unused()  # What reading the run took is better left to the workers.
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        running = [pool.submit(_run_in_process, job, report) for job in jobs]
-        while wait(running, timeout=0.5).not_done:
-            show()
-    for finished in running:
-        finished.result()
-    show()
-
-
-def _run_in_process(job: Job, report: Callable[[int], None]) -> None:
-    # Not multiprocessing: it would run the caller's script again, or fork a process that has threads.
-    # -P keeps a folder named `scoring` in the user's workspace off the import path.
-    command = [sys.executable, "-P", "-m", worker.__name__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin and process.stdout
-        with process.stdin:
-            pickle.dump(job, process.stdin)
-        for line in process.stdout:
-            report(int(line))
-    if process.returncode:
-        raise Refused(
-            f"A sorting process ended with status {process.returncode}. The run is stored; try again."
+    folders = (
+        cache.cached(
+            paths.cache / "outcomes" / run.name, fingerprint(run.hash, digests.get(n)), partial(sort, n, run)
         )
+        for n, run in enumerate(runs)
+    )
+    return [file for folder in folders for file in folder.glob("*.parquet")]
+
+
+@collector_paused()
+def _parts_to_sort(db: Connection) -> list[tuple[list[int], dict[str, ItemToSort]]]:
+    """Split the row groups that hold the items to sort into parts, each with its items."""
+    groups, items = defaultdict[int, set[int]](set), defaultdict[int, dict[str, ItemToSort]](dict)
+    for item, first, last, *wanted in db.execute(query("sorting.to_sort")).fetchall():
+        for group in range(first // ROWS_A_GROUP, last // ROWS_A_GROUP + 1):
+            groups[group // _GROUPS_A_PART].add(group)
+            items[group // _GROUPS_A_PART][item] = ItemToSort(*wanted)
+    return [(sorted(groups[part]), items[part]) for part in groups]
+
+
+def _carried_out(jobs: Sequence[Callable[[], None]]) -> Iterator[None]:
+    """Run the jobs, in processes where there are enough of them, and yield as each ends."""
+    processes = min(loky.cpu_count(), _MOST_PROCESSES, len(jobs) // _PARTS_A_PROCESS)
+    if processes < 2:
+        yield from map(operator.call, jobs)
+        return
+    pa.default_memory_pool().release_unused()  # What reading the run took is better left to the workers.
+    # The standard library's pool would run the caller's script again, or fork a process that has threads.
+    pool = loky.ProcessPoolExecutor(processes)
+    try:
+        yield from pool.map(operator.call, jobs)
+    except loky.BrokenProcessPool:
+        raise Refused("A sorting process was killed. The run is stored, so try again.") from None
+    finally:
+        pool.shutdown(kill_workers=True)

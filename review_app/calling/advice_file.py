@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from review_app.board.consensus import SIDE
+from review_app.board.live import LiveBenchmark
 from review_app.calling.calls import Called
 from review_app.errors import BadInput
-from review_app.intake import read_verdicts
 from review_app.intake.records import VerdictRow
-from review_app.intake.store.advice import Opinion, write_advice
-from review_app.intake.store.runs import Run, stored_runs
+from review_app.intake.verdicts import read_verdicts
 from review_app.ledger.events import MAX_NAME_LENGTH, Verdict
 from review_app.ledger.identity import fingerprint
 from review_app.review.advice import HARNESS
-from review_app.review.consensus import SIDE
-from review_app.review.live import Live
 from review_app.review.verdict_rows import case_numbers, given_rows
+from review_app.store.advice import Opinion, write_advice
+from review_app.store.runs import Run, stored_runs
 from review_app.wording import count
 
 
@@ -42,7 +42,7 @@ def adviser_name(name: str) -> str:
 
 
 def advise_from(
-    live: Live, given: Path | Iterable[Mapping[str, Any]], name: str, author: str, *, dry_run: bool
+    live: LiveBenchmark, given: Path | Iterable[Mapping[str, Any]], name: str, author: str, *, dry_run: bool
 ) -> Advised:
     """All the rows or none."""
     result = Advised(adviser=adviser_name(name))
@@ -58,10 +58,15 @@ def advise_from(
 
 
 def store_advice(
-    live: Live, adviser: str, opinions: Sequence[Opinion], files: Sequence[Path], identity: str, author: str
+    live: LiveBenchmark,
+    adviser: str,
+    opinions: Sequence[Opinion],
+    files: Sequence[Path],
+    identity: str,
+    author: str,
 ) -> tuple[Run, bool]:
     """The run, and whether it was there already, as the adviser's latest word."""
-    withdrawn = live.read_ledger().decisions.withdrawn
+    withdrawn = live.history().decisions.withdrawn
     with live.paths.lock("add"):
         own = [
             r
@@ -70,11 +75,13 @@ def store_advice(
         ]
         known = bool(own) and own[-1].identity == identity
         run = own[-1] if known else write_advice(live.paths, adviser, opinions, files, identity)
-    live.record_setup(author)
+    live.record_changes(author)
     return run, known
 
 
-def _opinions(live: Live, rows: Sequence[VerdictRow], source: object, warnings: list[str]) -> list[Opinion]:
+def _opinions(
+    live: LiveBenchmark, rows: Sequence[VerdictRow], source: object, warnings: list[str]
+) -> list[Opinion]:
     snapshot = live.snapshot()
     on_case: defaultdict[int, list[VerdictRow]] = defaultdict(list)
     for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):

@@ -3,20 +3,18 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from threading import Event
 from typing import Any
 
+from review_app.board.live import LiveBenchmark
 from review_app.calling.advice_file import Advised, advise_from, adviser_name, store_advice
-from review_app.calling.calls import Called, Options, Prompt, Task
+from review_app.calling.calls import Options, Prompt, Task
 from review_app.calling.errand import carry_out
 from review_app.calling.journal import Entry, Journal
 from review_app.calling.judge_prompt import judge_prompt, verdict_in
 from review_app.errors import BadInput, Refused
-from review_app.intake.store.advice import Opinion, failed_cases
 from review_app.ledger.events import Verdict
-from review_app.progress import Progress
 from review_app.review.advice import advisers_of
-from review_app.review.live import Live
+from review_app.store.advice import Opinion, failed_cases
 from review_app.wording import count
 
 _USUAL_OUTPUT_TOKENS = 80
@@ -24,48 +22,35 @@ Advice = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 
 def advise(
-    live: Live,
+    live: LiveBenchmark,
     advice: Advice | None,
     name: str | None,
     model: str | None,
     options: Options,
     author: str,
-    *,
-    dry_run: bool,
-    progress: Progress,
-    stop: Event | None,
-    agreed: Called | None,
 ) -> Advised:
     if model is not None and advice is None:
         result = Advised(adviser=adviser_name(model if name is None else name))
         errand = _Opinions(live, options, author, result)
-        carry_out(
-            live,
-            errand,
-            [model],
-            options,
-            result,
-            dry_run=dry_run,
-            progress=progress,
-            stop=stop,
-            agreed=agreed,
-        )
+        carry_out(live, errand, [model], options, result)
         return result
     if model is not None or advice is None or name is None:
         raise BadInput("Give a file of advice and the adviser's --name, or else a --model to ask.")
-    if options.model_fields_set:
-        raise BadInput(
-            f"--{min(options.model_fields_set).replace('_', '-')} is for asking a model, not for a file."
-        )
+    if for_calls := options.model_fields_set - {"dry_run", "progress", "stop"}:
+        raise BadInput(f"--{min(for_calls).replace('_', '-')} is for asking a model, not for a file.")
     return advise_from(
-        live, Path(advice) if isinstance(advice, str | os.PathLike) else advice, name, author, dry_run=dry_run
+        live,
+        Path(advice) if isinstance(advice, str | os.PathLike) else advice,
+        name,
+        author,
+        dry_run=options.dry_run,
     )
 
 
 class _Opinions:
     key_names = ("case", "basis")
 
-    def __init__(self, live: Live, options: Options, author: str, result: Advised) -> None:
+    def __init__(self, live: LiveBenchmark, options: Options, author: str, result: Advised) -> None:
         self._live, self._options, self._author, self._result = live, options, author, result
         self._start = live.snapshot()
         self._earlier = [run for run in self._start.board.advice if run.adviser == result.adviser]
@@ -88,10 +73,13 @@ class _Opinions:
         adviser = None if self._options.again else advisers_of(now).get(self._result.adviser)
         ids = [board.id_of(number) for number in numbers]
         failed = {case for run in self._earlier for case in failed_cases(run)}
+        asked = {
+            case for case, number in now.board.numbered(ids).items() if adviser and adviser.asked[number]
+        }
         return [
             Task((case, board.basis_of(number)), int(number), case in failed)
-            for case, number, number_now in zip(ids, numbers, now.board.numbers_of(ids), strict=True)
-            if not (adviser and adviser.asked[number_now])
+            for case, number in zip(ids, numbers, strict=True)
+            if case not in asked
         ]
 
     def prompt(self, task: Task) -> Prompt:

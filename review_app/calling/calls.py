@@ -1,14 +1,17 @@
 """What is asked for, what is sent, and what comes back."""
 
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, Field, InstanceOf
 
 from review_app.errors import BadInput, Refused
-from review_app.intake.store.runs import TreatAs
-from review_app.intake.store.slots import Asked
+from review_app.options import CheckedOptions
+from review_app.progress import Progress
+from review_app.store.runs import TreatAs
+from review_app.store.slots import Asked
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Stopped = Literal["budget", "cost", "asked"]
@@ -24,10 +27,8 @@ def _is_an_address(url: str) -> str:
     return url.rstrip("/").removesuffix("/chat/completions")
 
 
-class Options(BaseModel):
+class Options(CheckedOptions):
     """Those of `run` and of `advise --model`."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     base_url: Annotated[str, AfterValidator(_is_an_address)] | None = None
     concurrency: int = Field(default=8, ge=1, le=256)
@@ -36,14 +37,10 @@ class Options(BaseModel):
     limit: int | None = Field(default=None, ge=1)
     again: bool = False
     yes: bool = False
-
-    def __init__(self, **given: Any) -> None:
-        try:
-            super().__init__(**given)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-            raise BadInput(f"--{str(problem['loc'][0]).replace('_', '-')}: {cause}.") from None
+    dry_run: bool = False
+    progress: Progress | None = None
+    stop: InstanceOf[Event] | None = None
+    agreed: "InstanceOf[Called] | None" = None
 
     @property
     def is_local(self) -> bool:

@@ -6,22 +6,22 @@ from statistics import fmean
 from threading import Event
 from typing import Any, Protocol
 
+from review_app.board.live import LiveBenchmark
 from review_app.calling.budget import Budget, require_agreement
 from review_app.calling.calls import Called, ModelCalls, Options, Prompt, Task
 from review_app.calling.journal import Journal
 from review_app.calling.prices import likely_cost
 from review_app.errors import BadInput, Refused
-from review_app.intake.store.slots import Asked
 from review_app.progress import Progress
 from review_app.review.cards.pages import describe
-from review_app.review.live import Live
+from review_app.store.slots import Asked
 from review_app.wording import count
 
 _PROMPTS_MEASURED = 40
 _BYTES_A_TOKEN, _TOKENS_A_PAGE = 4, 1_500
 
 
-class Errand(Protocol):
+class CallJob(Protocol):
     key_names: tuple[str, str]
     """What the two parts of a task's key are."""
 
@@ -42,21 +42,16 @@ class Errand(Protocol):
 
 
 def carry_out(
-    live: Live,
-    errand: Errand,
+    live: LiveBenchmark,
+    errand: CallJob,
     models: Sequence[str],
     options: Options,
     result: Called,
-    *,
-    dry_run: bool,
-    progress: Progress,
-    stop: Event | None,
-    agreed: Called | None,
 ) -> None:
     """Fills in `result`. However it ends, every reply that came is stored, or kept to go on from."""
     journals = [Journal(live.paths, model, errand.key_names) for model in _checked(models, options)]
     with ExitStack() as claims:
-        for journal in () if dry_run else journals:
+        for journal in () if options.dry_run else journals:
             claims.enter_context(journal.held())
             if journal.settings not in (None, errand.settings(journal.model)):
                 _close(errand, journal, result)
@@ -69,13 +64,22 @@ def carry_out(
                 f"The price of {unpriced} is not known, so a budget cannot be kept. "
                 "Give it with --price IN OUT, in dollars a million tokens."
             )
-        if dry_run:
+        if options.dry_run:
             return
-        require_agreement(result, options, agreed)
+        require_agreement(result, options, options.agreed)
         fault = None
         try:
             if result.calls:
-                fault = _ask(live, errand, journals, tasks, options, result, progress, stop or Event())
+                fault = _ask(
+                    live,
+                    errand,
+                    journals,
+                    tasks,
+                    options,
+                    result,
+                    options.progress or live.progress,
+                    options.stop or Event(),
+                )
         finally:
             for journal, plan, own in zip(journals, result.models, tasks, strict=True):
                 answered = bool(plan.replies or plan.kept)
@@ -109,7 +113,9 @@ def _checked(models: Sequence[str], options: Options) -> list[str]:
     return names
 
 
-def _plan(live: Live, errand: Errand, journal: Journal, options: Options, result: Called) -> list[Task]:
+def _plan(
+    live: LiveBenchmark, errand: CallJob, journal: Journal, options: Options, result: Called
+) -> list[Task]:
     model = journal.model
     entries = journal.entries() if journal.settings == errand.settings(model) else {}
     kept = {key for key, entry in entries.items() if not entry["error"]}
@@ -136,14 +142,14 @@ def _plan(live: Live, errand: Errand, journal: Journal, options: Options, result
     return tasks
 
 
-def _tokens_in(live: Live, prompt: Prompt) -> float:
+def _tokens_in(live: LiveBenchmark, prompt: Prompt) -> float:
     pages = describe(live.paths.folder, prompt.document, lambda _: []).pages if prompt.document else 0
     return prompt.size / _BYTES_A_TOKEN + pages * _TOKENS_A_PAGE
 
 
 def _ask(
-    live: Live,
-    errand: Errand,
+    live: LiveBenchmark,
+    errand: CallJob,
     journals: Sequence[Journal],
     tasks: Sequence[list[Task]],
     options: Options,
@@ -174,7 +180,7 @@ def _ask(
     return session.fault
 
 
-def _close(errand: Errand, journal: Journal, result: Called) -> None:
+def _close(errand: CallJob, journal: Journal, result: Called) -> None:
     entries = journal.entries().values()
     if entries and (errand.has_answered(journal.model) or not all(entry["error"] for entry in entries)):
         result.runs.append(errand.store(journal))

@@ -12,9 +12,9 @@ import orjson
 from filelock import Timeout
 
 from review_app.errors import Refused
-from review_app.intake.store import atomic
-from review_app.intake.store.layout import BenchmarkPaths
 from review_app.ledger.identity import fingerprint
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths
 
 SETTINGS = "settings.json"
 Entry = dict[str, Any]

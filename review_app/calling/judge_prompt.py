@@ -5,7 +5,7 @@ import re
 
 from review_app.board.board import Case
 from review_app.calling.calls import Prompt
-from scoring import NO_KEY, PLAIN_FIELD, Grid
+from scoring import NO_REFERENCE, PLAIN_FIELD, Grid
 
 _AROUND_A_FIGURE = 160
 _TASKS = {
@@ -44,8 +44,8 @@ def judge_prompt(case: Case, grid: Grid) -> Prompt:
         start, end = max(0, (case.start or 0) - _AROUND_A_FIGURE), (case.end or 0) + _AROUND_A_FIGURE
         data |= {"figure": case.answer, "passage": case.reply[start:end]}
     else:
-        if case.asks == "answer" and case.key is not NO_KEY:
-            data["accepted_answers"] = case.key
+        if case.asks == "answer" and case.reference is not NO_REFERENCE:
+            data["accepted_answers"] = case.reference
         if case.asks == "answer" and case.field != PLAIN_FIELD:
             data |= {"field": case.field, "given_for_field": case.answer}
         if (rows := item.lists().get(case.field.partition("[")[0])) is not None:

@@ -2,25 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from threading import Event
 from typing import Any
 
 import orjson
 import pyarrow as pa
 
+from review_app.board.live import LiveBenchmark
 from review_app.calling.calls import Called, Prompt, RunOptions, SystemUnclear, Task
 from review_app.calling.errand import carry_out
 from review_app.calling.journal import SETTINGS, Journal
 from review_app.calling.prompts import Prompter
 from review_app.errors import BadInput, Refused
 from review_app.intake.records import CALL_SCHEMA
-from review_app.intake.store.git_attributes import keep_bytes_in_git
-from review_app.intake.store.runs import Run, stored_runs, write_run
-from review_app.intake.store.slots import Asked, with_asked
 from review_app.names import known_spelling, name_key
-from review_app.progress import Progress
-from review_app.review.adding import place_calls, sentences_on
-from review_app.review.live import Live
+from review_app.store.layout import keep_bytes_in_git
+from review_app.store.runs import Run, stored_runs, write_run
+from review_app.store.slots import Asked, sentences_on, with_asked
+from review_app.store.stored_calls import place_calls
 
 _USUAL_OUTPUT_TOKENS = 300
 _IMPORTED = "were imported from a file"
@@ -30,15 +28,10 @@ _NEW_CALLS = pa.schema(
 
 
 def ask_for_replies(
-    live: Live,
+    live: LiveBenchmark,
     models: Sequence[str],
     options: RunOptions,
     author: str,
-    *,
-    dry_run: bool,
-    progress: Progress,
-    stop: Event | None,
-    agreed: Called | None,
 ) -> Called:
     if options.name is not None and (
         len(models) != 1 or not (options.name.strip() and options.name.isprintable())
@@ -47,16 +40,14 @@ def ask_for_replies(
     options = options.model_copy(update={"again": options.again or options.treat_as in ("repeat", "version")})
     result = Called()
     errand = _Replies(live, options, author, result)
-    carry_out(
-        live, errand, models, options, result, dry_run=dry_run, progress=progress, stop=stop, agreed=agreed
-    )
+    carry_out(live, errand, models, options, result)
     return result
 
 
 class _Replies:
     key_names = ("item", "repeat")
 
-    def __init__(self, live: Live, options: RunOptions, author: str, result: Called) -> None:
+    def __init__(self, live: LiveBenchmark, options: RunOptions, author: str, result: Called) -> None:
         self._live, self._options, self._author, self._result = live, options, author, result
         self._start = start = live.snapshot()
         table = start.table("calling.items")
@@ -168,7 +159,7 @@ class _Replies:
             run = next((run for run in runs if run.identity == journal.identity), None) or self._write(
                 journal, runs
             )
-        self._live.record_setup(self._author)
+        self._live.record_changes(self._author)
         self._result.taken_as += sentences_on(run.taken)
         return run.name
 
@@ -189,10 +180,11 @@ class _Replies:
         calls = pa.Table.from_pylist([entry | common for entry in entries], _NEW_CALLS)
         asked = [Asked(*entry.get("asked") or self._asked.get(entry["item"], ())) for entry in entries]
         calls, taken = place_calls(
-            self._live,
+            self._live.paths,
+            self._live.history().decisions.withdrawn,
             with_asked(calls, asked),
-            lambda item: self._asked.get(item, Asked()),
-            settings["treat_as"] or ("repeat" if settings["again"] else None),
+            self._asked,
+            treat_as=settings["treat_as"] or ("repeat" if settings["again"] else None),
             checkers=settings["checkers"],
             may_ask=False,
         )

@@ -9,7 +9,18 @@ from typing import Any
 
 import click
 
-from review_app.commands import calling, diff, keys, record, results, review, runs, scorer, serving, team
+from review_app.commands import (
+    calling,
+    diff,
+    record,
+    references,
+    results,
+    review,
+    runs,
+    scorer,
+    serving,
+    team,
+)
 from review_app.commands.shared import say
 from review_app.errors import ArbiterError
 
@@ -21,8 +32,8 @@ SECTIONS = {
         diff.diff,
         results.health,
         results.queue_rule,
-        keys.keys,
-        keys.key,
+        references.keys,
+        references.key,
         record.publish,
     ],
     "The record": [runs.runs, runs.withdraw, record.export, record.verify, record.restore],

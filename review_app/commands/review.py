@@ -69,7 +69,7 @@ def queue(
 
 
 def _holds_verdicts(path: Path) -> bool:
-    from review_app.intake import read_verdicts
+    from review_app.intake.verdicts import read_verdicts
 
     try:
         return path.is_file() and bool(read_verdicts(path))

@@ -15,8 +15,8 @@ from review_app.wording import count
 
 if TYPE_CHECKING:
     from review_app.desk import Desk
-    from review_app.intake.delivery import Added
-    from review_app.intake.store.runs import TreatAs
+    from review_app.review.adding import Added
+    from review_app.store.runs import TreatAs
 
 _MOST_FILES_NAMED = 8
 

@@ -41,13 +41,13 @@ def with_grid(command: Command) -> Command:
 
 def _grid(workspace: Path | None, benchmark: str | None, file: Path | None) -> Grid | None:
     if file is not None:
-        from review_app.intake import read_grid
+        from review_app.store.settings import read_grid
 
         return read_grid(file)
     if workspace is None and benchmark is None:
         return None
-    from review_app.intake.delivery import stored_grid
     from review_app.progress import silent
+    from review_app.store.settings import stored_grid
     from review_app.workspace import Workspace
 
     return stored_grid(Workspace(workspace or Path(), None, silent).choose(benchmark))

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import click
 from click.core import ParameterSource
 
-from review_app.bulk import collector_paused
 from review_app.errors import BadInput
+from review_app.progress import collector_paused
 
 if TYPE_CHECKING:
     from rich.progress import Progress

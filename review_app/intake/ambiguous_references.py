@@ -55,7 +55,7 @@ def require_locale(items: Iterable[ReadItem], files: Sequence[FileReading], grid
 def _numerals(read: ReadItem, grid: Grid) -> Iterator[str]:
     if not re.search(r"\d[.,]\d", str(read.item.reference)):
         return
-    for field, accepted in read.item.keys(grid).items():
+    for field, accepted in read.item.references(grid).items():
         spec = grid.spec_of(field)
         if spec.type in _NUMERIC and not spec.locale and isinstance(accepted, list | tuple):
             yield from (match[1] for text in accepted if (match := _NUMERAL.fullmatch(str(text))))

@@ -1,9 +1,8 @@
 """Reading the files of one `add`, each by what it turns out to be."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
-from typing import cast
 
 from review_app.errors import BadInput
 from review_app.intake.collector import Collector
@@ -13,6 +12,7 @@ from review_app.intake.files.source import NothingToRead, Records, Source
 from review_app.intake.folders import copies_among, files_among
 from review_app.intake.harnesses import inspect_ai
 from review_app.intake.harnesses.registry import HARNESSES
+from review_app.intake.item_identity import KnownItems
 from review_app.intake.items import items_in
 from review_app.intake.naming import FILE_SLOT
 from review_app.intake.records import Reading
@@ -25,7 +25,6 @@ from review_app.intake.tables.roles import ANSWER_NAMES, by_role, vocabulary
 from review_app.intake.tables.table import header_key
 from review_app.progress import Progress, silent
 from scoring.grid import BlankReferences
-from scoring.item import Item
 
 
 class _Companion(NothingToRead):
@@ -37,7 +36,7 @@ def read_answers(
     *,
     model: str | None = None,
     columns: Mapping[str, str] | None = None,
-    known_items: Mapping[str, Item] | None = None,
+    known_items: KnownItems | None = None,
     items_file: Path | None = None,
     progress: Progress = silent,
     encoding: str | None = None,
@@ -57,11 +56,11 @@ def read_answers(
         if not named and _is_items(path)
     ]
     items = [read for source in item_files for read in items_in(source)]
-    known = ChainMap(cast(dict[str, Item], known_items or {}), {read.item.id: read.item for read in items})
+    known = copy(known_items or KnownItems())
+    known.data = {read.item.id: read.item for read in items} | known.data
     collector = Collector(known, cells.name(model) or None, list(files))
     for read in items:
-        attributes = {name: value for name, value in read.item.as_row().items() if name != "id"}
-        collector.items.describe(read.item.id, attributes, read.file, read.row)
+        collector.items.describe(read.item.id, read.item.as_row(), read.file, read.row)
     copies = {} if FILE_SLOT in (model or "") else copies_among(list(files))
     passed_over: dict[Path, BadInput] = {}
     for path, named in files.items():
@@ -86,7 +85,7 @@ def read_answers(
     notes, used = collector.files[0].notes, {file.path for file in collector.files}
     if unread := [path.name for path in passed_over if path not in used]:
         notes.append(f"Passed over, as no answers were found in them: {listed(unread)}.")
-    notes += [f"{copy} is a copy of {twin}: read once." for copy, twin in copies.items() if copy not in used]
+    notes += [f"{path} is a copy of {twin}: read once." for path, twin in copies.items() if path not in used]
     return collector.finish()
 
 

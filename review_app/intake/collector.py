@@ -1,6 +1,6 @@
 """Gathers the calls of every file of one `add` into one table."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from review_app import limits
 from review_app.errors import BadInput
 from review_app.intake.files.source import Source
 from review_app.intake.finish_reasons import ending
-from review_app.intake.item_book import ItemBook
+from review_app.intake.item_identity import ItemBook, KnownItems
 from review_app.intake.naming import name_models, number_repeats
 from review_app.intake.records import CALL_SCHEMA, FileReading, Reading
 from review_app.wording import count
-from scoring.item import Item
 
 _CALLS_A_BATCH = 20_000
 _CHARACTERS_A_BATCH = 2**24
@@ -48,9 +47,7 @@ class Call(NamedTuple):
 
 
 class Collector:
-    def __init__(
-        self, known_items: Mapping[str, Item], model: str | None, given: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, known_items: KnownItems, model: str | None, given: Sequence[Path] = ()) -> None:
         self.given = given
         """All the files of this `add`."""
         self.items = ItemBook(known_items)
@@ -73,9 +70,7 @@ class Collector:
         """Say that a file's bytes were used, so that the run keeps them."""
         reading = next((file for file in self.files if file.path == source.path), None)
         if reading is None:
-            self.files.append(
-                reading := FileReading(source.path, format, notes=source.notes, warnings=source.warnings)
-            )
+            self.files.append(reading := FileReading(source.path, format, notes=source.notes))
         return reading
 
     def begin(self, source: Source, format: str, name: str | None = None) -> FileReading:
@@ -131,7 +126,12 @@ class Collector:
             notes.append(f"{copies} also in a retry's log or a parent run's, and counted once.")
         setups = {str(file.path): file.setup for file in self.files if file.setup}
         calls = number_repeats(name_models(calls, self.model, notes), setups, notes)
-        return Reading(calls, list(self.items.read.values()), self.files)
+        return Reading(
+            calls,
+            list(self.items.read.values()),
+            self.files,
+            self.items.respellings(pc.unique(calls["item"]).to_pylist()),
+        )
 
     def _place_failures(self) -> None:
         """On items that the model has no call for. Items made up for them would fail every other model."""

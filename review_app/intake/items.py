@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from pathlib import Path
 
 from review_app.intake.files.source import Source
-from review_app.intake.item_book import new_item
-from review_app.intake.records import FileReading, ReadItem
-from review_app.intake.same_item import content_id
+from review_app.intake.item_identity import ItemBook, KnownItems, new_item
+from review_app.intake.records import FileReading, Reading, ReadItem
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import (
@@ -28,24 +26,21 @@ from review_app.wording import did_you_mean
 ITEM_OPTION = "--item-column"
 
 
-def read_items(path: Path) -> list[ReadItem]:
-    return items_in(Source(path))
-
-
 def items_in(source: Source) -> list[ReadItem]:
-    return read_item_file(source, {})[0]
+    return read_item_file(source, {}).items
 
 
-def read_item_file(source: Source, columns: Mapping[str, str]) -> tuple[list[ReadItem], FileReading]:
+def read_item_file(source: Source, columns: Mapping[str, str], known: KnownItems | None = None) -> Reading:
     """`columns` gives the header of a role where the table leaves it unclear."""
-    items: dict[str, ReadItem] = {}
+    book = ItemBook(known or KnownItems())
+    items = book.read
     chosen = by_role(columns, ITEM_NAMES, ITEM_OPTION)
-    reading = FileReading(source.path, "items", notes=source.notes, warnings=source.warnings)
+    reading = FileReading(source.path, "items", notes=source.notes)
     for table in tables_in(source, vocabulary(ITEM_NAMES) | set(map(header_key, chosen.values()))):
         if not table.sample:
             continue
         taken, _ = _plan(table, chosen)
-        for read in _table_items(table, chosen):
+        for read in _table_items(table, chosen, book):
             earlier = items.setdefault(read.item.id, read)
             if earlier is not read:
                 raise unclear(
@@ -53,7 +48,7 @@ def read_item_file(source: Source, columns: Mapping[str, str]) -> tuple[list[Rea
                 )
         reading.headers, reading.columns = list(table.headers), taken
         reading.separator = table.separator
-    return list(items.values()), reading
+    return Reading(None, list(items.values()), [reading], book.respellings(()))
 
 
 def item_headers(table: Table) -> set[str]:
@@ -62,7 +57,7 @@ def item_headers(table: Table) -> set[str]:
     return {*taken.values(), *columns.headers}
 
 
-def _table_items(table: Table, chosen: Mapping[str, str]) -> Iterator[ReadItem]:
+def _table_items(table: Table, chosen: Mapping[str, str], book: ItemBook) -> Iterator[ReadItem]:
     taken, columns = _plan(table, chosen)
     width = len(table.headers)
     for number, row in table.rows:
@@ -74,7 +69,11 @@ def _table_items(table: Table, chosen: Mapping[str, str]) -> Iterator[ReadItem]:
             if not table.typed and (missing := [h for h in columns.headers if h not in row]):
                 raise BadCell(f"it is too short to have {missing[0]!r}. Put quotes around line breaks.")
             attributes = columns.read(row)
-            item_id = cells.name(row.get(taken["id"])) if "id" in taken else content_id(attributes)
+            item_id = (
+                cells.name(row.get(taken["id"]))
+                if "id" in taken
+                else book.id_for(attributes, table.name, number)
+            )
         except BadCell as cause:
             raise bad_row(table, taken, cause, number) from None
         if not attributes and not (item_id and "id" in taken):

@@ -52,7 +52,6 @@ class FileReading:
     notes: list[str] = field(default_factory=list)
     exact_scores: bool = False
     """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
-    warnings: list[str] = field(default_factory=list)
     separator: str | None = None
     """Sheets: `;` where that separates the cells, and else an empty string."""
     setup: str | None = None
@@ -68,11 +67,13 @@ class Reading:
     """Everything in the files given to one `add`."""
 
     calls: pa.Table
-    """The columns of `CALL_SCHEMA`, and those that `naming` adds."""
+    """The columns of `CALL_SCHEMA`, and those that `naming` adds. None for a file of items."""
     items: list[ReadItem]
     """The items that the answer files themselves describe, each id once."""
     files: list[FileReading]
     """Every file whose bytes were used, companions included."""
+    respelt: dict[str, str]
+    """The benchmark's id for each that the files write another way."""
 
 
 class VerdictRow(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 from review_app.intake import label_studio
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Source
-from review_app.intake.item_book import ItemBook
+from review_app.intake.item_identity import ItemBook, KnownItems
 from review_app.intake.records import VerdictRow
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
@@ -19,7 +19,6 @@ from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NA
 from review_app.intake.tables.table import Row, Table, header_key
 from review_app.ledger.events import Verdict
 from review_app.wording import count, did_you_mean
-from scoring import Item
 
 VERDICTS = tuple(verdict.value for verdict in Verdict)
 _SPELLINGS = {header_key(verdict): verdict for verdict in VERDICTS} | {
@@ -40,7 +39,7 @@ def read_verdicts(
     *,
     columns: Mapping[str, str] | None = None,
     model: str | None = None,
-    known_items: Callable[[], Mapping[str, Item]] = dict,
+    known_items: Callable[[], KnownItems] = KnownItems,
 ) -> list[VerdictRow]:
     """Rows with an empty verdict are left out. `notes` receives what there is to say about the reading.
 
@@ -75,7 +74,7 @@ class _VerdictTable:
         table: Table,
         chosen: Mapping[str, str],
         model: str | None,
-        known: Callable[[], Mapping[str, Item]],
+        known: Callable[[], KnownItems],
     ) -> None:
         self._table, self._chosen, self._known = table, chosen, known
         self._model = cells.name(model) or table.sheet

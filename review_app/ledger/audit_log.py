@@ -1,6 +1,7 @@
 """The audit log as a file: writing it, and checking it with nothing else to hand."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,16 +11,13 @@ import orjson
 
 from review_app.errors import BadInput, Refused
 from review_app.formats import FORMAT_VERSION, require_known_format
-from review_app.ledger.chain import Head
+from review_app.ledger.chain import EMPTY, Chain, Diverged, Head
 from review_app.ledger.events import GENESIS, PEOPLE, Event, event_hash, is_masked, unmatched_text
+from review_app.wording import count
 
 END = "end-of-log"
 MOST_FAULTS = 20
 _LONGEST_LINE_BYTES = 100_000
-
-
-class Diverged(Refused):
-    """A log and the ledger have each gone on with events of their own."""
 
 
 def closed_log(
@@ -120,7 +118,7 @@ def last_event_of(path: Path) -> Head | None:
         file.seek(max(0, file.seek(0, os.SEEK_END) - _LONGEST_LINE_BYTES))
         lines = file.read().strip().splitlines()
     if not lines:
-        return Head(0, GENESIS)
+        return EMPTY
     last = _parsed(lines[-1]) or {}
     seq, digest = last.get("count", last.get("seq")), last.get("head", last.get("hash"))
     return Head(seq, digest) if type(seq) is int and 0 <= seq < 2**31 and isinstance(digest, str) else None
@@ -158,3 +156,22 @@ def verified_log(path: Path, benchmark: str | None = None) -> list[Event]:
         if event["benchmark"] != (benchmark := benchmark or event["benchmark"]):
             raise Refused(f"{path} is the log of {event['benchmark']!r}, not of {benchmark!r}.")
     return events
+
+
+def take_log(path: Path, chain: Chain) -> int:
+    """Add to the chain the events with which a log continues it, and return how many those are."""
+    if chain.holds(last_event_of(path)):
+        return 0
+    events = verified_log(path, chain.benchmark)
+    try:
+        return chain.extend(events)
+    except Diverged:
+        shared = bisect_left(
+            events, True, key=lambda event: not chain.holds(Head(event["seq"], event["hash"]))
+        )
+        raise Refused(
+            f"{path} and the ledger have diverged: they share {count(shared, 'event')}, and each has gone on "
+            "with its own. Neither was changed. To keep the ledger, move that file aside. To take the file, "
+            "move it aside, export each benchmark's audit log to keep your own events, "
+            f"then move {chain.database} aside and put the file back."
+        ) from None

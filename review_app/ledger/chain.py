@@ -1,19 +1,18 @@
 """One benchmark's chain of events: appending to it and reading it."""
 
 import secrets
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 import sqlalchemy as sa
 
-from review_app.clock import utc_now
-from review_app.errors import Refused
+from review_app.formats import utc_now
 from review_app.ledger.database import Database
 from review_app.ledger.events import GENESIS, JUDGEMENTS, PEOPLE, Draft, Event, event_hash, salted
 from review_app.ledger.payloads import AboutPerson, Payload
 from review_app.ledger.schema import events, salts
+from review_app.migrations import figure_verdicts
 
 _COLUMNS = [str(column.name) for column in events.columns if column.name != "detail"]
 # A reader holds off SQLite's writers, so long reads go a page at a time.
@@ -21,9 +20,16 @@ _PAGE = 5_000
 _SHORT_PAGE = 1_000
 
 
+class Diverged(Exception):
+    """A log and the chain have each gone on with events of their own."""
+
+
 class Head(NamedTuple):
     seq: int
     hash: str
+
+
+EMPTY = Head(0, GENESIS)
 
 
 class Chain:
@@ -37,11 +43,9 @@ class Chain:
         )
         self._known_ids = sa.select(events.c.id).where(self._ours, events.c.id.in_(sa.bindparam("ids")))
         self._all_salts = sa.select(salts.c.name, salts.c.salt).where(salts.c.benchmark == benchmark)
-        # A figure's verdict of format 1 has the figure's text in its detail, and not in its basis.
-        on_figure = events.c.basis.startswith("b") & events.c.detail.contains('"field":"figure@')
         self._briefs = self._page(
             *events.c["seq", "hash", "id", "kind", "author", "case", "basis", "verdict", "via"],
-            sa.case((events.c.verdict.is_(None) | on_figure, events.c.detail)),
+            sa.case((events.c.verdict.is_(None) | figure_verdicts.MAY_BE_OLD, events.c.detail)),
         )
 
     def append(self, drafts: Sequence[Draft[Payload]]) -> int:
@@ -70,11 +74,7 @@ class Chain:
             shared = min(head.seq, len(log))
             stored = sa.select(events.c.hash).where(self._ours, events.c.seq == shared)
             if shared and connection.scalar(stored) != log[shared - 1]["hash"]:
-                raise Refused(
-                    f"The ledger already holds other events for {self.benchmark!r}, and nothing is "
-                    f"overwritten. Export each benchmark's audit log, move {self.database} aside, and "
-                    "restore the logs that you want to keep."
-                )
+                raise Diverged
             missing = log[head.seq :]
             if missing:
                 connection.execute(events.insert(), [_as_row(event) for event in missing])
@@ -87,12 +87,8 @@ class Chain:
     def holds(self, event: Head | None) -> bool:
         """Return whether the chain has this hash at this place, and so every event up to it."""
         if event is None or not event.seq or event.seq > self.head().seq:
-            return event == (0, GENESIS)
+            return event == EMPTY
         return bool(self.events_at([event.seq])[0]["hash"] == event.hash)
-
-    def events_in_common(self, log: Sequence[Event]) -> int:
-        """Return how many of a verified log's first events the chain has too."""
-        return bisect_left(log, True, key=lambda event: not self.holds(Head(event["seq"], event["hash"])))
 
     def names(self) -> list[str]:
         """Everyone who has signed an event, or been its subject."""
@@ -109,7 +105,7 @@ class Chain:
 
     def head(self) -> Head:
         if not self.database.exists:
-            return Head(0, GENESIS)
+            return EMPTY
         with self.database.reading() as connection:
             return self._head(connection)
 
@@ -155,7 +151,7 @@ class Chain:
 
     def _head(self, connection: sa.Connection) -> Head:
         row = connection.execute(self._newest).first()
-        return Head(*row) if row else Head(0, GENESIS)
+        return Head(*row) if row else EMPTY
 
     def _stored_ids(self, connection: sa.Connection, ids: Sequence[str]) -> set[str]:
         stored: set[str] = set()

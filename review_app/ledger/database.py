@@ -22,7 +22,8 @@ class LedgerUnavailable(Refused):
 
 
 class Database:
-    def __init__(self, file: Path, url: str | None = None) -> None:
+    def __init__(self, file: Path, url: str | None = None, temporary: bool = False) -> None:
+        self._temporary = temporary
         self._file = None if url else file
         self._engine = _postgres_engine(url) if url else _sqlite_engine(file)
         self._writer = threading.RLock()
@@ -51,6 +52,11 @@ class Database:
             with self._exclusive() as connection:
                 yield connection
             self._prepared_for = self._stamp()
+
+    def require_lasting(self) -> None:
+        """Refuse a write that would be lost, as this ledger only stands in for a read-only workspace's."""
+        if self._temporary:
+            raise Refused("The workspace is read-only, so nothing can be recorded in it.")
 
     def close(self) -> None:
         self._engine.dispose()

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from review_app.errors import Refused
 from review_app.ledger import payloads
-from review_app.ledger.chain import Chain, Head, parse_detail
-from review_app.ledger.events import GENESIS, JUDGEMENTS, Event
-from review_app.ledger.identity import judged_basis
-from scoring.item import FieldReference
+from review_app.ledger.chain import EMPTY, Chain, Head, parse_detail
+from review_app.ledger.events import JUDGEMENTS, Event
+from review_app.migrations.figure_verdicts import judged_basis
 
 VIA_QUEUE = "queue"
 """The verdict was given in serving order, so it is part of the random sample."""
@@ -42,19 +41,6 @@ class Judgement(NamedTuple):
         return self.via == VIA_QUEUE
 
 
-class Amendment(NamedTuple):
-    item: str
-    field: str
-    over: str
-    """The fingerprint of the key in `items.jsonl` that this lies over."""
-    reference: FieldReference
-
-
-class KeptKey(NamedTuple):
-    seq: int
-    reason: str
-
-
 @dataclass(frozen=True)
 class Decisions:
     """The owners' decisions that change what is sorted and queued."""
@@ -63,7 +49,8 @@ class Decisions:
     """The reason, by run."""
     dropped: dict[str, str] = field(default_factory=dict)
     """The reason, by item."""
-    amendments: dict[tuple[str, str], Amendment] = field(default_factory=dict)
+    amendments: dict[str, dict[str, payloads.ReferenceAmended]] = field(default_factory=dict)
+    """The latest correction of each reference, by item and field."""
     queued_rules: frozenset[str] = frozenset()
 
     def after(self, payload: payloads.Payload | None) -> "Decisions":
@@ -76,9 +63,9 @@ class Decisions:
                 return replace(self, dropped=self.dropped | {item: reason})
             case payloads.ItemReinstated(item=item):
                 return replace(self, dropped=_without(self.dropped, item))
-            case payloads.KeyAmended():
-                amendment = Amendment(payload.item, payload.field, payload.over, payload.reference)
-                return replace(self, amendments=self.amendments | {amendment[:2]: amendment})
+            case payloads.ReferenceAmended():
+                of_item = self.amendments.get(payload.item, {}) | {payload.field: payload}
+                return replace(self, amendments=self.amendments | {payload.item: of_item})
             case payloads.RuleQueued(rule=rule):
                 return replace(self, queued_rules=self.queued_rules | {rule})
         return self
@@ -94,7 +81,7 @@ class History:
     def __init__(self, chain: Chain | None) -> None:
         """With no chain, it is given its events one by one, through `follow`."""
         self._chain = chain
-        self.head = Head(0, GENESIS)
+        self.head = EMPTY
         self.last_change = 0
         """The latest event that could have changed the ranking."""
         self.decisions = Decisions()
@@ -109,8 +96,8 @@ class History:
         self.kept_against: set[str] = set()
         """Those of the undone that said `bad-key` of a key that an owner then kept."""
         self.set_aside: dict[str, str] = {}
-        self.kept_keys: dict[tuple[str, str], KeptKey] = {}
-        """By item and basis."""
+        self.kept_references: set[tuple[str, str]] = set()
+        """The item and basis of each reference that an owner has checked and kept."""
         self.touched: list[str] = []
         """Each case whose standing an event may have changed, in order."""
 
@@ -179,8 +166,8 @@ class History:
                 self.settings = payload.values
             case payloads.ItemEdited():
                 self.item_edits.setdefault(payload.item, []).append(payload)
-            case payloads.KeyKept():
-                self.kept_keys[payload.item, payload.key_basis] = KeptKey(seq, payload.note)
+            case payloads.ReferenceKept():
+                self.kept_references.add((payload.item, payload.key_basis))
                 self.touched.extend(payload.reopens)
                 doubts = self._bad_key_verdicts(payload.reopens) - self.undone
                 self.kept_against |= doubts

@@ -111,7 +111,7 @@ class RunReinstated(RunDecision, kind="run-reinstated"):
     pass
 
 
-class KeyKept(Payload, kind="key-kept"):
+class ReferenceKept(Payload, kind="key-kept"):
     item: str
     field: str
     question: str | None
@@ -122,7 +122,7 @@ class KeyKept(Payload, kind="key-kept"):
     note: str
 
 
-class KeyAmended(Payload, kind="key-amended"):
+class ReferenceAmended(Payload, kind="key-amended"):
     item: str
     field: str
     question: str | None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from review_app.ledger.events import SALT_KEYS, WITHHELD, Event
-from review_app.ledger.identity import judged_basis
+from review_app.migrations.figure_verdicts import judged_basis
 
 # What is not named here is blanked, so that a member which a later release adds cannot leak.
 _KEPT = {

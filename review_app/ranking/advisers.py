@@ -1,21 +1,17 @@
 """Judging the judge: each adviser against people, and the ranking that it alone would have given."""
 
-import dataclasses
 from collections.abc import Iterator
 from typing import Any, Literal
 
-import pyarrow as pa
-import pyarrow.compute as pc
 from pydantic import BaseModel
 
+from review_app.board.consensus import CORRECT, WRONG
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
-from review_app.ranking.placing import place
+from review_app.ranking.order import placed_by_score
 from review_app.ranking.results import ModelRank, Ranking
-from review_app.ranking.scores import item_figures, model_figures
 from review_app.ranking.wilson import wilson_interval
-from review_app.review.advice import SAYS_CORRECT, advisers_of, opinions_table
-from review_app.review.consensus import CORRECT, OPPOSITE, WRONG
-from review_app.review.snapshot import Snapshot
+from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advisers_of, opinions_table
 from review_app.wording import count, percent, percent_range
 
 _SIGNIFICANT = 0.05
@@ -119,6 +115,7 @@ def adviser_reports(snapshot: Snapshot, ranking: Ranking) -> list[AdviserReport]
 
 def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> AdviserReport:
     advised = opinions_table(snapshot, name)
+    said = advisers_of(snapshot)[name].says
     cells, strata = (snapshot.rows(f"advice.{part}", advised=advised) for part in ("cells", "by_model"))
     errors = _errors([row for row in strata if row["model"] is None])
     agreed = errors.judged - errors.false_credits - errors.false_blames
@@ -137,7 +134,10 @@ def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> Advi
         judged_low=low,
         judged_high=high,
         arbitrated_by="estimate" if ranking.status == "provisional" else "score",
-        models=[_model(alone, ranking, strata) for alone in _ranked_alone(snapshot, ranking, advised)],
+        models=[
+            _model(alone, ranking, strata)
+            for alone in placed_by_score(snapshot.supposing(said == SAYS_CORRECT, said == SAYS_WRONG))
+        ],
     )
     if overall := agreement_over_all([Cell(*(cell[name] for name in Cell._fields)) for cell in cells]):
         report.agreement, report.agreement_low, report.agreement_high = overall
@@ -178,22 +178,3 @@ def _model(alone: ModelRank, ranking: Ranking, strata: list[dict[str, Any]]) -> 
         rank=ranked.rank,
         arbitrated=ranked.placing_score,
     )
-
-
-def _ranked_alone(snapshot: Snapshot, ranking: Ranking, advised: pa.Table) -> list[ModelRank]:
-    """Under the same grid, with its opinions in the place of people's verdicts."""
-    credits = pc.equal(advised["says"], SAYS_CORRECT)
-    final = pc.if_else(credits, CORRECT, WRONG)
-    said = {
-        "case_no": advised["case_no"],
-        "verdict": final,
-        "final": final,
-        "overturns": pc.if_else(credits, OPPOSITE[CORRECT], OPPOSITE[WRONG]),
-        "flagged": pc.if_else(credits, False, None),
-    }
-    columns = [said.get(column.name, pa.nulls(len(advised))) for column in snapshot.judged.schema]
-    judged = pa.table(columns, names=snapshot.judged.column_names).cast(snapshot.judged.schema)
-    as_advised = dataclasses.replace(snapshot, consensus={}, judged=judged)
-    models = model_figures(as_advised)
-    place(snapshot.grid, models, ranking.tasks, item_figures(as_advised))
-    return models

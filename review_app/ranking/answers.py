@@ -6,9 +6,9 @@ import pandas as pd
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
+from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.review.advice import opinions_table
-from review_app.review.snapshot import Snapshot
 
 NOT_QUEUED = "not queued"
 SORTABLE = (

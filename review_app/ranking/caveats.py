@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from review_app.intake.delivery import unused_grid_names
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.results import ModelRank, TaskSize
-from review_app.review.snapshot import Snapshot
+from review_app.store.settings import unused_grid_names
 from review_app.wording import count
 
 
@@ -24,7 +24,8 @@ class Blocker:
 
 def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[Blocker]:
     withdraw = "with `arbiter withdraw`."
-    for run in snapshot.missing_runs:
+    present = {run.name for run in (*snapshot.board.runs, *snapshot.board.advice)}
+    for run in sorted(snapshot.history.runs_added.keys() - snapshot.decisions.withdrawn.keys() - present):
         cause = f"The ledger records the run {run}, and its folder is gone."
         yield Blocker("lost-run", cause, f"Put it back, or withdraw the run {withdraw}", run)
     if not models:
@@ -74,7 +75,7 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             "replies do not count. `arbiter run` asks again. If the edit did not change what is asked, "
             f"add the answers again with --treat-as retry. The first is {outdated[0]['item']!r}."
         )
-    yield from _keyless_items(snapshot)
+    yield from _items_without_reference(snapshot)
     for model in models:
         if len(model.versions) > 1:
             versions = ", ".join(model.versions)
@@ -89,9 +90,9 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
         )
 
 
-def _keyless_items(snapshot: Snapshot) -> Iterator[str]:
+def _items_without_reference(snapshot: Snapshot) -> Iterator[str]:
     """Where others have a key, a missing one is likely a slip."""
-    [keys] = snapshot.fixed_rows("health.keyless_items")
+    [keys] = snapshot.fixed_rows("health.items_without_reference")
     if snapshot.grader.compares_with_references and keys["given"] and keys["lacking"]:
         yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
 

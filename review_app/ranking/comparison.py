@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.review.cards.marked_text import Piece, marked
-from review_app.review.snapshot import Snapshot
 from scoring import Item, Span
 
 

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from review_app.board.snapshot import Snapshot
 from review_app.errors import CannotTell, Refused
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.estimate.evidence import SAME
 from review_app.ranking.estimate.gap import paired_gap
 from review_app.ranking.gate import Gate, gate
 from review_app.ranking.results import NO_TASK
-from review_app.review.keys import accepted_answers
-from review_app.review.snapshot import Snapshot
+from review_app.review.references import accepted_answers
 from review_app.review.versions import cases_between, find_pair, open_between, pair_table
-from scoring import NO_KEY
+from scoring import NO_REFERENCE
 from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
@@ -142,14 +142,14 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
     }
     reply_of = dict(zip(calls, snapshot.board.replies(list(calls.values())), strict=True))
     on_board = [row.case_no for row in one_of.values() if row.case_no >= 0]
-    key_of = {case.number: case.key for case in snapshot.board.cases(on_board)}
+    key_of = {case.number: case.reference for case in snapshot.board.cases(on_board)}
     return [
         Change(
             item=row.item,
             field=row.field,
             task=row.task,
             question=snapshot.board.item(row.item_no).question,
-            reference=accepted_answers(key_of.get(row.case_no, NO_KEY)),
+            reference=accepted_answers(key_of.get(row.case_no, NO_REFERENCE)),
             answer_a=getattr(rows.get((*unit, 0)), "answer", ""),
             answer_b=getattr(rows.get((*unit, 1)), "answer", ""),
             reply_a=reply_of.get((*unit, 0), ""),

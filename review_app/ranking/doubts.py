@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.review.defects import defect_warnings
-from review_app.review.snapshot import Snapshot
 from review_app.review.suspicion import suspect_reviewers
 from review_app.wording import count, percent, percent_range
 

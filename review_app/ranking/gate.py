@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.estimated_scores import harmonic_mean
 from review_app.ranking.estimate.evidence import SAME, Codes
-from review_app.review.snapshot import Snapshot
 
 SMALLEST_SAMPLE = 20
 _Z = 2.58

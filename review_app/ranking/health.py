@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.advisers import AdviserReport, adviser_reports
 from review_app.ranking.doubts import HealthWarning
 from review_app.ranking.order import findings, rank
 from review_app.ranking.wilson import wilson_interval
-from review_app.review.snapshot import Snapshot
 
 Grouping = Literal["rule", "field", "reason", "model"]
 

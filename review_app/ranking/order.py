@@ -1,10 +1,8 @@
 """The ranking: the order of the models, and what may be said of it."""
 
-import dataclasses
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from review_app.board.board import Board
+from review_app.board.snapshot import Snapshot, per_board, per_snapshot
 from review_app.names import name_key
 from review_app.ranking import caveats
 from review_app.ranking.doubts import HealthWarning, doubts
@@ -14,7 +12,6 @@ from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount,
 from review_app.ranking.scorer_check import scorer_check
 from review_app.ranking.scores import chance_floor, item_figures, model_figures
 from review_app.ranking.settling import settle
-from review_app.review.snapshot import Snapshot
 
 REASONS = (
     "hallucination",
@@ -34,29 +31,19 @@ class Findings(NamedTuple):
     blockers: list[caveats.Blocker]
 
 
-_worked_out: WeakKeyDictionary[Snapshot, Findings] = WeakKeyDictionary()
-_machine_ranks: WeakKeyDictionary[Board, dict[str, int]] = WeakKeyDictionary()
-
-
-def findings(snapshot: Snapshot) -> Findings:
-    """Worked out once a snapshot, so callers must not change what they get."""
-    if snapshot not in _worked_out:
-        _worked_out[snapshot] = _findings(snapshot)
-    return _worked_out[snapshot]
-
-
 def rank(snapshot: Snapshot) -> Ranking:
     return findings(snapshot).ranking
 
 
-def _findings(snapshot: Snapshot) -> Findings:
+@per_snapshot
+def findings(snapshot: Snapshot) -> Findings:
+    """Return the ranking with all that is held against it."""
     grid, models = snapshot.grid, model_figures(snapshot)
-    gates = {name_key(task): spec.gate for task, spec in grid.tasks.items()}
-    sizes = snapshot.fixed_rows("scores.tasks", none=NO_TASK)
-    tasks = [TaskSize(**row, gate=gates.get(name_key(row["task"]))) for row in sizes]
+    tasks = _task_sizes(snapshot)
     items = sum(task.items for task in tasks)
     estimated = _estimate(snapshot, models)
-    _rank_by_machine(snapshot, models, tasks)
+    for model in models:
+        model.machine_rank = _machine_ranks(snapshot)[model.model]
     place(grid, models, tasks, item_figures(snapshot))
     check = scorer_check(snapshot, estimated.inputs.cases if estimated else None)
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and check.checked else None
@@ -103,18 +90,23 @@ def _estimate(snapshot: Snapshot, models: list[ModelRank]) -> EstimatedScores | 
     return estimated
 
 
-def _rank_by_machine(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> None:
-    """The same order with no verdict counted, so that a change of place is arbitration's doing."""
-    if snapshot.board not in _machine_ranks:
-        unjudged = dataclasses.replace(snapshot, consensus={}, judged=snapshot.judged[:0])
-        alone = [
-            m.model_copy(update={"estimate": None})
-            for m in (model_figures(unjudged) if snapshot.consensus else models)
-        ]
-        place(snapshot.grid, alone, tasks, item_figures(unjudged))
-        _machine_ranks[snapshot.board] = {model.model: model.rank for model in alone}
-    for model in models:
-        model.machine_rank = _machine_ranks[snapshot.board][model.model]
+def _task_sizes(snapshot: Snapshot) -> list[TaskSize]:
+    gates = {name_key(task): spec.gate for task, spec in snapshot.grid.tasks.items()}
+    sizes = snapshot.fixed_rows("scores.tasks", none=NO_TASK)
+    return [TaskSize(**row, gate=gates.get(name_key(row["task"]))) for row in sizes]
+
+
+def placed_by_score(snapshot: Snapshot) -> list[ModelRank]:
+    """Return the models in order, with no estimate standing in for a score."""
+    models = model_figures(snapshot)
+    place(snapshot.grid, models, _task_sizes(snapshot), item_figures(snapshot))
+    return models
+
+
+@per_board
+def _machine_ranks(snapshot: Snapshot) -> dict[str, int]:
+    """Return the ranks with no verdict counted, so that a change of place is the reviewers' doing."""
+    return {model.model: model.rank for model in placed_by_score(snapshot.supposing())}
 
 
 def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.evidence import Cases
-from review_app.review.snapshot import Snapshot
 from review_app.wording import count
 
 _FEWEST_SAMPLED = 5

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.placing import ItemFigures
 from review_app.ranking.results import NO_TASK, ModelRank, PartScore
-from review_app.review.snapshot import Snapshot
 
 Part = dict[str, Any]
 

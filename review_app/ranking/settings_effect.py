@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
-from review_app.intake.grid_edit import Changes
 from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
 from review_app.review.counting import effect_on_review
-from review_app.review.live import Live
 from review_app.review.settings import Difference, proposal, settings_text
+from review_app.store.settings_edit import Changes
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class SettingsEffect:
     """On the verdicts, the queue, and any new warning."""
 
 
-def effect_of_settings(live: Live, changes: Changes | str) -> SettingsEffect:
+def effect_of_settings(live: LiveBenchmark, changes: Changes | str) -> SettingsEffect:
     text = settings_text(live.paths)
     new = proposal(live.paths, text, changes)
     try:

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.estimate.evidence import SAME, Floats
 from review_app.ranking.estimate.other_figures import gate_passes, straight_through, unflagged_share
 from review_app.ranking.placing import tier
 from review_app.ranking.results import ModelRank, TaskSize
-from review_app.review.snapshot import Snapshot
 
 # Stricter than the 95% that is claimed, since people look at the ranking again and again.
 _KEEPS_ITS_PLACE = 0.98

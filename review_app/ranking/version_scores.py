@@ -4,8 +4,8 @@ from collections import Counter
 
 from pydantic import BaseModel
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.scores import figures_from
-from review_app.review.snapshot import Snapshot
 from review_app.review.versions import versions_of
 
 

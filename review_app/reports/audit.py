@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from review_app.board.queries import query
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
 from review_app.formats import FORMAT_VERSION
 from review_app.ledger import payloads
 from review_app.ledger.events import Event, Verdict
 from review_app.names import name_key
 from review_app.reports.rows import NOT_STATED
-from review_app.review.consensus import OPPOSITE
-from review_app.review.counting import State, state_of
-from review_app.review.live import Live
+from review_app.review.counting import State, states_on
 
 AUDIT_COLUMNS = (
     *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),
@@ -32,8 +30,8 @@ _WHAT = {
     payloads.RunAdded.kind: "Added the run {run}",
     payloads.RunWithdrawn.kind: "Withdrew the run {run}",
     payloads.RunReinstated.kind: "Reinstated the run {run}",
-    payloads.KeyKept.kind: "Kept the reference",
-    payloads.KeyAmended.kind: "Amended the reference, which was {was}",
+    payloads.ReferenceKept.kind: "Kept the reference",
+    payloads.ReferenceAmended.kind: "Amended the reference, which was {was}",
     payloads.ItemDropped.kind: "Dropped the item",
     payloads.ItemReinstated.kind: "Reinstated the item",
     payloads.RuleQueued.kind: "Queued all that the rule {rule} decided",
@@ -72,7 +70,7 @@ class AuditFilter(BaseModel):
     def given(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
-    def apply(self, live: Live, events: Iterable[Event]) -> Iterator[tuple[Event, Now]]:
+    def apply(self, live: LiveBenchmark, events: Iterable[Event]) -> Iterator[tuple[Event, Now]]:
         first, last = str(self.since or date.min), str(self.until or date.max)
         as_recorded = (
             event
@@ -102,29 +100,27 @@ class AuditFilter(BaseModel):
                     yield event, now
 
 
-def _verdicts_now(live: Live, events: list[Event]) -> dict[int, Now]:
+def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, Now]:
     """Of every verdict on these events' cases, by its place in the chain."""
     if not (cases := list({event["case"] for event in events if "verdict" in event})):
         return {}
-    found = {}
-    with live.current():
-        board, history = live.board, live.history
-        numbers = board.numbers_of(cases)
-        with board.cursor() as db:
-            models = dict(db.execute(query("audit.models"), {"numbers": numbers}).fetchall())
-        for case, number in zip(cases, numbers, strict=True):
-            said = live.tally.of.get(number)
-            opposite = OPPOSITE.get(said.final or "") if said else None
-            against = bool(opposite and board.ranked[number] and board.sorted_as[opposite][number])
-            for judgement in history.by_case.get(case, ()):
-                state = state_of(judgement, history, board, number)
-                overturned = against and state is State.COUNTS
-                found[judgement.seq] = Now(state, overturned, tuple(models.get(number, ())))
-    return found
+    snapshot = live.snapshot()
+    numbers, ranked = snapshot.board.numbered(cases), snapshot.overturned & snapshot.board.ranked
+    models = {
+        row["case_no"]: row["models"] for row in snapshot.rows("audit.models", numbers=[*numbers.values()])
+    }
+    return {
+        given.seq: Now(
+            state,
+            state is State.COUNTS and bool(ranked[numbers[given.case]]),
+            tuple(models.get(numbers.get(given.case), ())),
+        )
+        for given, state in states_on(snapshot, cases).items()
+    }
 
 
-def latest_events(live: Live, only: AuditFilter) -> Iterator[dict[str, Any]]:
-    live.note_setup()
+def latest_events(live: LiveBenchmark, only: AuditFilter) -> Iterator[dict[str, Any]]:
+    live.notice_changes()
     return (readable(*found) for found in only.apply(live, live.chain.events_backwards()))
 
 

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, Field
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import ArbiterError
-from review_app.intake.grid import BadGrid
 from review_app.reports.publication import inputs_fingerprint, publications
-from review_app.review.live import Live
+from review_app.store.settings import BadGrid
 
 STAGES = ("question asked", "test set ready", "answers in", "under review", "arbitrated", "published")
 
@@ -26,7 +26,7 @@ class BenchmarkStatus(BaseModel):
     problem_in_grid: bool = Field(False, exclude=True)
 
 
-def status_of(live: Live) -> BenchmarkStatus:
+def status_of(live: LiveBenchmark) -> BenchmarkStatus:
     try:
         snapshot = live.snapshot()
     except ArbiterError as error:
@@ -46,12 +46,12 @@ def status_of(live: Live) -> BenchmarkStatus:
     return status
 
 
-def _stage(live: Live, status: BenchmarkStatus) -> str:
+def _stage(live: LiveBenchmark, status: BenchmarkStatus) -> str:
     if not status.answers:
         return "test set ready" if status.items else "question asked"
     if status.open_cases:
         return "under review" if status.judged_cases else "answers in"
-    last_change, inputs = live.read_ledger().last_change, inputs_fingerprint(live.paths)
+    last_change, inputs = live.history().last_change, inputs_fingerprint(live.paths)
     current = (
         p.status == "final" and p.ledger_count >= last_change and p.inputs == inputs
         for p in publications(live.paths)

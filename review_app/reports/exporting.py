@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
 from review_app.ledger.audit_log import closed_log
 from review_app.reports import rows as tables
 from review_app.reports.audit import AUDIT_COLUMNS, AuditFilter, readable
 from review_app.reports.writing import csv_lines, jsonl_lines
-from review_app.review.live import Live
 
 _OF_SNAPSHOT = {
     "answers": tables.answer_rows,
@@ -18,10 +18,10 @@ _OF_SNAPSHOT = {
 _COLUMNS = {"answers": tables.ANSWER_COLUMNS, "outcomes": tables.OUTCOME_COLUMNS, "audit": AUDIT_COLUMNS}
 
 
-def export_rows(live: Live, what: str, only: AuditFilter | None) -> Iterator[dict[str, Any]]:
+def export_rows(live: LiveBenchmark, what: str, only: AuditFilter | None) -> Iterator[dict[str, Any]]:
     only = only or AuditFilter()
     if what == "audit":
-        live.note_setup()
+        live.notice_changes()
         events = live.chain.events()
         return (event for event, _ in only.apply(live, events)) if only.given() else events
     if what not in _OF_SNAPSHOT:
@@ -31,7 +31,7 @@ def export_rows(live: Live, what: str, only: AuditFilter | None) -> Iterator[dic
     return _OF_SNAPSHOT[what](live.snapshot())
 
 
-def export_lines(live: Live, what: str, format: str, only: AuditFilter | None) -> Iterator[str]:
+def export_lines(live: LiveBenchmark, what: str, format: str, only: AuditFilter | None) -> Iterator[str]:
     rows = export_rows(live, what, only)
     if format == "jsonl":
         return jsonl_lines(

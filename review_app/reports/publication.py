@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from review_app.clock import folder_stamp, utc_now
+from review_app.board.live import LiveBenchmark
+from review_app.board.snapshot import Snapshot
 from review_app.errors import Refused
-from review_app.formats import PUBLICATION_FORMAT
-from review_app.intake.store import atomic
-from review_app.intake.store.layout import BenchmarkPaths, visible_folders
-from review_app.intake.store.manifest import DamagedManifest, read_manifest, write_manifest
+from review_app.formats import PUBLICATION_FORMAT, folder_stamp, utc_now
 from review_app.ledger.audit_log import ChainCheck, closing_line, read_log
 from review_app.ledger.events import Draft, Event
 from review_app.ledger.identity import fingerprint
@@ -27,9 +25,10 @@ from review_app.reports.ranking_tables import ranking_json
 from review_app.reports.verification import evidence_faults
 from review_app.reports.writing import jsonl_lines
 from review_app.review.decisions import list_runs
-from review_app.review.live import Live
-from review_app.review.snapshot import Snapshot
 from review_app.review.team import team_report
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths, visible_folders
+from review_app.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.wording import count
 
 
@@ -61,12 +60,18 @@ def inputs_fingerprint(paths: BenchmarkPaths) -> str:
 
 
 def publish(
-    live: Live, author: str, *, provisional: bool, pseudonyms: bool, withhold: bool, sign: Path | None
+    live: LiveBenchmark,
+    author: str,
+    *,
+    provisional: bool,
+    pseudonyms: bool,
+    withhold: bool,
+    sign: Path | None,
 ) -> Path:
     paths = live.paths
     with paths.lock("publish"):
-        live.note_setup()
-        live.record_setup(author)
+        live.notice_changes()
+        live.record_changes(author)
         snapshot = live.snapshot()
         ranking = rank(snapshot)
         _refuse_unless_ready(ranking, provisional)
@@ -106,7 +111,7 @@ def publish(
             draft = Draft(
                 author, Published(publication=target.name, publication_hash=sealed, status=ranking.status)
             )
-            live.record([draft])
+            live.record_drafts([draft])
             since = list(live.chain.events(after=snapshot.head.seq))
             [last] = (event for event in since if event["id"] == draft.id)
             _append(log, (shown(event) for event in since if event["seq"] <= last["seq"]))
@@ -128,9 +133,9 @@ def _refuse_unless_ready(ranking: Ranking, provisional: bool) -> None:
         )
 
 
-def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) -> files.Method:
+def _method(live: LiveBenchmark, snapshot: Snapshot, pseudonyms: bool, withhold: bool) -> files.Method:
     counted = {row["run"]: row["calls"] for row in snapshot.rows("publication.counted_calls")}
-    team = team_report(live)
+    team = team_report(snapshot)
     return files.Method(
         time=utc_now(),
         arbiter_version=version("arbiter-desk"),
@@ -138,7 +143,7 @@ def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) ->
         pseudonyms=pseudonyms,
         withheld=withhold,
         items_hash=_hash_of(live.paths.items),
-        amended_items=len(snapshot.rows("keys.amended_items")),
+        amended_items=len(snapshot.rows("references.amended_items")),
         alpha=team.alpha,
         shared_cases=team.shared_cases,
         advisers=[" ".join(adviser.findings) for adviser in adviser_reports(snapshot, rank(snapshot))],
@@ -153,9 +158,9 @@ def _method(live: Live, snapshot: Snapshot, pseudonyms: bool, withhold: bool) ->
     )
 
 
-def _system_names(live: Live, snapshot: Snapshot) -> list[str]:
+def _system_names(live: LiveBenchmark, snapshot: Snapshot) -> list[str]:
     """Return the name of every model, version and adviser that the ledger or the evidence can hold."""
-    added = live.read_ledger().runs_added.values()
+    added = live.history().runs_added.values()
     named = [name for run in added for name in (*run.models, run.adviser)]
     return [name for name in (*named, *snapshot.names("model"), *snapshot.names("version")) if name]
 

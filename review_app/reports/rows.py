@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from review_app.board.board import Case
+from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
-from review_app.review.snapshot import Snapshot
-from scoring import NO_KEY, FieldSpec, Grid
+from scoring import NO_REFERENCE, FieldSpec, Grid
 from scoring.graded import READING_QUESTION
 
 QUEUE_COLUMNS = (
@@ -37,7 +37,11 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str,
             "item": case.item.id,
             "field": case.field,
             "question": READING_QUESTION if case.asks == "reading" else case.item.question,
-            **({} if case.key is NO_KEY else {"reference": case.key and list(case.key)}),
+            **(
+                {}
+                if case.reference is NO_REFERENCE
+                else {"reference": case.reference and list(case.reference)}
+            ),
             "answer": case.answer,
             "in_reply": _in_its_place(case),
             "reply": case.reply,
@@ -86,12 +90,12 @@ def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
             "allow": [consensus.final, "needs-review"],
             "why": f"On {case.item.id} the scorer said {case.machine}, and people said {consensus.verdict}.",
         }
-        if case.key is NO_KEY:
+        if case.reference is NO_REFERENCE:
             yield row
         elif nesting := _nesting(snapshot.grid, case):
             yield row | {"grid": row["grid"] | {"fields": nesting[0]}, "reference": nesting[1]}
         else:
-            yield row | {"reference": case.key and list(case.key)}
+            yield row | {"reference": case.reference and list(case.reference)}
 
 
 def _nesting(grid: Grid, case: Case) -> tuple[dict[str, Any], dict[str, Any]] | None:

@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput, Refused
-from review_app.intake.store.atomic import file_hash
-from review_app.intake.store.layout import benchmark_names, visible_folders
-from review_app.intake.store.manifest import MANIFEST, altered_files
-from review_app.intake.store.runs import Run, name_matches_manifest
 from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ledger.events import JUDGEMENTS
 from review_app.ledger.payloads import Published, RunAdded
 from review_app.reports.published.folder import AUDIT_FILE
 from review_app.reports.published.proof import check_files, prove, stated_facts
-from review_app.review.live import Live
+from review_app.store.atomic import file_hash
+from review_app.store.layout import benchmark_names, visible_folders
+from review_app.store.manifest import MANIFEST, altered_files
+from review_app.store.runs import Run, name_matches_manifest
 from review_app.wording import count
 
 _HASH = re.compile(r"[0-9a-f]{64}")
@@ -77,14 +77,14 @@ def refuse_signer(signer: object) -> None:
         )
 
 
-def verify_benchmark(live: Live, head: str | None = None) -> Verification:
+def verify_benchmark(live: LiveBenchmark, head: str | None = None) -> Verification:
     runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
     result = _verify(live, head, runs, published)
     result.faults.extend(_left_under_another_name(live, {folder.name for folder in runs}))
     return result
 
 
-def _left_under_another_name(live: Live, runs: set[str]) -> Iterator[str]:
+def _left_under_another_name(live: LiveBenchmark, runs: set[str]) -> Iterator[str]:
     """A case's identity holds the benchmark's name, so verdicts cannot follow renamed folders."""
     paths = live.paths
     logs = {
@@ -101,13 +101,13 @@ def _left_under_another_name(live: Live, runs: set[str]) -> Iterator[str]:
             )
 
 
-def evidence_faults(live: Live, runs: Collection[Run]) -> list[str]:
+def evidence_faults(live: LiveBenchmark, runs: Collection[Run]) -> list[str]:
     """What was altered in the ledger, or in the runs that a ranking stands on."""
     return _verify(live, None, [run.folder for run in runs], [], every_run=False).faults
 
 
 def _verify(
-    live: Live, head: str | None, runs: list[Path], published: list[Path], *, every_run: bool = True
+    live: LiveBenchmark, head: str | None, runs: list[Path], published: list[Path], *, every_run: bool = True
 ) -> Verification:
     paths, chain = live.paths, live.chain
     diverged = []

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from review_app.board.board import Board
+from review_app.board.consensus import CORRECT, SIDE, WRONG
+from review_app.board.snapshot import Snapshot, per_board
 from review_app.errors import BadInput
-from review_app.intake.store.advice import read_advice
-from review_app.intake.store.runs import Run
-from review_app.review.consensus import CORRECT, SIDE, WRONG
-from review_app.review.snapshot import Snapshot
+from review_app.store.advice import read_advice
+from review_app.store.runs import Run
 from review_app.wording import did_you_mean
 
 HARNESS = "harness"
@@ -34,26 +33,22 @@ class Adviser:
     """The cases on which all that it said was about another question, source or reference."""
 
 
-_OF_BOARD: WeakKeyDictionary[Board, dict[str, Adviser]] = WeakKeyDictionary()
-
-
 def advice_of(snapshot: Snapshot) -> Mapping[str, NDArray[np.int8]]:
     """By adviser and case number: 1 for correct, 0 for wrong, -1 for no opinion or a stale one. Read-only."""
     return {name: adviser.says for name, adviser in advisers_of(snapshot).items()}
 
 
+@per_board
 def advisers_of(snapshot: Snapshot) -> Mapping[str, Adviser]:
-    """Worked out once a board, since no verdict changes it."""
+    """Return what each adviser says, by its name."""
     board = snapshot.board
-    if board not in _OF_BOARD:
-        said = {
-            name: [_stored(snapshot, run) for run in board.advice if run.adviser == name]
-            for name in sorted({str(run.adviser) for run in board.advice})
-        }
-        if scored := snapshot.rows("advice.scored_runs"):
-            said[HARNESS] = [snapshot.table("advice.harness", seen=_items_seen(board, scored))]
-        _OF_BOARD[board] = {name: _adviser(len(board), tables) for name, tables in said.items()}
-    return _OF_BOARD[board]
+    said = {
+        name: [_stored(snapshot, run) for run in board.advice if run.adviser == name]
+        for name in sorted({str(run.adviser) for run in board.advice})
+    }
+    if scored := snapshot.rows("advice.scored_runs"):
+        said[HARNESS] = [snapshot.table("advice.harness", seen=_items_seen(board, scored))]
+    return {name: _adviser(len(board), tables) for name, tables in said.items()}
 
 
 def opinions_table(snapshot: Snapshot, adviser: str) -> pa.Table:

@@ -1,18 +1,16 @@
 """Sharing the queue: who gets which cases next."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
+from review_app.board.live import LiveBenchmark
+from review_app.board.snapshot import Snapshot
 from review_app.ledger.reservations import HOLD_SECONDS, Reservations, reserving
-from review_app.review.live import Live
 from review_app.review.sheets import MOST_ROWS, whole_sheets
-from review_app.review.snapshot import Snapshot
-from review_app.review.tally import Tally
 from review_app.review.versions import open_between
 
 HAND_SIZE = 8
@@ -20,6 +18,8 @@ _MOST_LISTED = 2_000
 
 
 class DealRequest(BaseModel):
+    """What a reviewer's page asks for, and what it tells of the cases that it has."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     size: int = Field(default=HAND_SIZE, ge=0, le=50, description="0 gives back everything held.")
@@ -59,90 +59,65 @@ class Counts:
 
 @dataclass(frozen=True)
 class Hand:
+    """The cases that are reserved for a reviewer, each with its basis."""
+
     cases: list[str]
-    """Reserved for the reviewer: those still worth holding, then new ones in serving order."""
+    """Those still worth holding come first, and then new ones in serving order."""
     bases: list[str]
     counts: Counts
 
 
-class _Differences:
-    """The cases between two models, as a queue in which each wants one verdict."""
-
-    def __init__(self, live: Live, a: str, b: str) -> None:
-        self._open = open_between(
-            Snapshot.of(live.grid, live.history, live.tally, live.history.decisions), a, b
-        )
-        self.wanted = np.zeros(len(live.board), np.int32)
-        self.wanted[self._open] = 1
-        self.planned = self.wanted > 0
-
-    def planned_count(self, _reviewer: str | None = None) -> int:
-        return len(self._open)
-
-    def next_cases(self, _reviewer: str, count: int) -> list[int]:
-        return list(self._open[:count].tolist())
+def deal(live: LiveBenchmark, reviewer: str, request: DealRequest) -> Hand:
+    """Reserve the next few cases for a reviewer, and give back those that they no longer hold."""
+    with live.lock:
+        live.snapshot()
+        with reserving(live.chain.database, live.paths.name, reviewer, request.tab) as reservations:
+            # Another desk may have stored a verdict and let go of its case a moment ago.
+            return _deal(live.with_new_verdicts(), reservations, reviewer, request)
 
 
-def deal(live: Live, reviewer: str, request: DealRequest) -> Hand:
-    with (
-        live.current(),
-        reserving(live.chain.database, live.paths.name, reviewer, request.tab) as reservations,
-    ):
-        # Another desk may have stored a verdict and let go of its case a moment ago.
-        live.history.catch_up()
-        tally, board = live.tally, live.board
-        tally.catch_up()
-        reservations.skip(_on_board(tally, request.skip).values())
-        reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
-        queue = _Differences(live, *request.between) if request.between else tally
-        open_to_me = queue.planned_count(reviewer)
+def _deal(snapshot: Snapshot, reservations: Reservations, reviewer: str, request: DealRequest) -> Hand:
+    board, wanted, planned = snapshot.board, snapshot.wanted, snapshot.planned
+    queue = snapshot.open_cases
+    if request.between:
+        queue = open_between(snapshot, *request.between)
+        planned = snapshot.mask(queue)
+        wanted = planned.astype(np.int32)
+    mine = (wanted > 0) & snapshot.unjudged_by(reviewer)
+    reservations.skip(board.numbered(request.skip))
+    reservations.unskip(reservations.skipped if request.unskip_all else request.unskip)
 
-        def is_mine(number: int) -> bool:
-            return bool(queue.wanted[number]) and not tally.has_judged(reviewer, number)
+    def own(cases: Iterable[str]) -> list[int]:
+        return [number for number in board.numbered(cases).values() if mine[number]]
 
-        unsaved = {n: case for n, case in _on_board(tally, request.unsaved).items() if is_mine(n)}
-        skipped = set(filter(is_mine, _on_board(tally, list(reservations.skipped)))) - unsaved.keys()
-        taken = (
-            set(filter(is_mine, _fully_reserved(tally, queue.wanted, reservations)))
-            - skipped
-            - unsaved.keys()
-        )
-        passed_over = skipped | taken | unsaved.keys()
-        set_aside = reviewer in live.history.set_aside
-        size = 0 if set_aside else request.size
-        held = filter(is_mine, _on_board(tally, request.holding))
-        in_sheets = request.sheets and size > 0
-        following = queue.next_cases(reviewer, (MOST_ROWS if in_sheets else max(size, 1)) + len(passed_over))
-        offered = [number for number in dict.fromkeys([*held, *following]) if number not in passed_over]
-        hand = whole_sheets(board, live.grid, offered, size) if in_sheets else offered[:size]
-        reservations.hold_only(
-            [*map(board.id_of, hand), *unsaved.values()], HOLD_SECONDS - request.idle_seconds
-        )
-        for_you = open_to_me - int(queue.planned[list(passed_over)].sum())
-        counts = Counts(
-            for_you=for_you or int(bool(offered)),
-            further=bool(offered) and not for_you,
-            reserved_by_others=int(queue.planned[list(taken)].sum()),
-            skipped_by_you=len(skipped),
-            awaiting_others=queue.planned_count() - open_to_me,
-            awaiting_ruling=tally.awaiting_ruling(),
-            judged_by_you=tally.count_judged_by(reviewer) + len(unsaved),
-            set_aside=set_aside,
-        )
-        return Hand(list(map(board.id_of, hand)), list(map(board.basis_of, hand)), counts)
-
-
-def _on_board(tally: Tally, cases: Sequence[str]) -> dict[int, str]:
-    numbers = tally.board.numbers_of(cases)
-    return {number: case for number, case in zip(numbers, cases, strict=True) if number >= 0}
-
-
-def _fully_reserved(tally: Tally, wanted: NDArray[np.int32], reservations: Reservations) -> list[int]:
-    """The cases for which others already hold every opinion that is wanted."""
-    held = reservations.held_by_others
-    names = (name for name, cases in held.items() for _ in cases)
-    numbers = tally.board.numbers_of([case for cases in held.values() for case in cases])
     holders = Counter(
-        n for name, n in zip(names, numbers, strict=True) if n >= 0 and not tally.has_judged(name, n)
+        number
+        for name, cases in reservations.held_by_others.items()
+        for number in own(cases)
+        if number not in snapshot.judged_by.get(name, ())
     )
-    return [number for number, holding in holders.items() if holding >= wanted[number]]
+    unsaved = set(own(request.unsaved))
+    skipped = set(own(reservations.skipped)) - unsaved
+    taken = {number for number, holding in holders.items() if holding >= wanted[number]} - skipped - unsaved
+    free = mine & ~snapshot.mask(skipped | taken | unsaved)
+    # Cases that verdicts brought into the queue come last.
+    following = (
+        n for among in (planned, ~planned) for n in queue[(free & among)[queue]][:MOST_ROWS].tolist()
+    )
+    offered = [number for number in dict.fromkeys([*own(request.holding), *following]) if free[number]]
+    set_aside = reviewer in snapshot.history.set_aside
+    size = 0 if set_aside else request.size
+    hand = whole_sheets(board, snapshot.grid, offered, size) if request.sheets and size else offered[:size]
+    reservations.hold_only([*map(board.id_of, [*hand, *unsaved])], HOLD_SECONDS - request.idle_seconds)
+    for_you = int(np.count_nonzero(free & planned))
+    counts = Counts(
+        for_you=for_you or int(bool(offered)),
+        further=bool(offered) and not for_you,
+        reserved_by_others=int(planned[list(taken)].sum()),
+        skipped_by_you=len(skipped),
+        awaiting_others=int(np.count_nonzero(planned & ~mine)),
+        awaiting_ruling=snapshot.awaiting_ruling,
+        judged_by_you=len(snapshot.judged_by.get(reviewer, ())) + len(unsaved),
+        set_aside=set_aside,
+    )
+    return Hand(list(map(board.id_of, hand)), list(map(board.basis_of, hand)), counts)

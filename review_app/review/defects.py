@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from review_app.review.snapshot import Snapshot
+from review_app.board.snapshot import Snapshot
 from review_app.wording import count
 
 _RUNS_ON, _MOSTLY_UNUSABLE = 0.1, 0.5

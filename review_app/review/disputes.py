@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from review_app.board.consensus import NOTHING_SAID, own_verdict
+from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import Judgement
-from review_app.review.consensus import own_verdict
-from review_app.review.keys import accepted_answers
-from review_app.review.live import Live
-from review_app.review.snapshot import Snapshot
+from review_app.review.references import accepted_answers
 
 
 @dataclass(frozen=True)
 class Opinion:
+    """One reviewer's verdict on a case, with their note."""
+
     reviewer: str
     verdict: str
     note: str
@@ -19,6 +22,8 @@ class Opinion:
 
 @dataclass(frozen=True)
 class Dispute:
+    """A case that waits for an owner's ruling."""
+
     case: str
     basis: str
     item: str
@@ -27,12 +32,12 @@ class Dispute:
     opinions: list[Opinion]
     question: str | None
     reference: list[str] | None
-    """The accepted answers. None where the key says "not stated", and empty where there is no key."""
+    """The accepted answers. None where the reference is "not stated", and empty where there is none."""
 
 
 def disputes(snapshot: Snapshot) -> list[Dispute]:
-    """The cases that only a ruling can decide, oldest first."""
-    open_ones = snapshot.undecided()
+    """Return the cases that only a ruling can decide, oldest first."""
+    open_ones = {number: snapshot.consensus[number] for number in np.flatnonzero(snapshot.undecided).tolist()}
     numbers = sorted(open_ones, key=lambda number: max(opinion.seq for opinion in open_ones[number].opinions))
     notes = snapshot.notes([opinion.seq for said in open_ones.values() for opinion in said.opinions])
     return [
@@ -44,7 +49,7 @@ def disputes(snapshot: Snapshot) -> list[Dispute]:
             case.answer or case.reply,
             [Opinion(o.author, o.verdict, notes[o.seq]) for o in open_ones[case.number].opinions],
             case.item.question,
-            accepted_answers(case.key),
+            accepted_answers(case.reference),
         )
         for case in snapshot.board.cases(numbers)
     ]
@@ -52,6 +57,8 @@ def disputes(snapshot: Snapshot) -> list[Dispute]:
 
 @dataclass(frozen=True)
 class Given(Opinion):
+    """An opinion with the id of its event, by which it can be undone."""
+
     id: str
 
 
@@ -70,31 +77,20 @@ class Standing:
     """The asker's own verdict, counted or not."""
 
 
-def standings(live: Live, asker: str, cases: Sequence[str]) -> list[Standing]:
-    """Of each of these cases that is on the board."""
-    with live.current(tolerant=True):
-        board, found = live.board, []
-        for case, number in zip(cases, board.numbers_of(cases), strict=True):
-            if number >= 0:
-                basis = board.basis_of(number)
-                found.append(
-                    (case, basis, live.tally.of.get(number), own_verdict(live.history, case, basis, asker))
-                )
-    quoted = [j for _, _, said, own in found if said for j in (*said.opinions, said.ruling, own) if j]
-    notes = {event["seq"]: event.get("note") for event in live.chain.events_at([j.seq for j in quoted])}
+def standings(snapshot: Snapshot, asker: str, cases: Sequence[str]) -> list[Standing]:
+    """Return where each of these cases stands, if it is on the board."""
+    history, found = snapshot.history, []
+    notes = snapshot.notes([judgement.seq for case in cases for judgement in history.by_case.get(case, ())])
 
     def given(judgement: Judgement) -> Given:
-        return Given(judgement.author, judgement.verdict, notes.get(judgement.seq) or "", judgement.id)
+        return Given(judgement.author, judgement.verdict, notes.get(judgement.seq, ""), judgement.id)
 
-    return [
-        Standing(
-            case,
-            basis,
-            said.verdict if said else None,
-            said.final if said else None,
-            [given(opinion) for opinion in said.opinions] if said else [],
-            given(said.ruling) if said and said.ruling else None,
-            given(own) if own else None,
+    for case, number in snapshot.board.numbered(cases).items():
+        basis, said = snapshot.board.basis_of(number), snapshot.consensus.get(number, NOTHING_SAID)
+        ruling, own = (
+            each and given(each) for each in (said.ruling, own_verdict(history, case, basis, asker))
         )
-        for case, basis, said, own in found
-    ]
+        found.append(
+            Standing(case, basis, said.verdict, said.final, list(map(given, said.opinions)), ruling, own)
+        )
+    return found

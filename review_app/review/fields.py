@@ -6,7 +6,7 @@ from typing import Literal
 
 import orjson
 
-from review_app.review.snapshot import Snapshot
+from review_app.board.snapshot import Snapshot
 from scoring import Item
 from scoring.answers.types import guessed_type
 from scoring.nesting import heading_of
@@ -29,10 +29,10 @@ def found_fields(snapshot: Snapshot) -> list[FoundField]:
     grid = snapshot.grid
     shapes: dict[str, Literal["value", "rows", "column"]] = {}
     references: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
-    for row in snapshot.fixed_rows("keys.showing_every_field", each=_REFERENCES_READ):
+    for row in snapshot.fixed_rows("references.showing_every_field", each=_REFERENCES_READ):
         item = Item.model_validate(orjson.loads(row["json"]))
         lists = item.lists()
-        for field, key in item.keys(grid).items():
+        for field, key in item.references(grid).items():
             heading = heading_of(field)
             if (holder := field.partition("[")[0]) in lists:
                 shapes[holder] = "rows"

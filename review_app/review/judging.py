@@ -1,25 +1,26 @@
 """Recording verdicts, from a page or from a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from review_app.board.board import Case
+from review_app.board.consensus import BLIND, SIDE, UNDECIDED, own_verdict, standing_among
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
 from review_app.ledger.events import Draft, Verdict, derived_id, person_name
-from review_app.ledger.history import VIA_IMPORT, VIA_PICK, VIA_QUEUE, History
+from review_app.ledger.history import VIA_IMPORT, VIA_PICK, VIA_QUEUE, Judgement
 from review_app.ledger.identity import BASIS, CASE_ID
-from review_app.ledger.payloads import ABSENT, Payload, RulingGiven, VerdictGiven, VerdictUndone
-from review_app.review.consensus import BLIND, SIDE, UNDECIDED, own_verdict
-from review_app.review.live import Live
+from review_app.ledger.payloads import Payload, RulingGiven, VerdictGiven, VerdictUndone
+from review_app.migrations.figure_verdicts import current_basis
 from review_app.review.sample import dense_prefix
 from review_app.review.verdict_rows import case_numbers
 from review_app.wording import count
-from scoring import NO_KEY
+from scoring import NO_REFERENCE
 
 MAX_NOTE_LENGTH = 10_000
 VIA_FILE = "file"
@@ -72,7 +73,7 @@ class Declined:
     case: str
     author: str
     verdict: str
-    """Of what stands."""
+    """The author and the verdict are those of what stands."""
 
 
 @dataclass
@@ -88,118 +89,106 @@ class Judged:
     declined: list[Declined] = field(default_factory=list)
 
 
-def submit(live: Live, reviewer: str, submissions: Sequence[Submission]) -> Judged:
-    """A verdict is kept though it is late, or its case has left the board. Only `replaces` declines one."""
-    with live.current(tolerant=True):
-        board, declined = live.board, _declined(live.history, reviewer, submissions)
-        submissions = [sent for sent in submissions if sent.id not in declined]
-        ways = _ways_given(live.history, reviewer, submissions)
-    numbers = board.numbers_of([submission.case for submission in submissions])
-    case_of = {case.id: case for case in board.cases([number for number in numbers if number >= 0])}
-    drafts = [
-        Draft(reviewer, _sent_event(sent, case_of.get(sent.case), via), sent.id)
-        for sent, via in zip(submissions, ways, strict=True)
-    ]
-    given = (draft.payload for draft in drafts if isinstance(draft.payload, VerdictGiven))
-    result = Judged(
-        stale=[verdict.case for verdict in given if verdict.stale], declined=list(declined.values())
-    )
-    result.recorded = live.record(drafts) if drafts else 0
+def submit(live: LiveBenchmark, reviewer: str, submissions: Sequence[Submission]) -> Judged:
+    """Record what a page sends. A verdict is kept although it is late, or its case has left the board."""
+    snapshot, result, drafts = live.snapshot(tolerant=True), Judged(), []
+    history, board = snapshot.history, snapshot.board
+    case_of = {case.id: case for case in board.cases([*board.numbered(s.case for s in submissions).values()])}
+    # A verdict or an undoing earlier in the batch counts as stored.
+    given, undone = {s.case: list(history.by_case.get(s.case, ())) for s in submissions}, set[str]()
+    for sent in submissions:
+        case = case_of.get(sent.case)
+        if sent.undoes:
+            undone.add(sent.undoes)
+            payload: Payload = VerdictUndone(
+                case=sent.case, undoes=sent.undoes, ruling=sent.ruling, **_about(case)
+            )
+        else:
+            kept = (j for j in given[sent.case] if j.id not in undone and j.id not in history.undone)
+            standing = standing_among(kept, str(sent.basis), reviewer, ruling=sent.ruling)
+            is_retry = any(j.id == sent.id for j in given[sent.case])
+            if standing and not is_retry and sent.replaces not in (None, standing.id):
+                result.declined.append(Declined(sent.id, sent.case, standing.author, standing.verdict))
+                continue
+            said = Judgement(
+                0,
+                sent.id,
+                reviewer,
+                sent.case,
+                str(sent.basis),
+                str(sent.verdict),
+                sent.ruling,
+                _via(sent, standing),
+            )
+            given[sent.case].append(said)
+            payload = event = _event(
+                said, case, note=sent.note.strip() or None, ms=sent.ms, together=sent.together
+            )
+            result.stale += [sent.case] * event.stale
+        drafts.append(Draft(reviewer, payload, sent.id))
+    result.recorded = live.record_drafts(drafts)
     result.repeated = len(drafts) - result.recorded
     return result
 
 
-def _declined(history: History, reviewer: str, submissions: Sequence[Submission]) -> dict[str, Declined]:
-    """By id. An undoing or a verdict earlier in the batch counts as stored."""
-    undone: set[str] = set()
-    passed: list[Submission] = []
-    declined = {}
-    for sent in submissions:
-        stored = history.by_case.get(sent.case, ())
-        rivals = [
-            (j.id, j.author, j.verdict)
-            for j in stored
-            if (j.basis, j.is_ruling) == (sent.basis, sent.ruling) and (sent.ruling or j.author == reviewer)
-        ] + [
-            (p.id, reviewer, str(p.verdict))
-            for p in passed
-            if (p.case, p.basis, p.ruling) == (sent.case, sent.basis, sent.ruling)
-        ]
-        standing = [rival for rival in rivals if rival[0] not in history.undone and rival[0] not in undone]
-        if sent.undoes:
-            undone.add(sent.undoes)
-        elif any(j.id == sent.id for j in stored):
-            continue
-        elif standing and sent.replaces not in (None, standing[-1][0]):
-            declined[sent.id] = Declined(sent.id, sent.case, *standing[-1][1:])
-        else:
-            passed.append(sent)
-    return declined
-
-
-def _ways_given(history: History, reviewer: str, submissions: Sequence[Submission]) -> list[str]:
-    """Return how each verdict was given. A note or a change from History is as blind as the first look."""
-    ways: list[str] = []
-    in_batch: dict[tuple[str, str | None], tuple[str, str]] = {}
-    for sent in submissions:
-        stored = own_verdict(history, sent.case, sent.basis or "", reviewer)
-        verdict, via = in_batch.get((sent.case, sent.basis)) or (
-            (stored.verdict, stored.via) if stored else ("", "")
-        )
-        revisits = sent.via == "history" or (sent.via == VIA_PICK and sent.verdict == verdict)
-        ways.append(
-            via if revisits and via in BLIND and not sent.ruling else sent.via.replace("history", VIA_PICK)
-        )
-        in_batch[sent.case, sent.basis] = str(sent.verdict), ways[-1]
-    return ways
-
-
-def _sent_event(sent: Submission, case: Case | None, via: str) -> Payload:
-    if sent.undoes:
-        undone = VerdictUndone(case=sent.case, undoes=sent.undoes, ruling=sent.ruling)
-        return replace(undone, item=case.item.id, field=case.field, models=case.models) if case else undone
-    assert sent.verdict and sent.basis
-    kind = RulingGiven if sent.ruling else VerdictGiven
-    if case:
-        given = _given(kind, case, case.seen_as(sent.basis), sent.verdict, via)
-    else:
-        given = kind(case=sent.case, basis=sent.basis, stale=True, verdict=sent.verdict, via=via)
-    return replace(given, note=sent.note.strip() or None, ms=sent.ms, together=sent.together)
+def _via(sent: Submission, standing: Judgement | None) -> str:
+    """Return how a verdict was given. A note or a change from History is as blind as the first look."""
+    if (
+        standing
+        and standing.via in BLIND
+        and (sent.via == "history" or (sent.via, sent.verdict) == (VIA_PICK, standing.verdict))
+    ):
+        return standing.via
+    return sent.via.replace("history", VIA_PICK)
 
 
 def judge_rows(
-    live: Live, rows: Sequence[VerdictRow], source: object, reviewer: str, *, ruling: bool
+    live: LiveBenchmark, rows: Sequence[VerdictRow], source: object, reviewer: str, *, ruling: bool
 ) -> Judged:
-    """Record all the rows or none. `reviewer` signs those that name nobody."""
-    snapshot, result = live.snapshot(), Judged()
-    numbers = case_numbers(snapshot, rows, source)
-    latest: dict[tuple[str, int], VerdictRow] = {}
-    clashes = []
-    for row, number in zip(rows, numbers, strict=True):
+    """Record all the rows of a verdict file, or none. `reviewer` signs those that name nobody."""
+    snapshot, result, drafts, clashes = live.snapshot(), Judged(), [], []
+    history, latest = snapshot.history, dict[tuple[str, int], VerdictRow]()
+    for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
         author = _checked_author(row, source, reviewer, ruling)
         if (earlier := latest.get((author, number))) and earlier.verdict != row.verdict:
             clashes.append(f"{earlier.row} and {row.row}")
         latest[author, number] = row
-    cases = snapshot.board.cases([number for _, number in latest])
-    with live.current():
-        sampled = _in_queue_order(live, latest) if live.board is snapshot.board else set()
-        drafts = []
-        for ((author, number), row), case in zip(latest.items(), cases, strict=True):
-            basis = case.seen_as(row.basis or None)
-            result.stale += [case.id] if basis != case.basis else []
-            standing = own_verdict(live.history, case.id, basis, author, ruling=ruling)
-            if standing is None or standing.verdict != row.verdict:
-                via = _via(row, number in sampled)
-                drafts.append(_draft(live, case, row._replace(basis=basis, reviewer=author), via, ruling))
-        aside = {author for author, _ in latest if author in live.history.set_aside and not ruling}
-    result.recorded = live.record(drafts) if drafts else 0
+    authors, numbers = {author for author, _ in latest}, [number for _, number in latest]
+    # The cases at the head of the queue, small gaps aside, are a random sample.
+    queue = snapshot.open_cases[
+        snapshot.unjudged_by(min(authors) if len(authors) == 1 else None)[snapshot.open_cases]
+    ]
+    sampled = snapshot.mask(queue[: dense_prefix(np.isin(queue, numbers))])
+    for ((author, number), row), case in zip(latest.items(), snapshot.board.cases(numbers), strict=True):
+        # A row that names its model was not judged blind. One with a basis was, since only the queue
+        # gives that.
+        blind = row.case and (VIA_QUEUE if sampled[number] else row.basis and VIA_FILE)
+        basis = current_basis(row.basis, case.basis, case.reference_basis)
+        result.stale += [case.id] * (basis != case.basis)
+        standing = own_verdict(history, case.id, basis, author, ruling=ruling)
+        if standing is None or standing.verdict != row.verdict:
+            said = Judgement(
+                0,
+                "",
+                author,
+                case.id,
+                basis,
+                row.verdict,
+                ruling,
+                VIA_IMPORT if row.source else blind or VIA_PICK,
+            )
+            event = _event(said, case, note=row.note or None, source=row.source)
+            before = sum(j.author == author for j in history.by_case.get(case.id, ()))
+            drafts.append(
+                Draft(author, event, derived_id(event.kind, author, case.id, basis, row.verdict, before))
+            )
+    result.recorded = live.record_drafts(drafts)
     result.repeated = len(rows) - result.recorded
     if clashes:
         more = f", and {count(len(clashes) - 1, 'more pair')}" if clashes[1:] else ""
         result.warnings.append(f"{source}: rows {clashes[0]} differ on one case{more}. The later row counts.")
-    result.warnings += [
-        f"The verdicts of {name} are set aside, so these do not count." for name in sorted(aside)
-    ]
+    for name in () if ruling else sorted(authors & history.set_aside.keys()):
+        result.warnings.append(f"The verdicts of {name} are set aside, so these do not count.")
     if result.stale:
         result.warnings.append(
             f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or "
@@ -207,15 +196,6 @@ def judge_rows(
             "Take the case from the queue again."
         )
     return result
-
-
-def _via(row: VerdictRow, at_head_of_queue: bool) -> str:
-    """A row that names its model was not judged blind. One with a basis was: only the queue gives that."""
-    if row.source:
-        return VIA_IMPORT
-    if row.case and at_head_of_queue:
-        return VIA_QUEUE
-    return VIA_FILE if row.case and row.basis else VIA_PICK
 
 
 def _checked_author(row: VerdictRow, source: object, reviewer: str, ruling: bool) -> str:
@@ -235,42 +215,36 @@ def _checked_author(row: VerdictRow, source: object, reviewer: str, ruling: bool
         raise BadInput.at(source, row.row, str(error)) from None
 
 
-def _in_queue_order(live: Live, judged: dict[tuple[str, int], VerdictRow]) -> set[int]:
-    """Those of the cases that are the head of the queue, small gaps aside, and so a random sample."""
-    authors = {author for author, _ in judged}
-    queue = live.tally.open_cases(next(iter(authors)) if len(authors) == 1 else None)
-    given = np.isin(queue, [number for _, number in judged])
-    head = dense_prefix(given)
-    return set(queue[:head][given[:head]].tolist())
-
-
-def _draft(live: Live, case: Case, row: VerdictRow, via: str, ruling: bool) -> Draft[VerdictGiven]:
-    assert row.reviewer and row.basis
-    given = _given(RulingGiven if ruling else VerdictGiven, case, row.basis, row.verdict, via)
-    earlier = sum(j.author == row.reviewer for j in live.history.by_case.get(case.id, ()))
-    event_id = derived_id(given.kind, row.reviewer, case.id, row.basis, row.verdict, earlier)
-    return Draft(row.reviewer, replace(given, note=row.note or None, source=row.source), event_id)
-
-
-def _given(kind: type[VerdictGiven], case: Case, basis: str, verdict: str, via: str) -> VerdictGiven:
+def _event(said: Judgement, case: Case | None, **details: Any) -> VerdictGiven:
+    """Return a verdict's event, with enough of its case to read it without the workspace."""
+    basis = current_basis(said.basis, case.basis, case.reference_basis) if case else said.basis
+    if case:
+        details |= {
+            "question": _quoted(case.item.question),
+            "answer": _quoted(case.answer),
+            "reply": _quoted(case.reply),
+        }
+        details |= {
+            "machine": case.machine,
+            "rule": case.rule,
+            "flagged": case.hallucination,
+            "reason": case.reason,
+        }
+        details |= {} if case.reference is NO_REFERENCE else {"reference": case.reference}
+    kind, stale = RulingGiven if said.is_ruling else VerdictGiven, not case or basis != case.basis
     return kind(
-        case=case.id,
+        case=said.case,
         basis=basis,
-        stale=basis != case.basis,
-        item=case.item.id,
-        field=case.field,
-        question=_quoted(case.item.question),
-        reference=ABSENT if case.key is NO_KEY else case.key,
-        answer=_quoted(case.answer),
-        reply=_quoted(case.reply),
-        models=case.models,
-        machine=case.machine,
-        rule=case.rule,
-        flagged=case.hallucination,
-        reason=case.reason,
-        verdict=verdict,
-        via=via,
+        stale=stale,
+        verdict=said.verdict,
+        via=said.via,
+        **_about(case),
+        **details,
     )
+
+
+def _about(case: Case | None) -> dict[str, Any]:
+    return {"item": case.item.id, "field": case.field, "models": case.models} if case else {}
 
 
 def _quoted(text: str | None) -> str | None:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import History, Judgement
-from review_app.review.live import Live
+from review_app.review.counting import State, states_on
 
 
 @dataclass(frozen=True)
@@ -19,35 +20,35 @@ class PastVerdict:
     verdict: str
     note: str
     stale: bool
-    field: str | None = None
+    field: str | None
+    state: State
+    """It is never `overruled`, which would tell the reviewer what a colleague thinks."""
 
 
-def past_verdicts(live: Live, reviewer: str, limit: int, offset: int) -> list[PastVerdict]:
-    """Newest first, one a case."""
-    with live.current(tolerant=True):
-        board = live.board
-        newest = {judgement.case: judgement for judgement in latest_verdicts(live.history, reviewer)}
+def past_verdicts(snapshot: Snapshot, reviewer: str, limit: int, offset: int) -> list[PastVerdict]:
+    """Return the reviewer's last verdict on each case, newest first."""
+    newest = {judgement.case: judgement for judgement in latest_verdicts(snapshot.history, reviewer)}
     shown = sorted(newest.values(), reverse=True)[offset : offset + limit]
-    numbers = board.numbers_of([judgement.case for judgement in shown])
-    events = live.chain.events_at([judgement.seq for judgement in shown])
+    states = states_on(snapshot, [judgement.case for judgement in shown])
     return [
         PastVerdict(
-            id=event["id"],
+            id=given.id,
             time=event["time"],
-            case=event["case"],
+            case=given.case,
             item=event.get("item"),
-            field=event.get("field"),
             question=event.get("question"),
-            verdict=event["verdict"],
             answer=event.get("answer") or event.get("reply"),
+            verdict=given.verdict,
             note=event.get("note") or "",
-            stale=number < 0 or board.basis_of(number) != judgement.basis,
+            stale=states[given] in (State.STALE, State.CASE_GONE),
+            field=event.get("field"),
+            state=State.COUNTS if states[given] is State.OVERRULED else states[given],
         )
-        for judgement, event, number in zip(shown, events, numbers, strict=True)
+        for given, event in zip(shown, snapshot.history.chain.events_at([j.seq for j in shown]), strict=True)
     ]
 
 
 def latest_verdicts(history: History, reviewer: str) -> list[Judgement]:
-    """Their last verdict on each case and basis, oldest first."""
+    """Return the reviewer's last verdict on each case and basis, oldest first."""
     given = (j for j in history.by_author.get(reviewer, ()) if not j.is_ruling and j.id not in history.undone)
     return sorted({(judgement.case, judgement.basis): judgement for judgement in given}.values())

@@ -1,14 +1,16 @@
 """Giving and ending access. It holds for the whole workspace, so every benchmark's log tells of it."""
 
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
 from review_app.ledger.access import Access, Role
-from review_app.ledger.events import Draft, person_name
+from review_app.ledger.events import person_name
 from review_app.ledger.payloads import AccessRevoked, Invited, Payload, RoleChanged
 from review_app.names import known_spelling, name_key
-from review_app.review.live import Live
 
 
-def invite(access: Access, logs: list[Live], author: str, name: str, role: str | None, hours: float) -> str:
+def invite(
+    access: Access, logs: list[LiveBenchmark], author: str, name: str, role: str | None, hours: float
+) -> str:
     """With no role, someone who has access keeps theirs, and anyone else is a reviewer."""
     if role not in (None, *Role):
         raise BadInput(f"{role!r} is not a role: choose reviewer or owner.")
@@ -31,15 +33,14 @@ def invite(access: Access, logs: list[Live], author: str, name: str, role: str |
     return token
 
 
-def revoke(access: Access, logs: list[Live], author: str, name: str) -> None:
+def revoke(access: Access, logs: list[LiveBenchmark], author: str, name: str) -> None:
     name = known_spelling(person_name(name), (person.name for person in access.people()))
     access.revoke(name)
     _record(logs, author, [AccessRevoked(subject=name)])
 
 
-def _record(logs: list[Live], author: str, payloads: list[Payload]) -> None:
+def _record(logs: list[LiveBenchmark], author: str, payloads: list[Payload]) -> None:
     for live in logs:
         # An empty ledger stays empty, so that `restore` can still fill it.
-        live.follow_shared_log()
-        if live.chain.head().seq:
-            live.chain.append([Draft(author, payload) for payload in payloads])
+        if live.history().head.seq:
+            live.record(author, payloads)

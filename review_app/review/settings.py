@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from review_app.board.edits import setting_values
+from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput, Refused
-from review_app.intake.grid import grid_text, parse_grid
-from review_app.intake.grid_edit import Changes, edited
-from review_app.intake.store import atomic
-from review_app.intake.store.layout import BenchmarkPaths
-from review_app.ledger.events import SYSTEM_AUTHOR, Draft
+from review_app.ledger.events import SYSTEM_AUTHOR
 from review_app.ledger.payloads import SettingsChanged
 from review_app.limits import MAX_GRID_BYTES, in_words
-from review_app.review.edits import setting_values
-from review_app.review.live import Live
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths
+from review_app.store.settings import changed_text, grid_text, parse_grid
+from review_app.store.settings_edit import Changes
 from scoring import FieldSpec, Grid, TaskSpec
 from scoring.nesting import leaves
 
@@ -48,14 +48,9 @@ def settings_text(paths: BenchmarkPaths) -> str:
 def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Proposal:
     """`changes` to `text`, or a whole file in its place."""
     name = paths.grid.name
-    if isinstance(changes, str):
-        new_text = changes.replace("\r\n", "\n")
-    else:
-        parse_grid(text, name)
-        try:
-            new_text = edited(text, changes)
-        except ValueError as error:
-            raise BadInput.at(name, None, f"{error}.") from None
+    new_text = (
+        changes.replace("\r\n", "\n") if isinstance(changes, str) else changed_text(text, changes, name)
+    )
     if len(new_text.encode()) > MAX_GRID_BYTES:
         raise BadInput.at(name, None, f"it may have up to {in_words(MAX_GRID_BYTES)}")
     grid = parse_grid(new_text, name)
@@ -77,9 +72,9 @@ def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Propos
     return Proposal(new_text, grid, differences)
 
 
-def change(live: Live, changes: Changes | str, over: str | None, author: str, reason: str) -> None:
+def change(live: LiveBenchmark, changes: Changes | str, over: str | None, author: str, reason: str) -> None:
     paths = live.paths
-    live.note_setup()
+    live.notice_changes()
     with paths.lock("add"):
         text = settings_text(paths)
         if over not in (None, text):
@@ -95,10 +90,10 @@ def change(live: Live, changes: Changes | str, over: str | None, author: str, re
             values=setting_values(new.grid),
         )
         with suppress(BadInput):  # The change may be what mends a broken file.
-            live.record_setup(SYSTEM_AUTHOR)
+            live.record_changes(SYSTEM_AUTHOR)
         atomic.write_file(paths.grid, new.text.encode())
         try:
-            live.record([Draft(author, changed)])
+            live.record(author, [changed])
         except BaseException:
             atomic.write_file(paths.grid, text.encode())
             raise

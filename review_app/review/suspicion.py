@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from review_app.board.consensus import SIDE, overturns
+from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import Judgement
-from review_app.review.consensus import SIDE, overturns
-from review_app.review.snapshot import Snapshot
 from review_app.wording import count
 
 _ENOUGH_VERDICTS = 20
@@ -37,7 +37,7 @@ def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
     suspects = {}
     for name, own in latest.items():
         judged = [(opinion.verdict, facts[number]) for opinion, number in own if number in facts]
-        events = snapshot.chain.events_at([opinion.seq for opinion, _ in own])
+        events = snapshot.history.chain.events_at([opinion.seq for opinion, _ in own])
         if grounds := [*_overturns_everywhere(judged), *_one_verdict(judged), *_too_fast(events)]:
             suspects[name] = grounds
     return suspects

@@ -3,14 +3,14 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 
 from pydantic import BaseModel
 
+from review_app.board.consensus import BLIND, SIDE, UNDECIDED
+from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
-from review_app.ledger.history import Judgement
-from review_app.review.consensus import BLIND, SIDE, UNDECIDED
-from review_app.review.live import Live
+from review_app.ledger.history import History, Judgement
 from review_app.review.past_verdicts import latest_verdicts
 
 _TIMED = 300
@@ -35,17 +35,15 @@ class Team(BaseModel):
     """Krippendorff's, on right or wrong, over the shared cases. Reviewers set aside are left out."""
 
 
-def team_report(live: Live) -> Team:
-    with live.current():
-        history, aside = live.history, set(live.history.set_aside)
-        latest = {name: latest_verdicts(history, name) for name in sorted(history.by_author)}
-        board = live.board
+def team_report(snapshot: Snapshot) -> Team:
+    """Return each reviewer's count, pace and agreement."""
+    history, board, aside = snapshot.history, snapshot.board, snapshot.history.set_aside
+    latest = {name: latest_verdicts(history, name) for name in sorted(history.by_author)}
+    bases = {case: board.basis_of(number) for case, number in board.numbered(list(history.by_case)).items()}
     sides: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for name, verdicts in latest.items():
-        for given, number in zip(verdicts, board.numbers_of([given.case for given in verdicts]), strict=True):
-            stands = number >= 0 and given.basis == board.basis_of(number)
-            if stands and given.via in BLIND and SIDE[given.verdict] != UNDECIDED:
-                sides[given.case][name] = SIDE[given.verdict]
+    for given in chain.from_iterable(latest.values()):
+        if given.basis == bases.get(given.case) and given.via in BLIND and SIDE[given.verdict] != UNDECIDED:
+            sides[given.case][given.author] = SIDE[given.verdict]
     agreed = defaultdict(list)
     for said in sides.values():
         for name, colleague in permutations(said, 2):
@@ -56,7 +54,7 @@ def team_report(live: Live) -> Team:
         ReviewerWork(
             name=name,
             verdicts=len(verdicts),
-            median_seconds=_median_seconds(live, verdicts),
+            median_seconds=_median_seconds(history, verdicts),
             compared=len(agreed[name]),
             agreement=statistics.fmean(agreed[name]) if agreed[name] else None,
             set_aside=name in aside,
@@ -83,8 +81,8 @@ def krippendorff_alpha(units: Iterable[Sequence[str]]) -> float | None:
     return 1 - disagreement * (totals.total() - 1) / by_chance if by_chance else None
 
 
-def _median_seconds(live: Live, verdicts: list[Judgement]) -> float | None:
-    events = live.chain.events_at([judgement.seq for judgement in verdicts[-_TIMED:]])
+def _median_seconds(history: History, verdicts: list[Judgement]) -> float | None:
+    events = history.chain.events_at([judgement.seq for judgement in verdicts[-_TIMED:]])
     times = [event["ms"] / 1000 for event in events if event.get("ms")]
     return statistics.median(times) if times else None
 

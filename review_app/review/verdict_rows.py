@@ -6,12 +6,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from review_app.errors import BadInput
+from review_app.board.snapshot import Snapshot
+from review_app.errors import BadInput, Remedy
+from review_app.intake.item_identity import comparable
 from review_app.intake.records import VerdictRow
-from review_app.intake.same_item import comparable
 from review_app.intake.tables.roles import VERDICT_NAMES
 from review_app.names import known_spelling
-from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 from scoring import PLAIN_FIELD
 
@@ -35,7 +35,8 @@ def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object)
         known = snapshot.names("model")
         spelt = {model: known_spelling(model, known) for model in models}
         rows = [row._replace(model=spelt.get(row.model or "")) for row in rows]
-    numbers = snapshot.board.numbers_of([row.case or "" for row in rows])
+    on_board = snapshot.board.numbered(row.case or "" for row in rows)
+    numbers = [on_board.get(row.case or "", -1) for row in rows]
     answers = _answers_named(snapshot, [row for row in rows if not row.case])
     for index, row in enumerate(rows):
         try:
@@ -47,7 +48,7 @@ def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object)
                     "benchmark's, or its run was withdrawn or its item dropped."
                 )
         except LookupError as cause:
-            raise BadInput.at(source, row.row, str(cause)) from None
+            raise BadInput.at(source, row.row, *cause.args) from None
     return numbers
 
 
@@ -72,7 +73,9 @@ def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]
             if not (answers := [answer for answer in answers if answer[column] == wanted]):
                 raise LookupError(f"{what} has no {column} {wanted!r}, only {present}")
     if row.reply is not None and not (answers := _with_reply(snapshot, answers, comparable(row.reply))):
-        raise LookupError(f"{what} is not the reply that this row labels. If it is, say --column reply=-")
+        raise LookupError(
+            f"{what} is not the reply that this row labels.", Remedy("If it is", "--column", "reply=-")
+        )
     if len({answer["case_no"] for answer in answers}) > 1:
         column = "field" if len({answer["field"] for answer in answers}) > 1 else "repeat"
         raise LookupError(f"{what} needs a `{column}` to tell which is meant: {_listed(answers, column)}")

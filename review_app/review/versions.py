@@ -2,16 +2,14 @@
 
 from collections import Counter
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from review_app.board.board import Board
+from review_app.board.snapshot import Snapshot, per_board
 from review_app.errors import BadInput
 from review_app.names import known_spelling
-from review_app.review.snapshot import Snapshot
 from review_app.wording import did_you_mean
 
 
@@ -28,9 +26,6 @@ class Version(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.model}@{self.label}"
-
-
-_between: WeakKeyDictionary[Board, dict[tuple[Version, Version], NDArray[np.intp]]] = WeakKeyDictionary()
 
 
 def versions_of(snapshot: Snapshot) -> list[Version]:
@@ -68,19 +63,14 @@ def pair_table(pair: tuple[Version, Version]) -> pa.Table:
     )
 
 
+@per_board
 def cases_between(snapshot: Snapshot, pair: tuple[Version, Version]) -> NDArray[np.intp]:
-    """Every case that could set the two apart, in serving order."""
-    known = _between.setdefault(snapshot.board, {})
-    if pair not in known:
-        seed = str(snapshot.grid.review.seed)
-        known[pair] = np.asarray(
-            snapshot.table("versions.between", pair=pair_table(pair), seed=seed)["case_no"], np.intp
-        )
-    return known[pair]
+    """Return every case that could set the two apart, in serving order."""
+    found = snapshot.table("versions.between", pair=pair_table(pair), seed=str(snapshot.grid.review.seed))
+    return np.asarray(found["case_no"], np.intp)
 
 
 def open_between(snapshot: Snapshot, a: str, b: str) -> NDArray[np.intp]:
-    """Those with no verdict, queued or not."""
+    """Return the cases that could set the two apart and have no verdict, whether queued or not."""
     cases = cases_between(snapshot, find_pair(snapshot, a, b))
-    judged = snapshot.judged["case_no"].filter(snapshot.judged["verdict"].is_valid())
-    return cases[~np.isin(cases, judged)]
+    return cases[snapshot.with_final(None)[cases]]

@@ -7,8 +7,8 @@ import streamlit as st
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
-from review_app.intake.grid import BadGrid
 from review_app.ledger.access import Role
+from review_app.store.settings import BadGrid
 from review_app.web import places
 from review_app.web.components import DESTINATION, PARTS_SHOWN, mount, show
 from review_app.web.identity import Visitor

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from review_app.errors import ArbiterError
 from review_app.ledger.access import LOGIN_SECONDS, Role
-from review_app.web.identity import Doorkeeper, Visitor
+from review_app.web.identity import Authenticator, Visitor
 from review_app.web.responses import NO_STORE, refusal
 from review_app.web.settings import ServerSettings
 
@@ -48,8 +48,8 @@ class _Denied(Exception):
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: ServerSettings, doorkeeper: Doorkeeper) -> None:
-        self._app, self._settings, self._doorkeeper = app, settings, doorkeeper
+    def __init__(self, app: ASGIApp, settings: ServerSettings, authenticator: Authenticator) -> None:
+        self._app, self._settings, self._authenticator = app, settings, authenticator
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -75,7 +75,7 @@ class Guard:
             str(url.replace(scheme="", netloc="", path="/" + url.path.lstrip("/\\"))), 303, NO_STORE
         )
         response.set_cookie(
-            *self._doorkeeper.token_cookie(connection), LOGIN_SECONDS, httponly=True, samesite="lax"
+            *self._authenticator.token_cookie(connection), LOGIN_SECONDS, httponly=True, samesite="lax"
         )
         return response
 
@@ -92,11 +92,11 @@ class Guard:
 
     async def _admitted(self, connection: HTTPConnection) -> Visitor:
         try:
-            visitor = await run_in_threadpool(self._doorkeeper.visitor, connection)
+            visitor = await run_in_threadpool(self._authenticator.visitor, connection)
         except ArbiterError:
             raise _Denied(503, "The desk cannot reach its ledger just now. Try again in a moment.") from None
         if visitor is None:
-            raise _Denied(401, _NOT_LOGGED_IN if self._doorkeeper.requires_login else _NO_TOKEN)
+            raise _Denied(401, _NOT_LOGGED_IN if self._authenticator.requires_login else _NO_TOKEN)
         path = connection.scope["path"]
         if visitor.role != Role.OWNER and (".." in path.split("/") or not _FOR_REVIEWERS.fullmatch(path)):
             raise _Denied(403, "This is for owners: it would show which model gave which answer.")

@@ -27,7 +27,7 @@ class Visitor(NamedTuple):
     """False for someone alone on this machine, who may choose any name."""
 
 
-class Doorkeeper:
+class Authenticator:
     def __init__(self, desk: Desk, settings: ServerSettings) -> None:
         self._desk, self._settings = desk, settings
         self._login_required = settings.is_shared

@@ -12,10 +12,10 @@ from review_app.web.pages import (
     disputes,
     health,
     home,
-    keys,
     people,
     publish,
     ranking,
+    references,
     review,
     reviewers,
     runs,
@@ -45,7 +45,7 @@ GROUPS = {
     "Review": [
         REVIEW,
         Place("disputes", "Disputes", disputes.show_page),
-        Place("keys", "Keys", keys.show_page),
+        Place("keys", "Keys", references.show_page),
         Place("reviewers", "Reviewers", reviewers.show_page),
     ],
     "Results": [

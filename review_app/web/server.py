@@ -21,7 +21,7 @@ from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
 from review_app.web.app import show_desk
 from review_app.web.guard import IDENTITY_HEADERS, Guard
-from review_app.web.identity import Doorkeeper
+from review_app.web.identity import Authenticator
 from review_app.web.jobs import Jobs
 from review_app.web.responses import json_response
 from review_app.web.routes import routes
@@ -50,21 +50,21 @@ _STREAMLIT_OPTIONS = {
 
 def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callable[[str], None]) -> None:
     """Serve until interrupted."""
-    first, jobs, doorkeeper = desk.named_benchmark, Jobs(), Doorkeeper(desk, settings)
+    first, jobs, authenticator = desk.named_benchmark, Jobs(), Authenticator(desk, settings)
     with _listening(settings) as listener:
         host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         # Not `App.run`: it lets X-Forwarded-For replace the address by which a proxy is trusted.
         config = uvicorn.Config(
-            _application(desk, first, settings, jobs, doorkeeper),
+            _application(desk, first, settings, jobs, authenticator),
             proxy_headers=False,
             log_level="warning",
             timeout_graceful_shutdown=2,
         )
         note_address(desk, address := next(iter(settings.origins), local))
-        if not doorkeeper.requires_login:
+        if not authenticator.requires_login:
             address += f"/?token={quote(settings.token, safe='')}"
-            local += f"/?token={doorkeeper.launch_token()}"
+            local += f"/?token={authenticator.launch_token()}"
         say(f"The desk is open at {address}\nPress Ctrl+C to close it.")
         gc.freeze()
         threading.Thread(target=_warm_up, args=[desk], daemon=True).start()
@@ -78,15 +78,19 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
 
 
 def _application(
-    desk: Desk, first_benchmark: str | None, settings: ServerSettings, jobs: Jobs, doorkeeper: Doorkeeper
+    desk: Desk,
+    first_benchmark: str | None,
+    settings: ServerSettings,
+    jobs: Jobs,
+    authenticator: Authenticator,
 ) -> ASGIApp:
     def page() -> None:
         show_desk(desk, first_benchmark, settings, jobs)
 
-    app = st.App(page, routes=routes(desk, doorkeeper, settings.origins))
+    app = st.App(page, routes=routes(desk, authenticator, settings.origins))
     place = {"server.address": settings.host, "server.corsAllowedOrigins": list(settings.origins)}
     load_config_options(_STREAMLIT_OPTIONS | THEME | place)
-    return Guard(_without_error_dialogs(app), settings, doorkeeper)
+    return Guard(_without_error_dialogs(app), settings, authenticator)
 
 
 def _without_error_dialogs(app: ASGIApp) -> ASGIApp:

@@ -16,7 +16,7 @@ from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.answers.types import comparers_for
 from scoring.grid import FieldType, Grid
-from scoring.item import NO_KEY, Item, Key
+from scoring.item import NO_REFERENCE, Item, ParsedReference
 from scoring.outcome import Outcome
 from scoring.text.abstention import STANDARD_PHRASE, abstentions
 
@@ -51,7 +51,7 @@ _SETTLED_EARLY = (
 
 class FieldScorer:
     def __init__(
-        self, grid: Grid, item: Item, name: str, key: Key, questions: dict[str | None, Question]
+        self, grid: Grid, item: Item, name: str, key: ParsedReference, questions: dict[str | None, Question]
     ) -> None:
         """`questions` is shared by the item's fields, so that its source is scanned once a locale."""
         spec = grid.spec_of(name)
@@ -61,7 +61,7 @@ class FieldScorer:
         self.name = name
         self.names = (name, *spec.aliases)
         self.key = key
-        self.has_key = key is not NO_KEY
+        self.has_key = key is not NO_REFERENCE
         self.references = tuple(filter(None, map(str.strip, key))) if isinstance(key, tuple) else ()
         self.setting = FieldSetting(spec, locale, questions[locale])
         self._abstentions = abstentions(grid.abstentions)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
-from scoring.item import Item, Key
+from scoring.item import Item, ParsedReference
 from scoring.nesting import FURTHER_ROWS, grid_names, leaves
 from scoring.outcome import SEVERITY, Sorted, StyleFault
 
@@ -19,8 +19,8 @@ class AnswerGrader:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
 
-    def references(self, item: Item) -> dict[str, Key]:
-        return item.keys(self._grid) | dict.fromkeys(name + FURTHER_ROWS for name in item.lists())
+    def references(self, item: Item) -> dict[str, ParsedReference]:
+        return item.references(self._grid) | dict.fromkeys(name + FURTHER_ROWS for name in item.lists())
 
     def role(self, field: str) -> FieldRole:
         return FieldRole("answer", field, field)

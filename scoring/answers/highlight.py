@@ -16,7 +16,7 @@ from scoring.answers.compare.question import Question
 from scoring.answers.field import FieldScorer
 from scoring.answers.types import comparers_for
 from scoring.grid import FieldType, Grid
-from scoring.item import NO_KEY, Item
+from scoring.item import NO_REFERENCE, Item
 from scoring.outcome import Span
 from scoring.text.words import has_digit
 from scoring.values.number import Form, Number
@@ -66,7 +66,11 @@ def source_matches(grid: Grid, item: Item, field: str, answer: str) -> list[tupl
 
 def _field_scorer(grid: Grid, item: Item, field: str) -> FieldScorer:
     return FieldScorer(
-        grid, item, field, item.keys(grid).get(field, NO_KEY), _questions(item.question, item.context)
+        grid,
+        item,
+        field,
+        item.references(grid).get(field, NO_REFERENCE),
+        _questions(item.question, item.context),
     )
 
 

@@ -15,7 +15,7 @@ from scoring.answers.rules import Rule
 from scoring.graded import FieldRole
 from scoring.grid import FieldType, Grid
 from scoring.identity import cell_identity, digest, loose_key
-from scoring.item import NO_KEY, Item, Key, as_key
+from scoring.item import NO_REFERENCE, Item, ParsedReference, parsed_reference
 from scoring.nesting import FURTHER_ROWS, Route, Row, leaves
 from scoring.outcome import Outcome
 
@@ -41,8 +41,8 @@ class AlignedRows(NamedTuple):
     columns: list[str]
     column: str
     """The one that the case is about."""
-    reference: list[Key] | None
-    """None for an extra row. NO_KEY where the row has no such cell."""
+    reference: list[ParsedReference] | None
+    """None for an extra row. NO_REFERENCE where the row has no such cell."""
     reply: list[str | None] | None
     """None where the reply lacks the row, and in it for a cell that the row lacks."""
 
@@ -50,7 +50,7 @@ class AlignedRows(NamedTuple):
 class _Pair(NamedTuple):
     name: str
     """Such as `lines[2]` or `lines[+1]`."""
-    ours: dict[str, Key] | None
+    ours: dict[str, ParsedReference] | None
     theirs: ReplyRow | None
 
 
@@ -66,7 +66,7 @@ class ListScorer:
         self, grid: Grid, item: Item, route: Route, rows: list[Row], questions: dict[str | None, Question]
     ) -> None:
         self.name = name = ".".join(route)
-        self._rows = [{".".join(to): as_key(cell) for to, cell in leaves(row)} for row in rows]
+        self._rows = [{".".join(to): parsed_reference(cell) for to, cell in leaves(row)} for row in rows]
         routes = [to for row in rows for to, _ in leaves(row)] or [
             tuple(field.removeprefix(f"{name}.").split("."))
             for field in grid.fields
@@ -150,7 +150,7 @@ class ListScorer:
                 return AlignedRows(
                     columns,
                     field.removeprefix(f"{name}."),
-                    [ours.get(column, NO_KEY) for column in columns] if ours else None,
+                    [ours.get(column, NO_REFERENCE) for column in columns] if ours else None,
                     [_shown(cell) for cell in theirs.cells.values()] if theirs else None,
                 )
         return None
@@ -176,7 +176,7 @@ class ListScorer:
             findings = (judge(column, key, theirs[their].cells[column]) for column, key in ours[our].items())
             return sum(map(_worth, findings))
 
-        def judge(column: str, key: Key, cell: Found) -> Finding:
+        def judge(column: str, key: ParsedReference, cell: Found) -> Finding:
             return unplaced(column, key, cell._replace(start=0, end=0))
 
         unplaced = cache(lambda column, key, cell: judge_value(self._scorer(column, key), cell))
@@ -206,7 +206,7 @@ class ListScorer:
                 )
                 yield column, cell, finding._replace(rule=Rule.INVENTED_VALUE) if invented else finding
 
-    def _in_row(self, column: str, key: Key, row: ReplyRow) -> tuple[Found, Finding]:
+    def _in_row(self, column: str, key: ParsedReference, row: ReplyRow) -> tuple[Found, Finding]:
         scorer, cell = self._scorer(column, key), row.cells[column]
         if cell.place is Place.ABSENT and key is not None:
             for spare in row.spare:
@@ -263,7 +263,7 @@ def _worth(finding: Finding) -> int:
     return _RIGHT * (finding.rule.outcome is Outcome.CORRECT)
 
 
-def _first(key: Key) -> str | None:
+def _first(key: ParsedReference) -> str | None:
     return key[0] if isinstance(key, tuple) and key else None
 
 

@@ -18,7 +18,7 @@ from scoring.answers.rules import Rule
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.identity import nested_identity
-from scoring.item import PLAIN_FIELD, Item, as_key
+from scoring.item import PLAIN_FIELD, Item, parsed_reference
 from scoring.nesting import heading_of, is_rows, leaves
 from scoring.outcome import SEVERITY, Defect, Outcome, Sorted
 from scoring.values.dates import serial_day
@@ -61,13 +61,17 @@ class ItemScorer:
         self._nested: dict[str, Address] = {}
         questions: dict[str | None, Question] = {}
         if not item.has_reference:
-            self._parts += (FieldScorer(grid, item, *keyed, questions) for keyed in item.keys(grid).items())
+            self._parts += (
+                FieldScorer(grid, item, *keyed, questions) for keyed in item.references(grid).items()
+            )
             return
         for route, reference in leaves(item.reference_by_field):
             if is_rows(reference):
                 self._parts.append(ListScorer(grid, item, route, reference, questions))
                 continue
-            self._parts.append(FieldScorer(grid, item, ".".join(route), as_key(reference), questions))
+            self._parts.append(
+                FieldScorer(grid, item, ".".join(route), parsed_reference(reference), questions)
+            )
             if len(route) > 1:
                 self._nested[".".join(route)] = Address.of(grid, route)
 
@@ -225,10 +229,10 @@ def _as_row(parsed: Reply, judged: Judged) -> Sorted:
     )
 
 
-def key_warnings(grid: Grid, item: Item) -> list[str]:
+def reference_warnings(grid: Grid, item: Item) -> list[str]:
     """What an owner should know about how this item's references are read."""
     warnings = []
-    for name, key in item.keys(grid).items():
+    for name, key in item.references(grid).items():
         # Most keys are whole numbers or words, which can be read in only one way.
         is_plain = isinstance(key, tuple) and len(key) == 1 and key[0].isalnum() and not serial_day(key[0])
         if isinstance(key, tuple) and (heading_of(name) in grid.fields or not is_plain):

@@ -6,7 +6,7 @@ from scoring.answers.scorer import SCORER_VERSION, Steps
 from scoring.fidelity import FIDELITY_VERSION, FigureScorer, style_faults
 from scoring.graded import READING, FieldRole, GradedReply, WholeReply
 from scoring.grid import Grid
-from scoring.item import NO_KEY, PLAIN_FIELD, Item, Key
+from scoring.item import NO_REFERENCE, PLAIN_FIELD, Item, ParsedReference
 from scoring.outcome import SEVERITY, Outcome, Sorted, StyleFault
 
 NO_FIGURE = "no-figure"
@@ -22,9 +22,9 @@ class FidelityGrader:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
 
-    def references(self, item: Item) -> dict[str, Key]:
+    def references(self, item: Item) -> dict[str, ParsedReference]:
         """Every figure of a reply stands on the item's one reference."""
-        return {PLAIN_FIELD: next(iter(item.keys(self._grid).values()), NO_KEY)}
+        return {PLAIN_FIELD: next(iter(item.references(self._grid).values()), NO_REFERENCE)}
 
     def role(self, field: str) -> FieldRole:
         if field == READING:

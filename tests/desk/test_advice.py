@@ -18,7 +18,7 @@ def says(bench, adviser, model="ash"):
     """What the adviser says of each of the model's answers."""
     snapshot = bench.desk._live.snapshot()
     cases = [row["case"] for row in bench.desk.export("outcomes") if row["model"] == model]
-    return advice_of(snapshot)[adviser][snapshot.board.numbers_of(cases)].tolist()
+    return advice_of(snapshot)[adviser][[*snapshot.board.numbered(cases).values()]].tolist()
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from review_app import Desk, KeyChange, Refused
-from review_app.ledger.events import Draft
 from review_app.ledger.payloads import VerdictGiven
 from tests.support import NO_CONTROLS, files_in, overwrite
 
@@ -84,7 +83,7 @@ def test_the_method_says_which_verdicts_were_imported(bench):
     given = VerdictGiven(
         case=row["case"], basis=row["basis"], stale=False, verdict="wrong", via="import", source="a study"
     )
-    bench.desk._live.record([Draft("reviewer-a", given)])
+    bench.desk._live.record("reviewer-a", [given])
     assert "Verdicts on 1 case were imported" in text_of(bench.desk.publish() / "methodology.html")
 
 

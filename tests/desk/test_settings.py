@@ -5,9 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review_app import BadInput, Refused
-from review_app.intake.grid import parse_grid
-from review_app.intake.grid_edit import edited
-from review_app.intake.store.starter_grid import starter_grid
+from review_app.store.settings import parse_grid, starter_grid
+from review_app.store.settings_edit import edited
 from tests.support import NO_CONTROLS, Item, files_in
 
 COMMENTED = """\

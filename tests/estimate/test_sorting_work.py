@@ -62,16 +62,16 @@ def test_several_processes_sort_as_one_does(bench, scored, monkeypatch):
         model: [f"ANSWER: {n + n * step % 3}" for n in range(1500)] for step, model in enumerate("abc")
     }
     with monkeypatch.context() as patch:
-        patch.setattr("review_app.board.run_outcomes._CALLS_A_PROCESS", 1000)
-        patch.setattr("review_app.board.run_outcomes._cores", lambda: 2)
+        patch.setattr("review_app.board.run_outcomes._GROUPS_A_PART", 1)
+        patch.setattr("review_app.board.run_outcomes._PARTS_A_PROCESS", 1)
+        patch.setattr("loky.cpu_count", lambda: 2)
         bench.add(replies, [str(n) for n in range(1500)])
     outcomes = list(bench.desk.export("outcomes"))
     assert not scored and len(outcomes) == 4500
     assert outcomes == outcomes_afresh(bench) and scored
 
 
-def test_dealing_looks_past_a_long_judged_stretch(bench, monkeypatch):
-    monkeypatch.setattr("review_app.review.tally._FIRST_STRETCH", 2)
+def test_dealing_looks_past_a_long_judged_stretch(bench):
     bench.add_doubtful(40)
     cases = queue(bench.desk)
     bench.desk.judge({"case": case, "verdict": "wrong"} for case in cases[1:30])

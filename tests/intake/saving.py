@@ -8,7 +8,10 @@ import openpyxl
 import pytest
 
 from review_app.errors import BadInput
-from review_app.intake import read_answers
+from review_app.intake.answers import read_answers
+from review_app.intake.files.source import Source
+from review_app.intake.item_identity import KnownItems
+from review_app.intake.items import items_in
 
 ITEMS = [
     {"id": "q1", "question": "How many crates, all told?", "reference": "1250"},
@@ -100,8 +103,8 @@ class Files:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def read(self, name, content, **options):
-        return Read(read_answers([self.write(name, content)], **options))
+    def read(self, name, content, known_items=None, **options):
+        return Read(read_answers([self.write(name, content)], known_items=KnownItems(known_items), **options))
 
     def read_all(self, **options):
         return Read(read_answers([self.folder], **options))
@@ -121,3 +124,7 @@ class Read:
 
     def column(self, *names):
         return [tuple(call[name] for name in names) if names[1:] else call[names[0]] for call in self.calls]
+
+
+def read_items(path):
+    return items_in(Source(path))

@@ -3,10 +3,7 @@ import datetime
 import pytest
 
 from review_app.errors import BadInput
-from review_app.intake import read_items
-from review_app.intake.files.source import Source
-from review_app.intake.items import read_item_file
-from tests.intake.saving import as_csv, as_jsonl, as_xlsx
+from tests.intake.saving import as_csv, as_jsonl, as_xlsx, read_items
 
 HEADER = ["item", "model", "reply"]
 
@@ -136,7 +133,7 @@ def test_references_in_a_sheet(files, cell, reference):
 
 def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
     content = "id,question,reference.total,reference.tax\nq1,Sum?,10.40,(not stated)\nq2,Sum?,,\n"
-    items, _ = read_item_file(Source(files.write("items.csv", content)), {})
+    items = read_items(files.write("items.csv", content))
     first, second = (read.item for read in items)
     assert first.reference == {"total": "10.40", "tax": None}
     assert not second.has_reference

@@ -1,7 +1,7 @@
 import pytest
 
 from review_app import BadInput
-from review_app.intake import ColumnsUnclear
+from review_app.intake.tables.columns import ColumnsUnclear
 from scoring import Item
 from tests.intake.saving import as_csv, as_jsonl, as_xlsx
 

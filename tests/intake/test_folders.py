@@ -32,8 +32,10 @@ def test_files_can_be_named_for_their_models(files):
 
 def test_adding_the_workspace_folder_takes_in_neither_its_runs_nor_the_items_file(bench):
     bench.root.mkdir(exist_ok=True)
-    (bench.root / "keys.csv").write_text("id,question,answer\nq1,Sum?,4\n")
+    (bench.root / "references.csv").write_text("id,question,answer\nq1,Sum?,4\n")
     (bench.root / "ash.csv").write_text("id,reply\nq1,5\n")
-    first, again = (bench.desk.add(bench.root, items=bench.root / "keys.csv", model="ash") for _ in range(2))
+    first, again = (
+        bench.desk.add(bench.root, items=bench.root / "references.csv", model="ash") for _ in range(2)
+    )
     assert first.calls == 1
     assert again.already_stored

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from review_app.errors import BadInput
-from review_app.intake import grid_text, read_grid
+from review_app.store.settings import grid_text, read_grid
 
 GRID = 'question = "Café bills?"\nguidelines = """One\nTwo"""\n[fields.total]\ntolerance = 0.10\n'
 

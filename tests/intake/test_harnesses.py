@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from review_app.intake import read_answers
+from review_app.intake.answers import read_answers
 from scoring import Item
 from tests.intake import logs
 from tests.intake.saving import as_json, as_jsonl
@@ -212,7 +212,7 @@ def test_anthropic_batch(files):
 
 
 def test_a_batch_takes_its_keys_from_the_items_and_refuses_other_ids(bench, files):
-    items = files.write("keys.csv", "id,question,reference\n1,Sum?,4\n")
+    items = files.write("references.csv", "id,question,reference\n1,Sum?,4\n")
     files.write("a.input.jsonl", as_jsonl([logs.openai_request("1", "Tell me: Sum?")]))
     added = bench.desk.add(files.write("a.output.jsonl", as_jsonl([logs.openai_line("1")])), items=items)
     assert (added.outcomes, added.warnings) == ({"correct": 1}, [])

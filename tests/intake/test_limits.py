@@ -6,9 +6,11 @@ import pytest
 
 from review_app import limits
 from review_app.errors import BadInput
-from review_app.intake import read_answers, read_grid, read_items, read_verdicts
+from review_app.intake.answers import read_answers
+from review_app.intake.verdicts import read_verdicts
+from review_app.store.settings import read_grid
 from tests.intake import logs
-from tests.intake.saving import ANSWERS, ITEMS, WAYS, as_json, as_jsonl
+from tests.intake.saving import ANSWERS, ITEMS, WAYS, as_json, as_jsonl, read_items
 
 ARCHIVE = logs.inspect_archive([logs.inspect_sample(1, "4" * 5000)], zstd=True)
 LONG_REPLY = [ANSWERS[0], ANSWERS[1] | {"reply": "4" * 5000}]

@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from review_app import limits
-from review_app.intake import read_items
-from tests.intake.saving import as_json, as_jsonl
+from tests.intake.saving import as_json, as_jsonl, read_items
 from tests.intake.test_harness_options import png
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from review_app import Desk
 from review_app.errors import BadInput
-from review_app.intake import read_items, read_verdicts
-from tests.intake.saving import ANSWERS, ITEMS, WAYS, as_csv, as_jsonl, as_xlsx, grid_of
+from review_app.intake.verdicts import read_verdicts
+from tests.intake.saving import ANSWERS, ITEMS, WAYS, as_csv, as_jsonl, as_xlsx, grid_of, read_items
 from tests.support import arbiter, files_in
 
 VERDICTS = [

@@ -74,5 +74,5 @@ def test_restore_overwrites_nothing(bench, log, monkeypatch):
     monkeypatch.delenv("ARBITER_LEDGER_URL", raising=False)
     with Desk(bench.scratch / "other") as other:
         other.add(bench.file([{"item": "q1", "model": "oak", "reply": "1", "reference": "1"}]))
-        with pytest.raises(Refused, match="already holds other events"):
+        with pytest.raises(Refused, match="have diverged"):
             other.restore(log)

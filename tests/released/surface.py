@@ -1,4 +1,7 @@
-"""The public names, a line each. At a release: `python -m tests.released.surface`, which only ever adds."""
+"""The names that the docs show, a line each.
+
+At a release, `python -m tests.released.surface` adds the new ones.
+"""
 
 import dataclasses
 import inspect
@@ -13,6 +16,7 @@ import scoring
 from review_app.commands import arbiter
 from review_app.reports import audit, rows
 from review_app.web.routes import routes
+from tests.support import REPOSITORY
 
 PROMISED = Path(__file__).with_name("surface.txt")
 FROM_SCORING = ("Grid", "FieldSpec", "ReviewSpec", "TaskSpec", "Item", "ItemScorer", "Sorted")
@@ -81,9 +85,24 @@ def _members(name, kind):
                         yield f"{name}.{member}({position}{parameter.name}{optional})"
 
 
+def documented():
+    """The lines of `surface` in which every name is one that the manual shows as code."""
+    manual = "".join(page.read_text(encoding="utf-8") for page in (REPOSITORY / "docs").glob("*.md"))
+    shown = set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))))
+    for line in surface():
+        is_named = (
+            line.startswith(("arbiter", "route")) or {*re.findall(r"(?<=[.(: ])[a-z_]+", line)} <= shown
+        )
+        # Of what results hold, the manual shows the ranking's figures and the first level of the rest.
+        if is_named and (
+            line.count(".") < 2 or not line.startswith("result") or line.startswith("result rank.models")
+        ):
+            yield line
+
+
 def promised():
     return set(PROMISED.read_text().splitlines()) if PROMISED.exists() else set()
 
 
 if __name__ == "__main__":
-    PROMISED.write_text("".join(f"{line}\n" for line in sorted(promised() | set(surface()))))
+    PROMISED.write_text("".join(f"{line}\n" for line in sorted(promised() | set(documented()))))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoring import FieldSpec, Grid, Item, ItemScorer, Outcome, key_warnings
+from scoring import FieldSpec, Grid, Item, ItemScorer, Outcome, reference_warnings
 from scoring.fidelity import FigureScorer, style_faults
 from scoring.text.languages import LANGUAGES, listed
 
@@ -87,14 +87,14 @@ def test_the_words_of_each_language_are_read(code):
 )
 def test_a_date_saved_as_a_serial_is_reported_and_blames_nobody(fields, item):
     grid = Grid(fields=fields)
-    (warning,) = key_warnings(grid, Item(id="1", **item))
+    (warning,) = reference_warnings(grid, Item(id="1", **item))
     assert "may be 2020-03-04" in warning
     for reply in ("2020-03-04", "ANSWER: 4 March 2020", "5 March 2020"):
         assert sort(reply, grid, **item).outcome is Outcome.NEEDS_REVIEW
 
 
 def test_a_number_is_taken_for_a_serial_only_where_the_answer_is_its_day():
-    assert key_warnings(Grid(), Item(id="1", reference="43894", question="How many?")) == []
+    assert reference_warnings(Grid(), Item(id="1", reference="43894", question="How many?")) == []
     assert sort("ANSWER: 4 March 2020", reference="43894").rule == "unreadable-key"
     assert sort("ANSWER: 2020-03-04", reference="43894").outcome is Outcome.NEEDS_REVIEW
     assert sort("ANSWER: 43895", reference="43894").outcome is Outcome.WRONG

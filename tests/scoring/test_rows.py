@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import NO_KEY, AlignedRows, Grid, Item, ItemScorer, key_warnings, shown_answer
+from scoring import NO_REFERENCE, AlignedRows, Grid, Item, ItemScorer, reference_warnings, shown_answer
 from scoring.grader import grader_of
 
 BOLT, NUT, PIN = ({"name": name, "qty": qty} for name, qty in (("Bolt", "2"), ("Nut", "1"), ("Pin", "9")))
@@ -232,7 +232,7 @@ def test_rows_kept_as_a_string_stay_one_case_and_swapped_values_fail():
     assert letters(sort([NUT, BOLT], reference=reference)) == "c"
     [field] = sort(swapped, reference=reference).values()
     assert (field.outcome, field.identity) == ("wrong", "\tjson:" + json.dumps(swapped))
-    assert "one field" in key_warnings(GRID, Item(id="a", reference=reference))[0]
+    assert "one field" in reference_warnings(GRID, Item(id="a", reference=reference))[0]
 
 
 def test_the_two_rows_of_a_case_are_aligned():
@@ -245,7 +245,7 @@ def test_the_two_rows_of_a_case_are_aligned():
     assert rows("lines[2].name", {"name": "nut"}, BOLT) == (
         columns,
         "name",
-        [("Nut",), NO_KEY],
+        [("Nut",), NO_REFERENCE],
         ["nut", None],
     )
     assert rows("lines[1].qty", NUT) == AlignedRows(columns, "qty", [("Bolt",), ("2",)], None)

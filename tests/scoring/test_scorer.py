@@ -11,7 +11,7 @@ from scoring import (
     Outcome,
     differences,
     key_mentions,
-    key_warnings,
+    reference_warnings,
     source_matches,
 )
 from scoring.answers.types.number import NumberComparer
@@ -121,7 +121,7 @@ def test_an_outsized_value_is_sorted_without_credit(reply):
     ],
 )
 def test_a_doubtful_key_is_reported(locale, reference, warning):
-    (reported,) = key_warnings(Grid(locale=locale), Item(id="1", reference=reference))
+    (reported,) = reference_warnings(Grid(locale=locale), Item(id="1", reference=reference))
     assert warning in reported
 
 

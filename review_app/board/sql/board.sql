@@ -1,5 +1,5 @@
 -- From the counted calls and their outcomes to the tables that the queue and the ranking read.
--- Given: listed_items, all_keys, runs, counted_calls, outcome_files, field_specs, queued_rules, paces and the
+-- Given: listed_items, all_references, runs, counted_calls, outcome_files, field_specs, queued_rules, paces and the
 -- one-row table settings.
 -- A join of two big tables is on one key. Given several, the planner may hash the weakest alone and filter
 -- by the rest, which is quadratic.
@@ -43,7 +43,7 @@ FROM grouped;
 -- Cases that answer the same thing share a `question`: one field of an item, or all the figures about it.
 CREATE TABLE case_facts AS
 SELECT case_no, pool, draw, third_draw, models, item_no, task, heading, machine, rule, likeness,
-    hash(item_no, key_field, asks) AS question
+    hash(item_no, reference_field, asks) AS question
 FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id);
 
 -- Controls and the reading sample: by hash against the rate, topped up by the next lowest hashes.
@@ -108,11 +108,11 @@ SELECT (row_number() OVER (ORDER BY side, rule, field, task, authors, likeness, 
 FROM (SELECT DISTINCT ON (alike) * EXCLUDE (case_no, first_case) FROM hints);
 
 CREATE VIEW all_cases AS
-SELECT case_no, c."case", models, pool < 5 AS newest, pool, draw, run_no, call, item, item_no, task, field, asks, key_field,
+SELECT case_no, c."case", models, pool < 5 AS newest, pool, draw, run_no, call, item, item_no, task, field, asks, reference_field,
     heading, machine, rule, explanation, answer, shown, start, "end", hallucination, pattern, question, reason,
-    reference, key_basis,
-    -- As `ledger.identity.figure_basis` has it.
-    if(asks = 'figure', 'f' || sha256(key_basis || ':' || answer)[1:15], key_basis) AS basis,
+    reference, reference_basis,
+    -- A figure's case is named by its offset, and another locale may read another figure there.
+    if(asks = 'figure', 'f' || sha256(reference_basis || ':' || answer)[1:15], reference_basis) AS basis,
     place,
     greatest(reviewers_per_case, if(second_draw < double_check_rate, 2, 1))::INTEGER AS reviewers_needed
 FROM case_ids c
@@ -120,8 +120,8 @@ JOIN stored_outcomes USING (outcome_id)
 JOIN all_calls USING (call_id)
 JOIN (SELECT case_no, first_case AS question, pattern FROM hints JOIN patterns USING (alike)) USING (case_no)
 JOIN places USING (case_no)
-JOIN (SELECT item || chr(0) || field AS key_id, basis AS key_basis, reference FROM all_keys)
-    ON key_id = item || chr(0) || key_field
+JOIN (SELECT item || chr(0) || field AS key_id, basis AS reference_basis, reference FROM all_references)
+    ON key_id = item || chr(0) || reference_field
 CROSS JOIN settings
 ORDER BY case_no;
 
@@ -151,7 +151,7 @@ FROM graded_calls JOIN entries USING (entry) JOIN parts USING (part_id);
 -- `share` is what a field adds to its model's score when it is correct; for a whole reply, what it adds to
 -- the recall when it carries every figure.
 CREATE VIEW all_outcomes AS
-SELECT o.* EXCLUDE (outcome_id, key_field, cells, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
+SELECT o.* EXCLUDE (outcome_id, reference_field, cells, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
     task, c.model, version_no, c.newest, repeat, harness_score, repeats, reason,
     critical OR NOT has_critical AS critical,
     if(asks = 'reading', recall_share, weight / possible * call_share) AS share

@@ -51,7 +51,7 @@ ORDER BY model;
 SELECT case_no, models, machine, rule, reason FROM cases WHERE asks != 'reading' AND case_no IN (FROM named);
 
 -- name: can_flag
-SELECT EXISTS (FROM keys WHERE reference = 'null') OR EXISTS (FROM items WHERE json_exists(json, 'context')) AS can;
+SELECT EXISTS (FROM item_references WHERE reference = 'null') OR EXISTS (FROM items WHERE json_exists(json, 'context')) AS can;
 
 -- name: harness
 SELECT model, count(*) AS answers,
@@ -63,10 +63,10 @@ FROM graded WHERE harness_score IS NOT NULL GROUP BY model ORDER BY model;
 -- name: unasked_items
 SELECT item FROM items ANTI JOIN calls USING (item) ORDER BY item_no;
 
--- name: keyless_items
+-- name: items_without_reference
 SELECT count(reference) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
     min(item) FILTER (reference IS NULL) AS example
-FROM keys;
+FROM item_references;
 
 -- name: lost_items
 SELECT DISTINCT item FROM stored_replies ANTI JOIN all_items USING (item)

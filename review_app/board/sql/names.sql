@@ -7,7 +7,7 @@ SELECT item AS name FROM items ORDER BY item_no;
 SELECT DISTINCT model AS name FROM calls ORDER BY name;
 
 -- name: field
-SELECT DISTINCT field AS name FROM keys ORDER BY name;
+SELECT DISTINCT field AS name FROM item_references ORDER BY name;
 
 -- name: rule
 SELECT DISTINCT rule AS name FROM cases ORDER BY name;

@@ -2,7 +2,7 @@
 
 -- name: board
 CREATE VIEW items AS SELECT * FROM all_items ANTI JOIN dropped USING (item);
-CREATE VIEW keys AS SELECT * FROM all_keys ANTI JOIN dropped USING (item);
+CREATE VIEW item_references AS SELECT * FROM all_references ANTI JOIN dropped USING (item);
 CREATE VIEW calls AS SELECT * FROM all_calls WHERE newest;
 CREATE VIEW cases AS SELECT * FROM all_cases WHERE newest;
 CREATE VIEW outcomes AS SELECT * FROM all_outcomes WHERE newest AND asks != 'reading';

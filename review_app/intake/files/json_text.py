@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -212,3 +213,11 @@ class JsonFile:
             return parse_all(content)
         except NotJson as error:
             raise self.source.error(str(error) if error.line else f"{error}. {advice}", error.line) from None
+
+
+def as_rows(text: str) -> Any:
+    """The rows that the text lists in JSON, or else the text."""
+    with suppress(NotJson):
+        if re.match(r"\[\s*[{\]]", text):
+            return parse(text)
+    return text

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TextIO
 
 from review_app import limits
-from review_app.errors import BadInput
+from review_app.errors import BadInput, Remedy
 from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.encodings import Encoding, encoding_of
 from review_app.progress import Progress, silent
@@ -50,8 +50,6 @@ class Source:
         self.attachments = attachments or Attachments()
         self.path, self.progress, self._given_encoding = path, progress, encoding
         self.notes: list[str] = []
-        self.warnings: list[str] = []
-        """Notes that bear on a score."""
         try:
             if not path.is_file():
                 raise self.error("it is not a regular file" if path.exists() else "there is no such file")
@@ -69,8 +67,8 @@ class Source:
         )
         self.is_archive = start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
-    def error(self, cause: str, row: int | None = None) -> BadInput:
-        return BadInput.at(self.path, row, cause)
+    def error(self, cause: str, row: int | None = None, *remedies: Remedy) -> BadInput:
+        return BadInput.at(self.path, row, cause, *remedies)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -10,7 +10,7 @@ from review_app.intake.files.source import Records
 from review_app.intake.harnesses import values
 from review_app.intake.harnesses.harness import Harness
 from review_app.intake.harnesses.values import dig, has, shaped_as, text
-from review_app.intake.same_item import content_id
+from review_app.intake.item_identity import content_id
 from review_app.intake.tables import cells
 from review_app.intake.tables.roles import ANSWER_NAMES
 

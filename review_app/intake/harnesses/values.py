@@ -9,7 +9,7 @@ from review_app.intake.collector import Collector
 from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import Source
-from review_app.intake.same_item import comparable, is_another_question
+from review_app.intake.item_identity import comparable, is_another_question
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.table import header_key

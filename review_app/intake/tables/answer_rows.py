@@ -6,8 +6,7 @@ from typing import Any
 
 from review_app.formats import require_known_format
 from review_app.intake.collector import Collector
-from review_app.intake.item_book import ItemClash
-from review_app.intake.same_item import comparable
+from review_app.intake.item_identity import ItemClash, comparable
 from review_app.intake.tables import cells
 from review_app.intake.tables.call_rows import CallColumns, Remarks
 from review_app.intake.tables.cells import BadCell

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from review_app.intake.collector import Call
-from review_app.intake.files.json_text import as_text
-from review_app.intake.same_item import as_rows
+from review_app.intake.files.json_text import as_rows, as_text
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell
 from review_app.intake.tables.columns import NO_COLUMN, option

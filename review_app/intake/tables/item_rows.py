@@ -9,8 +9,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from review_app.intake.files.attachments import embedded
-from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_text, parse
-from review_app.intake.same_item import as_rows
+from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_rows, as_text, parse
 from review_app.intake.tables import cells
 from review_app.intake.tables.cells import BadCell, BlankUnclear
 from review_app.intake.tables.columns import field_columns

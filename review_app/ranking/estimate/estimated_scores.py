@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.bootstrap import resampling_errors
 from review_app.ranking.estimate.evidence import SAME, Floats
 from review_app.ranking.estimate.forecast import Forecast
 from review_app.ranking.estimate.gathering import gather
-from review_app.review.snapshot import Snapshot
 
 CONFIDENCE = 0.95
 _CLEAR_GAP = 2.5

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.bootstrap import resampling_errors
 from review_app.ranking.estimate.estimated_scores import TAILS, harmonic_mean
 from review_app.ranking.estimate.evidence import CaseShares, Codes, Floats, Patterns, Terms
 from review_app.ranking.estimate.forecast import Forecast
 from review_app.ranking.estimate.gathering import gather
 from review_app.review.sample import dense_prefix
-from review_app.review.snapshot import Snapshot
 
 _SERIES = 4
 """The score, or the presence, of A and of B; then the recall of each."""

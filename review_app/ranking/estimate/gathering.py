@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from review_app.board.board import Board
-from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Mask, Patterns, Terms
+from review_app.board.snapshot import Snapshot, per_board
+from review_app.ranking.estimate.evidence import Cases, CaseShares, Codes, Patterns, Terms
 from review_app.ranking.results import NO_TASK
 from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advice_of
 from review_app.review.sample import dense_prefix
-from review_app.review.snapshot import Snapshot
 
 _MOST_ADVISERS = 4
 # Many models on many tasks would make too many patterns. Hints are then given up, the least useful first.
@@ -55,18 +52,12 @@ class EstimateInputs:
     task_of_item: Codes
 
 
-_fixed_by_board: WeakKeyDictionary[Board, _Fixed] = WeakKeyDictionary()
-
-
 def gather(snapshot: Snapshot, models: list[str]) -> EstimateInputs:
     """`models` names every model on the board, sorted: series `n` is the score of `models[n]`.
 
     Fidelity has two series a model: every model's presence, and then every model's recall.
     """
-    board = snapshot.board
-    if board not in _fixed_by_board:
-        _fixed_by_board[board] = _fixed(snapshot, models)
-    fixed = _fixed_by_board[board]
+    fixed = _fixed(snapshot, *models)
     terms, shares = fixed.weighed or _weighed(snapshot, "estimate.present_and_recalled", models, measures=2)
     return EstimateInputs(
         fixed.patterns, _cases(snapshot, fixed), terms, shares, fixed.tasks, fixed.task_of_item
@@ -74,28 +65,20 @@ def gather(snapshot: Snapshot, models: list[str]) -> EstimateInputs:
 
 
 def _cases(snapshot: Snapshot, fixed: _Fixed) -> Cases:
-    board, judged = snapshot.board, snapshot.judged
-
-    def where(condition: pa.ChunkedArray) -> Mask:
-        mask = np.zeros(len(board), bool)
-        mask[judged["case_no"].filter(condition).to_numpy()] = True
-        return mask
-
-    correct, wrong, disputed = (
-        where(pc.equal(judged["final"], final)) for final in ("correct", "wrong", "undecided")
-    )
-    sampled = where(judged["in_order"])
+    board = snapshot.board
+    correct, wrong, disputed = map(snapshot.with_final, ("correct", "wrong", "undecided"))
+    sampled = snapshot.mask(snapshot.judged["case_no"].filter(snapshot.judged["in_order"]).to_numpy())
     # A picked case joins the sample once the queue has been worked past its place.
-    widened = np.zeros(len(board), bool)
-    widened[snapshot.widened] = True
-    for queued in (board.queued, widened):
+    for queued in (board.queued, snapshot.widened):
         queue = board.serving_order[queued[board.serving_order]]
         sampled[queue[: dense_prefix((correct | wrong | disputed)[queue])]] = True
     truth = np.where(correct, 1.0, np.where(wrong, 0.0, np.nan))
     return Cases(fixed.pattern_of_case, fixed.question_of_case, truth, sampled, disputed, fixed.advice)
 
 
-def _fixed(snapshot: Snapshot, models: list[str]) -> _Fixed:
+@per_board
+def _fixed(snapshot: Snapshot, *names: str) -> _Fixed:
+    models = list(names)
     patterns, merged_into = _patterns(snapshot, models)
     cases, items = snapshot.table("estimate.cases"), snapshot.table("estimate.task_of_item", none=NO_TASK)
     task_of_item = np.zeros(pc.max(items["item_no"]).as_py() + 1, int)

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.estimate.evidence import SAME, CaseShares, Floats, Mask, Side, Terms
 from review_app.ranking.estimate.forecast import Forecast
-from review_app.review.snapshot import Snapshot
 
 _SLOPE_STEPS = 16
 

@@ -10,7 +10,6 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from review_app.errors import BadInput
-from review_app.intake.grid import read_grid
 from review_app.ledger.events import Event
 from review_app.names import name_key
 from review_app.ranking.placing import ItemFigures, place
@@ -19,6 +18,7 @@ from review_app.reports.published.evidence import first_problem, read_evidence
 from review_app.reports.published.figures import ITEM_COLUMNS
 from review_app.reports.published.folder import EVIDENCE_FILE, GRID_FILE, METHOD_FILE, RANKING_FILE, Method
 from review_app.reports.published.recount import Recount
+from review_app.store.settings import read_grid
 from review_app.wording import count
 from scoring import Grid
 

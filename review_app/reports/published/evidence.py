@@ -9,10 +9,10 @@ from typing import Any, Literal
 from pydantic import ConfigDict, NonNegativeInt, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
+from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.ledger.withholding import Withholder
 from review_app.reports.published.privacy import Privacy
-from review_app.review.snapshot import Snapshot
 from scoring.graded import Asks
 
 _ROWS_A_BATCH = 10_000

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import fsum, isclose
 from typing import NamedTuple
 
+from review_app.board.consensus import CORRECT, UNDECIDED, WRONG
 from review_app.ranking.results import ModelRank
 from review_app.ranking.scores import Part, figures_from
 from review_app.reports.published.evidence import Call, Graded
-from review_app.review.consensus import CORRECT, UNDECIDED, WRONG
 from scoring import Grid
 from scoring.grader import grader_of
 

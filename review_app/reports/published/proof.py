@@ -10,8 +10,6 @@ from jinja2 import TemplateError
 
 from review_app.errors import BadInput
 from review_app.formats import PUBLICATION_FORMAT
-from review_app.intake.store.atomic import file_hash
-from review_app.intake.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.ledger.audit_log import MOST_FAULTS, ChainCheck, read_log
 from review_app.ledger.events import Event
 from review_app.ledger.payloads import Published
@@ -25,6 +23,8 @@ from review_app.reports.published.folder import (
     Manifest,
     log_hash,
 )
+from review_app.store.atomic import file_hash
+from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.wording import count
 
 # What reading a folder raises when its parts are well formed and make no sense together.

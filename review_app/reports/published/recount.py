@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from review_app.board.consensus import UNDECIDED, Consensus, consensus_on, overturns
 from review_app.ledger.audit_log import MOST_FAULTS
 from review_app.ledger.events import JUDGEMENTS, Event
 from review_app.ledger.history import VIA_IMPORT, History
@@ -12,7 +13,6 @@ from review_app.names import name_key
 from review_app.ranking.results import NO_TASK, TaskSize
 from review_app.reports.published.evidence import Call, Graded, ItemEvidence
 from review_app.reports.published.figures import ModelFigures, unjudged
-from review_app.review.consensus import UNDECIDED, Consensus, consensus_on, overturns
 from scoring import Grid
 from scoring.grader import grader_of
 

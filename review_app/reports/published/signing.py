@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from review_app.errors import BadInput, Refused
-from review_app.intake.store.manifest import MANIFEST
 from review_app.reports.published.folder import SIGNATURE_FILE
+from review_app.store.manifest import MANIFEST
 
 NAMESPACE = "arbiter-publication"
 _FINGERPRINT = re.compile(r"SHA256:\S+")

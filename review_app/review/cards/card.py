@@ -16,7 +16,7 @@ from review_app.review.cards.marked_text import Piece, marked
 from review_app.review.cards.pages import Document, describe
 from review_app.review.sheets import answer_group, section_of
 from scoring import (
-    NO_KEY,
+    NO_REFERENCE,
     PLAIN_FIELD,
     Grid,
     Item,
@@ -113,7 +113,7 @@ def _with_formulas(card: Card) -> Card:
 
 
 def _kind_of_key(case: Case) -> KeyKind:
-    return "none" if case.key is NO_KEY else "not-stated" if case.key is None else "given"
+    return "none" if case.reference is NO_REFERENCE else "not-stated" if case.reference is None else "given"
 
 
 def _with_marks(card: Card, case: Case, grid: Grid, folder: Path, whole: bool) -> Card:
@@ -183,8 +183,8 @@ def _near_marks(case: Case, text: str) -> list[tuple[Span, str]]:
 def _references(case: Case) -> list[str]:
     return (
         []
-        if case.key is NO_KEY or case.key is None
-        else in_showing_order(case.key, case.answer or case.reply)
+        if case.reference is NO_REFERENCE or case.reference is None
+        else in_showing_order(case.reference, case.answer or case.reply)
     )
 
 

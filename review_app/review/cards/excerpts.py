@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from review_app.review.cards.formulas import widened
 from review_app.review.cards.marked_text import Piece, marked
-from scoring import NO_KEY, AlignedRows, Span
+from scoring import NO_REFERENCE, AlignedRows, Span
 from scoring.text.sentences import Sentences
 
 _REACH = 160
@@ -30,7 +30,8 @@ class LineItem:
     @classmethod
     def of(cls, rows: AlignedRows) -> "LineItem":
         cells = [
-            None if key is NO_KEY else "not stated" if key is None else key[0] for key in rows.reference or ()
+            None if key is NO_REFERENCE else "not stated" if key is None else key[0]
+            for key in rows.reference or ()
         ]
         return cls(rows.columns, rows.columns.index(rows.column), cells or None, rows.reply)
 

@@ -12,8 +12,8 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageOps
 
 from review_app.errors import Refused
-from review_app.intake.store.documents import file_within
 from review_app.limits import MAX_DOCUMENT_BYTES, MAX_IMAGE_PIXELS
+from review_app.store.documents import file_within
 from scoring import Span
 
 _IMAGE_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP")

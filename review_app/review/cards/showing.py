@@ -1,33 +1,27 @@
 """Cards and documents by case id."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from review_app.board.snapshot import Snapshot
 from review_app.review.cards.card import Card, card_of
 from review_app.review.cards.pages import DocumentUnavailable, page_image
-from review_app.review.live import Live
 
 
-def cards(live: Live, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
-    with live.current(tolerant=True):
-        board, grid, kept = live.board, live.grid, set(live.history.kept_keys)
+def cards(snapshot: Snapshot, folder: Path, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
+    """Return the card of each of these cases that is on the board. `folder` has the documents."""
     shown = []
-    for case in board.cases([number for number in board.numbers_of(case_ids) if number >= 0]):
-        # The owner's reason is for the audit log, and may name a model or a verdict.
-        notice = (
-            "An owner has checked this reference and kept it."
-            if (case.item.id, case.key_basis) in kept
-            else None
-        )
-        shown.append(card_of(case, grid, live.paths.folder, notice=notice, whole=whole))
+    for case in snapshot.board.cases([*snapshot.board.numbered(case_ids).values()]):
+        # The owner's reason is left out, since it may name a model or a verdict.
+        is_kept = (case.item.id, case.reference_basis) in snapshot.history.kept_references
+        notice = "An owner has checked this reference and kept it." if is_kept else None
+        shown.append(card_of(case, snapshot.grid, folder, notice=notice, whole=whole))
     return shown
 
 
-def document_page(live: Live, case_id: str, page: int) -> tuple[bytes, str]:
-    """The browser names a case, never a path."""
-    with live.current(tolerant=True):
-        board = live.board
-    [number] = board.numbers_of([case_id])
-    name = board.cases([number])[0].item.document if number >= 0 else None
-    if name is None:
-        raise DocumentUnavailable("This case has no document.")
-    return page_image(live.paths.folder, name, page)
+def document_page(snapshot: Snapshot, folder: Path, case_id: str, page: int) -> tuple[bytes, str]:
+    """Return a page of a case's document. The browser names a case, and never a path."""
+    for case in snapshot.board.cases([*snapshot.board.numbered([case_id]).values()]):
+        if case.item.document:
+            return page_image(folder, case.item.document, page)
+    raise DocumentUnavailable("This case has no document.")

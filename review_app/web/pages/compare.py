@@ -8,7 +8,7 @@ from review_app.web.components import show
 from review_app.web.pages.finding import chosen_item
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit
-from scoring import NO_KEY
+from scoring import NO_REFERENCE
 from scoring.grader import grader_of
 
 
@@ -22,8 +22,8 @@ def show_page(visit: Visit) -> None:
     compared, grid = desk.compare(item), desk.grid
     references = {
         field: reference_text(None if key is None else list(key))
-        for field, key in compared.item.keys(grid).items()
-        if key is not NO_KEY
+        for field, key in compared.item.references(grid).items()
+        if key is not NO_REFERENCE
     }
     cases = desk.answers(AnswerFilter(item=item), limit=1).rows["case"] if compared.item.document else []
     picture = next((f"/api/review/{quote(desk.benchmark)}/documents/{case}/0" for case in cases), None)

@@ -14,7 +14,7 @@ from review_app.reports.catalogue import STAGES
 from review_app.reports.publication import Publication
 from review_app.reports.published.privacy import visible_to_readers
 from review_app.reports.ranking_tables import status_line
-from review_app.review.keys import KeyChange
+from review_app.review.references import KeyChange
 from review_app.web.components import show
 from review_app.web.page_words import in_page_words
 from review_app.web.pages.home import review_steps, show_no_answers

@@ -14,13 +14,12 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from review_app.errors import ArbiterError, BadInput
-from review_app.intake import ColumnsUnclear
 from review_app.intake.ambiguous_references import SettingNeeded
-from review_app.intake.delivery import Added
-from review_app.intake.item_merge import Contradiction
-from review_app.intake.later_calls import RelationUnclear
-from review_app.intake.tables.columns import TableFault
+from review_app.intake.tables.columns import ColumnsUnclear, TableFault
+from review_app.review.adding import Added
 from review_app.review.decisions import RunSummary
+from review_app.store.item_merge import Contradiction
+from review_app.store.slot_planning import RelationUnclear
 from review_app.web.components import show
 from review_app.web.page_words import in_page_words
 from review_app.web.pages.upload_columns import show_mapping

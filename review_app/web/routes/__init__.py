@@ -8,7 +8,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from review_app.desk import Desk
-from review_app.web.identity import Doorkeeper
+from review_app.web.identity import Authenticator
 from review_app.web.routes import cases, downloads, login, review
 from review_app.web.routes.endpoint import endpoint
 
@@ -26,7 +26,7 @@ class _Scripts(StaticFiles):
         return response
 
 
-def routes(desk: Desk, doorkeeper: Doorkeeper, origins: tuple[str, ...]) -> list[BaseRoute]:
+def routes(desk: Desk, authenticator: Authenticator, origins: tuple[str, ...]) -> list[BaseRoute]:
     table = [
         ("POST", "/api/review/{benchmark}/deal", review.deal),
         ("POST", "/api/review/{benchmark}/verdicts", review.verdicts),
@@ -41,7 +41,7 @@ def routes(desk: Desk, doorkeeper: Doorkeeper, origins: tuple[str, ...]) -> list
         ("GET", "/published/{benchmark}/{publication}/{file}", downloads.published),
         ("POST", "/api/name", login.choose_name),
     ]
-    door = login.Door(desk, doorkeeper, origins)
+    door = login.Door(desk, authenticator, origins)
     return [
         *(
             Route(path, endpoint(desk, handler, writes=method == "POST"), methods=[method])

@@ -12,7 +12,7 @@ from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
 from review_app.ledger.access import LOGIN_SECONDS, Person, Role
 from review_app.ledger.events import person_name
-from review_app.web.identity import NAME_COOKIE, Doorkeeper, Visitor, login_cookie_name
+from review_app.web.identity import NAME_COOKIE, Authenticator, Visitor, login_cookie_name
 from review_app.web.responses import NO_STORE, json_response, message_page
 
 _NAME_SECONDS = 365 * 24 * 3600
@@ -35,7 +35,7 @@ def choose_name(_desk: Desk, request: Request, body: bytes) -> Response:
 @dataclass(frozen=True)
 class Door:
     desk: Desk
-    doorkeeper: Doorkeeper
+    authenticator: Authenticator
     origins: tuple[str, ...]
 
     def accept_invitation(self, request: Request) -> Response:
@@ -45,7 +45,7 @@ class Door:
                 return self._log_in(request, invitation, "/")
             # Chat programs open a link to preview it, scripts and all, so only a click spends it.
             if invited := self.desk.access.invitee(invitation):
-                earlier = self.doorkeeper.logins(request.cookies).values()
+                earlier = self.authenticator.logins(request.cookies).values()
                 return message_page(
                     _offer(invited, earlier), button=f"Log in as {invited.name}", link=bool(earlier)
                 )
@@ -66,7 +66,7 @@ class Door:
 
     def log_out(self, request: Request) -> Response:
         try:
-            if not (logins := self.doorkeeper.logins(request.cookies)):
+            if not (logins := self.authenticator.logins(request.cookies)):
                 return message_page("This browser has no login of the desk's own to end.")
             if request.method != "POST":
                 return message_page(_farewell(request.scope["visitor"], self.desk.people()), button="Log out")
@@ -81,7 +81,7 @@ class Door:
         return response
 
     def _log_in(self, request: Request, invitation: str, then: str) -> Response:
-        earlier = self.doorkeeper.logins(request.cookies)
+        earlier = self.authenticator.logins(request.cookies)
         if (token := self.desk.access.redeem(invitation)) is None:
             return message_page(_SPENT, 403)
         response = RedirectResponse(then, 303, NO_STORE)

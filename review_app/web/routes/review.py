@@ -10,7 +10,6 @@ from starlette.responses import Response
 from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
 from review_app.ledger.access import Role
-from review_app.review.counting import State
 from review_app.review.dealing import DealRequest
 from review_app.review.judging import Submission
 from review_app.web.identity import workspace_tag
@@ -82,11 +81,7 @@ def history(desk: Desk, request: Request, _body: bytes) -> Response:
     found = desk.my_verdicts(
         _HISTORY_PAGE + 1, _HistoryQuery.model_validate(dict(request.query_params)).offset
     )
-    uncounted = (each for some in desk.uncounted([past.case for past in found]).values() for each in some)
-    # That a verdict was overruled would tell its reviewer what a colleague thinks.
-    states = {each.id: each.state for each in uncounted if each.state is not State.OVERRULED}
-    shown = [vars(past) | {"state": states.get(past.id, State.COUNTS)} for past in found[:_HISTORY_PAGE]]
-    return json_response({"verdicts": shown, "more": len(found) > _HISTORY_PAGE})
+    return json_response({"verdicts": found[:_HISTORY_PAGE], "more": len(found) > _HISTORY_PAGE})
 
 
 def card(desk: Desk, request: Request, _body: bytes) -> Response:

@@ -1,0 +1,100 @@
+"""Where a case stands, given what people have said of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from review_app.ledger.history import History, Judgement
+
+CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
+DISPUTED = "disputed"
+BLIND = ("queue", "between", "file")
+"""The ways of judging that show nothing of the model or the outcome: any queue, as a page or a file."""
+
+SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
+"""What each verdict means for the score."""
+OPPOSITE = {CORRECT: WRONG, WRONG: CORRECT}
+"""The scorer's outcome that each side overturns."""
+
+
+def overturns(machine: str | None, final: str | None) -> bool:
+    return final in OPPOSITE and OPPOSITE[final] == machine
+
+
+class Consensus(NamedTuple):
+    opinions: tuple[Judgement, ...]
+    """Each reviewer's latest verdict that counts."""
+    ruling: Judgement | None
+    has_stale: bool
+    in_order: bool
+    verdict: str | None
+    """What people say, in a word. None where every verdict is stale."""
+
+    @property
+    def final(self) -> str | None:
+        return self.verdict and SIDE.get(self.verdict, UNDECIDED)
+
+    @property
+    def flagged(self) -> bool | None:
+        """Whether people call it a hallucination. None leaves the machine's flag."""
+        if self.final == UNDECIDED:
+            return any(opinion.verdict == "hallucination" for opinion in self.opinions) or None
+        return None if self.verdict is None else self.verdict == "hallucination"
+
+    @property
+    def blind_opinions(self) -> list[Judgement]:
+        return [opinion for opinion in self.opinions if opinion.via in BLIND]
+
+
+NOTHING_SAID = Consensus((), None, False, False, None)
+
+
+def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
+    """None where nobody's word on the case stands, not even a stale one."""
+    latest: dict[str, Judgement] = {}
+    ruling, has_stale, in_order = None, False, False
+    for judgement in history.by_case.get(case, ()):
+        if judgement.id in history.undone or (
+            judgement.author in history.set_aside and not judgement.is_ruling
+        ):
+            continue
+        if judgement.basis != basis:
+            has_stale = True
+            continue
+        if judgement.is_ruling:
+            ruling = judgement
+        else:
+            latest[judgement.author] = judgement
+            in_order = in_order or judgement.in_order
+    if not (latest or ruling or has_stale):
+        return None
+    opinions = tuple(latest.values())
+    verdict = ruling.verdict if ruling else _in_a_word(opinion.verdict for opinion in opinions)
+    return Consensus(opinions, ruling, has_stale, in_order, verdict)
+
+
+def _in_a_word(verdicts: Iterable[str]) -> str | None:
+    said = set(verdicts)
+    if len(said) <= 1:
+        return next(iter(said), None)
+    if said == {"wrong", "hallucination"}:
+        return "hallucination"
+    return "bad-key" if "bad-key" in said else DISPUTED
+
+
+def own_verdict(
+    history: History, case: str, basis: str, author: str, *, ruling: bool = False
+) -> Judgement | None:
+    """Return the author's standing verdict on this basis, or the standing ruling if that is theirs."""
+    kept = (judgement for judgement in history.by_case.get(case, ()) if judgement.id not in history.undone)
+    standing = standing_among(kept, basis, author, ruling=ruling)
+    return standing if standing and standing.author == author else None
+
+
+def standing_among(
+    judgements: Iterable[Judgement], basis: str, author: str, *, ruling: bool
+) -> Judgement | None:
+    """Return the author's last verdict on this basis or, with `ruling`, anyone's last ruling."""
+    rivals = [
+        j for j in judgements if (j.basis, j.is_ruling) == (basis, ruling) and (ruling or j.author == author)
+    ]
+    return rivals[-1] if rivals else None

@@ -1,0 +1,58 @@
+"""What another grader said of the cases. It is stored among the runs, and like them is never rewritten."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from review_app.store import atomic
+from review_app.store.layout import BenchmarkPaths
+from review_app.store.runs import Run, copy_sources, read_calls, seal_run
+
+_FILE = "advice.parquet"
+
+
+class Opinion(NamedTuple):
+    case: str
+    basis: str
+    verdict: str | None
+    """None where the adviser was asked, and the call failed."""
+    note: str | None = None
+
+
+_SCHEMA = pa.schema(dict.fromkeys(Opinion._fields, pa.string()))
+
+
+def write_advice(
+    paths: BenchmarkPaths, adviser: str, opinions: Sequence[Opinion], sources: Iterable[Path], identity: str
+) -> Run:
+    """The caller holds the lock `add`."""
+    atomic.sweep(paths.runs)
+    with atomic.staged(paths.runs) as folder:
+        table = pa.Table.from_pylist([opinion._asdict() for opinion in opinions], _SCHEMA)
+        pq.write_table(table, folder / _FILE, compression="zstd")
+        facts = {
+            "identity": identity,
+            "adviser": adviser,
+            "checkers": False,
+            "models": [],
+            "calls": len(table),
+            "failed_calls": table["verdict"].null_count,
+            "sources": copy_sources(list(sources), folder / "imported"),
+        }
+        return seal_run(folder, facts)
+
+
+def read_advice(run: Run) -> pa.Table:
+    """The `case`, `basis` and `verdict` of each opinion given."""
+    return _read(run).drop_null()
+
+
+def failed_cases(run: Run) -> list[str]:
+    return [row["case"] for row in _read(run).to_pylist() if not row["verdict"]] if run.failed_calls else []
+
+
+def _read(run: Run) -> pa.Table:
+    return read_calls(run.folder / _FILE, ["case", "basis", "verdict"])

@@ -1,0 +1,112 @@
+"""Where things are in a workspace."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import BaseFileLock, FileLock
+
+from review_app.errors import BadInput
+
+_NAME = re.compile(r"\w[\w.-]{0,79}")
+
+
+def scratch_of(workspace: Path) -> Path:
+    """Return where the cache and the locks go: the workspace, or a temporary folder if that is read-only."""
+    read_only = workspace.exists() and not os.access(workspace, os.W_OK)
+    return Path(_temporary_folder(workspace).name) if read_only else workspace
+
+
+@cache
+def _temporary_folder(_workspace: Path) -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="arbiter-")
+
+
+def benchmark_names(workspace: Path) -> list[str]:
+    return [
+        folder.name
+        for folder in visible_folders(workspace / "benchmarks")
+        if _NAME.fullmatch(folder.name) and BenchmarkPaths(workspace, folder.name).exists
+    ]
+
+
+def visible_folders(parent: Path) -> list[Path]:
+    """A name that begins with a dot is still being written, or never finished."""
+    if not parent.is_dir():
+        return []
+    return sorted(path for path in parent.iterdir() if not path.name.startswith(".") and path.is_dir())
+
+
+@dataclass(frozen=True)
+class BenchmarkPaths:
+    workspace: Path
+    name: str
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise BadInput(f"{self.name!r} cannot name a benchmark: use letters, digits, '-', '_' and '.'")
+
+    @property
+    def exists(self) -> bool:
+        return self.grid.is_file() or self.items.is_file()
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace / "benchmarks" / self.name
+
+    @property
+    def grid(self) -> Path:
+        return self.folder / "benchmark.toml"
+
+    @property
+    def items(self) -> Path:
+        return self.folder / "items.jsonl"
+
+    @property
+    def owners_items(self) -> Path:
+        """Which of the attributes that runs brought the owner has given too, by item."""
+        return self.folder / "owners-items.json"
+
+    @property
+    def runs(self) -> Path:
+        return self.workspace / "runs" / self.name
+
+    @property
+    def shared_log(self) -> Path:
+        """The audit log by which verdicts travel in version control. The ledger takes its new events."""
+        return self.workspace / "verdicts" / f"{self.name}.audit.jsonl"
+
+    @property
+    def published(self) -> Path:
+        return self.workspace / "published" / self.name
+
+    @property
+    def cache(self) -> Path:
+        return scratch_of(self.workspace) / ".cache" / self.name
+
+    def lock(self, purpose: str) -> BaseFileLock:
+        """Return a lock between processes, which the system releases when its holder dies.
+
+        Locks are not in the cache, since deleting that must not let two rounds pay for the same calls.
+        """
+        scratch = scratch_of(self.workspace)
+        for folder in (scratch / ".cache", locks := scratch / ".locks"):
+            if not (ignore := folder / ".gitignore").exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                ignore.write_text("*\n")
+        return FileLock(locks / f"{self.name}.{purpose}.lock")
+
+
+_RULES = [f"/{folder}/** -text".encode() for folder in ("benchmarks", "runs", "verdicts", "published")]
+
+
+def keep_bytes_in_git(workspace: Path) -> None:
+    path = workspace / ".gitattributes"
+    present = path.read_bytes() if path.exists() else b""
+    if lacking := [rule for rule in _RULES if rule not in present.splitlines()]:
+        with path.open("ab") as file:
+            file.write(b"\n" if present else b"")
+            file.write(b"\n".join([b"# Arbiter checks these files by hash.", *lacking, b""]))
