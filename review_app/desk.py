@@ -27,6 +27,7 @@ from review_app.ranking.settings_effect import SettingsEffect, effect_of_setting
 from review_app.ranking.version_scores import VersionScore, version_scores
 from review_app.reports import catalogue, exporting, publication, rows, verification
 from review_app.reports.audit import AuditFilter, latest_events
+from review_app.reports.published import privacy
 from review_app.review import (
     adding,
     counting,
@@ -46,10 +47,11 @@ from review_app.review.past_verdicts import PastVerdict, past_verdicts
 from review_app.review.verdict_rows import given_rows
 from review_app.review.versions import open_between
 from review_app.store.items import stored_items
-from review_app.store.settings import stored_grid
+from review_app.store.settings import parse_grid, stored_grid
 from review_app.store.settings_edit import Changes
 from review_app.workspace import Workspace, login_name
 from scoring import Grid
+from scoring.grader import grader_of
 
 PathName = str | os.PathLike[str]
 
@@ -121,6 +123,11 @@ class Desk:
         """The benchmark's settings."""
         return stored_grid(self._live.paths)
 
+    @property
+    def has_references(self) -> bool:
+        """Whether answers are compared with references. If not, free text is checked against its source."""
+        return grader_of(self.grid).compares_with_references
+
     def benchmarks(self) -> list[str]:
         """Return the names of the workspace's benchmarks."""
         return self._workspace.names()
@@ -138,6 +145,11 @@ class Desk:
     def settings(self) -> str:
         """Return the text of `benchmark.toml`, whether or not it is valid."""
         return settings.settings_text(self._live.paths)
+
+    @staticmethod
+    def parse_settings(text: str) -> Grid:
+        """Return the settings that this `text` of a `benchmark.toml` gives. Nothing is stored."""
+        return parse_grid(text, "benchmark.toml")
 
     def fields(self) -> list[FoundField]:
         """Return the fields that the items have, whether or not the settings name them."""
@@ -431,6 +443,11 @@ class Desk:
         """End the access of the person with this `name` at once. Their verdicts stay."""
         people.revoke(self.access, self._all_live(), self.author, name)
 
+    @staticmethod
+    def person_name(name: str) -> str:
+        """Return a person's `name` as it would sign their events. A name that cannot do so is refused."""
+        return person_name(name)
+
     def people(self) -> list[Person]:
         """Return everyone who has been given access."""
         return self.access.people()
@@ -486,6 +503,11 @@ class Desk:
             withhold=withhold,
             sign=key,
         )
+
+    @staticmethod
+    def visible_to_readers(*, pseudonyms: bool = True, withhold: bool = True) -> list[str]:
+        """List what a reader could see in a publication made with these options of `publish`."""
+        return privacy.visible_to_readers(pseudonyms=pseudonyms, withhold=withhold)
 
     def publications(self) -> list[publication.Publication]:
         """Return the benchmark's publications, oldest first."""
