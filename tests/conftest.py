@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,11 @@ import pytest
 from review_app import Desk
 from tests import postgres
 from tests.support import Bench
+
+
+def pytest_collection_finish():
+    # The collector would otherwise walk every imported library again and again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -17,10 +17,13 @@ OPPOSITE = {CORRECT: WRONG, WRONG: CORRECT}
 
 
 def overturns(machine: str | None, final: str | None) -> bool:
+    """Return whether people's `final` word is the opposite of the scorer's outcome, `machine`."""
     return final in OPPOSITE and OPPOSITE[final] == machine
 
 
 class Consensus(NamedTuple):
+    """What people have said of one case, and what that comes to."""
+
     opinions: tuple[Judgement, ...]
     """Each reviewer's latest verdict that counts."""
     ruling: Judgement | None
@@ -31,6 +34,7 @@ class Consensus(NamedTuple):
 
     @property
     def final(self) -> str | None:
+        """What the verdict means for the score: `correct`, `wrong` or `undecided`."""
         return self.verdict and SIDE.get(self.verdict, UNDECIDED)
 
     @property
@@ -42,6 +46,7 @@ class Consensus(NamedTuple):
 
     @property
     def blind_opinions(self) -> list[Judgement]:
+        """The opinions that were given without seeing the model or the outcome."""
         return [opinion for opinion in self.opinions if opinion.via in BLIND]
 
 
@@ -49,7 +54,7 @@ NOTHING_SAID = Consensus((), None, False, False, None)
 
 
 def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
-    """None where nobody's word on the case stands, not even a stale one."""
+    """Return the consensus on a case with this basis, or None if it has no verdict, not even a stale one."""
     latest: dict[str, Judgement] = {}
     ruling, has_stale, in_order = None, False, False
     for judgement in history.by_case.get(case, ()):

@@ -45,7 +45,7 @@ def connect(cache: Path) -> Connection:
 
 @contextmanager
 def explained(db: Connection) -> Iterator[Connection]:
-    """Closes the connection. Faults of the machine, and Ctrl-C, come out as what they are."""
+    """Yield the connection and then close it. A full disk becomes `Refused`, and Ctrl-C `KeyboardInterrupt`."""
     try:
         with db:
             yield db
@@ -59,9 +59,10 @@ def explained(db: Connection) -> Iterator[Connection]:
 
 
 def view(db: Connection, name: str, files: Iterable[Path], schema: pa.Schema | None = None) -> None:
-    """A view of these files.
+    """Create a view of these Parquet files.
 
-    With a `schema` there may be none, each row has its place in them, and only this cursor sees the view.
+    With a `schema`, the list of files may be empty, each row has its place in the files, and only this cursor
+    sees the view.
     """
     patterns = ", ".join(_literal(glob.escape(str(file))) for file in files)
     source = f"read_parquet([{patterns}], hive_partitioning = false)"
@@ -76,11 +77,12 @@ def view(db: Connection, name: str, files: Iterable[Path], schema: pa.Schema | N
 
 
 def save(db: Connection, table: str, path: Path) -> None:
+    """Write a table to a Parquet file."""
     db.execute(f"COPY (FROM {table}) TO {_literal(path)} (FORMAT parquet)")
 
 
 def _literal(text: object) -> str:
-    """Views and COPY take no parameters."""
+    """Quote text for SQL, since views and COPY take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
 
 

@@ -1,4 +1,4 @@
-"""The items with their amended references laid over them, as tables."""
+"""Writes the items and their references as tables, with the owners' corrections applied."""
 
 from functools import cache
 from pathlib import Path
@@ -67,7 +67,7 @@ def write_item_tables(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, f
 
 
 def stored_reference(stored: str | None) -> ParsedReference:
-    """The `reference` column of the references table."""
+    """Return the reference that a cell of the references table holds."""
     if stored is None:
         return NO_REFERENCE
     accepted = orjson.loads(stored)

@@ -53,7 +53,9 @@ def widenings(board: Board, review: ReviewSpec, overturned: NDArray[np.bool_]) -
 def _last_stage(
     board: Board, group: Group, overturned: NDArray[np.bool_], tolerated: float
 ) -> Widening | None:
-    """A stage's open cases count as upheld, so the next one opens as soon as it is sure to fail."""
+    """Return the group's last stage that failed. Open cases count as upheld, so a stage fails as soon as it
+    must.
+    """
     if group not in board.derived:
         board.derived[group] = _members(board, group)
     cases, size, weight_from = board.derived[group]

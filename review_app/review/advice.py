@@ -24,7 +24,7 @@ _SAYS = {CORRECT: SAYS_CORRECT, WRONG: SAYS_WRONG}
 
 @dataclass(frozen=True, eq=False)
 class Adviser:
-    """Its arrays go by case number."""
+    """One adviser's opinions, as arrays by case number."""
 
     says: NDArray[np.int8]
     asked: NDArray[np.bool_]
@@ -34,7 +34,9 @@ class Adviser:
 
 
 def advice_of(snapshot: Snapshot) -> Mapping[str, NDArray[np.int8]]:
-    """By adviser and case number: 1 for correct, 0 for wrong, -1 for no opinion or a stale one. Read-only."""
+    """Return each adviser's read-only array by case number: 1 for correct, 0 for wrong, and -1 for no
+    opinion.
+    """
     return {name: adviser.says for name, adviser in advisers_of(snapshot).items()}
 
 
@@ -52,7 +54,7 @@ def advisers_of(snapshot: Snapshot) -> Mapping[str, Adviser]:
 
 
 def opinions_table(snapshot: Snapshot, adviser: str) -> pa.Table:
-    """`case_no` and `says`, where it says correct or wrong."""
+    """Return a table of `case_no` and `says` for the cases that the adviser calls correct or wrong."""
     advice = advice_of(snapshot)
     if adviser not in advice:
         raise BadInput(f"There is no adviser {adviser!r}.{did_you_mean(adviser, list(advice))}")
@@ -66,7 +68,7 @@ def _stored(snapshot: Snapshot, run: Run) -> pa.Table:
 
 
 def _items_seen(board: Board, runs: Iterable[dict[str, int]]) -> pa.Table:
-    """The items as they were when each run was stored."""
+    """Return the items as they were when each run was stored."""
     parts = []
     for run_no in (run["run_no"] for run in runs):
         file = board.runs[run_no].folder / "items.jsonl"
@@ -77,7 +79,7 @@ def _items_seen(board: Board, runs: Iterable[dict[str, int]]) -> pa.Table:
 
 
 def _adviser(cases: int, said: Iterable[pa.Table]) -> Adviser:
-    """A later opinion replaces an earlier one, unless it is stale."""
+    """Combine an adviser's runs. A later opinion replaces an earlier one, unless it is stale."""
     says = np.full(cases, NO_OPINION, np.int8)
     asked, ever = np.zeros((2, cases), bool)
     for table in said:

@@ -9,7 +9,7 @@ _RUNS_ON, _MOSTLY_UNUSABLE = 0.1, 0.5
 
 
 def defect_warnings(snapshot: Snapshot, run: str | None = None) -> Iterator[tuple[str, str]]:
-    """Each with its model."""
+    """Yield a model's name and a warning, for each sign of a faulty harness in one `run` or in all."""
     for row in snapshot.fixed_rows("health.defects", run=run):
         model, replies = row["model"], row["replies"]
         of_all = f"of the {count(replies, 'reply', 'replies')} of {model}"

@@ -16,8 +16,10 @@ _REFERENCES_READ = 20
 
 @dataclass(frozen=True)
 class FoundField:
+    """A field that the items have, whether or not the settings name it."""
+
     name: str
-    """As the grid names it."""
+    """The name under which the settings would list it."""
     shape: Literal["value", "rows", "column"]
     example: str | None
     reads_as: str | None
@@ -25,20 +27,22 @@ class FoundField:
 
 
 def found_fields(snapshot: Snapshot) -> list[FoundField]:
-    """In the references' own order, a list before its columns."""
+    """Return the fields in the references' own order, with a list before its columns."""
     grid = snapshot.grid
     shapes: dict[str, Literal["value", "rows", "column"]] = {}
     references: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
     for row in snapshot.fixed_rows("references.showing_every_field", each=_REFERENCES_READ):
         item = Item.model_validate(orjson.loads(row["json"]))
         lists = item.lists()
-        for field, key in item.references(grid).items():
+        for field, accepted in item.references(grid).items():
             heading = heading_of(field)
             if (holder := field.partition("[")[0]) in lists:
                 shapes[holder] = "rows"
             shapes.setdefault(heading, "value" if heading == field else "column")
-            if isinstance(key, tuple) and key and len(references[heading]) < _REFERENCES_READ:
-                references[heading].append((key[0], grid.spec_of(field).locale or item.locale or grid.locale))
+            if isinstance(accepted, tuple) and accepted and len(references[heading]) < _REFERENCES_READ:
+                references[heading].append(
+                    (accepted[0], grid.spec_of(field).locale or item.locale or grid.locale)
+                )
     found = []
     for name, shape in shapes.items():
         types = {guessed_type(text, locale) for text, locale in references[name]}

@@ -73,7 +73,7 @@ class Declined:
     case: str
     author: str
     verdict: str
-    """The author and the verdict are those of what stands."""
+    """The author and the verdict are those of the standing verdict, not of the submission."""
 
 
 @dataclass
@@ -248,6 +248,6 @@ def _about(case: Case | None) -> dict[str, Any]:
 
 
 def _quoted(text: str | None) -> str | None:
-    """A long text keeps its start and its end, where the answer usually is."""
+    """Shorten a long text to its start and its end, where the answer usually is."""
     half = _QUOTED_LENGTH // 2
     return text if text is None or len(text) <= _QUOTED_LENGTH else f"{text[:half]} […] {text[-half:]}"

@@ -1,4 +1,4 @@
-"""Giving and ending access. It holds for the whole workspace, so every benchmark's log tells of it."""
+"""Gives and ends access. Access covers the whole workspace, so every benchmark's log records it."""
 
 from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
@@ -11,7 +11,9 @@ from review_app.names import known_spelling, name_key
 def invite(
     access: Access, logs: list[LiveBenchmark], author: str, name: str, role: str | None, hours: float
 ) -> str:
-    """With no role, someone who has access keeps theirs, and anyone else is a reviewer."""
+    """Return a login token. With no `role`, someone who has access keeps theirs, and anyone else is a
+    reviewer.
+    """
     if role not in (None, *Role):
         raise BadInput(f"{role!r} is not a role: choose reviewer or owner.")
     name, known = person_name(name), {person.name: person for person in access.people()}
@@ -34,6 +36,7 @@ def invite(
 
 
 def revoke(access: Access, logs: list[LiveBenchmark], author: str, name: str) -> None:
+    """End a person's access, and record that."""
     name = known_spelling(person_name(name), (person.name for person in access.people()))
     access.revoke(name)
     _record(logs, author, [AccessRevoked(subject=name)])

@@ -22,6 +22,8 @@ _TALLY = itemgetter("models", "voters", "answer")
 
 @dataclass
 class SuspectReference:
+    """A reference, with the reasons for doubting it."""
+
     item: str
     field: str
     question: str | None
@@ -43,6 +45,7 @@ class SuspectReference:
 
     @property
     def why(self) -> str:
+        """The reasons, in a few words."""
         grounds = [
             self.flagged_by and f"flagged by {', '.join(self.flagged_by)}",
             self.models_against and f"{self.models_against} of {self.models} models agree on another answer",
@@ -64,7 +67,7 @@ class KeyChange:
 
 
 def suspect_references(snapshot: Snapshot) -> list[SuspectReference]:
-    """Flagged references first.
+    """Return the references that are in doubt, with those that reviewers flagged first.
 
     A reference that an owner has kept returns only if a reviewer flags it again.
     """
@@ -104,7 +107,7 @@ def suspect_references(snapshot: Snapshot) -> list[SuspectReference]:
 
 
 def references_of(snapshot: Snapshot, item: str) -> list[SuspectReference]:
-    """The item's references as they now stand, in doubt or not, and so with no grounds."""
+    """Return the item's references as they now stand, without any reasons for doubt."""
     return [
         SuspectReference(
             item, stored["field"], stored["question"], accepted_answers(stored_reference(stored["reference"]))
@@ -180,11 +183,12 @@ def _new_reference(change: KeyChange, was: list[str] | None) -> list[str] | None
 
 
 def accepted_answers(reference: ParsedReference) -> list[str] | None:
+    """Return the accepted answers: None for "not stated", and an empty list where there is no reference."""
     return [] if reference is NO_REFERENCE else None if reference is None else list(reference)
 
 
 def _flags(snapshot: Snapshot) -> dict[tuple[str, str], list[tuple[str, str, int]]]:
-    """The case, author and event of each standing `bad-key` verdict, by item and field."""
+    """Return the case, author and event of each standing `bad-key` verdict, by item and field."""
     numbers = [number for number, consensus in snapshot.consensus.items() if consensus.verdict == "bad-key"]
     flags = defaultdict(list)
     for row in snapshot.rows("references.of_cases", numbers=numbers):

@@ -1,4 +1,4 @@
-"""Which verdicts are a random sample."""
+"""Tells which verdicts are a random sample, and which were picked."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,9 @@ _GAPS_ALLOWED_RECENTLY = 15
 
 
 def dense_prefix(judged: NDArray[np.bool_]) -> int:
-    """How far a queue has been worked through, given which of its cases, in order, are judged.
+    """Return how many cases at the head of a queue have been worked through. `judged` is in serving order.
 
-    Skips leave small gaps. Someone who picks cases leaves many, or one long one.
+    Skipping leaves small gaps. Someone who picks cases leaves many gaps, or one long one.
     """
     done = np.cumsum(judged)
     length = np.arange(1, len(judged) + 1)

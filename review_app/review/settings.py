@@ -1,4 +1,4 @@
-"""An owner's change to the grid: checked, described, written and recorded."""
+"""Checks, describes, writes and records an owner's change to the settings."""
 
 import hashlib
 from collections.abc import Iterator
@@ -29,6 +29,8 @@ class ChangedMeanwhile(Refused):
 
 
 class Difference(NamedTuple):
+    """One setting that a change alters, with its old and new value in words."""
+
     setting: str
     was: str
     now: str
@@ -36,17 +38,20 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
+    """The settings as a change would leave them."""
+
     text: str
     grid: Grid
     differences: list[Difference]
 
 
 def settings_text(paths: BenchmarkPaths) -> str:
+    """Return the text of the settings file, or nothing if there is none."""
     return grid_text(paths.grid) if paths.grid.is_file() else ""
 
 
 def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Proposal:
-    """`changes` to `text`, or a whole file in its place."""
+    """Return what `changes` would make of the settings in `text`. A string replaces the whole text."""
     name = paths.grid.name
     new_text = (
         changes.replace("\r\n", "\n") if isinstance(changes, str) else changed_text(text, changes, name)
@@ -73,6 +78,7 @@ def proposal(paths: BenchmarkPaths, text: str, changes: Changes | str) -> Propos
 
 
 def change(live: LiveBenchmark, changes: Changes | str, over: str | None, author: str, reason: str) -> None:
+    """Write changed settings, and record the change. Refuse it if the file's text is no longer `over`."""
     paths = live.paths
     live.notice_changes()
     with paths.lock("add"):
@@ -106,7 +112,7 @@ def _flat(grid: Grid) -> Iterator[tuple[tuple[str, ...], Any]]:
 
 
 def default_of(route: tuple[str, ...]) -> object:
-    """Of a setting whose section is not there."""
+    """Return the default of a field's or task's setting, such as `("fields", "total", "weight")`."""
     return getattr({"fields": FieldSpec, "tasks": TaskSpec}[route[0]](), route[2]) if route[2:] else None
 
 

@@ -21,13 +21,15 @@ _DIGITS = re.compile(r"(\d+)")
 
 
 def section_of(grid: Grid, field: str) -> str:
-    """The heading that a row stands under: its field, or what is asked of a piece of free text."""
+    """Return the heading that a row stands under: its field, or what is asked of a piece of free text."""
     asks = grader_of(grid).role(field).asks
     return field if asks == "answer" else asks
 
 
 def answer_group(grid: Grid, section: str, answer: str) -> str | None:
-    """Equal for the rows of a sheet that give one answer. None where a row cannot show all of its own."""
+    """Return a hash that is equal for rows which give the same answer, or None for an answer too long to
+    show.
+    """
     if len(answer) > _LONGEST_SHARED:
         return None
     said = " ".join(_PAUSE.sub(" ", fold(answer)).split()).strip('*"“” ')
@@ -37,9 +39,9 @@ def answer_group(grid: Grid, section: str, answer: str) -> str | None:
 
 
 def whole_sheets(board: Board, grid: Grid, offered: Sequence[int], size: int) -> list[int]:
-    """The first few sheets of these cases, with `size` rows or more.
+    """Return the first few sheets of these cases, with at least `size` rows in all.
 
-    Within a section only hashes decide, so a row's place says nothing of its model or its outcome.
+    Within a section the order comes from hashes, so a row's place says nothing of its model or its outcome.
     """
     numbers = offered[:MOST_ROWS]
     brief = dict(zip(numbers, board.briefs(numbers), strict=True))
@@ -65,5 +67,5 @@ def whole_sheets(board: Board, grid: Grid, offered: Sequence[int], size: int) ->
 
 
 def _naturally(name: str) -> list[str]:
-    """Puts `lines[2]` before `lines[10]`."""
+    """Return a sort key that puts `lines[2]` before `lines[10]`."""
     return [part.zfill(9) if part.isdigit() else part for part in _DIGITS.split(name)]

@@ -22,7 +22,7 @@ _LEAST_MS, _MS_A_WORD, _MOST_WORDS = 300, 50, 20
 
 
 def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
-    """What is held against each, of the blind verdicts that count."""
+    """Return the reasons for doubting each reviewer, going by their blind verdicts."""
     given: defaultdict[str, list[tuple[Judgement, int]]] = defaultdict(list)
     for number, consensus in snapshot.consensus.items():
         for opinion in consensus.blind_opinions:
@@ -44,7 +44,9 @@ def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def _overturns_everywhere(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
-    """A fault of the scorer sits in some rule or some model's way of writing. This sits in all of them."""
+    """Yield a reason if they overturn controls of every rule and model. A fault of the scorer would show in
+    only some.
+    """
     for side in ("wrong", "correct"):
         controls = [
             (v, case) for v, case in judged if case["reason"] == "control" and case["machine"] == side
@@ -72,7 +74,9 @@ def _one_verdict(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
 
 
 def _too_fast(events: Sequence[dict[str, Any]]) -> Iterator[str]:
-    """Verdicts given together share one reading, so they say nothing of pace."""
+    """Yield a reason if most verdicts came too fast. Those given together share one reading, and are left
+    out.
+    """
     timed = [event for event in events if event.get("ms") is not None and not event.get("together")]
     hasty = sum(
         event["ms"] < _LEAST_MS + _MS_A_WORD * min(len((event.get("answer") or "").split()), _MOST_WORDS)

@@ -18,6 +18,8 @@ _TIMED = 300
 
 
 class ReviewerWork(BaseModel):
+    """One reviewer's count of verdicts, pace and agreement with colleagues."""
+
     name: str
     verdicts: int
     median_seconds: float | None
@@ -28,6 +30,8 @@ class ReviewerWork(BaseModel):
 
 
 class Team(BaseModel):
+    """The work of all the reviewers, and how well they agree."""
+
     format: int = FORMAT_VERSION
     reviewers: list[ReviewerWork]
     shared_cases: int
@@ -70,7 +74,9 @@ def team_report(snapshot: Snapshot) -> Team:
 
 
 def krippendorff_alpha(units: Iterable[Sequence[str]]) -> float | None:
-    """For nominal values, a unit being all the values given to one case. None where it is undefined."""
+    """Return Krippendorff's alpha for nominal values, or None where it is undefined. A unit is one case's
+    values.
+    """
     totals: Counter[str] = Counter()
     disagreement = 0.0
     for unit in units:

@@ -17,7 +17,7 @@ from scoring import PLAIN_FIELD
 
 
 def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
-    """Rows given in Python, read as a file's would be: every cell as text, other keys passed over."""
+    """Read rows that were given in Python as a file's would be read. Other keys are ignored."""
     rows = []
     for number, given in enumerate(verdicts, 1):
         if not isinstance(given, Mapping):
@@ -31,6 +31,7 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
 
 
 def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
+    """Return the number of the case that each row means, by its `case`, or by its `item` and `model`."""
     if models := {row.model for row in rows if row.model and not row.case}:
         known = snapshot.names("model")
         spelt = {model: known_spelling(model, known) for model in models}
@@ -83,7 +84,7 @@ def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]
 
 
 def _with_reply(snapshot: Snapshot, answers: list[dict[str, Any]], reply: str) -> list[dict[str, Any]]:
-    """A label given elsewhere may be of another repeat or run. It may quote only the reply's answer."""
+    """Return the answers that have this reply. A label may be of another repeat, or quote only a part."""
     if any(answer["field"] != PLAIN_FIELD for answer in answers):
         return answers
     stored = [comparable(case.reply) for case in snapshot.board.cases([a["case_no"] for a in answers])]

@@ -14,22 +14,25 @@ from review_app.wording import did_you_mean
 
 
 class Version(NamedTuple):
+    """One version of a model."""
+
     model: str
     number: int
     label: str
     """Its `model_version`; or its place, as `#2`, where that is missing or names two."""
     newest: bool
     run: str
-    """The one that it first came in."""
+    """The run in which it first came."""
     successful_calls: int
 
     @property
     def name(self) -> str:
+        """The name by which a user asks for it, MODEL@VERSION."""
         return f"{self.model}@{self.label}"
 
 
 def versions_of(snapshot: Snapshot) -> list[Version]:
-    """By model, oldest first."""
+    """Return every version, by model and then oldest first."""
     rows = snapshot.fixed_rows("versions.listed")
     uses = Counter((row["model"], row["label"]) for row in rows)
     for row in rows:
@@ -40,7 +43,7 @@ def versions_of(snapshot: Snapshot) -> list[Version]:
 
 
 def find_pair(snapshot: Snapshot, a: str, b: str) -> tuple[Version, Version]:
-    """Each is MODEL, for its newest version, or MODEL@VERSION."""
+    """Return the two versions with these names. Each is MODEL, for its newest version, or MODEL@VERSION."""
     versions = versions_of(snapshot)
     named = {version.name: version for version in versions} | {v.model: v for v in versions if v.newest}
 
@@ -58,6 +61,7 @@ def find_pair(snapshot: Snapshot, a: str, b: str) -> tuple[Version, Version]:
 
 
 def pair_table(pair: tuple[Version, Version]) -> pa.Table:
+    """Return the two versions as a table for the queries."""
     return pa.table(
         {"side": [0, 1], "model": [v.model for v in pair], "version_no": [v.number for v in pair]}
     )

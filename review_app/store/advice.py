@@ -15,6 +15,8 @@ _FILE = "advice.parquet"
 
 
 class Opinion(NamedTuple):
+    """An adviser's verdict on one case, with the basis that it saw."""
+
     case: str
     basis: str
     verdict: str | None
@@ -28,7 +30,7 @@ _SCHEMA = pa.schema(dict.fromkeys(Opinion._fields, pa.string()))
 def write_advice(
     paths: BenchmarkPaths, adviser: str, opinions: Sequence[Opinion], sources: Iterable[Path], identity: str
 ) -> Run:
-    """The caller holds the lock `add`."""
+    """Store an adviser's opinions as a run. The caller holds the lock `add`."""
     atomic.sweep(paths.runs)
     with atomic.staged(paths.runs) as folder:
         table = pa.Table.from_pylist([opinion._asdict() for opinion in opinions], _SCHEMA)
@@ -46,11 +48,12 @@ def write_advice(
 
 
 def read_advice(run: Run) -> pa.Table:
-    """The `case`, `basis` and `verdict` of each opinion given."""
+    """Return the `case`, `basis` and `verdict` of each opinion that was given."""
     return _read(run).drop_null()
 
 
 def failed_cases(run: Run) -> list[str]:
+    """Return the cases on which the call to the adviser failed."""
     return [row["case"] for row in _read(run).to_pylist() if not row["verdict"]] if run.failed_calls else []
 
 

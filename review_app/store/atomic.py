@@ -14,6 +14,7 @@ _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def write_file(path: Path, content: bytes) -> None:
+    """Replace a file's content, so that a crash leaves either the old or the new."""
     with staged(path.parent) as folder:
         draft = folder / path.name
         draft.write_bytes(content)
@@ -24,7 +25,7 @@ def write_file(path: Path, content: bytes) -> None:
 
 @contextmanager
 def staged(parent: Path) -> Iterator[Path]:
-    """A hidden folder beside the final place, removed unless it has been moved there."""
+    """Yield a hidden folder in `parent`. It is removed afterwards, unless the caller has moved it."""
     folder = parent / f"{UNFINISHED}{uuid.uuid4().hex}"
     folder.mkdir(parents=True)
     try:
@@ -43,6 +44,7 @@ def seal(folder: Path, target: Path) -> None:
 
 
 def make_read_only(folder: Path) -> None:
+    """Take away the permission to write to each file in the folder."""
     # Files only: read-only folders would defeat `rm -r`, `git clean` and moving the workspace.
     for path in folder.rglob("*"):
         if path.is_file():
@@ -56,10 +58,12 @@ def sweep(parent: Path) -> None:
 
 
 def remove(folder: Path) -> None:
+    """Remove a folder with all that it holds, if it exists."""
     shutil.rmtree(folder, ignore_errors=True)
 
 
 def file_hash(path: Path) -> str:
+    """Return the SHA-256 of a file, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -17,7 +17,7 @@ _FINISHED = "finished"
 
 
 def is_whole(folder: Path) -> bool:
-    """False once someone has deleted or changed any part of it."""
+    """Return whether a cached folder was finished, and nobody has deleted or changed a part of it since."""
     try:
         return (folder / _FINISHED).read_text() == _inventory(folder)
     except (OSError, UnicodeError):
@@ -25,7 +25,9 @@ def is_whole(folder: Path) -> bool:
 
 
 def cached(parent: Path, fingerprint: str, build: Callable[[Path], None]) -> Path:
-    """The folder for this fingerprint, built if need be. The caller holds the cache's lock."""
+    """Return the folder for this fingerprint, calling `build` if it is missing. The caller holds the lock
+    `sort`.
+    """
     folder = parent / fingerprint[:24]
     if is_whole(folder):
         os.utime(folder)
@@ -42,7 +44,7 @@ def cached(parent: Path, fingerprint: str, build: Callable[[Path], None]) -> Pat
 
 
 def recent(parent: Path) -> list[Path]:
-    """Most recently used first."""
+    """Return the cached folders in `parent`, with the most recently used first."""
     return sorted(visible_folders(parent), key=lambda folder: folder.stat().st_mtime_ns, reverse=True)
 
 

@@ -1,4 +1,4 @@
-"""KnownItems' scans and PDFs: bringing them into the benchmark's folder, and finding them there."""
+"""Brings the items' scans and PDFs into the benchmark's folder, and finds them there."""
 
 import os
 import warnings
@@ -20,7 +20,7 @@ _FOLDER = "documents"
 
 
 def path_within(folder: Path, name: str) -> Path | None:
-    """Where `name` points, unless that is, links followed, outside the folder."""
+    """Return the path that `name` points to, or None if that is outside the folder once links are followed."""
     try:
         path = (folder / name.replace("\\", "/")).resolve()
         return path if path.is_relative_to(folder.resolve()) else None
@@ -29,12 +29,13 @@ def path_within(folder: Path, name: str) -> Path | None:
 
 
 def file_within(folder: Path, name: str) -> Path | None:
+    """Return the file that `name` points to, if it exists and is inside the folder."""
     path = path_within(folder, name)
     return path if path and os.path.isfile(path) else None  # noqa: PTH113, since Path's raises on a long name
 
 
 def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:
-    """What to call a document, found under `folder`, in the benchmark's own folder."""
+    """Return the name in the benchmark's folder for a document that was found under `folder`."""
     name = PurePosixPath(source.relative_to(folder.resolve()).as_posix())
     if name.parts[0] != _FOLDER:
         name = _FOLDER / name
@@ -45,7 +46,7 @@ def stored_name(paths: BenchmarkPaths, source: Path, folder: Path) -> str:
 
 
 def limit_passed(document: Path) -> str | None:
-    """The limit, in words, that keeps it from being shown."""
+    """Return in words the limit that keeps a document from being shown, if it passes one."""
     from PIL import Image
 
     if document.stat().st_size > limits.MAX_DOCUMENT_BYTES:
@@ -61,7 +62,7 @@ def limit_passed(document: Path) -> str | None:
 
 
 def documents_signature(paths: BenchmarkPaths) -> list[tuple[str, int, int]]:
-    """Changes when a document does. A verdict's basis covers the document that was shown."""
+    """Return a value that changes when any document does, since a verdict's basis covers the document."""
     signature = []
     for parent, folders, files in os.walk(paths.folder):
         folders[:] = [name for name in folders if not name.startswith(UNFINISHED)]

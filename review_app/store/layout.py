@@ -26,6 +26,7 @@ def _temporary_folder(_workspace: Path) -> TemporaryDirectory[str]:
 
 
 def benchmark_names(workspace: Path) -> list[str]:
+    """Return the names of the workspace's benchmarks."""
     return [
         folder.name
         for folder in visible_folders(workspace / "benchmarks")
@@ -34,7 +35,7 @@ def benchmark_names(workspace: Path) -> list[str]:
 
 
 def visible_folders(parent: Path) -> list[Path]:
-    """A name that begins with a dot is still being written, or never finished."""
+    """Return the folders in `parent`, except hidden ones, which are still being written or were abandoned."""
     if not parent.is_dir():
         return []
     return sorted(path for path in parent.iterdir() if not path.name.startswith(".") and path.is_dir())
@@ -42,6 +43,8 @@ def visible_folders(parent: Path) -> list[Path]:
 
 @dataclass(frozen=True)
 class BenchmarkPaths:
+    """The files and folders of one benchmark."""
+
     workspace: Path
     name: str
 
@@ -51,27 +54,32 @@ class BenchmarkPaths:
 
     @property
     def exists(self) -> bool:
+        """Whether the benchmark has settings or items."""
         return self.grid.is_file() or self.items.is_file()
 
     @property
     def folder(self) -> Path:
+        """The folder with its settings, items and documents."""
         return self.workspace / "benchmarks" / self.name
 
     @property
     def grid(self) -> Path:
+        """Its settings file."""
         return self.folder / "benchmark.toml"
 
     @property
     def items(self) -> Path:
+        """Its file of items."""
         return self.folder / "items.jsonl"
 
     @property
     def owners_items(self) -> Path:
-        """Which of the attributes that runs brought the owner has given too, by item."""
+        """The record of which items the owner gave too, so that withdrawing a run does not remove them."""
         return self.folder / "owners-items.json"
 
     @property
     def runs(self) -> Path:
+        """The folder that holds a folder for each run."""
         return self.workspace / "runs" / self.name
 
     @property
@@ -81,10 +89,12 @@ class BenchmarkPaths:
 
     @property
     def published(self) -> Path:
+        """The folder that holds a folder for each publication."""
         return self.workspace / "published" / self.name
 
     @property
     def cache(self) -> Path:
+        """The folder for derived data, which is safe to delete."""
         return scratch_of(self.workspace) / ".cache" / self.name
 
     def lock(self, purpose: str) -> BaseFileLock:
@@ -104,6 +114,7 @@ _RULES = [f"/{folder}/** -text".encode() for folder in ("benchmarks", "runs", "v
 
 
 def keep_bytes_in_git(workspace: Path) -> None:
+    """Add rules to `.gitattributes` so that Git does not change line ends, which would break the hashes."""
     path = workspace / ".gitattributes"
     present = path.read_bytes() if path.exists() else b""
     if lacking := [rule for rule in _RULES if rule not in present.splitlines()]:

@@ -16,11 +16,11 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class DamagedManifest(BadInput):
-    pass
+    """A folder's manifest is missing or cannot be read."""
 
 
 def write_manifest(folder: Path, facts: dict[str, Any]) -> str:
-    """Record `facts` and the hash of every file in the folder. Returns the manifest's own hash."""
+    """Record `facts` and the hash of every file in the folder, and return the manifest's own hash."""
     manifest = {"format": FORMAT_VERSION, **facts, "files": _hashes(folder)}
     (folder / MANIFEST).write_bytes(
         orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
@@ -29,6 +29,7 @@ def write_manifest(folder: Path, facts: dict[str, Any]) -> str:
 
 
 def read_manifest(folder: Path, newest: int = RUN_FORMAT) -> dict[str, Any]:
+    """Return a folder's manifest, and refuse one whose format is later than `newest`."""
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
     except (OSError, orjson.JSONDecodeError):
@@ -40,7 +41,7 @@ def read_manifest(folder: Path, newest: int = RUN_FORMAT) -> dict[str, Any]:
 
 
 def altered_files(folder: Path, newest: int = RUN_FORMAT, apart: Collection[str] = ()) -> list[str]:
-    """A sentence for each way in which the folder differs from its manifest, the files `apart` aside."""
+    """Return a sentence for each file that differs from the manifest. The files in `apart` may be added."""
     try:
         recorded = read_manifest(folder, newest)["files"]
     except DamagedManifest as error:

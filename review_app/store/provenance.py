@@ -28,6 +28,8 @@ Row = dict[str, Any]
 
 
 class Given(NamedTuple):
+    """An item as a run's files gave it."""
+
     row: Row
     brought: list[str] | None
     """The attributes that the benchmark lacked, with `id` where it lacked the item. None if not recorded."""
@@ -54,7 +56,7 @@ def counting_items(paths: BenchmarkPaths, decisions: Decisions, grid: Grid) -> K
 
 
 def record_owners_items(paths: BenchmarkPaths, given: Mapping[str, Given]) -> None:
-    """KnownItems given with no run are the owner's, even those that a run brought first."""
+    """Record that the owner gave these items without a run, so that they outlast any run that brought them."""
     owners = _owners(paths)
     brought = {gift.row["id"] for run in stored_runs(paths) for gift in _given_by(run) if gift.brought != []}
     now = owners | {i: sorted({*owners.get(i, ()), *given[i].row}) for i in given if i in brought}
@@ -63,7 +65,7 @@ def record_owners_items(paths: BenchmarkPaths, given: Mapping[str, Given]) -> No
 
 
 def _needed(row: Row, others: Row) -> set[str]:
-    """What the runs that count cannot do without. One that gives only ids leans on the whole item."""
+    """Return the attributes that the remaining runs need. A run that gives only ids needs the whole item."""
     if others.keys().isdisjoint(IDENTIFYING):
         return set(row)
     return set(TEXTS) if others.keys().isdisjoint(TEXTS) else set()
@@ -72,7 +74,7 @@ def _needed(row: Row, others: Row) -> set[str]:
 def _lapsed(
     paths: BenchmarkPaths, runs: list[Run], withdrawn: Collection[str], items: KnownItems
 ) -> tuple[dict[str, set[str]], dict[str, Row]]:
-    """By item: the attributes that stand as a withdrawn run wrote them, and what the other runs gave."""
+    """Return two things by item: the attributes that only a withdrawn run wrote, and what other runs gave."""
     brought_by = {run.name: _brought_by(run) for run in runs if run.name in withdrawn}
     doubted = {gift.row["id"] for gifts in brought_by.values() for gift in gifts if gift.row["id"] in items}
     if not doubted:

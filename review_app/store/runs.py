@@ -34,9 +34,11 @@ TreatAs = Literal["retry", "repeat", "version"]
 
 @dataclass(frozen=True)
 class Run:
+    """A stored run, as its manifest describes it."""
+
     folder: Path
     hash: str
-    """Of its manifest, and so of every file in it."""
+    """The hash of its manifest, which covers every file in it."""
     time: str
     identity: str
     checkers: bool
@@ -45,20 +47,22 @@ class Run:
     failed_calls: int
     sources: tuple[str, ...]
     items_hash: str | None = None
-    """Of its record of the items that it gave."""
+    """The hash of its record of the items that it gave."""
     treat_as: TreatAs | None = None
     """What the owner said that it is to the model's earlier runs, if anything."""
     adviser: str | None = None
-    """Whose opinions it holds, in place of answers."""
+    """The adviser's name, if the run holds opinions in place of answers."""
     format: int = RUN_FORMAT
     taken: tuple[Taken, ...] = ()
 
     @property
     def name(self) -> str:
+        """The run's name, which is its time and the start of its hash."""
         return self.folder.name
 
     @property
     def answers(self) -> Path:
+        """The Parquet file with its calls."""
         return self.folder / "answers.parquet"
 
     def rows(self, file: str) -> Iterator[dict[str, Any]]:
@@ -71,11 +75,12 @@ class Run:
 
 
 def stored_runs(paths: BenchmarkPaths, *, advice: bool = False) -> list[Run]:
-    """Oldest first. With `advice`, advisers' too."""
+    """Return the runs, oldest first. With `advice`, advisers' runs are included."""
     return [run for run in map(read_run, visible_folders(paths.runs)) if advice or not run.adviser]
 
 
 def read_run(folder: Path) -> Run:
+    """Return the run that is stored in this folder."""
     try:
         manifest = read_manifest(folder)
         return Run(
@@ -116,6 +121,7 @@ def damaged(file: Path) -> Refused:
 
 
 def name_matches_manifest(folder: Path) -> bool:
+    """Return whether the folder's name ends in the hash of its manifest."""
     return folder.name.endswith(atomic.file_hash(folder / MANIFEST)[:_NAME_DIGITS])
 
 
@@ -126,13 +132,14 @@ def run_identity(
     checkers: bool,
     **options: str | None,
 ) -> str:
-    """Equal for the same bytes read in the same way, whatever the files are called."""
+    """Return a hash that is equal for the same bytes read in the same way, whatever the files are called."""
     parts = [sorted(map(atomic.file_hash, sources)), models, sorted(columns.items()), checkers]
     parts += [option for option in sorted(options.items()) if option[1]]
     return hashlib.sha256(orjson.dumps(parts)).hexdigest()
 
 
 def model_names(calls: pa.Table) -> list[str]:
+    """Return the names of the models in these calls, sorted."""
     return sorted(pc.unique(calls["model"]).to_pylist())
 
 
@@ -180,6 +187,7 @@ def seal_run(staged: Path, facts: Mapping[str, object]) -> Run:
 
 
 def copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
+    """Copy the imported files into a new folder, and return their names there."""
     folder.mkdir()
     names: list[str] = []
     for number, source in enumerate(sources, 1):
@@ -189,7 +197,7 @@ def copy_sources(sources: Sequence[Path], folder: Path) -> list[str]:
 
 
 def _write_calls(calls: pa.Table, folder: Path) -> None:
-    """Each item's calls go together, so that the scorer prepares an item once."""
+    """Write the calls grouped by item, so that the scorer prepares each item once."""
     order = pc.sort_indices(calls["item"].combine_chunks().dictionary_encode().indices)
     pq.write_table(calls.select(SLOT_SCHEMA.names).take(order), folder / SLOTS, compression="zstd")
     whole = calls.select(CALL_SCHEMA.names).combine_chunks()

@@ -1,4 +1,4 @@
-"""`benchmark.toml`, with errors that say what to write instead."""
+"""Reads and writes `benchmark.toml`, with errors that say what to write instead."""
 
 import re
 import tomllib
@@ -43,11 +43,11 @@ _SLIPS = (
 
 
 class BadGrid(BadInput):
-    """The text is no grid, which Settings can mend."""
+    """The text cannot be read as settings. The Settings page can mend it."""
 
 
 def grid_text(path: Path) -> str:
-    """The file as it is stored: UTF-8, with plain line ends."""
+    """Return the text of a settings file, with plain line ends."""
     source = Source(path)
     source.require_size(limits.MAX_GRID_BYTES, "a grid", "Is it the right file?")
     if source.is_archive or source.is_parquet:
@@ -60,6 +60,7 @@ def read_grid(path: Path) -> Grid:
 
 
 def parse_grid(text: str, file: object) -> Grid:
+    """Return the settings in this text. An error names `file`, and explains each problem."""
     try:
         return Grid.model_validate(tomllib.loads(text, parse_float=Decimal))
     except ValidationError as error:
@@ -145,6 +146,7 @@ _BODY = """
 
 
 def starter_grid(question: str = "") -> str:
+    """Return the text of a new settings file, in which every key is explained and none is set."""
     if question:
         # A JSON string is a TOML string, but for DEL.
         return f"question = {orjson.dumps(question.replace(chr(0x7F), '')).decode()}\n{_BODY}"
@@ -152,6 +154,7 @@ def starter_grid(question: str = "") -> str:
 
 
 def stored_grid(paths: BenchmarkPaths) -> Grid:
+    """Return the benchmark's settings, or the defaults if it has no settings file."""
     return read_grid(paths.grid) if paths.grid.is_file() else Grid()
 
 

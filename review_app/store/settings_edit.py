@@ -1,4 +1,4 @@
-"""Changing some settings of a `benchmark.toml`, and leaving its comments where they were."""
+"""Changes some settings in the text of a `benchmark.toml`, and leaves its comments where they were."""
 
 import tomllib
 from collections.abc import Mapping, MutableMapping
@@ -14,6 +14,7 @@ Changes = Mapping[str, Any]
 
 
 def edited(text: str, changes: Changes) -> str:
+    """Return the text with these changes. Raise `ValueError` if its layout does not allow them."""
     document = tomlkit.parse(text)
     # tomlkit would put these between the first section and the comment above it.
     on_top = {
@@ -31,7 +32,7 @@ def edited(text: str, changes: Changes) -> str:
 
 
 def _valued(section: Mapping[str, Any]) -> dict[str, Any]:
-    """Less the sections with nothing in them, which need not be written."""
+    """Return the values without the empty sections, which need not be written."""
     values = {
         name: _valued(value) if isinstance(value, Mapping) else value for name, value in section.items()
     }
