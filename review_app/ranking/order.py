@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from review_app.board.snapshot import Snapshot, per_board, per_snapshot
-from review_app.names import name_key
 from review_app.ranking import caveats
 from review_app.ranking.doubts import HealthWarning, doubts
 from review_app.ranking.estimate.estimated_scores import EstimatedScores
 from review_app.ranking.placing import place
-from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, TaskSize, WidenedSample
+from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
 from review_app.ranking.scorer_check import scorer_check
-from review_app.ranking.scores import chance_floor, item_figures, model_figures
+from review_app.ranking.scores import chance_floor, model_figures, task_sizes
 from review_app.ranking.settling import settle
 
 REASONS = (
@@ -38,13 +37,15 @@ def rank(snapshot: Snapshot) -> Ranking:
 @per_snapshot
 def findings(snapshot: Snapshot) -> Findings:
     """Return the ranking with all that is held against it."""
-    grid, models = snapshot.grid, model_figures(snapshot)
-    tasks = _task_sizes(snapshot)
+    grid, models = snapshot.grid, model_figures(snapshot.table, snapshot.grid)
+    tasks = task_sizes(snapshot.table, grid)
     items = sum(task.items for task in tasks)
     estimated = _estimate(snapshot, models)
+    open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
     for model in models:
         model.machine_rank = _machine_ranks(snapshot)[model.model]
-    place(grid, models, tasks, item_figures(snapshot))
+        model.open_cases = open_cases.get(model.model, 0)
+    place(grid, models, tasks, snapshot.table)
     check = scorer_check(snapshot, estimated.inputs.cases if estimated else None)
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and check.checked else None
     if estimated:
@@ -90,17 +91,10 @@ def _estimate(snapshot: Snapshot, models: list[ModelRank]) -> EstimatedScores | 
     return estimated
 
 
-def _task_sizes(snapshot: Snapshot) -> list[TaskSize]:
-    gates = {name_key(task): spec.gate for task, spec in snapshot.grid.tasks.items()}
-    sizes = snapshot.fixed_rows("scores.tasks", none=NO_TASK)
-    return [TaskSize(**row, gate=gates.get(name_key(row["task"]))) for row in sizes]
-
-
 def placed_by_score(snapshot: Snapshot) -> list[ModelRank]:
     """Return the models in order, with no estimate standing in for a score."""
-    models = model_figures(snapshot)
-    place(snapshot.grid, models, _task_sizes(snapshot), item_figures(snapshot))
-    return models
+    grid, query = snapshot.grid, snapshot.table
+    return place(grid, model_figures(query, grid), task_sizes(query, grid), query)
 
 
 @per_board

@@ -1,48 +1,62 @@
-"""Each model's figures, with the verdict prevailing."""
+"""Each model's figures, with the verdict prevailing.
+
+The ranking runs these queries on the board, and `verify` runs them on a publication's evidence.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
+from statistics import harmonic_mean
 from typing import Any
 
+import pyarrow as pa
+
 from review_app.board.snapshot import Snapshot
-from review_app.ranking.placing import ItemFigures
-from review_app.ranking.results import NO_TASK, ModelRank, PartScore
+from review_app.names import name_key
+from review_app.ranking.results import NO_TASK, ModelRank, PartScore, TaskSize
+from scoring import Grid
+from scoring.grader import grader_of
 
+Query = Callable[..., pa.Table]
+"""A function that runs a named query of `board/sql/`, as `Snapshot.table` does."""
 Part = dict[str, Any]
+"""A row of the query `scores.parts`, which holds a model's sums on one field within one task."""
 
 
-def model_figures(snapshot: Snapshot) -> list[ModelRank]:
-    """In the order of their names, and not yet ranked."""
-    by_field = snapshot.grader.compares_with_references
-    figures = {row["model"]: row for row in snapshot.fixed_rows("scores.calls")}
-    for name in ("scores.straight_through", "scores.repeats" if by_field else "scores.reading"):
-        for row in snapshot.rows(name):
+def model_figures(query: Query, grid: Grid) -> list[ModelRank]:
+    """Return each model's figures, in the order of their names and not yet ranked."""
+    by_field = grader_of(grid).compares_with_references
+    figures: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for name in (
+        "scores.calls",
+        "scores.straight_through",
+        "scores.repeats" if by_field else "scores.reading",
+    ):
+        for row in query(name).to_pylist():
             figures[row["model"]] |= row
-    parts = snapshot.rows("scores.parts") + ([] if by_field else snapshot.rows("scores.recall_parts"))
-    for row in snapshot.rows("scores.open_cases"):
-        figures[row["model"]] |= row
-    return figures_from(figures, parts, by_field=by_field)
+    parts = query("scores.parts").to_pylist() + ([] if by_field else query("scores.recall_parts").to_pylist())
+    parts_of = _grouped(parts, "model")
+    return [with_scores(ModelRank(**row), parts_of[model], by_field) for model, row in figures.items()]
 
 
-def figures_from(figures: dict[str, dict[str, Any]], parts: list[Part], *, by_field: bool) -> list[ModelRank]:
-    """`figures` has what is known of each model's calls, and `parts` its sums by task and field."""
-    parts_of, score_of = _grouped(parts, "model"), _mean if by_field else _fidelity_score
-    return [_completed(ModelRank(**row), parts_of[model], score_of) for model, row in figures.items()]
-
-
-def item_figures(snapshot: Snapshot) -> ItemFigures:
-    """Return a function that reads what each model earns on each item, for when `place` needs that."""
-    return lambda: snapshot.table("scores.by_item").to_pandas()
+def task_sizes(query: Query, grid: Grid) -> list[TaskSize]:
+    """Return each task with its number of items and its gate. Items without a task count as `NO_TASK`."""
+    gates = {name_key(task): spec.gate for task, spec in grid.tasks.items()}
+    sizes = query("scores.tasks", none=NO_TASK).to_pylist()
+    return [TaskSize(**row, gate=gates.get(name_key(row["task"]))) for row in sizes]
 
 
 def chance_floor(snapshot: Snapshot) -> float | None:
+    """Return the fidelity score that the replies get against an unrelated source."""
     [mean] = snapshot.fixed_rows("scores.chance")
     return None if mean["recall"] is None else _harmonic(mean["presence"], mean["recall"])
 
 
-def _completed(
-    model: ModelRank, parts: list[Part], score_of: Callable[[list[Part], str], float | None]
-) -> ModelRank:
+def with_scores(model: ModelRank, parts: list[Part], by_field: bool) -> ModelRank:
+    """Fill in the figures that follow from the model's `parts`, and return the model.
+
+    Without `by_field`, the score is that of a fidelity benchmark: the harmonic mean of presence and recall.
+    """
+    score_of = _mean if by_field else _fidelity_score
     model.score, model.score_max = score_of(parts, "sure"), score_of(parts, "possible")
     model.machine_score = score_of(parts, "by_machine")
     for column, scores, scorer in (("task", model.tasks, score_of), ("field", model.fields, _mean)):
@@ -51,7 +65,7 @@ def _completed(
     if graded := sum(part.get("size", 0) for part in parts):
         model.hallucination_rate = sum(part.get("flags", 0) for part in parts) / graded
     model.harness_score = _mean([part for part in parts if part.get("harnessed")], "by_harness", "harnessed")
-    if score_of is _fidelity_score:
+    if not by_field:
         model.presence, model.recall = _presence_and_recall(parts, "sure")
         model.unusable = model.reading_failed * 2 > model.reading_sample
     if model.cost_usd is not None and (successful := model.calls - model.failed_calls):
@@ -86,4 +100,4 @@ def _fidelity_score(parts: list[Part], earned: str) -> float | None:
 
 
 def _harmonic(presence: float | None, recall: float | None) -> float:
-    return round(2 * presence * recall / (presence + recall), 12) if presence and recall else 0.0
+    return round(harmonic_mean([presence, recall]), 12) if presence and recall else 0.0

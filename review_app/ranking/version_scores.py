@@ -5,7 +5,8 @@ from collections import Counter
 from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
-from review_app.ranking.scores import figures_from
+from review_app.ranking.results import ModelRank
+from review_app.ranking.scores import with_scores
 from review_app.review.versions import versions_of
 
 
@@ -29,20 +30,24 @@ def version_scores(snapshot: Snapshot) -> list[VersionScore]:
     versions = [version for version in versions if version.model in models]
     if not versions:
         return []
-    figures = {(key := f"{v.model}@{v.number}"): {"model": key} for v in versions}
-    parts = snapshot.rows("versions.parts", models=models)
-    scored = figures_from(figures, parts, by_field=snapshot.grader.compares_with_references)
+    parts, by_field = snapshot.rows("versions.parts", models=models), snapshot.grader.compares_with_references
     time_of = {run.name: run.time for run in snapshot.board.runs}
-    return [
-        VersionScore(
-            model=version.model,
-            version=version.label,
-            name=version.name,
-            time=time_of[version.run],
-            newest=version.newest,
-            successful_calls=version.successful_calls,
-            score=own.score,
-            score_max=own.score_max,
+    scores = []
+    for version in versions:
+        own = [
+            part for part in parts if (part["model"], part["version_no"]) == (version.model, version.number)
+        ]
+        figures = with_scores(ModelRank(model=version.model), own, by_field)
+        scores.append(
+            VersionScore(
+                model=version.model,
+                version=version.label,
+                name=version.name,
+                time=time_of[version.run],
+                newest=version.newest,
+                successful_calls=version.successful_calls,
+                score=figures.score,
+                score_max=figures.score_max,
+            )
         )
-        for version, own in zip(versions, scored, strict=True)
-    ]
+    return scores

@@ -172,17 +172,15 @@ def _append(log: Path, events: Iterable[Event]) -> None:
 
 def _draw_pages(folder: Path, log: Path) -> None:
     """From the folder alone, as a stranger would: what does not verify is not published."""
-    contents = Contents.read(folder, read_log(log, ChainCheck(may_withhold=True)), PUBLICATION_FORMAT)
-    if not (faults := contents.faults()):
-        for name, content in pages.drawn(contents).items():
-            (folder / name).write_bytes(content)
-        faults = list(pages.misread_figures(contents))
-    if faults:
+    contents = Contents(folder, read_log(log, ChainCheck(may_withhold=True)), PUBLICATION_FORMAT)
+    if faults := contents.faults():
         raise Refused(
             "Publication is blocked: the ranking does not follow from its evidence. If the workspace was "
             "changed meanwhile, try again.\n"
             + "\n".join(fault.removeprefix(f"{folder}/") for fault in faults)
         )
+    for name, content in pages.drawn(contents).items():
+        (folder / name).write_bytes(content)
 
 
 def _hash_of(path: Path) -> str | None:

@@ -11,7 +11,7 @@ from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ledger.events import JUDGEMENTS
 from review_app.ledger.payloads import Published, RunAdded
 from review_app.reports.published.folder import AUDIT_FILE
-from review_app.reports.published.proof import check_files, prove, stated_facts
+from review_app.reports.published.proof import file_faults, prove, stated_facts
 from review_app.store.atomic import file_hash
 from review_app.store.layout import benchmark_names, visible_folders
 from review_app.store.manifest import MANIFEST, altered_files
@@ -163,7 +163,7 @@ def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
 
 
 def _publication_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:
-    yield from check_files(folder, ChainCheck()).faults
+    yield from file_faults(folder, ChainCheck())
     if folder not in recorded:
         yield f"{folder} is not a publication that the ledger records. Move it out of {folder.parent}."
     elif (folder / MANIFEST).is_file() and not _as_recorded(folder, recorded):

@@ -57,8 +57,7 @@ def test_an_earlier_head_does_not_pass_for_the_publications(original):
     [
         ("ranking.json", '"score": 0.5,', '"score": 0.7,', "elm's score is 0.7, and the evidence gives 0.5"),
         ("ranking.csv", "0.75", "0.95", "ranking.csv: ash's"),
-        ("index.html", "75.0%", "95.0%", "index.html: it gives ash 95.0%"),
-        ("index.html", "<b>ash</b>", "<b>elm</b>", "its headline"),
+        ("index.html", "75.0%", "95.0%", "index.html is not what"),
         ("index.html", "</style>", "tr:last-child { display: none }</style>", "index.html is not what"),
         ("methodology.html", "1 had a standing", "900 had a standing", "methodology.html is not what"),
         ("benchmark.toml", "gate = 0.6", "gate = 0.1", "elm's failed_gates"),
@@ -96,6 +95,10 @@ def test_a_changed_file_shows_however_many_hashes_are_mended(forgery, name, old,
         (lambda items: items.append(items[0]), "is listed twice"),
         (lambda items: outcome(items, 3, 0).update(asks="reading"), "another kind of benchmark"),
         (without_elm, "elm is missing"),
+        (list.clear, "the evidence is of no model"),
+        (lambda items: outcome(items, 0, 0).update(heading=""), "what Arbiter never writes"),
+        (lambda items: outcome(items, 0, 0).update(flagged=True, hallucination=True), "hallucination_rate"),
+        (lambda items: outcome(items, 0, 0).update(carries=[2**63]), "what Arbiter never writes"),
     ],
 )
 def test_doctored_evidence_shows(forgery, change, fault):
@@ -111,7 +114,7 @@ def test_doctored_evidence_shows(forgery, change, fault):
         (lambda ranking: ranking["models"][1].update(rank=1), "elm's rank is 1"),
         (lambda ranking: ranking["models"][1].update(open_cases=1), "places a model by its estimate"),
         (lambda ranking: ranking["models"][1]["tasks"]["sums"].update(score=0.9), "elm's tasks.sums.score"),
-        (lambda ranking: ranking["warnings"].append("Beware."), "it leaves out 'Beware.'"),
+        (lambda ranking: ranking["warnings"].append("Beware."), "index.html is not what"),
         (lambda ranking: ranking.update(seed=7), "the seed 7"),
         (lambda ranking: ranking.pop("models"), "models: Field required"),
     ],
@@ -138,10 +141,11 @@ def test_claiming_to_be_of_format_1_gains_nothing(forgery):
     assert "does not end at the head" in forgery.faults()
 
 
-def test_pages_of_another_release_are_read_and_not_drawn_again(forgery):
+def test_pages_of_another_release_are_checked_by_their_hashes_and_its_table_by_its_figures(forgery):
     forgery.edit("method.json", lambda method: method.update(drawn_by="another"))
-    forgery.replace("index.html", "How this was measured", "Our method")
+    forgery.reseal().replace("index.html", "75.0%", "95.0%")
+    assert "index.html was altered" in forgery.faults()
     result = verified(forgery.reseal().folder)
-    assert result.ok and "read and not drawn again" in str(result.unproved)
-    forgery.replace("index.html", '<span class="name">elm', '<span class="name">oak')
-    assert "is not the ranking's" in forgery.reseal().faults()
+    assert result.ok and "only their hashes were checked" in str(result.unproved)
+    forgery.replace("ranking.csv", "0.75", "0.95")
+    assert "ranking.csv: ash's" in forgery.reseal().faults()

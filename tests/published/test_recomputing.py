@@ -1,4 +1,4 @@
-"""The board's queries and the stranger's arithmetic are written apart, and must agree."""
+"""The figures that `verify` works out from the evidence must be those of the board."""
 
 import random
 

@@ -1,4 +1,5 @@
--- Each model's figures, with the verdict prevailing.
+-- Each model's figures, with the verdict prevailing. `verify` runs the queries of `ranking/scores.py` and
+-- `ranking/placing.py` too, on the tables that `publication.sql` makes from a publication's evidence.
 
 -- name: calls
 SELECT * EXCLUDE (graded_items) FROM models ORDER BY model;
@@ -36,7 +37,7 @@ SELECT model, avg((len(style_faults) > 0)::INT) AS style_fault_rate,
     count(DISTINCT case_no) FILTER (reason = 'reading') AS reading_sample,
     count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'correct') AS reading_passed,
     count(DISTINCT case_no) FILTER (reason = 'reading' AND final = 'wrong') AS reading_failed
-FROM replies LEFT JOIN judged USING (case_no) GROUP BY model;
+FROM all_graded WHERE newest AND asks = 'reading' GROUP BY model;
 
 -- name: chance
 SELECT avg(chance_presence) AS presence, avg(chance_recall) AS recall FROM replies;
@@ -57,7 +58,8 @@ SELECT reason, count(*) AS queued, count(verdict) AS judged,
 FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason;
 
 -- name: by_item
--- What each model earns on each item that it has answered, as `placing.ItemFigures` takes it.
+-- What each model earns on each item that it has answered, by measure (`score` or `recall`). An undecided field
+-- earns half.
 WITH stopped AS (SELECT DISTINCT call_id FROM graded WHERE critical AND final != 'correct'), earning AS (
     SELECT model, item_no, task, 'score' AS measure, share, final, flagged, call_id FROM graded
     UNION ALL SELECT model, item_no, task, 'recall', share,

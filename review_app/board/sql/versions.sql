@@ -13,7 +13,7 @@ WITH earning AS (
     FROM all_graded WHERE asks != 'reading'
     UNION ALL SELECT model, version_no, 'recall', share, sure, possible, by_machine FROM all_recalled
 )
-SELECT model || '@' || version_no AS model, NULL AS task, field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
+SELECT model, version_no, NULL AS task, field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
     fsum(share * possible::INT) AS possible, fsum(share * by_machine::INT) AS by_machine
 FROM earning WHERE list_contains($models, model) GROUP BY ALL;
 

@@ -1,31 +1,34 @@
-"""The evidence for a ranking: a line an item, with every counted call and every graded field."""
+"""`evidence.jsonl` has a line for each item, with every counted call and every graded field."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, NonNegativeInt, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from review_app.board.snapshot import Snapshot
-from review_app.errors import BadInput
 from review_app.ledger.withholding import Withholder
+from review_app.reports.published.folder import parse
 from review_app.reports.published.privacy import Privacy
 from scoring.graded import Asks
 
 _ROWS_A_BATCH = 10_000
+_MOST_FIGURES = 10_000_000
 _CONFIG = ConfigDict(allow_inf_nan=False)
 
 
 @dataclass(slots=True, kw_only=True, config=_CONFIG)
 class Graded:
+    """The outcome of one field of one call."""
+
     field: str
     heading: str | None = None
-    """The name that it is weighted under, where that is not its own."""
+    """The field is weighted under this name, where that is not its own."""
     list_name: str | None = None
-    """For a cell, its list, whose weight it shares equally with the call's other cells of it."""
+    """A cell shares the weight of this list equally with the list's other cells in the same call."""
     asks: Asks = "answer"
     case: str
     basis: str
@@ -34,15 +37,19 @@ class Graded:
     reason: str | None = None
     final: Literal["correct", "wrong", "undecided"]
     stake: float
-    """What it adds to its model's score if correct. Of a whole reply: to the recall, if it carries all."""
+    """A correct field adds this to its model's score. A reply with every figure adds this to the recall."""
     carries: tuple[int, ...] = ()
-    """Which of the figures to recall, numbered from 0."""
-    figures_to_recall: NonNegativeInt = 0
+    """It carries these of the figures to recall, which are numbered from 0."""
+    figures_to_recall: Annotated[int, Field(ge=0, le=_MOST_FIGURES)] = 0
     style_faults: tuple[str, ...] = ()
+    flagged: bool = False
+    """This is not published. `Recount` sets it to `hallucination` with the log's verdict prevailing."""
 
 
 @dataclass(slots=True, kw_only=True, config=_CONFIG)
 class Call:
+    """One call that counts in the ranking."""
+
     model: str
     model_version: str | None = None
     run: str
@@ -56,27 +63,28 @@ class Call:
 
 @dataclass(slots=True, kw_only=True, config=_CONFIG)
 class ItemEvidence:
+    """One line of the file."""
+
     item: str
     task: str | None = None
     calls: tuple[Call, ...] = ()
 
 
 _LINE = TypeAdapter(ItemEvidence)
-_OF_OUTCOME = list(Graded.__annotations__)
-_OF_CALL = [name for name in Call.__annotations__ if name != "outcomes"]
 
 
 def evidence_lines(snapshot: Snapshot, privacy: Privacy) -> Iterator[bytes]:
+    """Yield the lines of the file, without what `privacy` leaves out."""
     with snapshot.result("publication.evidence") as found:
         rows = (row for batch in found.to_arrow_reader(_ROWS_A_BATCH) for row in batch.to_pylist())
         for (item, task), of_item in groupby(rows, itemgetter("item", "task")):
             by_call = (
-                list(some) for call, some in groupby(of_item, itemgetter("call_id")) if call is not None
+                list(map(_without_nulls, some))
+                for call, some in groupby(of_item, itemgetter("call_id"))
+                if call is not None
             )
-            calls = [
-                _given(some[0], _OF_CALL) | {"outcomes": [_given(r, _OF_OUTCOME) for r in some if r["case"]]}
-                for some in by_call
-            ]
+            # A row has the columns of both a call and an outcome. Each class takes those that it knows.
+            calls = [some[0] | {"outcomes": [row for row in some if "case" in row]} for some in by_call]
             evidence = _LINE.validate_python({"item": item, "task": task, "calls": calls})
             for call in evidence.calls:
                 call.model = privacy.without_paths(call.model)
@@ -87,21 +95,14 @@ def evidence_lines(snapshot: Snapshot, privacy: Privacy) -> Iterator[bytes]:
 
 
 def read_evidence(path: Path) -> Iterator[ItemEvidence]:
+    """Yield each item of the file. A line that cannot be read raises `BadInput`."""
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
-            try:
-                yield _LINE.validate_json(line)
-            except ValidationError as error:
-                raise BadInput.at(path, number, first_problem(error)) from None
+            yield parse(_LINE, line, path, number)
 
 
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc'])) or 'it is damaged'}: {problem['msg']}"
-
-
-def _given(row: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    return {name: value for name in names if (value := row[name]) is not None}
+def _without_nulls(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if value is not None}
 
 
 def _withhold(evidence: ItemEvidence, withholder: Withholder) -> None:

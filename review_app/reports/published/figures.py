@@ -1,210 +1,90 @@
-"""One model's figures, added up from the evidence alone, with no query of the board's."""
+"""A publication's figures are recomputed by loading its evidence and running the ranking's own queries."""
 
-import statistics
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import fsum, isclose
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from review_app.board.consensus import CORRECT, UNDECIDED, WRONG
-from review_app.ranking.results import ModelRank
-from review_app.ranking.scores import Part, figures_from
-from review_app.reports.published.evidence import Call, Graded
-from scoring import Grid
-from scoring.grader import grader_of
+import orjson
+import pyarrow as pa
 
-ITEM_COLUMNS = ["model", "item", "task", "measure", "score", "flags", "fields", "straight_through"]
-_RECALL = "recall"
-_CREDIT = {CORRECT: 1, UNDECIDED: 0.5, WRONG: 0}
-_BEST_FIRST = (CORRECT, UNDECIDED, WRONG)
+from review_app.board import engine
+from review_app.ranking.placing import place
+from review_app.ranking.results import ModelRank, TaskSize
+from review_app.ranking.scores import model_figures, task_sizes
+from review_app.reports.published.evidence import ItemEvidence
+from review_app.reports.published.recount import Recount
 
-
-def unjudged(outcome: Graded) -> str:
-    return UNDECIDED if outcome.machine == "needs-review" else outcome.machine
+_CALLS_A_BATCH = 2_000
+_FROM_THE_ESTIMATE = {"estimate", "open_cases"}
+"""These bear on a model's rank and cannot be had from the evidence, so they are taken as stated."""
 
 
-class _Entry(NamedTuple):
-    """A graded field, or a figure to recall. Like ones are counted, so that no sum depends on their order."""
+class Recomputed(NamedTuple):
+    """What a publication's evidence gives."""
 
-    task: str | None
-    field: str
-    recalled: bool
-    share: float
-    """Of its item."""
-    final: str
-    machine: str
-    flagged: bool = False
-    hallucination: bool = False
-    harness: float | None = None
+    models: list[ModelRank]
+    """The models are in ranked order."""
+    tasks: list[TaskSize]
+    wrong_stakes: list[str]
+    """These models have a published stake that is not what the settings give."""
 
 
-class ModelFigures:
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
-        self._entries: Counter[_Entry] = Counter()
-        self._items: Counter[tuple[bool, str | None]] = Counter()
-        """How many count in the score, and in the recall, for each part that is averaged apart."""
-        self._stakes: defaultdict[tuple[bool, str | None], set[tuple[float, float]]] = defaultdict(set)
-        self._stopped: Counter[tuple[bool, int]] = Counter()
-        self._repeats_differ: list[bool] = []
-        self._readings: dict[str, str] = {}
-        self._style_faults: list[bool] = []
-        self._costs: list[float | None] = []
-        self._latencies: list[float] = []
-        self._versions: set[str] = set()
-        self._on_items: dict[bool, list[tuple[object, ...]]] = {True: [], False: []}
-        """The rows of `ITEM_COLUMNS`, with the verdicts and without."""
-        self._calls = self._failed_calls = self._answered_items = 0
+def recompute(
+    recount: Recount, evidence: Iterable[ItemEvidence], stated: list[ModelRank], *, common_item_ties: bool
+) -> Recomputed:
+    """Return the ranking that the evidence gives.
 
-    def add(
-        self, item: str, task: str | None, calls: Sequence[Call], is_flagged: Callable[[Graded], bool]
-    ) -> None:
-        """Add all the model's calls on one item."""
-        entries: Counter[_Entry] = Counter()
-        stopped: Counter[bool] = Counter()
-        self._add_calls(calls)
-        part = task if self._grid.average == "tasks" else None
-        graded = [(c, fields) for c in calls if (fields := [o for o in c.outcomes if o.asks != "reading"])]
-        self._items[False, part] += bool(graded)
-        for call, fields in graded:
-            specs = [self._grid.spec_of(field.heading or field.field) for field in fields]
-            owns = zip(fields, specs, strict=True)
-            wholes = [self._grid.spec_of(f.list_name) if f.list_name else own for f, own in owns]
-            cells = Counter(field.list_name for field in fields if field.list_name)
-            weights = [
-                w.weight / cells.get(f.list_name or "", 1) for f, w in zip(fields, wholes, strict=True)
-            ]
-            possible = round(sum(weights)) * len(graded)
-            for field, weight in zip(fields, weights, strict=True):
-                name = "presence" if field.asks == "figure" else field.heading or field.field
-                outcome = field.final, unjudged(field), is_flagged(field), field.hallucination
-                entries[_Entry(task, name, False, weight / possible, *outcome, call.harness_score)] += 1
-                self._stakes[False, part].add((field.stake, weight / possible))
-            critical = [
-                f for f, *both in zip(fields, specs, wholes, strict=True) if any(s.critical for s in both)
-            ] or fields
-            stopped[True] += any(field.final != CORRECT for field in critical)
-            stopped[False] += any(field.machine != CORRECT for field in critical)
-        if len(graded) > 1:
-            finals = defaultdict(list)
-            for field in (field for _, fields in graded for field in fields):
-                finals[field.field].append(field.final)
-            self._repeats_differ += [
-                CORRECT in said and WRONG in said for said in finals.values() if said[1:]
-            ]
-        self._add_replies(task, part, calls, entries)
-        self._entries.update(entries)
-        for judged, rows in self._on_items.items():
-            self._stopped[judged, len(graded) or 1] += stopped[judged]
-            through = 1 - stopped[judged] / (len(graded) or 1)
-            rows += ((item, task or "", *row, through) for row in _on_item(entries, judged))
+    Args:
+        recount: The log and the settings. Each item of the evidence is added to it as it is read.
+        evidence: The lines of `evidence.jsonl`.
+        stated: The models as `ranking.json` has them.
+        common_item_ties: Whether two models are tied if their order differs on the items that both answered.
+    """
+    grid = recount.grid
+    with TemporaryDirectory() as scratch, engine.explained(engine.connect(Path(scratch))) as db:
 
-    def on_items(self, name: str, *, judged: bool) -> list[tuple[object, ...]]:
-        """Return the rows of `ITEM_COLUMNS`, by which models are compared on the items that both answered."""
-        return [(name, *row) for row in self._on_items[judged]]
+        def query(name: str, **parameters: object) -> pa.Table:
+            return db.sql(engine.query(name), params=parameters).to_arrow_table()
 
-    def _add_calls(self, calls: Sequence[Call]) -> None:
-        successful = [call for call in calls if not call.failed]
-        self._calls += len(calls)
-        self._failed_calls += len(calls) - len(successful)
-        self._answered_items += bool(successful)
-        self._costs += [call.cost_usd for call in calls if call.cost_usd is not None or not call.failed]
-        self._latencies += [call.latency_s for call in successful if call.latency_s is not None]
-        self._versions.update(call.model_version for call in calls if call.model_version is not None)
-
-    def _add_replies(
-        self, task: str | None, part: str | None, calls: Sequence[Call], entries: Counter[_Entry]
-    ) -> None:
-        replies = [(call, reply) for call in calls for reply in call.outcomes if reply.asks == "reading"]
-        recalling = sum(reply.figures_to_recall > 0 for _, reply in replies)
-        self._items[True, part] += bool(recalling)
-        for call, reply in replies:
-            self._style_faults.append(bool(reply.style_faults))
-            if reply.reason == "reading":
-                self._readings[reply.case] = reply.final
-            if not reply.figures_to_recall:
-                continue
-            self._stakes[True, part].add((reply.stake, 1 / recalling))
-            carriers = defaultdict(list)
-            for figure in call.outcomes:
-                for target in figure.carries:
-                    if target in range(reply.figures_to_recall):
-                        carriers[target].append(figure)
-            lost = _Entry(task, _RECALL, True, 1 / recalling / reply.figures_to_recall, WRONG, WRONG)
-            entries[lost] += reply.figures_to_recall - len(carriers)
-            for figures in carriers.values():
-                final, machine = _best(figure.final for figure in figures), _best(map(unjudged, figures))
-                entries[lost._replace(final=final, machine=machine)] += 1
-
-    def stakes_hold(self) -> bool:
-        """Whether each stake is what the grid's weights and averaging give."""
-        divisors = self._divisors()
-        return all(
-            isclose(stake, share / divisors[part], rel_tol=1e-9)
-            for part, stakes in self._stakes.items()
-            for stake, share in stakes
-        )
-
-    def result(self, name: str, items: int, *, judged: bool = True) -> ModelRank:
-        """Not yet placed. Without `judged`, as if nobody had given a verdict."""
-        by_field = grader_of(self._grid).compares_with_references
-        readings = list(self._readings.values())
-        costs = [cost for cost in self._costs if cost is not None]
-        model = ModelRank(
-            model=name,
-            calls=self._calls,
-            failed_calls=self._failed_calls,
-            failed_items=items - self._answered_items,
-            cost_usd=round(fsum(costs), 12) if costs and None not in self._costs else None,
-            median_latency_s=statistics.median(self._latencies) if self._latencies else None,
-            versions=sorted(self._versions),
-            repeat_disagreement=_share(self._repeats_differ) if by_field else None,
-            style_fault_rate=_share(self._style_faults),
-            reading_sample=len(readings),
-            reading_passed=readings.count(CORRECT) * judged,
-            reading_failed=readings.count(WRONG) * judged,
-        )
-        if graded := sum(number for (recalled, _), number in self._items.items() if not recalled):
-            stopped = fsum(calls / repeats for (by, repeats), calls in self._stopped.items() if by == judged)
-            model.straight_through = round(max(0, 1 - stopped / graded), 12)
-        [model] = figures_from({name: model.model_dump()}, list(self._parts(name, judged)), by_field=by_field)
-        return model
-
-    def _divisors(self) -> dict[tuple[bool, str | None], int]:
-        parts = Counter(recalled for recalled, _ in +self._items)
-        return {part: items * parts[part[0]] for part, items in self._items.items()}
-
-    def _parts(self, model: str, judged: bool) -> Iterator[Part]:
-        divisors, by_tasks = self._divisors(), self._grid.average == "tasks"
-        for entry, number in (+self._entries).items():
-            whole = entry.share * number / divisors[entry.recalled, entry.task if by_tasks else None]
-            final, flagged = (entry.final, entry.flagged) if judged else (entry.machine, entry.hallucination)
-            yield {
-                "model": model,
-                "task": entry.task,
-                "field": entry.field,
-                "size": 0 if entry.recalled else number,
-                "flags": number * flagged,
-                "whole": whole,
-                "sure": whole * (final == CORRECT),
-                "possible": whole * (final != WRONG),
-                "by_machine": whole * (entry.machine == CORRECT),
-                "by_harness": whole * (entry.harness or 0),
-                "harnessed": whole * (entry.harness is not None),
-            }
+        _load(db, recount, evidence)
+        tasks, models = task_sizes(query, grid), model_figures(query, grid)
+        estimated = {model.model: model.model_dump(include=_FROM_THE_ESTIMATE) for model in stated}
+        models = [model.model_copy(update=estimated.get(model.model)) for model in models]
+        for_ties = query if common_item_ties else None
+        place(grid, models, tasks, for_ties)
+        db.execute(engine.query("publication.forget_verdicts"))
+        machine_ranks = {
+            each.model: each.rank for each in place(grid, model_figures(query, grid), tasks, for_ties)
+        }
+        for model in models:
+            model.machine_rank = machine_ranks[model.model]
+        return Recomputed(models, tasks, query("publication.wrong_stakes")["model"].to_pylist())
 
 
-def _on_item(entries: Counter[_Entry], judged: bool) -> Iterator[tuple[str, float, int, int]]:
-    for recalled, measure in ((False, "score"), (True, _RECALL)):
-        if own := [(entry, n) for entry, n in entries.items() if entry.recalled == recalled]:
-            earned = sum(e.share * n * _CREDIT[e.final if judged else e.machine] for e, n in own)
-            flags = sum(n * (e.flagged if judged else e.hallucination) for e, n in own)
-            yield measure, earned, flags, sum(n for _, n in own)
-
-
-def _best(outcomes: Iterable[str]) -> str:
-    return min(outcomes, key=_BEST_FIRST.index)
-
-
-def _share(flags: list[bool]) -> float | None:
-    return statistics.fmean(flags) if flags else None
+def _load(db: engine.Connection, recount: Recount, evidence: Iterable[ItemEvidence]) -> None:
+    # The database gets each call as it was validated and checked, so the two cannot read a line differently.
+    lines = (
+        {"item": item.item, "line": orjson.dumps(call).decode()}
+        for item in map(recount.add, evidence)
+        for call in item.calls
+    )
+    db.execute("CREATE TABLE lines (item VARCHAR, line VARCHAR)")
+    while batch := list(islice(lines, _CALLS_A_BATCH)):
+        db.from_arrow(pa.Table.from_pylist(batch)).insert_into("lines")
+    names = [*{*recount.headings, *recount.list_of.values()}]
+    specs = list(map(recount.grid.spec_of, names))
+    tables = {
+        "listed": {"item": list(recount.task_of), "task": list(recount.task_of.values())},
+        "specs": {
+            "name": names,
+            "weight": [s.weight for s in specs],
+            "critical": [s.critical for s in specs],
+        },
+        "settings": {"by_tasks": [recount.grid.average == "tasks"]},
+    }
+    for name, columns in tables.items():
+        db.register(name, pa.table(columns))
+    db.execute(engine.query("publication.tables"))
+    db.execute(engine.query("views.all_recalled"))

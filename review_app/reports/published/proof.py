@@ -1,18 +1,21 @@
-"""What a published folder proves with nothing else to hand, and what it does not."""
+"""A published folder is checked on its own, and the reader is told what that proves and what it does not."""
 
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import duckdb
 from jinja2 import TemplateError
 
-from review_app.errors import BadInput
+from review_app.errors import BadInput, Message, Remedy
 from review_app.formats import PUBLICATION_FORMAT
 from review_app.ledger.audit_log import MOST_FAULTS, ChainCheck, read_log
 from review_app.ledger.events import Event
 from review_app.ledger.payloads import Published
+from review_app.migrations import old_publications
 from review_app.reports.published import pages, signing
 from review_app.reports.published.contents import Contents, read_json
 from review_app.reports.published.folder import (
@@ -27,7 +30,7 @@ from review_app.store.atomic import file_hash
 from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 from review_app.wording import count
 
-# What reading a folder raises when its parts are well formed and make no sense together.
+# Reading a folder raises these when its files are well formed and make no sense together.
 _NEVER_WRITTEN = (
     LookupError,
     TypeError,
@@ -35,52 +38,59 @@ _NEVER_WRITTEN = (
     ArithmeticError,
     RecursionError,
     csv.Error,
+    duckdb.Error,
     TemplateError,
+)
+_TO_SHOW_ORIGIN = (
+    Remedy("If you have the publisher's key", "--signer", "KEY.pub"),
+    Remedy("If you have the head that they announced", "--head", "HASH"),
 )
 
 
 @dataclass
 class Proof:
+    """The result of checking a published folder. Each list has a sentence for each finding."""
+
     chain: ChainCheck
-    faults: list[str] = field(default_factory=list)
+    faults: list[str]
+    format: int | None
     proved: list[str] = field(default_factory=list)
     unproved: list[str] = field(default_factory=list)
-    format: int | None = None
     signer: str | None = None
 
 
-def stated_facts(folder: Path) -> dict[str, object]:
-    """The manifest as it is, or nothing where it is damaged."""
+def stated_facts(folder: Path) -> dict[str, Any]:
+    """Return the manifest without checking it, or an empty one where it is damaged."""
     try:
         return read_manifest(folder, PUBLICATION_FORMAT)
     except DamagedManifest:
         return {}
 
 
-def check_files(folder: Path, chain: ChainCheck) -> Proof:
-    """Whether the files, the log and the manifest belong together."""
+def file_faults(folder: Path, chain: ChainCheck) -> list[str]:
+    """Return each way in which the files, the log and the manifest do not belong together.
+
+    Args:
+        folder: The published folder.
+        chain: A new check, which follows the folder's log.
+    """
     facts, log = stated_facts(folder), folder / AUDIT_FILE
-    weaker = facts.get("format") == 1
-    proof = Proof(chain, altered_files(folder, PUBLICATION_FORMAT, apart=() if weaker else AFTER_MANIFEST))
+    if facts.get("format") == 1:
+        return old_publications.format_1_faults(log, facts, chain)
+    faults = altered_files(folder, PUBLICATION_FORMAT, apart=AFTER_MANIFEST)
     if not log.is_file():
-        proof.faults += [] if weaker and proof.faults else [f"{log} was removed"]
-    if not (facts and log.is_file()):
-        return proof
-    proof.format = int(str(facts["format"]))
-    # From format 3, an event that holds a local path is withheld even where texts are quoted.
-    chain.may_withhold = proof.format > 2 or (not weaker and facts.get("withheld") is True)
-    last: Event = {}
-    for last in read_log(log, chain):  # noqa: B007
-        pass
-    proof.faults += chain.faults
-    if weaker and facts.get("ledger_head") != chain.head:
-        proof.faults.append(f"{log} does not end at the head that the ranking was made from")
-    elif not weaker and not chain.faults:
-        proof.faults += _seal_faults(folder, last)
-    return proof
+        faults.append(f"{log} was removed")
+    elif facts:
+        chain.may_withhold = old_publications.may_withhold_events(facts)
+        last: Event = {}
+        for last in read_log(log, chain):  # noqa: B007
+            pass
+        faults += chain.faults or _seal_faults(folder, last)
+    return faults
 
 
 def _seal_faults(folder: Path, last: Event) -> Iterator[str]:
+    """Check that the log's `last` event records this manifest, and that the manifest records this log."""
     recorded = (
         last.get("kind") == Published.kind and not last.get("withheld") and last.get("publication_hash")
     )
@@ -97,13 +107,18 @@ def _seal_faults(folder: Path, last: Event) -> Iterator[str]:
 
 
 def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
-    proof = check_files(folder, ChainCheck(dict(heads)))
+    """Check a published folder, and return its faults, or else what it proves and what it does not.
+
+    Args:
+        folder: The published folder.
+        heads: Hashes that its log must hold, each with where it is known from.
+        signer: A file of OpenSSH public keys, one of which must have signed it.
+    """
+    chain = ChainCheck(dict(heads))
+    proof = Proof(chain, file_faults(folder, chain), stated_facts(folder).get("format"))
     if proof.format == 1:
-        proof.proved.append("The files match their manifest, and the log is an unbroken chain.")
-        proof.unproved.append(
-            "Any figure. This publication is of format 1, the weaker kind: it holds no evidence to recompute "
-            "them from, and its head does not cover its files, so one may have been changed with its hash."
-        )
+        proof.proved.append(old_publications.FORMAT_1_PROVES)
+        proof.unproved.append(old_publications.FORMAT_1_LEAVES_OPEN)
     elif not proof.faults:
         try:
             _check_contents(folder, proof)
@@ -123,8 +138,9 @@ def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
 
 
 def _check_contents(folder: Path, proof: Proof) -> None:
+    """Recompute the ranking. If this same program drew the pages, draw them again and compare the bytes."""
     manifest = read_json(Manifest, folder / MANIFEST)
-    contents = Contents.read(
+    contents = Contents(
         folder, islice(read_log(folder / AUDIT_FILE, ChainCheck()), manifest.ledger_count), manifest.format
     )
     ranking, method, recount = contents.ranking, contents.method, contents.recount
@@ -134,7 +150,7 @@ def _check_contents(folder: Path, proof: Proof) -> None:
         proof.faults.append(f"{folder / MANIFEST} does not describe the ranking in {RANKING_FILE}")
     if proof.faults:
         return
-    proof.faults += pages.misread_figures(contents)
+    proof.faults += [f"{folder / pages.TABLE}: {fault}" for fault in pages.table_faults(folder)]
     differing = [name for name, text in pages.drawn(contents).items() if (folder / name).read_bytes() != text]
     if method.drawn_by == pages.program_fingerprint() and not proof.faults:
         proof.faults += [
@@ -145,14 +161,15 @@ def _check_contents(folder: Path, proof: Proof) -> None:
         f"Each of {count(recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts make it, "
         "or else the scorer's, and has the stake that benchmark.toml gives it.",
         f"The scores, gates, costs and order of {count(len(ranking.models), 'model')} follow from those.",
-        f"The order and percentages in {pages.INDEX} and {pages.TABLE} are the ranking's."
+        f"The figures in {pages.TABLE} are the ranking's."
         if differing
         else f"The pages and {pages.TABLE} are exactly what those figures give.",
     ]
     if differing:
         proof.unproved.append(
-            "The charts, wording and layout of the pages: they say that another Arbiter "
-            f"({method.arbiter_version}) drew them, so they were read and not drawn again."
+            "That the pages show those figures: they say that another Arbiter "
+            f"({method.arbiter_version}) drew them, so only their hashes were checked. "
+            f"Compare them with {pages.TABLE}."
         )
     proof.unproved += _taken_on_trust(contents, proof.chain)
 
@@ -186,7 +203,7 @@ def _taken_on_trust(contents: Contents, chain: ChainCheck) -> Iterator[str]:
 
 
 def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Path | None) -> None:
-    """Anyone can make a whole folder anew, so only what the reader brings can say whose it is."""
+    """Check whose folder it is. Anyone can write one anew, so only the reader's key or head can tell."""
     trusted = signing.fingerprints(signer) if signer else set()
     signature = folder / SIGNATURE_FILE
     covers_files = (proof.format or 1) > 1
@@ -206,9 +223,5 @@ def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Pat
         but = ", and not the withheld ones" * bool(proof.chain.withheld)
         earlier = f"The head that was given holds only the events up to it{but}. " if heads else ""
         signed = f"It is signed by {proof.signer or 'someone'}. " if signature.is_file() else ""
-        way = "Give the publisher's key with --signer, or the head that they announced with --head."
-        proof.unproved.insert(
-            0,
-            f"Who made it: anyone can write a folder and its log anew. {earlier}{signed}"
-            f"{way if covers_files else ''}".strip(),
-        )
+        cause = f"Who made it: anyone can write a folder and its log anew. {earlier}{signed}".strip()
+        proof.unproved.insert(0, Message(cause, *_TO_SHOW_ORIGIN * covers_files))

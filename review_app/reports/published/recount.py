@@ -1,6 +1,6 @@
-"""The evidence held against the log, and added up."""
+"""A publication's evidence is checked against its log, and its cases are counted."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,33 +10,38 @@ from review_app.ledger.events import JUDGEMENTS, Event
 from review_app.ledger.history import VIA_IMPORT, History
 from review_app.ledger.payloads import RunAdded, payload_of
 from review_app.names import name_key
-from review_app.ranking.results import NO_TASK, TaskSize
 from review_app.reports.published.evidence import Call, Graded, ItemEvidence
-from review_app.reports.published.figures import ModelFigures, unjudged
 from scoring import Grid
 from scoring.grader import grader_of
 
 
 @dataclass
 class CaseCounts:
-    """Only verdicts that stand are counted: none that is stale, undone or set aside."""
+    """The numbers of cases for the methodology page. Stale, undone and set-aside verdicts do not count."""
 
     total: int = 0
     judged: int = 0
     overturned: int = 0
     picked: int = 0
-    """Judged although they were not queued."""
+    """These were judged although they were not queued."""
     imported: int = 0
     rulings: int = 0
     controls: int = 0
-    """Judged blind: one that somebody picked out is no sample."""
+    """Only controls that were judged blind count, since one that somebody picked out is no sample."""
     controls_overturned: int = 0
     surely_open: int = 0
-    """The fewest that can be open: the grid may want more reviewers."""
+    """At least this many are open. There may be more, if the settings ask for several reviewers."""
 
 
 class Recount:
-    def __init__(self, grid: Grid, log: Iterable[Event], evidence: Iterable[ItemEvidence]) -> None:
+    """Checks the evidence against the log, item by item, and keeps the counts that the pages show.
+
+    Args:
+        grid: The published settings.
+        log: The events up to the head at which the ranking was made.
+    """
+
+    def __init__(self, grid: Grid, log: Iterable[Event]) -> None:
         self.grid = grid
         self._by_field = grader_of(grid).compares_with_references
         self.history = History(None)
@@ -45,36 +50,21 @@ class Recount:
         for event in log:
             self._follow(event)
         self.faults: list[str] = []
-        self.models: defaultdict[str, ModelFigures] = defaultdict(lambda: ModelFigures(grid))
         self.cases = CaseCounts()
         self.queued: Counter[str] = Counter()
         self.judged: Counter[str] = Counter()
-        """Both by the reason for queueing."""
+        """This and `queued` count cases by the reason for queueing."""
         self.sorted_as: Counter[str] = Counter()
         self.headings: set[str] = set()
         self.list_of: dict[str, str] = {}
         self.reviewers: set[str] = set()
         self.calls_of_run: Counter[str] = Counter()
-        self._tasks: dict[str, str] = {}
+        self.task_of: dict[str, str | None] = {}
         self._unmet = set(self.history.by_case)
-        for item in evidence:
-            self._add(item)
-
-    @property
-    def items(self) -> int:
-        return len(self._tasks)
-
-    @property
-    def tasks(self) -> list[TaskSize]:
-        gates = {name_key(task): spec.gate for task, spec in self.grid.tasks.items()}
-        sizes = Counter(self._tasks.values())
-        return [
-            TaskSize(task=task, items=items, gate=gates.get(name_key(task))) for task, items in sizes.items()
-        ]
 
     @property
     def judged_and_gone(self) -> int:
-        """The cases that the log has a verdict on, and the evidence lacks."""
+        """The number of cases that have a verdict in the log and are not in the evidence."""
         return len(self._unmet)
 
     def _follow(self, event: Event) -> None:
@@ -84,15 +74,14 @@ class Recount:
         elif event["kind"] == RunAdded.kind and isinstance(run := payload_of(event), RunAdded):
             self.runs[run.run] = run
 
-    def _add(self, evidence: ItemEvidence) -> None:
+    def add(self, evidence: ItemEvidence) -> ItemEvidence:
+        """Check and count one item, and return it with `flagged` set on each of its outcomes."""
         item = evidence.item
-        if item in self._tasks or item in self.history.decisions.dropped:
-            self._fault(item, "is listed twice" if item in self._tasks else "was dropped, as the log shows")
-        self._tasks[item] = evidence.task or NO_TASK
+        if item in self.task_of or item in self.history.decisions.dropped:
+            self._fault(item, "is listed twice" if item in self.task_of else "was dropped, as the log shows")
+        self.task_of[item] = evidence.task
         said: dict[str, Consensus | None] = {}
-        calls_of = defaultdict(list)
         for call in evidence.calls:
-            calls_of[call.model].append(call)
             self._check_call(item, call)
             for outcome in call.outcomes:
                 if outcome.case not in said:
@@ -105,13 +94,7 @@ class Recount:
         ]
         if any(some != headings[0] for some in headings):
             self._fault(item, "has a field in one call that another lacks")
-
-        def is_flagged(outcome: Graded) -> bool:
-            consensus = said[outcome.case]
-            return outcome.hallucination if not consensus or consensus.flagged is None else consensus.flagged
-
-        for model, calls in calls_of.items():
-            self.models[model].add(item, evidence.task, calls, is_flagged)
+        return evidence
 
     def _check_call(self, item: str, call: Call) -> None:
         self.calls_of_run[call.run] += 1
@@ -134,12 +117,17 @@ class Recount:
                 self.list_of[heading] = outcome.list_name
         if (outcome.asks == "answer") != self._by_field:
             self._fault(item, f"has {outcome.field} of {call.model} as of another kind of benchmark")
+        flagged = consensus.flagged if consensus else None
+        outcome.flagged = outcome.hallucination if flagged is None else flagged
         verdict = consensus and consensus.final
-        if outcome.final != (verdict or unjudged(outcome)):
+        if outcome.final != (
+            verdict or (UNDECIDED if outcome.machine == "needs-review" else outcome.machine)
+        ):
             against = f"the log's verdict is {verdict}" if verdict else f"the scorer said {outcome.machine}"
             self._fault(item, f"has {outcome.field} of {call.model} as {outcome.final}, but {against}")
 
     def _count_case(self, item: str, outcome: Graded) -> Consensus | None:
+        """Count a case at its first outcome, and return what people have said of it."""
         cases, consensus = self.cases, consensus_on(self.history, outcome.case, outcome.basis)
         self._unmet.discard(outcome.case)
         if self._item_of_case.get(outcome.case, item) != item:
