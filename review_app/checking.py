@@ -1,4 +1,4 @@
-"""Trying the scorer on cases of one's own, with no run and no ledger."""
+"""Runs the scorer on cases that a user wrote, with no run and no ledger."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from scoring.nesting import heading_of
 
 
 class CaseField(FieldSpec):
+    """The options of a case's field, with the field's name."""
+
     name: str | None = Field(default=None, min_length=1)
 
 
@@ -35,7 +37,7 @@ class ScorerCase(BaseModel):
     context: str | None = None
     locale: LocaleName | None = None
     reference: Reference = None
-    """The field's own; or an object, which is a whole item's."""
+    """The field's reference, or an object that is a whole item's reference."""
     reply: str
     cut_off: bool = False
     allow: list[Outcome] = Field(default=list(Outcome), min_length=1)
@@ -45,11 +47,14 @@ class ScorerCase(BaseModel):
 
 @dataclass(frozen=True)
 class Checked:
+    """A case, with what the scorer said of it."""
+
     case: ScorerCase
     result: Sorted
 
     @property
     def miss(self) -> Literal["false credit", "false blame", "needless review", "wrong flag"] | None:
+        """How the scorer went wrong, or None if the case allows its outcome."""
         outcome = self.result.outcome
         if outcome in self.case.allow:
             return None if self.case.hallucination in (None, self.result.hallucination) else "wrong flag"
@@ -58,6 +63,7 @@ class Checked:
         return "false credit" if outcome is Outcome.CORRECT else "false blame"
 
     def as_row(self) -> dict[str, Any]:
+        """Return the row that `arbiter check --format jsonl` prints."""
         return {
             "id": self.case.id,
             "outcome": self.result.outcome.value,
@@ -76,26 +82,31 @@ def check_file(path: Path, grid: Grid | None = None) -> list[Checked]:
 
 
 def check_case(case: ScorerCase, grid: Grid | None = None) -> Checked:
+    """Sort one case. What `grid` sets prevails over the case's options."""
     grid, item, field = _setting(case, grid)
     return Checked(case, grader_of(grid).check(item, field, case.reply, case.cut_off))
 
 
-def explain_case(case: ScorerCase, grid: Grid | None = None) -> list[Steps]:
-    """The steps for the case's field; for fidelity, for each figure of the reply."""
-    grid, item, _ = _setting(case, grid)
+def explain_row(row: Mapping[str, Any], grid: Grid | None = None) -> list[Steps]:
+    """Return the scorer's steps for a case's field or, for fidelity, for each figure of its reply.
+
+    The options in `row` prevail over what `grid` sets.
+    """
+    case = _parse_case(row)
+    grid, item, _ = _setting(case, grid and _without_options(grid, case))
     return grader_of(grid).explain(item, case.reply, case.cut_off)
 
 
-def without_options(grid: Grid, case: ScorerCase) -> Grid:
-    """The grid less what the case sets itself, so that the case's options prevail."""
+def _without_options(grid: Grid, case: ScorerCase) -> Grid:
+    """Return the grid less what the case sets itself."""
     fields = {
-        name: FieldSpec(**{k: v for k, v in _chosen(spec).items() if k not in case.field.model_fields_set})
+        name: FieldSpec(**spec.model_dump(exclude_unset=True, exclude=case.field.model_fields_set))
         for name, spec in grid.fields.items()
     }
     return grid.model_copy(update={**_chosen(case.grid), "fields": fields})
 
 
-def parse_case(row: Mapping[str, Any]) -> ScorerCase:
+def _parse_case(row: Mapping[str, Any]) -> ScorerCase:
     try:
         return ScorerCase.model_validate(row)
     except ValidationError as error:
@@ -103,6 +114,7 @@ def parse_case(row: Mapping[str, Any]) -> ScorerCase:
 
 
 def read_cases(path: Path) -> list[ScorerCase]:
+    """Return the cases of a JSONL file. An invalid row is refused with its number."""
     source, cases = Source(path), []
     for number, row in JsonFile(source).records():
         try:
@@ -121,7 +133,7 @@ def _case_of_row(row: Any, number: int) -> ScorerCase:
         raise BadInput('lacks `allow`, the acceptable outcomes, such as ["correct"]')
     if isinstance(field := row.get("field"), dict):
         field.pop("weight", None)  # It has no bearing on an outcome.
-    return parse_case({"id": f"row {number}", **row})
+    return _parse_case({"id": f"row {number}", **row})
 
 
 def _causes(error: ValidationError) -> Iterator[str]:
@@ -142,7 +154,7 @@ def _causes(error: ValidationError) -> Iterator[str]:
 
 
 def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
-    """The grid and item under which the case is sorted, and the name of its field."""
+    """Return the grid and item under which the case is sorted, and the name of its field."""
     grid = case.grid if given is None else case.grid.model_copy(update=_chosen(given))
     name = case.field.name or (next(iter(grid.fields)) if len(grid.fields) == 1 else PLAIN_FIELD)
     options = _chosen(case.grid.spec_of(name)) | _chosen(case.field)
@@ -162,4 +174,5 @@ def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
 
 
 def _chosen(settings: BaseModel) -> dict[str, Any]:
+    """Return the settings that were given, leaving out those that have their default by omission."""
     return {name: getattr(settings, name) for name in settings.model_fields_set}

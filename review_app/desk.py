@@ -1,4 +1,10 @@
-"""The public API. Commands and pages call these methods, and nothing below them."""
+"""The public API. Commands and pages call these methods, and nothing below them.
+
+Each method imports what it calls, so that a command loads only the code for its own work. The imports at the
+top of this file are for type annotations only.
+"""
+
+from __future__ import annotations
 
 import copy
 import os
@@ -6,52 +12,46 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from review_app.board.live import LiveBenchmark
-from review_app.board.snapshot import Snapshot
-from review_app.calling import advising, replies
-from review_app.calling.advice_file import Advised
-from review_app.calling.calls import Called, Options, RunOptions
-from review_app.intake.verdicts import read_verdicts
-from review_app.ledger.access import Access, Person
-from review_app.ledger.database import URL_VARIABLE
-from review_app.ledger.events import person_name
-from review_app.ledger.payloads import Payload
+from review_app.errors import BadInput
 from review_app.progress import Progress, silent
-from review_app.ranking import answers, caveats, comparison, health
-from review_app.ranking.diff import Diff, diff
-from review_app.ranking.order import findings, rank
-from review_app.ranking.results import Ranking
-from review_app.ranking.settings_effect import SettingsEffect, effect_of_settings
-from review_app.ranking.version_scores import VersionScore, version_scores
-from review_app.reports import catalogue, exporting, publication, rows, verification
-from review_app.reports.audit import AuditFilter, latest_events
-from review_app.reports.published import privacy
-from review_app.review import (
-    adding,
-    counting,
-    dealing,
-    decisions,
-    judging,
-    people,
-    references,
-    settings,
-    team,
-)
-from review_app.review.cards import showing
-from review_app.review.cards.card import Card
-from review_app.review.disputes import Dispute, Standing, disputes, standings
-from review_app.review.fields import FoundField, found_fields
-from review_app.review.past_verdicts import PastVerdict, past_verdicts
-from review_app.review.verdict_rows import given_rows
-from review_app.review.versions import open_between
-from review_app.store.items import stored_items
-from review_app.store.settings import parse_grid, stored_grid
-from review_app.store.settings_edit import Changes
-from review_app.workspace import Workspace, login_name
-from scoring import Grid
-from scoring.grader import grader_of
+
+if TYPE_CHECKING:
+    from review_app.board.live import LiveBenchmark
+    from review_app.board.snapshot import Snapshot
+    from review_app.calling.advice_file import Advised
+    from review_app.calling.advising import Advice
+    from review_app.calling.calls import Called
+    from review_app.checking import Checked
+    from review_app.ledger.access import Access, Person
+    from review_app.ledger.payloads import Payload
+    from review_app.ranking.answers import AnswerFilter, AnswerPage
+    from review_app.ranking.caveats import Blocker
+    from review_app.ranking.comparison import Comparison
+    from review_app.ranking.diff import Diff
+    from review_app.ranking.health import Health
+    from review_app.ranking.results import Ranking
+    from review_app.ranking.settings_effect import SettingsEffect
+    from review_app.ranking.version_scores import VersionScore
+    from review_app.reports.audit import AuditFilter
+    from review_app.reports.catalogue import BenchmarkStatus
+    from review_app.reports.publication import Publication
+    from review_app.reports.verification import Verification
+    from review_app.review.adding import Added
+    from review_app.review.cards.card import Card
+    from review_app.review.counting import Uncounted
+    from review_app.review.dealing import DealRequest, Hand
+    from review_app.review.decisions import RunSummary
+    from review_app.review.disputes import Dispute, Standing
+    from review_app.review.fields import FoundField
+    from review_app.review.judging import Judged, Submission
+    from review_app.review.past_verdicts import PastVerdict
+    from review_app.review.references import KeyChange, SuspectReference
+    from review_app.review.team import Team
+    from review_app.store.layout import BenchmarkPaths
+    from review_app.store.settings_edit import Changes
+    from scoring import Grid, Steps
 
 PathName = str | os.PathLike[str]
 
@@ -80,12 +80,17 @@ class Desk:
         ledger_url: str | None = None,
         progress: Progress = silent,
     ) -> None:
-        self._workspace = Workspace(Path(workspace), ledger_url or os.environ.get(URL_VARIABLE), progress)
+        from review_app.ledger.events import person_name
+        from review_app.workspace import Workspace, login_name
+
+        self._workspace = Workspace(Path(workspace), ledger_url, progress)
         self._benchmark = benchmark
         self.author = person_name(login_name() if author is None else author)
 
     def using(self, benchmark: str | None = None, *, author: str | None = None) -> Self:
         """Return this desk on another `benchmark` or for another `author`, sharing its connections."""
+        from review_app.ledger.events import person_name
+
         other = copy.copy(self)
         other._benchmark = benchmark or self._benchmark
         other.author = self.author if author is None else person_name(author)
@@ -111,7 +116,7 @@ class Desk:
     @property
     def benchmark(self) -> str:
         """The name of the benchmark that this desk works on."""
-        return self._live.paths.name
+        return self._paths.name
 
     @property
     def named_benchmark(self) -> str | None:
@@ -121,38 +126,64 @@ class Desk:
     @property
     def grid(self) -> Grid:
         """The benchmark's settings."""
-        return stored_grid(self._live.paths)
+        from review_app.store.settings import stored_grid
+
+        return stored_grid(self._paths)
 
     @property
     def has_references(self) -> bool:
         """Whether answers are compared with references. If not, free text is checked against its source."""
+        from scoring.grader import grader_of
+
         return grader_of(self.grid).compares_with_references
 
     def benchmarks(self) -> list[str]:
         """Return the names of the workspace's benchmarks."""
         return self._workspace.names()
 
-    def status(self) -> list[catalogue.BenchmarkStatus]:
+    def status(self) -> list[BenchmarkStatus]:
         """Return the stage of this desk's benchmark, or of every one where none was named."""
-        return [catalogue.status_of(desk._live) for desk in self._each()]
+        from review_app.reports.catalogue import status_of
+
+        return [status_of(desk._live) for desk in self._each()]
 
     def init(self, question: str = "") -> Path:
         """Start a benchmark that is to answer `question`, and return the path of its settings file."""
         return self._workspace.start(self._benchmark, question)
 
+    @staticmethod
+    def copy_example(folder: PathName) -> bool:
+        """Copy the example workspace into a new or empty `folder`. Return False if it is there already."""
+        from review_app.example import copy_example
+
+        return copy_example(Path(folder))
+
     # Settings
 
     def settings(self) -> str:
         """Return the text of `benchmark.toml`, whether or not it is valid."""
-        return settings.settings_text(self._live.paths)
+        from review_app.review.settings import settings_text
+
+        return settings_text(self._paths)
 
     @staticmethod
     def parse_settings(text: str) -> Grid:
         """Return the settings that this `text` of a `benchmark.toml` gives. Nothing is stored."""
+        from review_app.store.settings import parse_grid
+
         return parse_grid(text, "benchmark.toml")
+
+    @staticmethod
+    def read_settings(file: PathName) -> Grid:
+        """Return the settings in this `file`, which need not belong to a benchmark."""
+        from review_app.store.settings import read_grid
+
+        return read_grid(Path(file))
 
     def fields(self) -> list[FoundField]:
         """Return the fields that the items have, whether or not the settings name them."""
+        from review_app.review.fields import found_fields
+
         return found_fields(self._now)
 
     def tasks(self) -> list[str]:
@@ -161,6 +192,8 @@ class Desk:
 
     def preview_settings(self, changes: Changes | str) -> SettingsEffect:
         """Return what `change_settings` would do with these `changes`. Nothing is stored."""
+        from review_app.ranking.settings_effect import effect_of_settings
+
         return effect_of_settings(self._live, changes)
 
     def change_settings(self, changes: Changes | str, reason: str = "", *, over: str | None = None) -> None:
@@ -171,11 +204,13 @@ class Desk:
             reason: Why, for the audit log.
             over: The text that you read. The change is refused if the file is no longer that.
         """
-        settings.change(self._live, changes, over, self.author, reason)
+        from review_app.review.settings import change
+
+        change(self._live, changes, over, self.author, reason)
 
     # Runs
 
-    def add(self, *files: PathName, **options: Any) -> adding.Added:
+    def add(self, *files: PathName, **options: Any) -> Added:
         """Store the answers in these files as one run, and sort them. The first call creates the benchmark.
 
         Args:
@@ -194,15 +229,13 @@ class Desk:
             blank_references: `not-stated` or `not-scored`: what a blank reference means. It is kept too.
             dry_run: True to read and check the files, and store nothing.
         """
-        request = adding.AddRequest(files=files, **options)
-        live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
-        return adding.add(live, request, self.author)
+        from review_app.review.adding import AddRequest, add
 
-    def run(
-        self,
-        *models: str,
-        **options: Any,
-    ) -> Called:
+        request = AddRequest(files=files, **options)
+        live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
+        return add(live, request, self.author)
+
+    def run(self, *models: str, **options: Any) -> Called:
         """Ask models for the replies that they lack, and store those as runs.
 
         Args:
@@ -213,11 +246,14 @@ class Desk:
             agreed: A plan that someone has seen. A large spend needs this, a `budget`, or `yes=True`.
             options: The options of `arbiter run`, such as `base_url`, `budget` and `repeats`.
         """
-        return replies.ask_for_replies(self._live, models, RunOptions(**options), self.author)
+        from review_app.calling.calls import RunOptions
+        from review_app.calling.replies import ask_for_replies
+
+        return ask_for_replies(self._live, models, RunOptions(**options), self.author)
 
     def advise(
         self,
-        advice: advising.Advice | None = None,
+        advice: Advice | None = None,
         *,
         name: str | None = None,
         model: str | None = None,
@@ -230,18 +266,25 @@ class Desk:
             name: What to call the adviser.
             model: In place of `advice`, a model to ask about each case. The other arguments are as for `run`.
         """
-        return advising.advise(self._live, advice, name, model, Options(**options), self.author)
+        from review_app.calling.advising import advise
+        from review_app.calling.calls import Options
 
-    def runs(self) -> list[decisions.RunSummary]:
+        return advise(self._live, advice, name, model, Options(**options), self.author)
+
+    def runs(self) -> list[RunSummary]:
         """Return every run, advisers' too, oldest first."""
-        return decisions.list_runs(self._live)
+        from review_app.review.decisions import list_runs
+
+        return list_runs(self._live)
 
     def withdraw(self, run: str, reason: str, *, undo: bool = False) -> str:
         """Take a run out of the ranking, or with `undo` put it back, and return its full name.
 
         `run` is its name, or a part that no other has. The `reason` goes in the audit log.
         """
-        event = decisions.withdrawal(self._live, run, reason, undo=undo)
+        from review_app.review.decisions import withdrawal
+
+        event = withdrawal(self._live, run, reason, undo=undo)
         self._record(event)
         return event.run
 
@@ -258,6 +301,10 @@ class Desk:
             between: Two models or versions. In place of the queue, yield the cases on which they could
                 differ.
         """
+        from review_app.ledger.events import person_name
+        from review_app.reports.rows import queue_rows
+        from review_app.review.versions import open_between
+
         now = self._now
         wanted = (now.wanted > 0) | now.second_look & bool(reviewer)
         cases = (
@@ -265,7 +312,7 @@ class Desk:
             if between
             else now.in_serving_order(wanted & now.unjudged_by(reviewer and person_name(reviewer)))
         )
-        return rows.queue_rows(now, cases[:limit].tolist())
+        return queue_rows(now, cases[:limit].tolist())
 
     def widened_cases(self) -> int:
         """Return how many of the open cases are queued because a control sample failed."""
@@ -284,7 +331,7 @@ class Desk:
         ruling: bool = False,
         columns: Mapping[str, str] | None = None,
         model: str | None = None,
-    ) -> judging.Judged:
+    ) -> Judged:
         """Record verdicts, all or none.
 
         Args:
@@ -293,40 +340,67 @@ class Desk:
             columns: The header of each role that the file leaves unclear.
             model: The model whose answers these are, where the file does not say.
         """
+        from review_app.intake.verdicts import read_verdicts
+        from review_app.review.judging import judge_rows
+        from review_app.review.verdict_rows import given_rows
+        from review_app.store.items import stored_items
+
         live, notes = self._live, list[str]()
         if isinstance(verdicts, str | os.PathLike):
             known = partial(stored_items, live.paths)
             read = read_verdicts(Path(verdicts), notes, columns=columns, model=model, known_items=known)
         else:
             read, verdicts = given_rows(verdicts, "verdicts"), "verdicts"
-        judged = judging.judge_rows(live, read, verdicts, self.author, ruling=ruling)
+        judged = judge_rows(live, read, verdicts, self.author, ruling=ruling)
         judged.warnings += notes
         return judged
 
-    def deal(self, request: dealing.DealRequest | None = None) -> dealing.Hand:
+    @staticmethod
+    def holds_verdicts(file: PathName) -> bool:
+        """Return whether this `file` has verdicts filled in, so that overwriting it would lose work."""
+        from review_app.intake.verdicts import read_verdicts
+
+        try:
+            return Path(file).is_file() and bool(read_verdicts(Path(file)))
+        except BadInput:
+            return False
+
+    def deal(self, request: DealRequest | None = None) -> Hand:
         """Reserve the next few cases for the author, as the `request` asks."""
-        return dealing.deal(self._live, self.author, request or dealing.DealRequest())
+        from review_app.review.dealing import DealRequest, deal
+
+        return deal(self._live, self.author, request or DealRequest())
 
     def cards(self, cases: Sequence[str], *, whole: bool = False) -> list[Card]:
         """Return the evidence on each of these `cases`. With `whole`, long texts are not cut to excerpts."""
-        return showing.cards(self._last_good, self._live.paths.folder, cases, whole=whole)
+        from review_app.review.cards.showing import cards
+
+        return cards(self._last_good, self._paths.folder, cases, whole=whole)
 
     def document_page(self, case: str, page: int = 0) -> tuple[bytes, str]:
         """Return a `page` of the `case`'s document as an image, with its media type. Pages count from 0."""
-        return showing.document_page(self._last_good, self._live.paths.folder, case, page)
+        from review_app.review.cards.showing import document_page
 
-    def submit(self, submissions: Sequence[judging.Submission]) -> judging.Judged:
+        return document_page(self._last_good, self._paths.folder, case, page)
+
+    def submit(self, submissions: Sequence[Submission]) -> Judged:
         """Record verdicts and undoings. `submissions` carry their own ids, so a retry is harmless."""
-        return judging.submit(self._live, self.author, submissions)
+        from review_app.review.judging import submit
+
+        return submit(self._live, self.author, submissions)
 
     def my_verdicts(self, limit: int = 50, offset: int = 0) -> list[PastVerdict]:
         """Return up to `limit` of the author's own verdicts, newest first, past the first `offset`."""
+        from review_app.review.past_verdicts import past_verdicts
+
         return past_verdicts(self._last_good, self.author, limit, offset)
 
     # Results
 
     def rank(self) -> Ranking:
         """Return the models in order, with their scores, their estimates and any warnings."""
+        from review_app.ranking.order import rank
+
         return rank(self._now).model_copy(deep=True)
 
     def diff(self, a: str, b: str, *, max_drop: float | None = None) -> Diff:
@@ -334,24 +408,32 @@ class Desk:
 
         With `max_drop`, a share such as 0.02, the result's `gate` says whether `b` is lower by more.
         """
+        from review_app.ranking.diff import diff
+
         return diff(self._now, a, b, max_drop)
 
     def versions(self) -> list[VersionScore]:
         """Return the scores of each model that has several versions, oldest first."""
+        from review_app.ranking.version_scores import version_scores
+
         return version_scores(self._now)
 
     def answers(
-        self, only: answers.AnswerFilter | None = None, *, limit: int = 200, offset: int = 0, sort: str = ""
-    ) -> answers.AnswerPage:
+        self, only: AnswerFilter | None = None, *, limit: int = 200, offset: int = 0, sort: str = ""
+    ) -> AnswerPage:
         """Return up to `limit` of the graded answers that match `only`, past the first `offset`.
 
         `sort` names a column, with a minus before it for the highest first.
         """
-        return answers.find_answers(self._now, only or answers.AnswerFilter(), limit, offset, sort)
+        from review_app.ranking.answers import AnswerFilter, find_answers
+
+        return find_answers(self._now, only or AnswerFilter(), limit, offset, sort)
 
     def answer_choices(self) -> dict[str, list[str]]:
         """Return the models, tasks, fields, rules and reasons that `answers` can filter by."""
-        return answers.filter_choices(self._now)
+        from review_app.ranking.answers import filter_choices
+
+        return filter_choices(self._now)
 
     def items(
         self, text: str = "", *, limit: int = 500, differing: bool = False
@@ -360,74 +442,105 @@ class Desk:
 
         With `differing`, return only items on which the models' results differ.
         """
+        from review_app.ranking.answers import find_items
+
         if not differing:
-            return answers.find_items(self._now, text, limit)
+            return find_items(self._now, text, limit)
         found = self._now.rows("finding.items_where_models_differ", text=text, limit=limit)
         return [(row["item"], row["question"]) for row in found]
 
-    def compare(self, item: str) -> comparison.Comparison:
+    def compare(self, item: str) -> Comparison:
         """Return every model's reply to one `item`, with its outcomes."""
-        return comparison.compare(self._now, item)
+        from review_app.ranking.comparison import compare
 
-    def health(self) -> health.Health:
+        return compare(self._now, item)
+
+    def health(self) -> Health:
         """Return how often people overturned the scorer, and what looks like a fault."""
-        return health.grader_health(self._now)
+        from review_app.ranking.health import grader_health
+
+        return grader_health(self._now)
 
     def queue_rule(self, rule: str, reason: str = "") -> None:
         """Send everything that one `rule` of the scorer decided to review. The `reason` goes in the log."""
-        self._record(decisions.rule_queueing(self._now, rule, reason))
+        from review_app.review.decisions import rule_queueing
+
+        self._record(rule_queueing(self._now, rule, reason))
 
     # References
 
-    def suspect_keys(self) -> list[references.SuspectReference]:
+    def suspect_keys(self) -> list[SuspectReference]:
         """Return the references that reviewers, models or checkers call into doubt."""
-        return references.suspect_references(self._now)
+        from review_app.review.references import suspect_references
 
-    def keys_of(self, item: str) -> list[references.SuspectReference]:
+        return suspect_references(self._now)
+
+    def keys_of(self, item: str) -> list[SuspectReference]:
         """Return one `item`'s references as they now stand, corrections included."""
-        return references.references_of(self._now, item)
+        from review_app.review.references import references_of
+
+        return references_of(self._now, item)
 
     def unasked_items(self) -> list[str]:
         """Return the items on which no ranked model has a call."""
-        return caveats.unasked_items(self._now)
+        from review_app.ranking.caveats import unasked_items
+
+        return unasked_items(self._now)
 
     def dropped_items(self) -> dict[str, str]:
         """Return each dropped item's id, with the reason that the owner gave."""
         return dict(self._live.history().decisions.dropped)
 
-    def preview_keys(self, changes: Sequence[references.KeyChange]) -> Ranking:
+    def preview_keys(self, changes: Sequence[KeyChange]) -> Ranking:
         """Return the ranking as it would be after these `changes`. Nothing is recorded."""
+        from review_app.ranking.order import rank
+
         return rank(self._after(changes))
 
-    def preview_review(self, changes: Sequence[references.KeyChange]) -> list[str]:
+    def preview_review(self, changes: Sequence[KeyChange]) -> list[str]:
         """Say how many verdicts these `changes` would stop counting, and how many cases they would open."""
-        return counting.effect_on_review(self._now, self._after(changes))
+        from review_app.review.counting import effect_on_review
 
-    def change_keys(self, changes: Sequence[references.KeyChange], reason: str) -> None:
+        return effect_on_review(self._now, self._after(changes))
+
+    def change_keys(self, changes: Sequence[KeyChange], reason: str) -> None:
         """Record `changes` that keep or correct references, or drop items. The `reason` goes in the log."""
-        self._record(*references.reference_events(self._now, changes, decisions.required_reason(reason)))
+        from review_app.review.decisions import required_reason
+        from review_app.review.references import reference_events
+
+        self._record(*reference_events(self._now, changes, required_reason(reason)))
 
     # The team
 
     def disputes(self) -> list[Dispute]:
         """Return the cases that wait for a ruling. Give it with `judge(..., ruling=True)`."""
+        from review_app.review.disputes import disputes
+
         return disputes(self._now)
 
     def standings(self, cases: Sequence[str]) -> list[Standing]:
         """Return what people have said of each of these `cases`, and what that comes to."""
+        from review_app.review.disputes import standings
+
         return standings(self._last_good, self.author, cases)
 
-    def uncounted(self, cases: Sequence[str]) -> dict[str, list[counting.Uncounted]]:
+    def uncounted(self, cases: Sequence[str]) -> dict[str, list[Uncounted]]:
         """Return, for each of these `cases`, the verdicts that do not count now and why."""
-        return counting.uncounted(self._last_good, cases)
+        from review_app.review.counting import uncounted
 
-    def reviewers(self) -> team.Team:
+        return uncounted(self._last_good, cases)
+
+    def reviewers(self) -> Team:
         """Return each reviewer's count of verdicts, pace and agreement."""
-        return team.team_report(self._now)
+        from review_app.review.team import team_report
+
+        return team_report(self._now)
 
     def set_aside(self, reviewer: str, reason: str, *, undo: bool = False) -> None:
         """Stop counting a `reviewer`'s verdicts in this benchmark, or with `undo` count them again."""
-        self._record(decisions.setting_aside(self._live.history(), reviewer, reason, undo=undo))
+        from review_app.review.decisions import setting_aside
+
+        self._record(setting_aside(self._live.history(), reviewer, reason, undo=undo))
 
     def invite(self, name: str, role: str | None = None, *, hours: float = 72) -> str:
         """Return a token that logs someone in once. The link is the desk's address, `/invite/`, and this.
@@ -437,15 +550,21 @@ class Desk:
             role: `reviewer` or `owner`. By default they keep the role that they have, or are a reviewer.
             hours: How long the link lasts.
         """
-        return people.invite(self.access, self._all_live(), self.author, name, role, hours)
+        from review_app.review.people import invite
+
+        return invite(self.access, self._all_live(), self.author, name, role, hours)
 
     def revoke(self, name: str) -> None:
         """End the access of the person with this `name` at once. Their verdicts stay."""
-        people.revoke(self.access, self._all_live(), self.author, name)
+        from review_app.review.people import revoke
+
+        revoke(self.access, self._all_live(), self.author, name)
 
     @staticmethod
     def person_name(name: str) -> str:
         """Return a person's `name` as it would sign their events. A name that cannot do so is refused."""
+        from review_app.ledger.events import person_name
+
         return person_name(name)
 
     def people(self) -> list[Person]:
@@ -455,6 +574,8 @@ class Desk:
     @cached_property
     def access(self) -> Access:
         """What a server needs to check logins."""
+        from review_app.ledger.access import Access
+
         return Access(self._workspace.database)
 
     # The record
@@ -464,18 +585,26 @@ class Desk:
 
         `only` filters the audit log.
         """
-        return exporting.export_rows(self._live, what, only)
+        from review_app.reports.exporting import export_rows
+
+        return export_rows(self._live, what, only)
 
     def export_text(self, what: str, format: str = "jsonl", only: AuditFilter | None = None) -> Iterator[str]:
         """Yield the same as `export`, as the lines of a file in the `format` `jsonl` or `csv`."""
-        return exporting.export_lines(self._live, what, format, only)
+        from review_app.reports.exporting import export_lines
+
+        return export_lines(self._live, what, format, only)
 
     def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[dict[str, Any]]:
         """Return up to `limit` of the events that match `only`, as readable rows, newest first."""
+        from review_app.reports.audit import AuditFilter, latest_events
+
         return list(islice(latest_events(self._live, only or AuditFilter()), limit))
 
-    def blockers(self) -> list[caveats.Blocker]:
+    def blockers(self) -> list[Blocker]:
         """Return what blocks publication, each with its kind and subject."""
+        from review_app.ranking.order import findings
+
         return list(findings(self._now).blockers)
 
     def publish(
@@ -494,28 +623,42 @@ class Desk:
             withhold: False quotes questions, references, replies and notes.
             sign: The file of an OpenSSH key.
         """
-        key = None if sign is None else Path(sign)
-        return publication.publish(
+        from review_app.reports.publication import publish
+
+        return publish(
             self._live,
             self.author,
             provisional=provisional,
             pseudonyms=pseudonyms,
             withhold=withhold,
-            sign=key,
+            sign=None if sign is None else Path(sign),
         )
 
     @staticmethod
     def visible_to_readers(*, pseudonyms: bool = True, withhold: bool = True) -> list[str]:
         """List what a reader could see in a publication made with these options of `publish`."""
-        return privacy.visible_to_readers(pseudonyms=pseudonyms, withhold=withhold)
+        from review_app.reports.published.privacy import visible_to_readers
 
-    def publications(self) -> list[publication.Publication]:
+        return visible_to_readers(pseudonyms=pseudonyms, withhold=withhold)
+
+    def publications(self) -> list[Publication]:
         """Return the benchmark's publications, oldest first."""
-        return publication.publications(self._live.paths)
+        from review_app.reports.publication import publications
+
+        return publications(self._paths)
+
+    @staticmethod
+    def read_publication(folder: Path) -> tuple[Ranking, str | None]:
+        """Return the ranking in a published `folder`, and the head that it claims, both unverified."""
+        from review_app.ranking.results import Ranking
+        from review_app.reports.published.contents import read_json
+        from review_app.reports.published.folder import RANKING_FILE, closing_head
+
+        return read_json(Ranking, folder / RANKING_FILE), closing_head(folder)
 
     def verify(
         self, path: PathName | None = None, *, head: str | None = None, signer: PathName | None = None
-    ) -> list[verification.Verification]:
+    ) -> list[Verification]:
         """Check that nothing has been altered, and return a result for each thing checked.
 
         Args:
@@ -524,19 +667,41 @@ class Desk:
             head: A head hash that you noted earlier, which the chain must still contain.
             signer: The OpenSSH public key that must have signed the folder.
         """
+        from review_app.reports.verification import refuse_signer, verify_benchmark, verify_path
+
         if path is not None:
-            return [verification.verify_path(Path(path), head, None if signer is None else Path(signer))]
-        verification.refuse_signer(signer)
+            return [verify_path(Path(path), head, None if signer is None else Path(signer))]
+        refuse_signer(signer)
         desks = [self] if head else self._each() or [self]
-        return [verification.verify_benchmark(desk._live, head) for desk in desks]
+        return [verify_benchmark(desk._live, head) for desk in desks]
 
     def restore(self, log: PathName) -> int:
         """Rebuild a benchmark's ledger from `log`, a full export, and return how many events it lacked."""
         return self._workspace.restore(Path(log), self._benchmark)
 
+    # The scorer alone
+
+    @staticmethod
+    def check(file: PathName, grid: Grid | None = None) -> list[Checked]:
+        """Run the scorer on a JSONL `file` of cases. What `grid` sets prevails over the cases' options."""
+        from review_app.checking import check_file
+
+        return check_file(Path(file), grid)
+
+    @staticmethod
+    def explain(case: Mapping[str, Any], grid: Grid | None = None) -> list[Steps]:
+        """Return the scorer's steps for one `case`, a row as for `check`. Its options prevail over `grid`."""
+        from review_app.checking import explain_row
+
+        return explain_row(case, grid)
+
+    @property
+    def _paths(self) -> BenchmarkPaths:
+        return self._workspace.choose(self._benchmark)
+
     @property
     def _live(self) -> LiveBenchmark:
-        return self._workspace.live(self._workspace.choose(self._benchmark))
+        return self._workspace.live(self._paths)
 
     @property
     def _now(self) -> Snapshot:
@@ -544,11 +709,13 @@ class Desk:
 
     @property
     def _last_good(self) -> Snapshot:
-        """Reviewers go on working while an owner mends a file."""
+        """The latest state that could be read, so that reviewers go on while an owner mends a file."""
         return self._live.snapshot(tolerant=True)
 
-    def _after(self, changes: Sequence[references.KeyChange]) -> Snapshot:
-        return self._live.snapshot_after(references.reference_events(self._now, changes, ""))
+    def _after(self, changes: Sequence[KeyChange]) -> Snapshot:
+        from review_app.review.references import reference_events
+
+        return self._live.snapshot_after(reference_events(self._now, changes, ""))
 
     def _record(self, *events: Payload) -> None:
         self._live.record(self.author, events)

@@ -3,22 +3,21 @@
 import shutil
 from pathlib import Path
 
-from review_app.errors import Refused
+from review_app.errors import Refused, Remedy
 from review_app.store import atomic
 from review_app.store.layout import benchmark_names, keep_bytes_in_git
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
 _CHECKOUT = Path(__file__).parent.parent
-OPENED_FIRST = "grounding"
-_BENCHMARKS = (OPENED_FIRST, "invoices", "earnings")
+_BENCHMARKS = ("grounding", "invoices", "earnings")
 
 
 def copy_example(target: Path) -> bool:
-    """Copy it into a new or empty folder. False where an earlier copy is there to go on with."""
+    """Copy the example into the new or empty folder `target`. Return False if a copy is there already."""
     if set(_BENCHMARKS) & set(benchmark_names(target)):
         return False
     if target.exists() and any(target.iterdir()):
-        raise Refused(f"{target} is not empty. Name a new folder: arbiter demo FOLDER")
+        raise Refused(f"{target} is not empty.", Remedy("To use a new folder", "demo", "FOLDER"))
     source = _PACKAGED if _PACKAGED.is_dir() else _CHECKOUT
     with atomic.staged(target) as draft:
         (draft / "verdicts").mkdir()

@@ -12,7 +12,8 @@ PUBLICATION_FORMAT = 3
 
 
 def require_known_format(found: object, what: object, newest: int = FORMAT_VERSION) -> None:
-    if not isinstance(found, int) or isinstance(found, bool) or found < 1:
+    """Refuse the version `found` unless it is from 1 to `newest`. `what` names the file in the message."""
+    if type(found) is not int or found < 1:
         raise BadInput(f"{what} has no valid format version")
     if found > newest:
         raise BadInput(
@@ -22,9 +23,10 @@ def require_known_format(found: object, what: object, newest: int = FORMAT_VERSI
 
 
 def utc_now() -> str:
+    """Return the time as it is stored, such as `2031-04-01T09:30:00.000Z`."""
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def folder_stamp(time: str) -> str:
-    """`utc_now` without the characters that Windows refuses in a name. It sorts by time."""
+    """Return a `time` from `utc_now` as a folder's name, which is valid on Windows and sorts by time."""
     return time.replace("-", "").replace(":", "")

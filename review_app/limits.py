@@ -39,6 +39,7 @@ MAX_IMAGE_PIXELS = 80_000_000
 
 
 def in_words(size: int) -> str:
+    """Return a `size` in bytes as a message gives it, such as "4 GiB"."""
     for unit, name in ((_GIB, "GiB"), (_MIB, "MiB")):
         if size >= unit:
             return f"{size / unit:g} {name}"

@@ -8,22 +8,23 @@ INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing, Unicode form or a closing stop."""
+    """Return a form shared by names that differ only in case, spacing, Unicode form or a final stop."""
     return " ".join(unicodedata.normalize("NFKC", name).translate(INVISIBLE).casefold().split()).rstrip(".")
 
 
 def known_spelling(name: str, known: Iterable[str]) -> str:
-    """The one known name that this stands for. It stays itself where there is none, or several."""
+    """Return the one `known` name that `name` is a spelling of, or `name` if there are none or several."""
     key = name_key(name)
     alike = {other for other in known if name_key(other) == key}
     return alike.pop() if len(alike) == 1 else name
 
 
 def usual_spellings(names: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
-    """For each name, its most frequent spelling among these; of equals, the first."""
+    """Map each name to its most frequent spelling among these. In a tie, the first spelling wins."""
     usual: dict[str, str] = {}
     return {name: usual.setdefault(name_key(name), name) for name, _ in Counter(names).most_common()}
 
 
 def taken_to_be(what: str, spellings: Mapping[str, str]) -> list[str]:
+    """Return a sentence for each name that `spellings` changes. `what` is a noun, such as "model"."""
     return [f"The {what} {a!r} was taken to be {b!r}." for a, b in spellings.items() if a != b]

@@ -14,7 +14,7 @@ def silent(doing: str, done: int, total: int | None) -> None:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Python's cycle collector would walk all the objects made so far, again and again, and free none."""
+    """Pause Python's cycle collector, which would walk a long job's objects again and again and free none."""
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -5,27 +5,36 @@ from difflib import get_close_matches
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun, such as "1 case" or "1,200 cases". Give `plural` if it is irregular."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def percent(share: float | None) -> str:
+    """Return a share as a percentage, such as "72.5%", or a dash where there is none."""
     return "–" if share is None else f"{share:.1%}"
 
 
 def percent_range(low: float | None, high: float | None) -> str:
+    """Return a range such as "70.0–72.5%", or one percentage where both ends round to it."""
     if low is None or high is None or percent(low) == percent(high):
         return percent(low)
     return f"{low * 100:.1f}–{percent(high)}"
 
 
 def dollars(amount: float | None) -> str:
+    """Return an amount of dollars, with more decimals the smaller it is."""
     if amount is None:
         return "unknown"
     return f"${amount:,.2f}" if amount >= 1 or amount == 0 else f"${amount:.{6 if amount < 0.001 else 4}f}"
 
 
+def reference_text(accepted: list[str] | None) -> str:
+    """Return a reference's accepted answers as people read them. None means that a model should abstain."""
+    return "(not stated)" if accepted is None else " | ".join(accepted) or "(no reference)"
+
+
 def did_you_mean(word: str, known: Collection[str]) -> str:
-    """A sentence to append to an error, or nothing."""
+    """Return a sentence to append to an error, naming the `known` word nearest to `word`, or nothing."""
     folded = {name.casefold(): name for name in known} if len(known) <= 20_000 else {}
     nearest = get_close_matches(word.casefold(), folded, n=1)
     return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""

@@ -1,17 +1,21 @@
-"""The `arbiter` command. Each subcommand opens a `Desk`, calls it, and prints."""
+"""The `arbiter` command. Each subcommand opens a `Desk`, calls it, and prints.
+
+Every command's module is loaded at start-up, so they import only `Desk` and the descriptions of tables, which
+load nothing heavy. Anything else is imported by the function that needs it.
+"""
 
 import atexit
 import gc
 import io
 import os
 import sys
+from itertools import chain
 from typing import Any
 
 import click
 
 from review_app.commands import (
     calling,
-    diff,
     record,
     references,
     results,
@@ -21,7 +25,7 @@ from review_app.commands import (
     serving,
     team,
 )
-from review_app.commands.shared import say
+from review_app.commands.output import say
 from review_app.errors import ArbiterError
 
 SECTIONS = {
@@ -29,7 +33,7 @@ SECTIONS = {
     "Review": [review.queue, review.judge, review.disputes, calling.advise],
     "Results": [
         results.rank,
-        diff.diff,
+        results.diff,
         results.health,
         results.queue_rule,
         references.keys,
@@ -43,6 +47,8 @@ SECTIONS = {
 
 
 class _Arbiter(click.Group):
+    """Lists the commands by section, and prints the errors that a user can act on without a traceback."""
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
@@ -66,11 +72,11 @@ class _Arbiter(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             message, code = f"Error: {place}{error.strerror or error}", 1
         say(message)
-        raise click.exceptions.Exit(code)
+        sys.exit(code)
 
 
 def _drop_unwritten_output() -> None:
-    """Or Python would try it again as it exits, and complain."""
+    """Discard output that cannot be written, or Python would try it again as it exits, and complain."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -78,8 +84,8 @@ def _drop_unwritten_output() -> None:
 
 
 @click.group(
-    "arbiter",
     cls=_Arbiter,
+    commands=list(chain(*SECTIONS.values())),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="arbiter-desk")
@@ -87,15 +93,12 @@ def arbiter() -> None:
     """The review desk for model benchmarks: the scorer sorts, people decide."""
 
 
-for _commands in SECTIONS.values():
-    for _command in _commands:
-        arbiter.add_command(_command)
-
-
 def main() -> None:
+    """Run the command that the process's arguments name."""
     # The estimate's matrices are small: a pool of threads for them costs more than it gives.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Or Python would search all the libraries' objects for garbage, several times, as it exits.
+    # By default Python searches all the libraries' objects for garbage, many times, as they load and at exit.
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Exports are UTF-8 with their own line ends, whatever the platform prefers.

@@ -1,27 +1,31 @@
-"""What leaves the desk, and the checks on it."""
-
-from __future__ import annotations
+"""The commands that export, publish, verify and restore the record."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from review_app.commands import shared
-from review_app.commands.shared import say, with_desk
+from review_app.commands.options import (
+    FILE,
+    FILE_OR_FOLDER,
+    author_option,
+    format_option,
+    output_option,
+    with_desk,
+)
+from review_app.commands.output import emit, emit_lines, say, warn
+from review_app.desk import Desk
 from review_app.errors import Refused
+from review_app.reports.ranking_tables import review_notes
 from review_app.wording import count
-
-if TYPE_CHECKING:
-    from review_app.desk import Desk
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
 @click.argument("what", type=click.Choice(["answers", "outcomes", "audit", "cases"]))
-@shared.format_option("jsonl", "csv")
-@shared.output_option
+@format_option("jsonl", "csv")
+@output_option
 @click.option("--reviewer", help="Audit: only this person's events.")
 @click.option("--model", help="Audit: only events that bear on this model.")
 @click.option(
@@ -42,19 +46,23 @@ def export(desk: Desk, what: str, format: str, output: Path | None, **filters: o
     """Print the answers, the outcomes, the audit log, or the overturned cases.
 
     `cases` are in the form that `check` reads. A filtered audit log says that it is partial.
-    """
-    from review_app.reports.audit import AuditFilter
 
-    format, only = shared.format_for(output, format), AuditFilter.model_validate(filters)
+    \b
+    Example:
+      arbiter export audit --reviewer Mina -o mina.csv
+    """
+    from review_app import AuditFilter
+
+    only = AuditFilter.model_validate(filters)
     if output and output.is_file() and output.suffix.lower() != ".csv":
         _refuse_to_lose_events(desk, output)
-    shared.emit(desk.export_text(what, format, only), output, format)
+    emit(desk.export_text(what, format, only), output, format)
     if only.given():
         say("This export is partial. Only a full one can be verified or restored.")
 
 
 def _refuse_to_lose_events(desk: Desk, path: Path) -> None:
-    """The file may be the only copy of a ledger that has gone missing."""
+    """Refuse to overwrite a file that may be the only copy of a ledger that has gone missing."""
     [log] = desk.verify(path)
     if log.ok and log.events and all(event["hash"] != log.head for event in desk.export("audit")):
         raise Refused(
@@ -64,44 +72,53 @@ def _refuse_to_lose_events(desk: Desk, path: Path) -> None:
 
 
 @click.command()
-@click.argument("path", required=False, type=shared.FILE_OR_FOLDER)
+@click.argument("path", required=False, type=FILE_OR_FOLDER)
 @click.option("--head", metavar="HASH", help="A head hash noted earlier, which the chain must still contain.")
 @click.option(
     "--signer",
-    type=shared.FILE,
+    type=FILE,
     metavar="KEY.pub",
     help="The OpenSSH public key that must have signed the folder.",
 )
 @with_desk
-def verify(desk: Desk, path: Path | None, head: str | None, signer: Path | None) -> None:
+def verify(desk: Desk, **options: Any) -> None:
     """Check that nothing has been altered.
 
     PATH is an exported audit log or a published folder, checked on its own: a folder's scores
     and order are recomputed from its evidence. Without PATH, the workspace's runs,
     ledger and publications are checked.
+
+    \b
+    Example:
+      arbiter verify audit.jsonl
     """
-    results = desk.verify(path, head=head, signer=signer)
+    results = desk.verify(**options)
     for result in results:
-        parts = [
-            count(n, noun) for n, noun in ((result.runs, "run"), (result.publications, "publication")) if n
-        ]
-        parts.append(count(result.events, "event") + " under pseudonyms" * result.pseudonyms)
-        intact = f"{result.subject}: intact. {', '.join(parts)}, head {result.head}"
-        lines = [intact]
+        if result.faults:
+            emit_lines(*result.faults)
+            continue
+        runs = f"{count(result.runs, 'run')}, " if result.runs else ""
+        publications = f"{count(result.publications, 'publication')}, " if result.publications else ""
+        events = count(result.events, "event") + " under pseudonyms" * result.pseudonyms
+        emit_lines(f"{result.subject}: intact. {runs}{publications}{events}, head {result.head}")
         for title, sentences in (("Proved:", result.proved), ("Not proved:", result.unproved)):
-            lines += [title, *(f"  - {sentence}" for sentence in sentences)] if sentences else []
-        shared.emit(f"{shared.printable(line)}\n" for line in result.faults or lines)
+            if sentences:
+                emit_lines(title, *map("  - {}".format, sentences))
     if not all(result.ok for result in results):
         raise Refused("Verification failed.")
 
 
 @click.command()
-@click.argument("log", type=shared.FILE)
+@click.argument("log", type=FILE)
 @with_desk
 def restore(desk: Desk, log: Path) -> None:
     """Rebuild a ledger from a full audit export.
 
     With ARBITER_LEDGER_URL set, this moves the ledger to PostgreSQL.
+
+    \b
+    Example:
+      arbiter restore audit.jsonl
     """
     say(f"Restored {count(desk.restore(log), 'event')}.")
     if not desk.people():
@@ -116,22 +133,20 @@ def restore(desk: Desk, log: Path) -> None:
     default=True,
     help="Leave out questions, references, replies and notes, as by default, or quote them.",
 )
-@click.option("--sign", type=shared.FILE, metavar="KEY", help="Sign it with this OpenSSH key.")
-@shared.author_option
+@click.option("--sign", type=FILE, metavar="KEY", help="Sign it with this OpenSSH key.")
+@author_option
 @with_desk
-def publish(desk: Desk, provisional: bool, pseudonyms: bool, withhold: bool, sign: Path | None) -> None:
-    """Write an immutable HTML ranking with its methodology and evidence."""
-    from review_app.ranking.results import Ranking
-    from review_app.reports.published.contents import read_json
-    from review_app.reports.published.folder import RANKING_FILE, closing_head
-    from review_app.reports.published.privacy import visible_to_readers
+def publish(desk: Desk, provisional: bool, sign: Path | None, **privacy: bool) -> None:
+    """Write an immutable HTML ranking with its methodology and evidence.
 
-    visible = visible_to_readers(pseudonyms=pseudonyms, withhold=withhold)
-    say("\n  - ".join(["A reader will be able to see:", *visible]))
-    folder = desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold, sign=sign)
-    ranking = read_json(Ranking, folder / RANKING_FILE)
-    say(" ".join([ranking.scorer_check, *(sample.sentence for sample in ranking.widened)]))
-    shared.warn(ranking.warnings)
-    say(f"Published. Announce its head, which covers every file: {closing_head(folder)}")
-    say("Open index.html in this folder:")
-    shared.emit([f"{folder}\n"])
+    \b
+    Example:
+      arbiter publish --provisional --sign ~/.ssh/id_ed25519
+    """
+    say("\n  - ".join(["A reader will be able to see:", *desk.visible_to_readers(**privacy)]))
+    folder = desk.publish(provisional=provisional, sign=sign, **privacy)
+    ranking, head = desk.read_publication(folder)
+    say(" ".join(review_notes(ranking)))
+    warn(ranking.warnings)
+    say(f"Published. Announce its head, which covers every file: {head}", "Open index.html in this folder:")
+    emit([f"{folder}\n"])

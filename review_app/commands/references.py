@@ -1,6 +1,4 @@
-"""Keys that may be wrong."""
-
-from __future__ import annotations
+"""The commands that list doubtful references and correct them."""
 
 import sys
 from dataclasses import asdict
@@ -8,31 +6,30 @@ from typing import TYPE_CHECKING
 
 import click
 
-from review_app.commands import shared
-from review_app.commands.shared import say, with_desk
+from review_app.commands.options import author_option, format_option, reason_option, with_desk
+from review_app.commands.output import emit_listing, emit_table, say, warn
+from review_app.desk import Desk
 from review_app.errors import BadInput, Refused
+from review_app.reports.listings import SUSPECT_REFERENCES
+from review_app.reports.ranking_tables import effect_cells
 from review_app.wording import count
 
 if TYPE_CHECKING:
-    from review_app.desk import Desk
     from review_app.review.references import ReferenceAction
 
 
 @click.command()
-@shared.format_option("table", "json")
+@format_option("table", "json")
 @with_desk
 def keys(desk: Desk, format: str) -> None:
-    """List the keys that reviewers, models or checkers call into doubt."""
-    from review_app.reports.audit import reference_text
+    """List the references that reviewers, models or checkers doubt.
 
-    suspects = desk.suspect_keys()
-    if format == "json":
-        shared.emit_json([asdict(suspect) | {"why": suspect.why} for suspect in suspects])
-    elif suspects:
-        rows = [(s.item, s.field, reference_text(s.reference), s.other_answer or "", s.why) for s in suspects]
-        shared.emit_table([("Item", "Field", "Key", "Other answer", "Why"), *rows], widest=120)
-    else:
-        say("No key is in doubt.")
+    \b
+    Example:
+      arbiter keys --format json
+    """
+    rows = [asdict(suspect) | {"why": suspect.why} for suspect in desk.suspect_keys()]
+    emit_listing(format, SUSPECT_REFERENCES, rows, "No reference is in doubt.", widest=120)
 
 
 @click.command()
@@ -42,16 +39,18 @@ def keys(desk: Desk, format: str) -> None:
 @click.option(
     "--answer", "answers", multiple=True, help="The right answer, or a further one to accept. Repeatable."
 )
-@click.option("--not-stated", is_flag=True, help="Correct the key to say that the model should abstain.")
-@click.option("--unconfirmed", is_flag=True, help="In place of ITEMS: all whose key too few checkers match.")
+@click.option("--not-stated", is_flag=True, help="Correct the reference to say that a model should abstain.")
+@click.option(
+    "--unconfirmed", is_flag=True, help="In place of ITEMS: all whose reference too few checkers match."
+)
 @click.option("--unasked", is_flag=True, help="In place of ITEMS: all that no ranked model has a call on.")
-@shared.reason_option
+@reason_option
 @click.option("--yes", is_flag=True, help="Record it without asking.")
-@shared.author_option
+@author_option
 @with_desk
 def key(
     desk: Desk,
-    action: ReferenceAction,
+    action: "ReferenceAction",
     items: tuple[str, ...],
     field: str | None,
     answers: tuple[str, ...],
@@ -61,24 +60,27 @@ def key(
     reason: str,
     yes: bool,
 ) -> None:
-    """Keep or correct a key, accept a further answer, or drop an item.
+    """Keep, correct or extend a reference, or drop an item.
 
-    Shows the effect on the ranking, then asks. Without a terminal it records nothing unless given --yes.
+    It shows the effect on the ranking, then asks. Without a terminal it records nothing unless given --yes.
+
+    \b
+    Example:
+      arbiter key correct q17 --answer 58793 --reason "The source has an erratum"
     """
-    from review_app.reports.ranking_tables import effect_cells
-    from review_app.review.references import KeyChange
+    from review_app import KeyChange
 
     if bool(items) + unconfirmed + unasked != 1 or (not items and action != "drop"):
         raise BadInput("Name the items, or use `drop --unconfirmed` or `drop --unasked`.")
-    if (not_stated and answers) or (action not in ("correct", "accept") and (answers or not_stated)):
+    if bool(answers) + not_stated > (1 if action in ("correct", "accept") else 0):
         raise BadInput("Give either --answer or --not-stated, and only to correct or accept.")
     if unconfirmed:
         items = tuple(suspect.item for suspect in desk.suspect_keys() if suspect.checkers)
     if not (named := dict.fromkeys(desk.unasked_items() if unasked else items)):
-        raise Refused("Every item was asked." if unasked else "No key fails the checkers' vote.")
+        raise Refused("Every item was asked." if unasked else "No reference fails the checkers' vote.")
     changes = [KeyChange(action, item, field, None if not_stated else answers) for item in named]
-    shared.emit_table(effect_cells(desk.rank(), desk.preview_keys(changes)))
-    shared.warn(desk.preview_review(changes))
+    emit_table(effect_cells(desk.rank(), desk.preview_keys(changes)))
+    warn(desk.preview_review(changes))
     if not (yes or (sys.stdin.isatty() and click.confirm("Record this?", err=True))):
         raise Refused("Nothing was recorded. Add --yes to confirm.")
     desk.change_keys(changes, reason)

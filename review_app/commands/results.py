@@ -1,102 +1,134 @@
-"""The ranking, and how far to trust the scorer."""
+"""The commands that show results: the ranking, a diff of two models, and how far to trust the scorer."""
 
-from __future__ import annotations
-
+import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from review_app.commands import shared
-from review_app.commands.advisers import emit_advisers
-from review_app.commands.shared import say, with_desk
-from review_app.wording import percent, percent_range
-
-if TYPE_CHECKING:
-    from review_app.desk import Desk
+from review_app.commands.options import author_option, format_option, output_option, suggest, with_desk
+from review_app.commands.output import emit, emit_json, emit_lines, emit_table, say, warn
+from review_app.desk import Desk
+from review_app.errors import CannotTell, Refused
+from review_app.reports import diff_text
+from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
+from review_app.reports.ranking_tables import WRITERS, footnotes, ranking_json, ranking_table, review_notes
+from review_app.reports.tables import Table
+from review_app.wording import count
 
 
 @click.command()
-@shared.format_option("table", "json", "csv", "markdown")
-@shared.output_option
+@format_option("table", *WRITERS)
+@output_option
 @with_desk
 def rank(desk: Desk, format: str, output: Path | None) -> None:
-    """Print the ranking."""
-    from review_app.reports import ranking_tables as tables
+    """Print the ranking.
 
-    ranking, format = desk.rank(), shared.format_for(output, format)
+    \b
+    Example:
+      arbiter rank -o ranking.csv
+    """
+    ranking = desk.rank()
     if format != "table":
-        writer = {
-            "json": tables.ranking_json,
-            "csv": tables.ranking_csv,
-            "markdown": tables.ranking_markdown,
-        }[format]
-        shared.emit([writer(ranking)], output, format)
+        emit([WRITERS[format](ranking)], output, format)
     elif ranking.models:
-        shared.emit_table(tables.ranking_cells(ranking), widest=70)
-        floor = (
-            ranking.chance_floor is not None
-            and f"Against an unrelated source, replies score {percent(ranking.chance_floor)}."
-        )
-        notes = (tables.status_line(ranking), tables.settling_line(ranking), tables.ties_line(ranking), floor)
-        shared.emit(
-            f"\n{shared.printable(note)}"
-            for note in (*notes, tables.item_worth_line(ranking))
-            if isinstance(note, str)
-        )
-        shared.emit(["\n"])
-    for note in (ranking.scorer_check, *(sample.sentence for sample in ranking.widened)):
-        say(note)
-    shared.warn([*ranking.warnings, *ranking.blocked])
+        emit_table(ranking_table(ranking), widest=70)
+        emit_lines("", *footnotes(ranking))
+    say(*review_notes(ranking))
+    warn(ranking.warnings + ranking.blocked)
 
 
 @click.command()
-@shared.format_option("table", "json")
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--max-drop",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Exit 1 when B is lower than A by more than this, such as 0.02 for two points. "
+    "Exit 3 when undecided or missing answers could still change that.",
+)
+@format_option("table", "json", "markdown")
+@output_option
+@with_desk
+def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output: Path | None) -> None:
+    """List what broke and what was fixed from A to B.
+
+    Each is MODEL, for its newest version, or MODEL@VERSION.
+
+    \b
+    Example:
+      arbiter diff my-model@v1 my-model --max-drop 0.02
+    """
+    found = desk.diff(a, b, max_drop=max_drop)
+    if format == "table":
+        emit_lines(*diff_text.summary(found))
+        for title, table in diff_text.titled_tables(found):
+            emit_lines("", *[title] if title else [])
+            emit_table(table, widest=80)
+    else:
+        emit(
+            [diff_text.diff_markdown(found) if format == "markdown" else ranking_json(found)], output, format
+        )
+    review = suggest(f"queue --between {shlex.join([a, b])}")
+    if (gate := found.gate) is None:
+        return say(f"To review the differences: {review}") if found.open_cases else None
+    finding = diff_text.gate_sentence(found)
+    if gate.outcome == "fail":
+        raise Refused(finding)
+    if gate.outcome == "pass":
+        return say(finding)
+    steps = []
+    if cases := gate.cases_to_judge:
+        steps.append(f"Judge {count(cases, 'case')}, then run this again: {review} --limit {cases}")
+    if gate.missing_items:
+        steps.append(
+            f"One of the two has no reply to {count(gate.missing_items, 'item')}. "
+            "Get those with `arbiter run` or `arbiter add`."
+        )
+    steps = steps or ["Rule on the cases that reviewers left undecided. `arbiter disputes` lists them."]
+    raise CannotTell("\n".join([finding, *steps]))
+
+
+@click.command()
+@format_option("table", "json")
 @with_desk
 def health(desk: Desk, format: str) -> None:
-    """Show how often people overturned the scorer, and what looks like a harness fault."""
+    """Show how often people overturned the scorer, and what looks like a harness fault.
+
+    \b
+    Example:
+      arbiter health --format json
+    """
     report = desk.health()
     if format == "json":
-        shared.emit_json(report.model_dump())
-        return
-    rows = [
-        (
-            row.by,
-            row.name,
-            row.cases,
-            row.judged,
-            row.overturned,
-            percent(row.rate),
-            percent_range(row.low, row.high),
-        )
-        for row in report.overturned
-    ]
-    shared.emit_table([("By", "Name", "Decided", "Judged", "Overturned", "Rate", "95% interval"), *rows])
+        return emit_json(report)
+    emit_table(overturned_table(report.overturned))
     if report.harness:
-        gaps = [
-            (g.model, percent(g.harness_score), percent(g.score), g.failed_right, g.passed_wrong, g.undecided)
-            for g in report.harness
-        ]
-        shared.emit(["\n"])
-        shared.emit_table(
-            [
-                ("Model", "Harness", "Arbitrated", "Right, failed by it", "Wrong, passed by it", "Undecided"),
-                *gaps,
-            ]
-        )
-    emit_advisers(report.advisers)
+        emit_lines("")
+        emit_table(Table(HARNESS_GAPS, report.harness))
+    for adviser in report.advisers:
+        emit_lines("", *adviser.findings)
+        emit_table(adviser_table(adviser))
     say(report.scorer_check)
-    for warning in report.warnings:
-        action = f" To review them all: arbiter queue-rule {warning.rule_to_queue}{shared.same_place()}"
-        shared.warn([warning.message + (action if warning.rule_to_queue else "")])
+    return warn(
+        f"{warning.message} To review them all: {suggest(f'queue-rule {rule}')}"
+        if (rule := warning.rule_to_queue)
+        else warning.message
+        for warning in report.warnings
+    )
 
 
-@click.command("queue-rule")
+@click.command()
 @click.argument("rule")
 @click.option("--reason", default="", help="Why, for the audit log.")
-@shared.author_option
+@author_option
 @with_desk
 def queue_rule(desk: Desk, rule: str, reason: str) -> None:
-    """Send everything that one of the scorer's rules decided to review."""
+    """Send everything that one of the scorer's rules decided to review.
+
+    \b
+    Example:
+      arbiter queue-rule equal-value --reason "Reviewers overturn it often"
+    """
     desk.queue_rule(rule, reason)
     say(f"All that the rule {rule} decided is now in the queue.")

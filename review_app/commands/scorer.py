@@ -1,6 +1,4 @@
-"""Trying the scorer, with or without a workspace."""
-
-from __future__ import annotations
+"""The commands for trying the scorer, with or without a workspace."""
 
 import functools
 import sys
@@ -10,72 +8,70 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from review_app.commands import shared
-from review_app.commands.shared import Command, say
+from review_app.commands.options import FILE, PATH, Command, format_option
+from review_app.commands.output import emit, emit_json, emit_table, say
+from review_app.desk import Desk
 from review_app.errors import BadInput, Refused
+from review_app.reports.listings import MISSED_CASES
+from review_app.reports.tables import Table
+from review_app.reports.writing import jsonl_lines
 from review_app.wording import count
 
 if TYPE_CHECKING:
     from scoring import Grid, Steps
 
 _TYPES = (
-    *("auto", "number", "amount", "date", "time", "ratio", "identifier"),
-    *("text", "choice", "boolean", "formula", "open"),
+    "auto",
+    "number",
+    "amount",
+    "date",
+    "time",
+    "ratio",
+    "identifier",
+    "text",
+    "choice",
+    "boolean",
+    "formula",
+    "open",
 )
 
 
-def with_grid(command: Command) -> Command:
-    """Add -w, -b and --grid, and pass the grid that they name, if any, as the first argument."""
+def _with_grid(command: Command) -> Command:
+    """Add -w, -b and --grid to a command, and pass the settings that they name, or None, as `grid`."""
 
-    @click.option(
-        "-w", "--workspace", type=click.Path(path_type=Path), help="Use the grid of this workspace."
-    )
+    @click.option("-w", "--workspace", type=PATH, help="Use the grid of this workspace.")
     @click.option("-b", "--benchmark", metavar="NAME", help="Use the grid of this benchmark.")
-    @click.option("--grid", type=shared.FILE, help="Use this grid file.")
+    @click.option("--grid", type=FILE, help="Use this grid file.")
     @functools.wraps(command)
-    def opened(workspace: Path | None, benchmark: str | None, grid: Path | None, **options: Any) -> Any:
-        return command(_grid(workspace, benchmark, grid), **options)
+    def opened(workspace: Path | None, benchmark: str | None, grid: Path | None, **options: Any) -> None:
+        if grid is None and (workspace or benchmark):
+            command(Desk(workspace or ".", benchmark).grid, **options)
+        else:
+            command(grid and Desk.read_settings(grid), **options)
 
     return opened
 
 
-def _grid(workspace: Path | None, benchmark: str | None, file: Path | None) -> Grid | None:
-    if file is not None:
-        from review_app.store.settings import read_grid
-
-        return read_grid(file)
-    if workspace is None and benchmark is None:
-        return None
-    from review_app.progress import silent
-    from review_app.store.settings import stored_grid
-    from review_app.workspace import Workspace
-
-    return stored_grid(Workspace(workspace or Path(), None, silent).choose(benchmark))
-
-
 @click.command()
-@click.argument("file", type=shared.FILE)
-@shared.format_option("table", "jsonl")
-@with_grid
-def check(grid: Grid | None, file: Path, format: str) -> None:
+@click.argument("file", type=FILE)
+@format_option("table", "jsonl")
+@_with_grid
+def check(grid: "Grid | None", file: Path, format: str) -> None:
     """Run a file of scorer cases, and exit 1 on a miss.
 
     Each line is a JSON object with `reference`, `reply` and `allow`, the acceptable outcomes. What a
     grid sets prevails over the options in the rows. The table lists the misses; JSONL has every case.
-    """
-    from review_app.checking import check_file
-    from review_app.reports.writing import jsonl_lines
 
-    results = check_file(file, grid)
-    misses = [each for each in results if each.miss]
+    \b
+    Example:
+      arbiter check cases.jsonl --grid benchmark.toml
+    """
+    results = Desk.check(file, grid)
+    misses = [result for result in results if result.miss]
     if format == "jsonl":
-        shared.emit(jsonl_lines(each.as_row() for each in results))
+        emit(jsonl_lines(result.as_row() for result in results))
     elif misses:
-        rows = [
-            (m.case.id, m.miss, " or ".join(m.case.allow), m.result.outcome, m.result.rule, m.result.answer)
-            for m in misses
-        ]
-        shared.emit_table([("Case", "Miss", "Expected", "Outcome", "Rule", "Answer"), *rows])
+        emit_table(Table(MISSED_CASES, [miss.as_row() | {"allow": miss.case.allow} for miss in misses]))
     if misses:
         kinds = ", ".join(f"{miss}: {times}" for miss, times in Counter(m.miss for m in misses).items())
         raise Refused(f"{len(misses):,} of {count(len(results), 'case')} missed ({kinds}).")
@@ -97,10 +93,10 @@ def check(grid: Grid | None, file: Path, format: str) -> None:
 @click.option("--context", metavar="TEXT", help="The source text.")
 @click.option("--marker", help="What comes before the answer. [default: ANSWER:]")
 @click.option("--cut-off", is_flag=True, help="The harness says that the reply was truncated.")
-@shared.format_option("table", "json")
-@with_grid
+@format_option("table", "json")
+@_with_grid
 def explain(
-    grid: Grid | None,
+    grid: "Grid | None",
     texts: tuple[str, ...],
     not_stated: bool,
     also: tuple[str, ...],
@@ -115,12 +111,13 @@ def explain(
 
     A REPLY of - is read from standard input. With a fidelity grid give REPLY and --context only.
     Options given here prevail over the grid's.
-    """
-    from review_app.checking import explain_case, parse_case, without_options
-    from scoring.grader import grader_of
 
-    needs_key = not (not_stated or (grid and not grader_of(grid).compares_with_references))
-    if len(texts) != 1 + needs_key or (also and not needs_key):
+    \b
+    Example:
+      arbiter explain 1250 "ANSWER: 1.250,00" --locale de_DE
+    """
+    needs_reference = not (not_stated or (grid and grid.kind == "fidelity"))
+    if len(texts) != 1 + needs_reference or (also and not needs_reference):
         unknown = next((text for text in texts if text.startswith("--")), None)
         raise BadInput(
             f"There is no option {unknown}."
@@ -128,41 +125,41 @@ def explain(
             else "Give a reference and a reply, each in quotes, or --not-stated and a reply."
         )
     reply = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if texts[-1] == "-" else texts[-1]
-    case = parse_case(
+    explained = Desk.explain(
         {
-            "reference": [texts[0], *also] if needs_key else None,
+            "reference": [texts[0], *also] if needs_reference else None,
             "reply": reply,
             "field": {option: value for option, value in field.items() if value not in (None, ())},
             "grid": {} if marker is None else {"answer_marker": marker},
             "question": question,
             "context": context,
             "cut_off": cut_off,
-        }
+        },
+        grid,
     )
-    explained = explain_case(case, grid and without_options(grid, case))
     if format == "json":
-        shared.emit_json([_as_json(steps) for steps in explained])
+        emit_json(list(map(_as_json, explained)))
     elif explained:
-        shared.emit_table([row for steps in explained for row in _as_rows(steps, not_stated)], widest=200)
+        emit_table([row for steps in explained for row in _as_rows(steps, not_stated)], widest=200)
     else:
         say("The reply holds no figure.")
 
 
-def _as_json(steps: Steps) -> dict[str, object]:
+def _as_json(steps: "Steps") -> dict[str, object]:
     result = steps.result._asdict()
     del result["identity"], result["carries"]
     return {"place": steps.place, "types": steps.types, "keys": steps.keys, "locale": steps.locale} | result
 
 
-def _as_rows(steps: Steps, not_stated: bool) -> list[tuple[str, str]]:
+def _as_rows(steps: "Steps", not_stated: bool) -> list[tuple[str, str]]:
     result = steps.result
     flags = ["hallucination"] * result.hallucination + ["reworded"] * result.reworded
-    keys = "not stated" if not_stated else " or ".join(steps.keys)
+    reference = "not stated" if not_stated else " or ".join(steps.keys)
     reading = f"as {' or '.join(steps.types)}, {steps.locale or 'no locale'}"
     return [
         ("1. Find", f"«{result.answer}», {steps.place}" if result.answer else f"nothing ({steps.place})"),
         ("2. Read", f"{result.value} ({reading})" if result.value else f"no single value ({reading})"),
-        ("3. Compare", f"with {keys or 'the source'}: {result.explanation}"),
+        ("3. Compare", f"with {reference or 'the source'}: {result.explanation}"),
         ("Rule", result.rule),
         ("Outcome", ", ".join([result.outcome, *flags])),
     ]

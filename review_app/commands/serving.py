@@ -1,17 +1,16 @@
-"""Opening the desk."""
+"""The commands that open the desk in a browser."""
 
-from __future__ import annotations
-
+import gc
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from review_app.commands.shared import say, with_desk
+from review_app.commands.options import with_desk
+from review_app.commands.output import say
+from review_app.desk import Desk
 
-if TYPE_CHECKING:
-    from review_app.desk import Desk
-
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 _port_option = click.option(
     "--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next that is free]"
 )
@@ -36,6 +35,7 @@ _browser_option = click.option(
 )
 @click.option(
     "--trust-proxy",
+    "proxy",
     metavar="ADDRESS",
     help="Take the user's name from requests that come from this address alone.",
 )
@@ -57,47 +57,35 @@ _browser_option = click.option(
 )
 @_browser_option
 @with_desk
-def serve(
-    desk: Desk,
-    host: str,
-    port: int | None,
-    urls: tuple[str, ...],
-    trust_proxy: str | None,
-    user_header: str,
-    base_urls: tuple[str, ...],
-    browser: bool,
-) -> None:
-    """Open the desk."""
+def serve(desk: Desk, browser: bool, **options: Any) -> None:
+    """Open the desk.
+
+    \b
+    Example:
+      arbiter serve --port 8600 --no-browser
+    """
     from review_app.web.server import run
     from review_app.web.settings import ServerSettings
 
-    run(
-        desk,
-        ServerSettings.checked(desk, host, port, urls, trust_proxy, user_header, base_urls),
-        open_browser=browser,
-        say=say,
-    )
+    gc.set_threshold(700)  # A server runs for days, so it goes back to Python's own rate of collection.
+    run(desk, ServerSettings.checked(desk, **options), open_browser=browser, say=say)
 
 
 @click.command()
-@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "-w", "--workspace", type=click.Path(file_okay=False, path_type=Path), help="The same as FOLDER."
-)
+@click.argument("folder", required=False, type=_FOLDER)
+@click.option("-w", "--workspace", type=_FOLDER, help="The same as FOLDER.")
 @click.option("-b", "--benchmark", metavar="NAME", help="The benchmark to open first.")
 @_port_option
 @_browser_option
-def demo(
-    folder: Path | None, workspace: Path | None, benchmark: str | None, port: int | None, browser: bool
-) -> None:
+def demo(folder: Path | None, workspace: Path | None, benchmark: str | None, **options: Any) -> None:
     """Copy the example workspace to a folder, and open the desk on it.
 
     FOLDER is arbiter-demo by default. Run it again, and you go on where you left off.
-    """
-    from review_app.example import OPENED_FIRST, copy_example
 
+    \b
+    Example:
+      arbiter demo my-demo -b invoices
+    """
     target = folder or workspace or Path("arbiter-demo")
-    say(f"{'Copied the example to' if copy_example(target) else 'Going on with'} {target}.")
-    click.get_current_context().invoke(
-        serve, workspace=target, benchmark=benchmark or OPENED_FIRST, port=port, browser=browser
-    )
+    say(f"{'Copied the example to' if Desk.copy_example(target) else 'Going on with'} {target}.")
+    click.get_current_context().invoke(serve, workspace=target, benchmark=benchmark or "grounding", **options)

@@ -1,4 +1,4 @@
-"""Where each benchmark of a workspace has got to."""
+"""The stage that each benchmark of a workspace has reached."""
 
 from pydantic import BaseModel, Field
 
@@ -11,6 +11,8 @@ STAGES = ("question asked", "test set ready", "answers in", "under review", "arb
 
 
 class BenchmarkStatus(BaseModel):
+    """A benchmark's stage and size, as `arbiter status` and the Home page show them."""
+
     benchmark: str
     question: str = ""
     stage: str | None = None
@@ -21,12 +23,13 @@ class BenchmarkStatus(BaseModel):
     judged_cases: int = 0
     open_cases: int = 0
     awaiting_ruling: int = 0
-    """Of the open cases."""
+    """How many of the open cases wait for an owner's ruling."""
     problem: str | None = None
     problem_in_grid: bool = Field(False, exclude=True)
 
 
 def status_of(live: LiveBenchmark) -> BenchmarkStatus:
+    """Return a benchmark's status. If it cannot be read, the status says why."""
     try:
         snapshot = live.snapshot()
     except ArbiterError as error:

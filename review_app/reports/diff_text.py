@@ -1,20 +1,43 @@
-"""A diff in words and tables, for the terminal, a pull request and the page."""
+"""A diff of two models in words and tables, for the terminal, a pull request and the page."""
 
-from review_app.ranking.diff import KINDS, Change, Diff
-from review_app.reports.ranking_tables import markdown_table, markdown_text
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from review_app.reports.listings import FIELD, ITEM
+from review_app.reports.tables import Column, Table, markdown_table, markdown_text
 from review_app.wording import count, dollars
 
-MOST_LISTED = 25
+if TYPE_CHECKING:
+    from review_app.ranking.diff import Change, Diff
+
+_MOST_LISTED = 25
 _LONGEST_ANSWER = 80
+_COUNTS = (
+    Column("By", "by", text=True),
+    Column("Name", "name", text=True),
+    Column("Broken", "broken"),
+    Column("Fixed", "fixed"),
+    Column("Undecided", "undecided"),
+)
 
 
-def summary(diff: Diff) -> list[str]:
-    """The gap first, then what a reader must know of it."""
-    gap = f"{diff.b} against {diff.a}: {_points(diff.gap)} points on {count(diff.items, 'item')}"
-    lines = [f"{gap} (95% interval {_points(diff.gap_low)} to {_points(diff.gap_high)})."]
+def changes_by_kind(diff: "Diff") -> dict[str, list["Change"]]:
+    """Return the changes under the name of their kind."""
+    return {"broken": diff.broken, "fixed": diff.fixed, "undecided": diff.undecided}
+
+
+def summary(diff: "Diff") -> list[str]:
+    """Return a sentence on the gap in score, followed by what a reader must know about it."""
+    lines = [
+        f"{diff.b} against {diff.a}: {_points(diff.gap)} points on {count(diff.items, 'item')} "
+        f"(95% interval {_points(diff.gap_low)} to {_points(diff.gap_high)})."
+    ]
     if diff.gap_low <= 0 <= diff.gap_high:
         lines.append("The interval holds zero, so this does not show that either is better.")
-    lines.append(", ".join(f"{len(getattr(diff, kind)):,} {kind}" for kind in KINDS) + ".")
+    lines.append(
+        f"{len(diff.broken):,} broken, {len(diff.fixed):,} fixed, {len(diff.undecided):,} undecided."
+    )
     if diff.gap_min < diff.gap_max:
         lines.append(
             f"Review could put the gap anywhere from {_points(diff.gap_min)} to {_points(diff.gap_max)}."
@@ -29,46 +52,47 @@ def summary(diff: Diff) -> list[str]:
     return lines
 
 
-def gate_sentence(diff: Diff) -> str:
-    """Say what the gate found, and on what range."""
-    assert diff.gate
-    low, high = _points(diff.gate.gap_low), _points(diff.gate.gap_high)
-    finding = {"pass": "passes", "fail": "fails", "undecided": "cannot tell yet"}[diff.gate.outcome]
+def gate_sentence(diff: "Diff") -> str:
+    """Return a sentence on what the gate of `--max-drop` found, or nothing where there is no gate."""
+    if (gate := diff.gate) is None:
+        return ""
+    low, high = _points(gate.gap_low), _points(gate.gap_high)
+    finding = {"pass": "passes", "fail": "fails", "undecided": "cannot tell yet"}[gate.outcome]
     gap = low if low == high else f"between {low} and {high}"
     return (
         f"The gate {finding}: {diff.b} against {diff.a} is {gap} points, "
-        f"and a drop of {100 * diff.gate.max_drop:g} is allowed."
+        f"and a drop of {100 * gate.max_drop:g} is allowed."
     )
 
 
-def count_cells(diff: Diff) -> list[list[str]]:
-    """By task and by field, where there is more than one. Empty where there is not."""
-    rows = [row for row in diff.counts if sum(other.by == row.by for other in diff.counts) > 1]
-    cells = [[row.by, row.name, *(f"{getattr(row, kind):,}" for kind in KINDS)] for row in rows]
-    return [["By", "Name", *(kind.title() for kind in KINDS)], *cells] if cells else []
+def counts_table(diff: "Diff") -> Table | None:
+    """Return the number of changes in each task and each field, where there are several of those."""
+    groups = Counter(row.by for row in diff.counts)
+    rows = [row for row in diff.counts if groups[row.by] > 1]
+    return Table(_COUNTS, rows) if rows else None
 
 
-def change_cells(diff: Diff, changes: list[Change]) -> list[list[str]]:
-    rows = [
-        [c.item, c.field, _brief(c.answer_a or c.reply_a), _brief(c.answer_b or c.reply_b)]
-        for c in changes[:MOST_LISTED]
-    ]
-    return [["Item", "Field", diff.a, diff.b], *rows]
-
-
-def title(kind: str, changes: list[Change]) -> str:
-    return f"{kind.title()}: {len(changes):,}" + f", of which the first {MOST_LISTED}" * (
-        len(changes) > MOST_LISTED
+def titled_tables(diff: "Diff") -> Iterator[tuple[str, Table]]:
+    """Yield each table with its title: the counts, which have none, then the first changes of each kind."""
+    if counts := counts_table(diff):
+        yield "", counts
+    columns = (
+        ITEM,
+        FIELD,
+        Column(diff.a, lambda change: change.answer_a or change.reply_a, _ending),
+        Column(diff.b, lambda change: change.answer_b or change.reply_b, _ending),
     )
+    for kind, changes in changes_by_kind(diff).items():
+        if changes:
+            cut = f", of which the first {_MOST_LISTED}" if len(changes) > _MOST_LISTED else ""
+            yield f"{kind.title()}: {len(changes):,}{cut}", Table(columns, changes[:_MOST_LISTED])
 
 
-def diff_markdown(diff: Diff) -> str:
-    gap, *rest = map(markdown_text, [*([gate_sentence(diff)] if diff.gate else []), *summary(diff)])
-    parts = [f"**{gap}**\n", "".join(f"- {line}\n" for line in rest)]
-    parts += [markdown_table(cells)] if (cells := count_cells(diff)) else []
-    for kind in KINDS:
-        if changes := getattr(diff, kind):
-            parts += [f"### {title(kind, changes)}\n", markdown_table(change_cells(diff, changes))]
+def diff_markdown(diff: "Diff") -> str:
+    """Return the diff as Markdown, for a pull request."""
+    first, *rest = map(markdown_text, filter(None, [gate_sentence(diff), *summary(diff)]))
+    parts = [f"**{first}**\n", "".join(map("- {}\n".format, rest))]
+    parts += ((title and f"### {title}\n\n") + markdown_table(table) for title, table in titled_tables(diff))
     return "\n".join(parts)
 
 
@@ -76,6 +100,6 @@ def _points(share: float) -> str:
     return f"{100 * share:+.1f}"
 
 
-def _brief(text: str) -> str:
-    """A long reply's answer is at its end."""
+def _ending(text: str) -> str:
+    """Cut a long reply to its end, which is where its answer is."""
     return text if len(text) <= _LONGEST_ANSWER else f"…{text[1 - _LONGEST_ANSWER :]}"

@@ -1,20 +1,21 @@
-"""HTML from templates, with every value escaped."""
+"""Makes HTML from templates, with every value escaped."""
 
 from functools import cache
 
 import jinja2
 
-from review_app import wording
 from review_app.reports import plots, ranking_tables
+from review_app.wording import count, dollars, percent, percent_range
 
 
 def render(template: str, **facts: object) -> str:
+    """Return one of the reports' templates, filled in with these `facts`."""
     return environment().get_template(template).render(**facts)
 
 
 @cache
 def environment(*packages: str) -> jinja2.Environment:
-    """Finds the templates of these packages, and the reports' own."""
+    """Return a Jinja environment that finds the templates of these `packages`, then the reports' own."""
     made = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(p) for p in (*packages, "review_app.reports")]),
         autoescape=True,
@@ -22,7 +23,6 @@ def environment(*packages: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters |= {"percent": wording.percent, "dollars": wording.dollars, "thousands": "{:,}".format}
-    made.globals |= {"count": wording.count, "percent_range": wording.percent_range}
-    made.globals |= {"tables": ranking_tables, "plots": plots}
+    made.filters.update(percent=percent, dollars=dollars, thousands="{:,}".format)
+    made.globals.update(count=count, percent_range=percent_range, tables=ranking_tables, plots=plots)
     return made

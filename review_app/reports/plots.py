@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from review_app.ranking.results import ModelRank, Ranking
@@ -14,8 +13,7 @@ _LINE_HEIGHT, _LETTER_WIDTH, _DOT = 8, 1.45, 1.2
 _LONGEST_LABEL = 24
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """Maps a value to a percentage of the axis's length."""
 
     low: float
@@ -24,6 +22,7 @@ class Axis:
     logarithmic: bool = False
 
     def at(self, value: float) -> float:
+        """Return how far along the axis a `value` lies, from 0 to 100."""
         value = math.log10(max(value, 10**self.low)) if self.logarithmic else value
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
@@ -40,7 +39,7 @@ class Point(NamedTuple):
 
 
 class _Area(NamedTuple):
-    """One line high."""
+    """The space that a point or a label takes. It is one line high."""
 
     left: float
     right: float
@@ -53,6 +52,7 @@ class _Area(NamedTuple):
 
 
 def score_axis(ranking: Ranking) -> Axis:
+    """Return an axis from a round percentage below every score that is drawn, up to 100%."""
     shown = [
         v for model in ranking.models for v in (model.estimate_low, shown_score(model), model.machine_score)
     ]
@@ -63,7 +63,7 @@ def score_axis(ranking: Ranking) -> Axis:
 
 
 def short_names(models: Iterable[str]) -> dict[str, str]:
-    """Labels that fit a chart and still differ. A long name loses the words that most others have too."""
+    """Map each model to a distinct label that fits a chart. A long name loses the words that others share."""
     words = {model: re.findall(r"[^/:_ -]+[/:_ -]*", model) for model in models}
     shared = Counter(word for own in words.values() for word in set(own))
     labels = {name: _shortened(name, own, shared) for name, own in words.items()}
@@ -84,26 +84,18 @@ def _shortened(name: str, words: list[str], shared: Counter[str]) -> str:
 
 
 def shown_score(model: ModelRank) -> float:
+    """Return the score at which a model is drawn."""
     return model.placing_score or 0.0
 
 
 def priced(ranking: Ranking) -> list[ModelRank]:
-    """Cheapest first."""
+    """Return the models that have both a cost and a score, cheapest first."""
     known = (model for model in ranking.models if model.cost_per_item is not None and model.score is not None)
     return sorted(known, key=lambda model: (model.cost_per_item, -shown_score(model)))
 
 
-def frontier(ranking: Ranking) -> list[ModelRank]:
-    """The models that no other beats on both cost and score."""
-    best: list[ModelRank] = []
-    for model in priced(ranking):
-        if not best or shown_score(model) > shown_score(best[-1]):
-            best.append(model)
-    return best
-
-
 def cost_axis(ranking: Ranking) -> Axis:
-    """Logarithmic. A model that costs nothing stands at its left end."""
+    """Return a logarithmic axis of cost. A model that costs nothing stands at its left end."""
     powers = [math.log10(model.cost_per_item) for model in priced(ranking) if model.cost_per_item] or [0.0]
     low, high = math.floor(min(powers) - 0.1), math.ceil(max(powers) + 0.1)
     ticks = [(10.0**power, f"${10.0**power:,.{max(0, -power)}f}") for power in range(low, high + 1)]
@@ -111,20 +103,21 @@ def cost_axis(ranking: Ranking) -> Axis:
 
 
 def cost_points(ranking: Ranking) -> list[Point]:
-    costs, scores, best = cost_axis(ranking), score_axis(ranking), frontier(ranking)
-    models = priced(ranking)
+    """Place each priced model and its label. It is on the frontier if it beats every cheaper model."""
+    costs, scores, models = cost_axis(ranking), score_axis(ranking), priced(ranking)
     places = [(costs.at(m.cost_per_item or 0), scores.at(shown_score(m))) for m in models]
     taken = [_Area(x - _DOT, x + _DOT, y) for x, y in places]
-    points = []
+    points, best = [], -math.inf
     for model, (x, y) in zip(models, places, strict=True):
         label = _free_area(x, y, min(len(model.model), _LONGEST_LABEL) * _LETTER_WIDTH, taken)
         taken.append(label)
-        points.append(Point(model, x, y, (label.left + label.right) / 2, label.y, model in best))
+        points.append(Point(model, x, y, (label.left + label.right) / 2, label.y, shown_score(model) > best))
+        best = max(best, shown_score(model))
     return points
 
 
 def _free_area(x: float, y: float, width: float, taken: list[_Area]) -> _Area:
-    """The nearest place for a point's label that covers no other point or label."""
+    """Return the nearest place for a point's label that covers no other point or label."""
     right, centre, left = x + 1.5 * _DOT, x - width / 2, x - 1.5 * _DOT - width
     spots = [(centre, 1), (centre, -1), (right, 0), (left, 0)]
     spots += [(start, lines) for lines in (1, -1, 2, -2, 3, -3) for start in (right, left)]
@@ -134,7 +127,7 @@ def _free_area(x: float, y: float, width: float, taken: list[_Area]) -> _Area:
 
 
 def heat_columns(ranking: Ranking, by: str) -> list[str]:
-    """The `tasks` or `fields` of a heat map; none where there is only one."""
+    """Return the columns of a heat map `by` "tasks" or "fields", or none where there would be only one."""
     names = [task.task for task in ranking.tasks] if by == "tasks" else []
     names += (name for model in ranking.models for name in getattr(model, by))
     columns = list(dict.fromkeys(names))

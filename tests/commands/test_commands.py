@@ -1,11 +1,15 @@
 import csv
 import io
 import json
+import shlex
 import subprocess
 import sys
 
+import click
 import pytest
 
+from review_app import commands
+from tests.docs.reference import example_of
 from tests.support import ARBITER, NO_CONTROLS, arbiter, files_in, parse_jsonl
 
 
@@ -54,15 +58,42 @@ def test_a_key_is_changed_only_once_its_effect_is_shown_and_confirmed(bench):
     assert bench.model("ash").score == 1
 
 
-@pytest.mark.parametrize("command", ["status", "runs", "rank", "health", "keys", "reviewers", "people"])
-def test_each_listing_has_a_table_and_json_with_answers_and_with_none(bench, command):
+def test_each_listing_has_a_table_and_json_with_answers_and_with_none(bench):
+    listings = ("status", "runs", "rank", "health", "keys", "reviewers", "people")
     bench.command("init")
-    bench.command(command)
+    for command in listings:
+        bench.command(command)
     bench.add({"ash": ["12"], "elm": ["12"]}, ["21"])
     bench.judge("q1", "ash", "wrong")
     bench.desk.invite("reviewer-a")
-    assert len(bench.command(command).stdout.splitlines()) > 1
-    assert json.loads(bench.command(command, "--format", "json").stdout)
+    for command in listings:
+        assert len(bench.command(command).stdout.splitlines()) > 1, command
+        assert json.loads(bench.command(command, "--format", "json").stdout), command
+
+
+@pytest.mark.parametrize("name", commands.arbiter.commands)
+def test_each_commands_help_shows_an_example_that_it_accepts(name):
+    command = commands.arbiter.commands[name]
+    example = example_of(command)
+    assert f"Example:\n    {example}\n" in arbiter(name, "--help").stdout
+    program, called, *arguments = shlex.split(example)
+    # The parser alone checks the options' names, and does not look for the example's files.
+    _, left_over, _ = command.make_parser(click.Context(command)).parse_args(arguments)
+    assert (program, called, left_over) == ("arbiter", name, [])
+
+
+def test_an_output_files_ending_chooses_the_format_unless_one_is_named(bench):
+    bench.add({"ash": ["1"]}, ["1"])
+    for name, options, start in (
+        ("r.md", (), "Provisional"),
+        ("r.CSV", (), "\ufeffmodel"),
+        ("r.txt", ("--format", "json"), "{"),
+    ):
+        bench.command("rank", *options, "-o", bench.scratch / name)
+        assert (bench.scratch / name).read_text(encoding="utf-8").startswith(start)
+    for name, options in (("r", ()), ("r.xlsx", ()), ("r.csv", ("--format", "table"))):
+        refusal = bench.command("rank", *options, "-o", bench.scratch / name, code=2).stderr
+        assert "json or csv or markdown" in refusal
 
 
 def test_a_models_name_steers_neither_terminal_nor_markdown_nor_spreadsheet(bench):
@@ -72,24 +103,22 @@ def test_a_models_name_steers_neither_terminal_nor_markdown_nor_spreadsheet(benc
     assert "'=x" in bench.command("rank", "--format", "csv").stdout
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["rank"], "Choose one with -b: main, other"),
-        (["rank", "-b", "mian"], "main"),
-        (["init", "../outside"], "cannot name a benchmark"),
-        (["withdraw", "nothing", "--reason", "why", "-b", "main"], "No run has"),
-        (["queue-rule", "exat", "-b", "main"], "exact"),
-        (["set-aside", "nobody", "--reason", "why", "-b", "main"], "no verdict"),
-        (["export", "answers", "--overturned", "-b", "main"], "Only the audit log"),
-    ],
-)
-def test_bad_input_exits_2_with_a_message_and_changes_nothing(bench, arguments, message):
+def test_bad_input_exits_2_with_a_message_and_changes_nothing(bench):
     bench.add({"ash": ["1"]}, ["1"])
     bench.command("init", "other")
     before = files_in(bench.root)
-    assert message in bench.command(*arguments, code=2).stderr
-    assert files_in(bench.root) == before
+    for line, message in {
+        "rank": "main, other. To choose one, say -b NAME",
+        "rank -b mian": "Did you mean 'main'?",
+        "init ../outside": "cannot name a benchmark",
+        "withdraw nothing --reason why -b main": "No run has",
+        "queue-rule exat -b main": "exact",
+        "set-aside nobody --reason why -b main": "no verdict",
+        "export answers --overturned -b main": "Only the audit log",
+        "key keep q1 --answer 2 --reason why -b main": "only to correct or accept",
+    }.items():
+        assert message in bench.command(*line.split(), code=2).stderr
+        assert files_in(bench.root) == before, line
 
 
 def test_looking_at_a_folder_that_is_no_workspace_leaves_nothing_in_it(tmp_path):
@@ -97,18 +126,28 @@ def test_looking_at_a_folder_that_is_no_workspace_leaves_nothing_in_it(tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(
-    ("code", "unwanted"),
-    [
-        ("from review_app import Desk; Desk(sys.argv[1]).publish()", "streamlit"),
-        ("import review_app.commands", "duckdb"),
-        ("import review_app.commands", "rich"),
-    ],
-)
-def test_what_is_not_needed_is_not_imported(bench, code, unwanted):
+LOADING = """
+import sys
+from review_app import Desk
+from review_app.commands import arbiter
+
+def refuse(*modules):
+    assert not (loaded := set(modules) & set(sys.modules)), loaded
+
+refuse("duckdb", "pydantic", "rich", "scoring")
+arbiter(["rank", "-w", sys.argv[1]], standalone_mode=False)
+refuse("jinja2", "openpyxl", "pydantic_ai", "pypdfium2", "scipy")
+for name in ("calling", "review.adding", "review.cards", "reports.published", "web"):
+    refuse(f"review_app.{name}")
+Desk(sys.argv[1]).publish()
+refuse("streamlit")
+"""
+
+
+def test_what_is_not_needed_is_not_imported(bench):
     bench.add({"ash": ["1"]}, ["1"], NO_CONTROLS)
-    program = f"import sys; {code}; print({unwanted!r} in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program, bench.root]).strip() == b"False"
+    ended = subprocess.run([sys.executable, "-c", LOADING, bench.root], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stderr
 
 
 def test_a_closed_pipe_is_no_error(bench):

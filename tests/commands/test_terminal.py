@@ -10,11 +10,11 @@ from tests.support import ARBITER, NO_CONTROLS
 
 STEERING = "ash\x1b]0;title\x07\x9b2J\u202e"
 SLOW_JOB = """
-from review_app.commands import shared
-shared._QUIET_SECONDS = 0
-progress = shared._ProgressLine()
+from review_app.commands import output
+output._QUIET_SECONDS = 0
+progress = output.ProgressDisplay()
 progress("Sorting [bold]", 1, 4)
-shared.say("Done")
+output.say("Done")
 """
 
 

@@ -44,8 +44,13 @@ def _described(command, said):
             default = f" [default: {option.default}]" if option.show_default else ""
             lines.append(f"- `{flags.removesuffix(' RANGE')}`: {option.help or ''}{default}\n")
     lines += [f"- {', '.join(flags)}: as for `{earlier}`.\n" for earlier, flags in repeated.items()]
-    about = "\n".join(line.strip() for line in command.help.splitlines() if line.strip())
-    return f"### `{' '.join(usage)}`\n\n{about}\n" + "\n" * bool(lines) + "".join(lines)
+    about = "\n".join(line.strip() for line in command.help.partition("\b")[0].splitlines() if line.strip())
+    example = f"```sh\n{example_of(command)}\n```\n"
+    return f"### `{' '.join(usage)}`\n\n{about}\n\n{example}" + "\n" * bool(lines) + "".join(lines)
+
+
+def example_of(command):
+    return command.help.partition("Example:")[2].strip()
 
 
 if __name__ == "__main__":

@@ -2,23 +2,29 @@
 
 import re
 import shlex
-import subprocess
-import sys
-from pathlib import Path
+import shutil
 
 import pypdfium2
 import pytest
 
 from review_app import Desk, KeyChange
 from review_app.example import copy_example
+from tests.support import arbiter
 
-CHECKOUT = Path(__file__).parents[2]
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """One copy for the tests that change nothing."""
+    folder = tmp_path_factory.mktemp("example")
+    copy_example(folder)
+    with Desk(folder, author="visitor") as desk:
+        desk.status()  # This sorts every answer once, and fills the cache that `own_example` copies.
+        yield desk
 
 
 @pytest.fixture
-def example(tmp_path):
-    copy_example(tmp_path / "demo")
-    with Desk(tmp_path / "demo", author="visitor") as desk:
+def own_example(example, tmp_path):
+    with Desk(shutil.copytree(example.workspace, tmp_path / "demo"), author="visitor") as desk:
         yield desk
 
 
@@ -57,8 +63,8 @@ def test_verdicts_have_changed_the_grounding_leader_and_many_cases_remain(exampl
     assert [model.failed_gates for model in ranking.models] == [[], [], [], ["abstain"]]
 
 
-def test_correcting_the_one_bad_key_swaps_second_and_third(example):
-    desk = example.using("grounding")
+def test_correcting_the_one_bad_key_swaps_second_and_third(own_example):
+    desk = own_example.using("grounding")
     [suspect] = desk.suspect_keys()
     assert (suspect.item, suspect.models_against) == ("hard-03", 3)
     first, second, third, last = order(desk.rank())
@@ -67,8 +73,8 @@ def test_correcting_the_one_bad_key_swaps_second_and_third(example):
     assert desk.suspect_keys() == []
 
 
-def test_the_second_version_of_a_model_regressed_on_units(example):
-    desk = example.using("grounding")
+def test_the_second_version_of_a_model_regressed_on_units(own_example):
+    desk = own_example.using("grounding")
     newer = desk.rank().models[-1]
     desk.withdraw(next(run.run for run in desk.runs() if run.models == ["dunlet-8b"]), "To see the older")
     older = desk.rank().models[-1]
@@ -102,8 +108,8 @@ def test_every_invoice_opens_and_a_pdf_has_its_number_as_text(example):
     assert sorted(page_counts) == [1] * 7 + [2]
 
 
-def test_the_earnings_leader_loses_on_reading(example):
-    desk = example.using("earnings")
+def test_the_earnings_leader_loses_on_reading(own_example):
+    desk = own_example.using("earnings")
     before = desk.rank()
     assert (order(before)[0], before.models[0].style_fault_rate) == ("corvane-think", 1)
     assert not any(model.reading_passed or model.reading_failed for model in before.models)
@@ -121,12 +127,15 @@ def test_the_earnings_leader_loses_on_reading(example):
     assert after.models[-1].unusable
 
 
-def test_the_commands_of_the_readme_run(example):
-    readme = (example.workspace / "benchmarks/README.md").read_text(encoding="utf-8")
+def test_the_commands_of_the_readme_run(own_example):
+    readme = (own_example.workspace / "benchmarks/README.md").read_text(encoding="utf-8")
     commands = re.findall(r"^ {6}arbiter (.+)$", readme, re.MULTILINE)
     assert commands
     for command in commands:
-        arguments = [*shlex.split(command), "-w", example.workspace, *["--yes"] * command.startswith("key ")]
-        program = [sys.executable, "-c", "from review_app.commands import main; main()"]
-        done = subprocess.run([*program, *arguments], cwd=CHECKOUT, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        arguments = [
+            *shlex.split(command),
+            "-w",
+            own_example.workspace,
+            *["--yes"] * command.startswith("key "),
+        ]
+        arbiter(*arguments)

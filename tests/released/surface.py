@@ -3,11 +3,12 @@
 At a release, `python -m tests.released.surface` adds the new ones.
 """
 
+import ast
 import dataclasses
 import inspect
 import re
 import typing
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -57,15 +58,30 @@ def _attributes(kind, methods=False):
     if fields := getattr(kind, "model_fields", None):
         found = {name: field.annotation for name, field in fields.items()}
     else:
-        found = typing.get_type_hints(kind)
+        found = _hints(kind)
     for base in kind.__mro__:
         for name, value in (
             vars(base).items() if base.__module__.startswith(("review_app", "scoring")) else ()
         ):
+            value = value.__func__ if isinstance(value, staticmethod) else value
             if isinstance(value, property | cached_property) or (methods and inspect.isfunction(value)):
                 function = getattr(value, "fget", None) or getattr(value, "func", value)
-                found[name] = typing.get_type_hints(function).get("return")
+                found[name] = _hints(function).get("return")
     return {name: hint for name, hint in found.items() if not name.startswith("_")}
+
+
+def _hints(annotated):
+    return typing.get_type_hints(annotated, localns=_imported_for_typing(inspect.getmodule(annotated)))
+
+
+@cache
+def _imported_for_typing(module):
+    """The names that a module imports under `if TYPE_CHECKING`, which its annotations need."""
+    names = {}
+    for statement in ast.parse(inspect.getsource(module)).body:
+        if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":
+            exec(ast.unparse(statement.body), {}, names)
+    return names
 
 
 def _members(name, kind):

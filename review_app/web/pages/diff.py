@@ -1,17 +1,18 @@
-"""What broke and what was fixed between two models, or two versions of one."""
+"""The Diff page, which shows what broke and what was fixed between two models, or two versions of one."""
 
 import streamlit as st
 
-from review_app.ranking.diff import KINDS, Diff
-from review_app.reports import diff_text
+from review_app.ranking.diff import Diff
+from review_app.reports.diff_text import changes_by_kind, counts_table, summary
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, choice_in_address
 
-_A_PAGE = 20
+_PAGE_SIZE = 20
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Diff page."""
     models, versions = [model.model for model in visit.desk.rank().models], visit.desk.versions()
     if not models:
         return show_no_answers(visit)
@@ -29,14 +30,15 @@ def show_page(visit: Visit) -> None:
         return show("empty", "Choose two different ones", "From is the baseline, and To is held against it.")
     found = visit.desk.diff(a, b)
     review = visit.address("review", **{"from": a, "to": b}) if found.open_cases else ""
-    show("diff_summary", diff_text.summary(found), review)
-    if cells := diff_text.count_cells(found):
-        show("table", cells, 2)
+    show("diff_summary", summary(found), review)
+    if counts := counts_table(found):
+        show("data_table", counts)
     return _show_changes(visit, found)
 
 
 def _show_changes(visit: Visit, found: Diff) -> None:
-    if not (sizes := {kind: len(changes) for kind in KINDS if (changes := getattr(found, kind))}):
+    changes = changes_by_kind(found)
+    if not (sizes := {kind: len(listed) for kind, listed in changes.items() if listed}):
         return show("empty", "No outcome differs", "As things stand, each is right where the other is.")
     key = visit.key("changes", found.a, found.b)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -50,13 +52,13 @@ def _show_changes(visit: Visit, found: Diff) -> None:
             key=f"{key}/{'-'.join(sizes)}",
         )
         start = 0
-        if sizes[kind] > _A_PAGE:
+        if sizes[kind] > _PAGE_SIZE:
             start = st.selectbox(
                 "Rows",
-                range(0, sizes[kind], _A_PAGE),
-                format_func=lambda first: f"{first + 1:,} to {min(first + _A_PAGE, sizes[kind]):,}",
+                range(0, sizes[kind], _PAGE_SIZE),
+                format_func=lambda first: f"{first + 1:,} to {min(first + _PAGE_SIZE, sizes[kind]):,}",
                 label_visibility="collapsed",
                 key=f"{key}/{kind}",
                 width=180,
             )
-    return show("diff_changes", found, getattr(found, kind)[start : start + _A_PAGE], kind, visit.address)
+    return show("diff_changes", found, changes[kind][start : start + _PAGE_SIZE], kind, visit.address)

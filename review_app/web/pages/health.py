@@ -1,18 +1,21 @@
-"""Suspect the scorer and the harness before the model."""
+"""The Health page, which shows how far to trust the scorer, the harness and any advisers."""
 
 from typing import get_args
 
 import streamlit as st
 
+from review_app.ranking.advisers import AdviserReport
 from review_app.ranking.doubts import HealthWarning
 from review_app.ranking.health import Grouping
+from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
+from review_app.reports.tables import Table
 from review_app.web.components import show
-from review_app.web.pages.advisers import show_advisers
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Health page."""
     if not visit.desk.rank().models:
         return show_no_answers(visit)
     report = visit.desk.health()
@@ -35,8 +38,8 @@ def show_page(visit: Visit) -> None:
             "Against the harness's own score",
             "Answers on which the harness that made the calls graded otherwise.",
         )
-        show("harness_gaps", report.harness, visit.answers_address)
-    show_advisers(visit, report.advisers)
+        show("harness_gaps", Table(HARNESS_GAPS, report.harness), visit.answers_address)
+    _show_advisers(visit, report.advisers)
     show(
         "subheading",
         "How often people overturned the scorer",
@@ -50,9 +53,26 @@ def show_page(visit: Visit) -> None:
         format_func="By {}".format,
         label_visibility="collapsed",
     )
-    show("overturned", [row for row in report.overturned if row.by == by], by, visit.answers_address)
+    show("overturned", overturned_table(report.overturned, by), visit.answers_address)
     hint = "A regression case for each overturned outcome, to test the scorer with."
     return show("downloads", {"Overturned cases": visit.export_address("cases.jsonl")}, hint)
+
+
+def _show_advisers(visit: Visit, advisers: list[AdviserReport]) -> None:
+    if advisers:
+        hint = (
+            "Other graders, held against people. Their opinions decide nothing, and reviewers never see them."
+        )
+        show("subheading", "Advisers", hint)
+    else:
+        show(
+            "subheading",
+            "Advisers",
+            "Have a model as a judge? Ask it for advice, to see how far to trust it.",
+        )
+        show("links", {"Ask for advice": visit.address("ask", **{"for": "advice"})})
+    for adviser in advisers:
+        show("adviser", adviser, adviser_table(adviser), visit.answers_address)
 
 
 def _show_warning(visit: Visit, warning: HealthWarning) -> None:

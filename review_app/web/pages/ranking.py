@@ -1,10 +1,10 @@
-"""The ranking, and what keeps items from going straight through."""
+"""The Ranking page, with the fields that keep items from going straight through."""
 
 import streamlit as st
 
 from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.results import Ranking
-from review_app.reports import ranking_tables as tables
+from review_app.reports.ranking_tables import settling_line, shows_straight_through, status_line
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows
 from review_app.web.pages.home import Step, review_steps, show_no_answers
@@ -12,15 +12,13 @@ from review_app.web.visit import Visit
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Ranking page."""
     ranking = visit.desk.rank()
     if not ranking.models:
         return show_no_answers(visit)
-    final = ranking.status == "final"
-    sound = final and ranking.checked and not (ranking.warnings or ranking.blocked)
+    sound = ranking.status == "final" and ranking.checked and not (ranking.warnings or ranking.blocked)
     show("heading", ranking.question or "Ranking", chip=ranking.status, tone="good" if sound else "doubt")
-    status = " ".join(
-        filter(None, (tables.status_line(ranking), ranking.scorer_check, tables.settling_line(ranking)))
-    )
+    status = " ".join(filter(None, (status_line(ranking), ranking.scorer_check, settling_line(ranking))))
     publishing = Step("", "Publish it", "" if ranking.blocked else visit.address("publish"))
     step = next(review_steps(visit, ranking), publishing)
     show("notice", status, "good" if sound else "", step.href, step.action)
@@ -35,7 +33,7 @@ def show_page(visit: Visit) -> None:
     show("ranking_report", ranking, visit.answers_address)
     if versions := visit.desk.versions():
         show("version_history", versions, visit.address)
-    if tables.shows_straight_through(ranking):
+    if shows_straight_through(ranking):
         _show_drop_outs(visit, ranking)
     files = {
         "Ranking as CSV": "ranking.csv",

@@ -1,14 +1,17 @@
-"""Each reviewer's count, pace and agreement."""
+"""The Reviewers page, which shows each reviewer's count of verdicts, pace and agreement."""
 
 import streamlit as st
 
+from review_app.reports.listings import REVIEWERS
+from review_app.reports.tables import Table
 from review_app.review.team import Team
 from review_app.web.components import show
 from review_app.web.visit import Visit, attempt
-from review_app.wording import count, percent
+from review_app.wording import count
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Reviewers page."""
     team = visit.desk.reviewers()
     show(
         "heading", "Reviewers", "Agreement is on right or wrong, over the cases that a colleague also judged."
@@ -27,20 +30,7 @@ def show_page(visit: Visit) -> None:
 
 
 def _show_work(visit: Visit, team: Team) -> None:
-    rows = [
-        (
-            f"{work.name} (set aside)" if work.set_aside else work.name,
-            f"{work.verdicts:,}",
-            f"{work.median_seconds:.1f} s" if work.median_seconds else "–",
-            f"{work.compared:,}",
-            percent(work.agreement),
-        )
-        for work in team.reviewers
-    ]
-    show(
-        "table",
-        [("Reviewer", "Verdicts", "Median time a case", "Compared with a colleague", "Agreement"), *rows],
-    )
+    show("data_table", Table(REVIEWERS, team.reviewers))
     if team.alpha is not None:
         shared = count(team.shared_cases, "shared case")
         show(

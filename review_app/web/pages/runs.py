@@ -1,7 +1,9 @@
-"""The stored runs, and withdrawing one."""
+"""The Runs page, which lists the stored runs and lets an owner withdraw one."""
 
 import streamlit as st
 
+from review_app.reports.listings import RUNS
+from review_app.reports.tables import Table
 from review_app.review.decisions import RunSummary
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
@@ -9,14 +11,11 @@ from review_app.web.visit import Visit, attempt
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Runs page."""
     if not (runs := visit.desk.runs()[::-1]):
         return show_no_answers(visit)
     show("heading", "Runs", "A run is one import or one round of calls. It is never rewritten.")
-    rows = [
-        (r.run, ", ".join(r.models), ", ".join(r.sources), r.state, f"{r.calls:,}", f"{r.failed_calls:,}")
-        for r in runs
-    ]
-    show("table", [("Run", "Models", "Files", "State", "Calls", "Failed"), *rows], 4)
+    show("data_table", Table(RUNS, runs))
     show("links", {"Add answers": visit.address("add"), "Ask a model": visit.address("ask")})
     return _show_withdrawal(visit, {run.run: run for run in runs})
 
