@@ -97,8 +97,9 @@ def main() -> None:
     """Run the command that the process's arguments name."""
     # The estimate's matrices are small: a pool of threads for them costs more than it gives.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # By default Python searches all the libraries' objects for garbage, many times, as they load and at exit.
-    gc.set_threshold(200_000)
+    # Or Python would search all the libraries' objects for garbage, many times, as they load and at exit.
+    # `with_desk` turns the collector on again.
+    gc.disable()
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Exports are UTF-8 with their own line ends, whatever the platform prefers.

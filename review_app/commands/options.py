@@ -1,6 +1,7 @@
 """The options that several commands have."""
 
 import functools
+import gc
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -46,6 +47,9 @@ def with_desk(command: Command) -> Command:
     def opened(workspace: Path, benchmark: str | None, author: str | None = None, **options: Any) -> None:
         click.get_current_context().call_on_close(ProgressDisplay.clear)
         with Desk(workspace, benchmark, author=author, progress=ProgressDisplay()) as desk:
+            if not gc.isenabled():  # `main` paused it while the libraries loaded, and they stay loaded.
+                gc.freeze()
+                gc.enable()
             command(desk, **options)
 
     return opened

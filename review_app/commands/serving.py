@@ -1,6 +1,5 @@
 """The commands that open the desk in a browser."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +66,6 @@ def serve(desk: Desk, browser: bool, **options: Any) -> None:
     from review_app.web.server import run
     from review_app.web.settings import ServerSettings
 
-    gc.set_threshold(700)  # A server runs for days, so it goes back to Python's own rate of collection.
     run(desk, ServerSettings.checked(desk, **options), open_browser=browser, say=say)
 
 
