@@ -11,7 +11,7 @@ from review_app.desk import Desk
 from review_app.errors import CannotTell, Refused
 from review_app.reports import diff_text
 from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
-from review_app.reports.ranking_tables import WRITERS, footnotes, ranking_json, ranking_table, review_notes
+from review_app.reports.ranking_tables import WRITERS, footnotes, ranking_table, review_notes
 from review_app.reports.tables import Table
 from review_app.wording import count
 
@@ -63,12 +63,13 @@ def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output
     if format == "table":
         emit_lines(*diff_text.summary(found))
         for title, table in diff_text.titled_tables(found):
-            emit_lines("", *[title] if title else [])
+            emit(["\n", title and f"{title}\n"])
             emit_table(table, widest=80)
     else:
-        emit(
-            [diff_text.diff_markdown(found) if format == "markdown" else ranking_json(found)], output, format
+        text = (
+            diff_text.diff_markdown(found) if format == "markdown" else f"{found.model_dump_json(indent=2)}\n"
         )
+        emit([text], output, format)
     review = suggest(f"queue --between {shlex.join([a, b])}")
     if (gate := found.gate) is None:
         return say(f"To review the differences: {review}") if found.open_cases else None

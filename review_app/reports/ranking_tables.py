@@ -16,8 +16,6 @@ from review_app.reports.writing import csv_lines
 from review_app.wording import count, dollars, percent, percent_range
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from review_app.ranking.results import ModelRank, Ranking
 
 _SMALL_TASK = 50
@@ -218,9 +216,9 @@ def item_worth_line(ranking: Ranking) -> str | None:
     return f"One item is worth {'; '.join(small)}." if small else None
 
 
-def ranking_json(result: BaseModel) -> str:
-    """Return a ranking, or a diff of two models, as the text of a JSON file."""
-    return result.model_dump_json(indent=2) + "\n"
+def ranking_json(ranking: Ranking) -> str:
+    """Return the ranking as the text of a JSON file."""
+    return ranking.model_dump_json(indent=2) + "\n"
 
 
 def ranking_csv(ranking: Ranking) -> str:

@@ -14,7 +14,7 @@ _MARKDOWN_PUNCTUATION = re.compile(r"([\\`*_\[\]<>|~$&!#:@])")
 def plain(value: object) -> str:
     """Return a value as a cell's text. Counts get thousands separators, lists commas, and None is blank."""
     if isinstance(value, list):
-        return ", ".join(value)
+        return ", ".join(map(str, value))
     return f"{value:,}" if isinstance(value, int) else str(value or "")
 
 

@@ -54,6 +54,11 @@ def test_the_api_page_names_everything_public():
     assert [name for name in public if not re.search(rf"[`(\[ ]{name}[`()\],]", page("api.md"))] == []
 
 
+def test_everything_public_in_desk_has_a_docstring():
+    public = [name for name in vars(Desk) if not name.startswith("_")]
+    assert [name for name in public if not getattr(Desk, name).__doc__] == []
+
+
 def test_the_documented_grid_is_valid_and_has_every_key():
     [text] = blocks("files.md", "toml")
     keys = tomllib.loads(text)
