@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from review_app.desk import Desk
 from review_app.errors import ArbiterError, BadInput, Refused
 
 if TYPE_CHECKING:
+    from review_app.desk import Desk
     from review_app.ranking.answers import AnswerFilter
     from review_app.ranking.results import ModelRank, Ranking
     from review_app.reports.audit import AuditFilter
@@ -30,6 +30,7 @@ __all__ = [
 
 # The module of each type that is imported on first use, so that a command loads only what it needs.
 _HOMES = {
+    "Desk": "desk",
     "AnswerFilter": "ranking.answers",
     "KeyChange": "review.references",
     "AuditFilter": "reports.audit",

@@ -223,7 +223,7 @@ def ranking_json(ranking: Ranking) -> str:
 
 def ranking_csv(ranking: Ranking) -> str:
     """Return the ranking as CSV, with a row for each model. Every row repeats the status and warnings."""
-    from review_app import ModelRank
+    from review_app.ranking.results import ModelRank
 
     left_out = _NOT_FLAT if ranking.reads_figures else _NOT_FLAT | _FIDELITY_ONLY
     columns = [name for name in ModelRank.model_fields if name not in left_out]
