@@ -1,7 +1,7 @@
 """The connection to the ledger's database: SQLite in the workspace, or PostgreSQL by URL."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -22,36 +22,37 @@ class LedgerUnavailable(Refused):
 
 
 class Database:
+    """The database that holds a workspace's ledger. It is created when it is first written to.
+
+    Args:
+        file: The SQLite file, which is used unless there is a `url`.
+        url: The address of a PostgreSQL database.
+        temporary: True if the file only stands in for the ledger of a read-only workspace.
+    """
+
     def __init__(self, file: Path, url: str | None = None, temporary: bool = False) -> None:
         self._temporary = temporary
         self._file = None if url else file
         self._engine = _postgres_engine(url) if url else _sqlite_engine(file)
         self._writer = threading.RLock()
-        self._prepared_for: object = None
+        self._prepared_for: object = ()
 
     def __str__(self) -> str:
         return str(self._file or self._engine.url.render_as_string(hide_password=True))
 
-    @property
-    def exists(self) -> bool:
-        """False until first used, for a file: merely looking at a folder should leave nothing in it."""
-        return self._file is None or self._file.exists()
-
-    @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
-        with self._explained():
-            self._prepare()
-            with self._engine.connect() as connection:
-                yield connection
+    def rows(self, query: sa.Executable, **parameters: object) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        """Return the rows of a query. A file that is not there has none, and reading does not create it."""
+        if self._file and not self._file.exists():
+            return []
+        with self._prepared(), self._engine.connect() as connection:
+            return connection.execute(query, parameters).all()
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        """A transaction that no other writer, in any process, overlaps."""
-        with self._explained():
-            self._prepare()
-            with self._exclusive() as connection:
-                yield connection
-            self._prepared_for = self._stamp()
+        """Open a transaction that no other writer, in any process, overlaps."""
+        with self._prepared(), self._exclusive() as connection:
+            yield connection
+        self._prepared_for = self._stamp()
 
     def require_lasting(self) -> None:
         """Refuse a write that would be lost, as this ledger only stands in for a read-only workspace's."""
@@ -59,6 +60,7 @@ class Database:
             raise Refused("The workspace is read-only, so nothing can be recorded in it.")
 
     def close(self) -> None:
+        """Close the connections that are not in use."""
         self._engine.dispose()
 
     @contextmanager
@@ -71,9 +73,19 @@ class Database:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_WRITE_LOCK)))
             yield connection
 
-    def _prepare(self) -> None:
-        if self._prepared_for == (stamp := self._stamp()) and self.exists:
-            return
+    @contextmanager
+    def _prepared(self) -> Iterator[None]:
+        """Make sure that the tables exist, and turn the driver's errors into `LedgerUnavailable`."""
+        try:
+            if (stamp := self._stamp()) != self._prepared_for or stamp == ():
+                self._create_or_check()
+                self._prepared_for = stamp
+            yield
+        except sa.exc.DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise LedgerUnavailable(f"The ledger {self} cannot be used: {cause}") from error
+
+    def _create_or_check(self) -> None:
         if self._file:
             # Someone else wrote to the file or put another in its place, which an open connection may miss.
             self._engine.dispose()
@@ -84,22 +96,14 @@ class Database:
             with self._exclusive() as connection:
                 version = _stored_version(connection) or _create(connection)
         require_known_format(version, f"The ledger {self}")
-        self._prepared_for = stamp
 
-    def _stamp(self) -> tuple[int, ...]:
-        return file_stamp(self._file) if self._file else ()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sa.exc.DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
-            raise LedgerUnavailable(f"The ledger {self} cannot be used: {cause}") from error
+    def _stamp(self) -> tuple[int, ...] | None:
+        """Return the file's stamp, which is empty if it is missing, or None for PostgreSQL."""
+        return file_stamp(self._file) if self._file else None
 
 
 def file_stamp(path: Path) -> tuple[int, ...]:
-    """Changes whenever the file does."""
+    """Return a value that changes whenever the file does. It is empty if there is no such file."""
     try:
         facts = path.stat()
     except FileNotFoundError:

@@ -11,13 +11,14 @@ from typing import Any, Generic, TypeVar
 import orjson
 
 from review_app.errors import BadInput
+from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Payload, RulingGiven, VerdictGiven
 
 GENESIS = "0" * 64
 SYSTEM_AUTHOR = "arbiter"
 MAX_NAME_LENGTH = 120
 PEOPLE = ("author", "subject")
-"""The keys of an event that name a person."""
+"""The members of an event that name a person."""
 
 WITHHELD = "(withheld)"
 NAMES_A_PERSON = "(withheld: it names a person)"
@@ -32,6 +33,8 @@ Event = dict[str, Any]
 
 
 class Verdict(StrEnum):
+    """What a person can say of a case."""
+
     CORRECT = "correct"
     WRONG = "wrong"
     HALLUCINATION = "hallucination"
@@ -41,47 +44,60 @@ class Verdict(StrEnum):
 
 JUDGEMENTS = (VerdictGiven.kind, RulingGiven.kind)
 
-Said = TypeVar("Said", bound=Payload, covariant=True)
+_Payload = TypeVar("_Payload", bound=Payload, covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Draft(Generic[Said]):
+class Draft(Generic[_Payload]):
     """An event before the ledger has given it a time and a place in the chain."""
 
     author: str
-    payload: Said
+    payload: _Payload
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 def derived_id(*parts: object) -> str:
-    """An id that every sender of the same event arrives at, so that a race stores it once."""
-    return hashlib.sha256(orjson.dumps(parts)).hexdigest()[:32]
+    """Return an id that every sender of the same event arrives at, so that a race stores it once."""
+    return fingerprint(*parts)[:32]
+
+
+def parse_object(text: str | bytes) -> dict[str, Any]:
+    """Return the JSON object in a text. It is empty if the text holds anything else."""
+    try:
+        found = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return {}
+    return found if isinstance(found, dict) else {}
 
 
 def event_hash(event: Event) -> str:
-    """Names and notes are hashed through salted digests, so a publication can withhold them."""
+    """Return an event's hash. It covers names and notes by their digests, so that they can be withheld."""
     sealed = {key: value for key, value in event.items() if key not in _UNHASHED}
     return hashlib.sha256(orjson.dumps(sealed, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def salted(key: str, text: str, salt: str) -> dict[str, str]:
-    """The keys under which an event holds a text that a publication may withhold."""
+    """Return the members that hold a text which a publication may withhold: itself, its salt and digest."""
     digest = hashlib.sha256(f"{salt}:{text}".encode()).hexdigest()[:32]
     return {key: text, f"{key}_salt": salt, f"{key}_digest": digest}
 
 
 def pseudonym(digest: str) -> str:
+    """Return the name under which a publication shows the person whose name has this digest."""
     return f"reviewer-{digest[:8]}"
 
 
 def mentions_of(names: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of these people in a note, by their whole name or by a word of it."""
+    """Return a pattern that finds any of these people in a note, by their whole name or by a word of it."""
     words = {word for name in names if name != SYSTEM_AUTHOR for word in (name, *_NAME_WORD.findall(name))}
     return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![a-z])", re.IGNORECASE)
 
 
 def with_pseudonyms(event: Event, mentions: re.Pattern[str], roles: Iterable[str] = PEOPLE) -> Event:
-    """Return the event, with the same hash, naming nobody in these `roles`."""
+    """Return the event with pseudonyms in these `roles`, and without a note that `mentions` someone.
+
+    Its hash stays the same.
+    """
     masked = dict(event)
     for role in roles:
         if role in masked and masked[role] != SYSTEM_AUTHOR:
@@ -96,12 +112,12 @@ def with_pseudonyms(event: Event, mentions: re.Pattern[str], roles: Iterable[str
 
 
 def is_masked(event: Event, keys: Iterable[str] = _SALTED) -> bool:
-    """Whether a name or the note has been withheld."""
+    """Return whether any of these members, by default the names and the note, has been withheld."""
     return any(f"{key}_digest" in event and f"{key}_salt" not in event for key in keys)
 
 
-def unmatched_text(event: Event) -> str | None:
-    """The key of a name or note that is not the one that its digest commits to."""
+def altered_member(event: Event) -> str | None:
+    """Return the member whose name or note does not match its digest, if there is one."""
     for key in _SALTED:
         text, salt, digest = event.get(key), event.get(f"{key}_salt"), event.get(f"{key}_digest")
         if digest is None:
@@ -116,9 +132,9 @@ def unmatched_text(event: Event) -> str | None:
     return None if event.get("reviewer") == signed else "reviewer"
 
 
-def person_name(name: str) -> str:
-    """A name fit to sign events with."""
+def person_name(name: str, noun: str = "a person") -> str:
+    """Return a name with its spaces tidied, or refuse it as unfit to name `noun` in the ledger."""
     name = " ".join(name.split())
     if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise BadInput(f"{name[:40]!r} cannot name a person: use 1 to {MAX_NAME_LENGTH} printable characters")
+        raise BadInput(f"{name[:40]!r} cannot name {noun}: use 1 to {MAX_NAME_LENGTH} printable characters.")
     return name

@@ -6,17 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from review_app.errors import Refused
+from review_app.errors import Refused, Remedy
 from review_app.ledger import payloads
-from review_app.ledger.chain import EMPTY, Chain, Head, parse_detail
-from review_app.ledger.events import JUDGEMENTS, Event
+from review_app.ledger.chain import EMPTY, Chain, Head
+from review_app.ledger.events import JUDGEMENTS, Event, parse_object
 from review_app.migrations.figure_verdicts import judged_basis
 
 VIA_QUEUE = "queue"
 """The verdict was given in serving order, so it is part of the random sample."""
 VIA_PICK = "pick"
+"""The reviewer chose the case."""
 VIA_IMPORT = "import"
-_CHANGE_NOTHING = {
+"""The verdict came from a file."""
+_NO_EFFECT_ON_RANKING = {
     payloads.Published.kind,
     payloads.Invited.kind,
     payloads.RoleChanged.kind,
@@ -38,6 +40,7 @@ class Judgement(NamedTuple):
 
     @property
     def in_order(self) -> bool:
+        """Whether it was given in the queue's order, and so is a part of the random sample."""
         return self.via == VIA_QUEUE
 
 
@@ -46,14 +49,16 @@ class Decisions:
     """The owners' decisions that change what is sorted and queued."""
 
     withdrawn: dict[str, str] = field(default_factory=dict)
-    """The reason, by run."""
+    """The name of each withdrawn run, with the reason that the owner gave."""
     dropped: dict[str, str] = field(default_factory=dict)
-    """The reason, by item."""
+    """The id of each dropped item, with the reason that the owner gave."""
     amendments: dict[str, dict[str, payloads.ReferenceAmended]] = field(default_factory=dict)
     """The latest correction of each reference, by item and field."""
     queued_rules: frozenset[str] = frozenset()
+    """The scorer's rules whose every case is to be reviewed."""
 
     def after(self, payload: payloads.Payload | None) -> "Decisions":
+        """Return the decisions as they stand after this event."""
         match payload:
             case payloads.RunWithdrawn(run=run, note=reason):
                 return replace(self, withdrawn=self.withdrawn | {run: reason})
@@ -76,26 +81,31 @@ def _without(reasons: dict[str, str], key: str) -> dict[str, str]:
 
 
 class History:
-    """Not thread-safe: its owner holds a lock."""
+    """The state that a chain's events add up to. It is not thread-safe, so its owner holds a lock.
+
+    Args:
+        chain: Where `catch_up` reads new events. With None, pass each event to `follow` instead.
+    """
 
     def __init__(self, chain: Chain | None) -> None:
-        """With no chain, it is given its events one by one, through `follow`."""
         self._chain = chain
         self.head = EMPTY
         self.last_change = 0
-        """The latest event that could have changed the ranking."""
+        """The sequence number of the latest event that could have changed the ranking."""
         self.decisions = Decisions()
         self.seeds: list[int] = []
         self.runs_added: dict[str, payloads.RunAdded] = {}
         self.settings: dict[str, str] | None = None
-        """As last recorded. None in a ledger that an earlier release began, until it is written to."""
+        """The settings as last recorded. The first release recorded none."""
         self.item_edits: dict[str, list[payloads.ItemEdited]] = {}
         self.by_case: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.by_author: defaultdict[str, list[Judgement]] = defaultdict(list)
         self.undone: set[str] = set()
+        """The ids of the judgements that no longer count."""
         self.kept_against: set[str] = set()
-        """Those of the undone that said `bad-key` of a key that an owner then kept."""
+        """Those of `undone` that said `bad-key` of a reference that an owner then kept."""
         self.set_aside: dict[str, str] = {}
+        """Each reviewer whose verdicts do not count, with the reason that the owner gave."""
         self.kept_references: set[tuple[str, str]] = set()
         """The item and basis of each reference that an owner has checked and kept."""
         self.touched: list[str] = []
@@ -103,41 +113,43 @@ class History:
 
     @property
     def chain(self) -> Chain:
+        """The chain that the events are read from."""
         assert self._chain
         return self._chain
 
     def follow(self, event: Event) -> None:
+        """Take in the next event of an exported log."""
         seq, author, kind = event["seq"], event["author"], event["kind"]
         if kind in JUDGEMENTS:
             said = event["case"], judged_basis(event), event["verdict"]
             self._add(Judgement(seq, event["id"], author, *said, kind == "ruling", event["via"]))
         else:
-            self._apply(seq, author, payloads.payload_of(event))
+            self._apply(author, event)
         self.head = Head(seq, event["hash"])
 
     def catch_up(self) -> bool:
-        """False, with nothing read, if the chain is no longer the one that was read so far."""
-        briefs = self.chain.briefs(after=self.head.seq - 1)
-        if self.head.seq and tuple(next(briefs, ())[:2]) != self.head:
+        """Take in the chain's new events. Return False, with nothing read, if the chain has been replaced."""
+        rows = self.chain.summaries(after=self.head.seq - 1)
+        if self.head.seq and tuple(next(rows, ())[:2]) != self.head:
             return False
-        for seq, digest, event_id, kind, author, case, basis, verdict, via, detail in briefs:
+        for seq, digest, event_id, kind, author, case, basis, verdict, via, detail in rows:
             if verdict is None:
                 try:
-                    self._apply(
-                        seq, author, payloads.payload_of(parse_detail(detail) | {"kind": kind, "case": case})
-                    )
+                    self._apply(author, parse_object(detail) | {"kind": kind, "case": case})
                 except TypeError:
-                    raise Refused(f"Event {seq} of the ledger is damaged. Run `arbiter verify`.") from None
+                    raise Refused(
+                        f"Event {seq} of the ledger is damaged.", Remedy("To find the damage", "verify")
+                    ) from None
             else:
                 if detail:
-                    basis = judged_basis(parse_detail(detail) | {"basis": basis})
+                    basis = judged_basis(parse_object(detail) | {"basis": basis})
                 self._add(Judgement(seq, event_id, author, case, basis, verdict, kind == "ruling", via))
             self.head = Head(seq, digest)
-            self.last_change = self.last_change if kind in _CHANGE_NOTHING else seq
+            self.last_change = self.last_change if kind in _NO_EFFECT_ON_RANKING else seq
         return True
 
     def reopening(self, cases: Iterable[str]) -> "History":
-        """A view in which the key of these cases has been kept. Read it under the same lock."""
+        """Return a view in which an owner has kept the reference of these cases. It needs the same lock."""
         view = copy.copy(self)
         view.undone = self.undone | self._bad_key_verdicts(cases)
         return view
@@ -150,8 +162,9 @@ class History:
         self.by_author[judgement.author].append(judgement)
         self.touched.append(judgement.case)
 
-    def _apply(self, seq: int, author: str, payload: payloads.Payload | None) -> None:
-        match payload:
+    def _apply(self, author: str, event: Event) -> None:
+        """Take in an event that is not a verdict or a ruling."""
+        match payload := payloads.payload_of(event):
             case payloads.VerdictUndone(case=case, undoes=undoes):
                 own = (j for j in self.by_case.get(case, ()) if j.author == author)
                 if any(j.id == undoes and j.is_ruling == payload.ruling for j in own):

@@ -15,20 +15,24 @@ BASIS = re.compile(r"[bf][0-9a-f]{15}")
 
 
 def fingerprint(*parts: object) -> str:
+    """Return the SHA-256 of these values, written as a JSON list."""
     return hashlib.sha256(orjson.dumps(parts, default=str)).hexdigest()
 
 
 def case_id(benchmark: str, item: str, field: str, identity: str) -> str:
+    """Return the id of a case. `identity` is the whole reply, or the field's raw value in a JSON object."""
     return "c" + fingerprint(benchmark, item, field, identity)[:31]
 
 
-def basis_of(item: Item, document_hash: str | None, key: ParsedReference) -> str:
-    return "b" + fingerprint(item.question, item.context, document_hash, _hashable(key))[:15]
+def basis_of(item: Item, document_hash: str | None, reference: ParsedReference) -> str:
+    """Return the hash of what a reviewer sees beside the answer. If it changes, a verdict is stale."""
+    return "b" + fingerprint(item.question, item.context, document_hash, _hashable(reference))[:15]
 
 
-def reference_fingerprint(key: ParsedReference) -> str:
-    return fingerprint(_hashable(key))[:16]
+def reference_fingerprint(reference: ParsedReference) -> str:
+    """Return the hash by which a correction names the reference that it replaces."""
+    return fingerprint(_hashable(reference))[:16]
 
 
-def _hashable(key: ParsedReference) -> object:
-    return False if key is NO_REFERENCE else key
+def _hashable(reference: ParsedReference) -> object:
+    return False if reference is NO_REFERENCE else reference

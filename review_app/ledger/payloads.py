@@ -23,6 +23,8 @@ _BY_KIND: dict[str, type["Payload"]] = {}
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class Payload:
+    """The members of one kind of event. A subclass is a frozen dataclass, registered under its `kind`."""
+
     kind: ClassVar[str]
     _defaults: ClassVar[dict[str, object]]
 
@@ -33,20 +35,26 @@ class Payload:
             cls.kind, _BY_KIND[kind] = kind, cls
 
     def members(self) -> dict[str, Any]:
+        """Return the members to store, which are those that are not at their default."""
         return {name: value for name, value in vars(self).items() if value is not self._defaults[name]}
 
 
 def payload_of(event: Mapping[str, Any]) -> Payload | None:
-    """None for a kind that a later release added. Raises TypeError where a member is missing."""
+    """Return an event's payload, or None for a kind that a later release added.
+
+    Raises TypeError if a member is missing.
+    """
     kind = _BY_KIND.get(event["kind"])
     return kind(**{name: event[name] for name in kind._defaults if name in event}) if kind else None
 
 
 class VerdictGiven(Payload, kind="verdict"):
+    """A reviewer judged a case."""
+
     case: str
     basis: str
     stale: bool
-    # Enough to read the event without the workspace. Absent where the case had left the board.
+    # These let the event be read without the workspace. They are absent if the case no longer existed.
     item: str | None = None
     field: str | None = None
     question: str | Absent | None = ABSENT
@@ -64,16 +72,18 @@ class VerdictGiven(Payload, kind="verdict"):
     ms: int | Absent | None = ABSENT
     """How long the case was on screen."""
     together: str | None = None
-    """An id shared by the verdicts that were given with one chord."""
+    """An id shared by the verdicts that were given with one key combination."""
     source: str | None = None
     """Where an imported verdict came from."""
 
 
 class RulingGiven(VerdictGiven, kind="ruling"):
-    pass
+    """An owner ruled on a case, which overrides the reviewers' verdicts."""
 
 
 class VerdictUndone(Payload, kind="undo"):
+    """Someone took back a verdict or ruling of their own."""
+
     case: str
     undoes: str
     ruling: bool = False
@@ -84,12 +94,16 @@ class VerdictUndone(Payload, kind="undo"):
 
 
 class SeedSet(Payload, kind="seed-set"):
+    """The seed of the random samples was first set, or changed."""
+
     seed: int
     values: dict[str, str] | None = None
     """In a ledger's first event, the settings that it begins with, as `SettingsChanged` has them."""
 
 
 class RunAdded(Payload, kind="run-added"):
+    """A run of answers or of advice was stored."""
+
     run: str
     run_hash: str
     models: Sequence[str]
@@ -98,20 +112,24 @@ class RunAdded(Payload, kind="run-added"):
 
 
 class RunDecision(Payload):
+    """An owner's decision on whether a run counts."""
+
     run: str
     models: Sequence[str]
     note: str
 
 
 class RunWithdrawn(RunDecision, kind="run-withdrawn"):
-    pass
+    """An owner took a run out of the ranking."""
 
 
 class RunReinstated(RunDecision, kind="run-reinstated"):
-    pass
+    """An owner put a withdrawn run back."""
 
 
 class ReferenceKept(Payload, kind="key-kept"):
+    """An owner checked a doubted reference and kept it."""
+
     item: str
     field: str
     question: str | None
@@ -123,38 +141,48 @@ class ReferenceKept(Payload, kind="key-kept"):
 
 
 class ReferenceAmended(Payload, kind="key-amended"):
+    """An owner corrected a reference. `items.jsonl` is not changed."""
+
     item: str
     field: str
     question: str | None
     over: str
-    """The fingerprint of the key in `items.jsonl` that this lies over."""
+    """The fingerprint of the reference in `items.jsonl`. If that is edited later, the edit wins."""
     was: list[str] | None
     reference: list[str] | None
     note: str
 
 
 class ItemDropped(Payload, kind="item-dropped"):
+    """An owner took an item out of the benchmark."""
+
     item: str
     question: str | None
     note: str
 
 
 class ItemReinstated(Payload, kind="item-reinstated"):
+    """An owner put a dropped item back."""
+
     item: str
     note: str
 
 
 class RuleQueued(Payload, kind="rule-queued"):
+    """An owner sent every case that one rule of the scorer sorted to the queue."""
+
     rule: str
     note: str | None = None
 
 
 class SettingsChanged(Payload, kind="settings-changed"):
+    """`benchmark.toml` was changed."""
+
     settings: Sequence[str]
     grid_hash: str
     """The SHA-256 of the file as it was saved."""
     note: str | None = None
-    """The reason, and each value before and after: here, where a publication can withhold them."""
+    """The reason, and each value before and after. They are in the note so that they can be withheld."""
     values: dict[str, str] | None = None
     """Each setting that is now not at its default. A private text is given by its digest."""
 
@@ -169,36 +197,46 @@ class ItemEdited(Payload, kind="item-edited"):
 
 
 class AboutPerson(Payload):
+    """An event about someone's access or standing."""
+
     subject: str
     """Salted as an author is, so that a publication can withhold it."""
 
 
 class Invited(AboutPerson, kind="invited"):
+    """An owner invited someone to the desk."""
+
     role: str
 
 
 class RoleChanged(AboutPerson, kind="role-changed"):
+    """An owner gave someone another role."""
+
     role: str
     former_role: str
 
 
 class AccessRevoked(AboutPerson, kind="access-revoked"):
-    pass
+    """An owner ended someone's access."""
 
 
 class ReviewerDecision(AboutPerson):
+    """An owner's decision on whether a reviewer's verdicts count."""
+
     note: str
 
 
 class ReviewerSetAside(ReviewerDecision, kind="reviewer-set-aside"):
-    pass
+    """An owner stopped a reviewer's verdicts from counting."""
 
 
 class ReviewerReinstated(ReviewerDecision, kind="reviewer-reinstated"):
-    pass
+    """An owner let a reviewer's verdicts count again."""
 
 
 class Published(Payload, kind="published"):
+    """A ranking was published."""
+
     publication: str
     publication_hash: str
     status: str

@@ -1,4 +1,4 @@
-"""The ledger's tables. Only `events` is a record; the others hold what is true for now."""
+"""The ledger's tables. Only `events` is a record; the others hold current state."""
 
 from sqlalchemy import Boolean, Column, Double, Integer, MetaData, Table, Text, UniqueConstraint
 

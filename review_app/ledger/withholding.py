@@ -1,4 +1,4 @@
-"""A log that gives nothing of a private test set away."""
+"""Removing the texts of a private test set from an audit log."""
 
 from collections import defaultdict
 
@@ -14,17 +14,24 @@ _NUMBERED_AS = {"item": "item", "case": "case", "basis": "basis", "id": "event",
 
 
 class Withholder:
-    """Numbers replace the ids, which are hashes of the texts: a short reply is soon guessed from one."""
+    """Blanks the texts of events, and replaces their ids with serial numbers.
+
+    The ids are hashes of the texts, and a short reply is soon guessed from its hash.
+    """
 
     def __init__(self) -> None:
         self._numbers: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
     def alias(self, noun: str, name: str) -> str:
+        """Return the stand-in for an id, such as `item-3`. The same id always gets the same one."""
         numbers = self._numbers[noun]
         return f"{noun}-{numbers.setdefault(name, len(numbers) + 1)}"
 
     def event(self, event: Event) -> Event:
-        """Its hash covers what it quotes, so an event about an item keeps its hash and cannot prove it."""
+        """Return an event without its texts.
+
+        One about an item keeps its hash, which covers those texts and so can no longer be checked.
+        """
         if "item" not in event and "case" not in event:
             without_note = {key: value for key, value in event.items() if key != "note_salt"}
             return without_note | {"note": WITHHELD} if "note" in event else event
