@@ -12,7 +12,7 @@ from review_app.calling.calls import Called
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
 from review_app.intake.verdicts import read_verdicts
-from review_app.ledger.events import MAX_NAME_LENGTH, Verdict
+from review_app.ledger.events import Verdict, person_name
 from review_app.ledger.identity import fingerprint
 from review_app.review.advice import HARNESS
 from review_app.review.verdict_rows import case_numbers, given_rows
@@ -31,24 +31,21 @@ class Advised(Called):
 
 
 def adviser_name(name: str) -> str:
-    name = " ".join(name.split())
-    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise BadInput(
-            f"{name[:40]!r} cannot name an adviser: use 1 to {MAX_NAME_LENGTH} printable characters."
-        )
+    """Return an adviser's name with its spaces tidied, or refuse it."""
+    name = person_name(name, "an adviser")
     if name == HARNESS:
-        raise BadInput(f"{HARNESS!r} names the scores that came with the answers. Choose another --name.")
+        raise BadInput(f"{HARNESS!r} names the scores that came with the answers. Choose another name.")
     return name
 
 
 def advise_from(
     live: LiveBenchmark, given: Path | Iterable[Mapping[str, Any]], name: str, author: str, *, dry_run: bool
 ) -> Advised:
-    """All the rows or none."""
+    """Store the opinions in a file or in rows. If any row is faulty, none is stored."""
     result = Advised(adviser=adviser_name(name))
     files = [given] if isinstance(given, Path) else []
     rows = read_verdicts(given, result.warnings) if isinstance(given, Path) else given_rows(given, "advice")
-    opinions = _opinions(live, rows, files[0] if files else "advice", result.warnings)
+    opinions = _opinions(live, rows, given if files else "advice", result.warnings)
     result.opinions = len(opinions)
     if opinions and not dry_run:
         identity = fingerprint(result.adviser, sorted(map(tuple, opinions)))
@@ -65,7 +62,12 @@ def store_advice(
     identity: str,
     author: str,
 ) -> tuple[Run, bool]:
-    """The run, and whether it was there already, as the adviser's latest word."""
+    """Store opinions as a run, and return it with whether it was the adviser's latest run already.
+
+    Args:
+        files: The files that the opinions came from, which are kept with the run.
+        identity: A hash by which the same opinions are recognised when they are given again.
+    """
     withdrawn = live.history().decisions.withdrawn
     with live.paths.lock("add"):
         own = [
@@ -82,24 +84,26 @@ def store_advice(
 def _opinions(
     live: LiveBenchmark, rows: Sequence[VerdictRow], source: object, warnings: list[str]
 ) -> list[Opinion]:
+    """Return one opinion for each case that the rows judge, and add to `warnings` what is amiss."""
     snapshot = live.snapshot()
     on_case: defaultdict[int, list[VerdictRow]] = defaultdict(list)
     for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
         if row.verdict not in SIDE:
             raise BadInput.at(source, row.row, f"{row.verdict!r} is not a verdict: use {', '.join(Verdict)}")
         on_case[number].append(row)
-    opinions, torn, stale = [], [], 0
+    opinions, conflicts, stale = [], [], 0
     for number, said in on_case.items():
         last, basis = said[-1], snapshot.board.basis_of(number)
         other = next((row for row in said if SIDE[row.verdict] != SIDE[last.verdict]), None)
-        torn += [f"{other.row} and {last.row}"] if other else []
+        if other:
+            conflicts.append(f"{other.row} and {last.row}")
         stale += last.basis not in (None, "", basis)
         verdict = Verdict.UNSURE.value if other else last.verdict
         opinions.append(Opinion(snapshot.board.id_of(number), last.basis or basis, verdict, last.note))
-    if torn:
+    if conflicts:
         warnings.append(
-            f"{source}: the same answer is judged both ways in {count(len(torn), 'case')}, as in rows "
-            f"{torn[0]}. The adviser is taken to be unsure of those."
+            f"{source}: the same answer is judged both ways in {count(len(conflicts), 'case')}, as in rows "
+            f"{conflicts[0]}. The adviser is taken to be unsure of those."
         )
     if stale:
         warnings.append(

@@ -1,4 +1,4 @@
-"""What is asked for, what is sent, and what comes back."""
+"""The records of a round of calls: its options, what is sent, what comes back, and the result."""
 
 from dataclasses import dataclass, field
 from threading import Event
@@ -7,18 +7,20 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, InstanceOf
 
-from review_app.errors import BadInput, Refused
+from review_app.errors import BadInput, Refused, Remedy
 from review_app.options import CheckedOptions
 from review_app.progress import Progress
 from review_app.store.runs import TreatAs
 from review_app.store.slots import Asked
 
+OWN_SERVER = Remedy("For a server of your own", "--base-url", "URL")
+
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Stopped = Literal["budget", "cost", "asked"]
-"""`cost` means that a round with no budget has spent far more than was likely."""
+"""Why a round ended early. `cost` means that it had no budget, and spent far more than was likely."""
 
 
-def _is_an_address(url: str) -> str:
+def _checked_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("write it like http://localhost:11434/v1")
@@ -28,19 +30,22 @@ def _is_an_address(url: str) -> str:
 
 
 class Options(CheckedOptions):
-    """Those of `run` and of `advise --model`."""
+    """The options that `run` and `advise --model` share. `docs/commands.md` describes them."""
 
-    base_url: Annotated[str, AfterValidator(_is_an_address)] | None = None
+    base_url: Annotated[str, AfterValidator(_checked_url)] | None = None
     concurrency: int = Field(default=8, ge=1, le=256)
     budget: Dollars | None = None
-    price: tuple[Dollars, Dollars] | None = Field(default=None, description="A million tokens in, and out.")
+    price: tuple[Dollars, Dollars] | None = None
+    """The price of a million input tokens, and of a million output tokens."""
     limit: int | None = Field(default=None, ge=1)
     again: bool = False
     yes: bool = False
     dry_run: bool = False
     progress: Progress | None = None
     stop: InstanceOf[Event] | None = None
+    """Setting this event ends the round."""
     agreed: "InstanceOf[Called] | None" = None
+    """A plan that someone has seen and accepted."""
 
     @property
     def is_local(self) -> bool:
@@ -49,14 +54,19 @@ class Options(CheckedOptions):
 
 
 class RunOptions(Options):
+    """The options of `run`."""
+
     repeats: int = Field(default=1, ge=1, le=1000)
     checkers: bool = False
     treat_as: TreatAs | None = None
-    name: str | None = Field(default=None, description="What to rank the model as.")
+    name: str | None = None
+    """The name to rank the model under."""
 
 
 @dataclass(frozen=True)
 class Prompt:
+    """What one call sends to a model."""
+
     system: str | None
     text: str
     document: str | None = None
@@ -73,17 +83,17 @@ class Task(NamedTuple):
     """One call to make."""
 
     key: tuple[str, int | str]
-    """An item and a repeat, or a case and its basis."""
+    """An item's id and a repeat number, or a case's id and its basis."""
     number: int
-    """Of the item or the case."""
+    """The number of the item or the case on the board."""
     failed_before: bool = False
-    asked: Asked | None = None
+    asked: Asked = Asked()
     """Digests of the item, so that a kept reply is not taken for the reply to an edited question."""
 
 
 @dataclass(frozen=True)
 class Reply:
-    """Its names are those of an answers file."""
+    """What one call returned. The members are named like the columns of an answers file."""
 
     reply: str = ""
     reasoning: str | None = None
@@ -99,18 +109,18 @@ class Reply:
 
 @dataclass
 class ModelCalls:
-    """One model's part: the plan, and then what came of it."""
+    """One model's part of a round: first the plan, and then what came of it."""
 
     model: str
-    calls: int
-    """To make."""
+    calls: int = 0
+    """How many calls are to be made."""
     kept: int = 0
-    """Replies from an attempt that was cut short, which are not asked for again."""
+    """How many replies an interrupted round left, which are not asked for again."""
     likely_input_tokens: int = 0
-    """A call."""
+    """The likely size of one prompt. `likely_output_tokens` is that of one reply."""
     likely_output_tokens: int = 0
     likely_cost_usd: float | None = None
-    """Of all the calls to make. None where the price is not known."""
+    """The likely cost of all the calls, or None if the price is not known."""
     replies: int = 0
     failed_calls: int = 0
     cut_off: int = 0
@@ -125,20 +135,23 @@ class Called:
 
     models: list[ModelCalls] = field(default_factory=list)
     prompt: Prompt | None = None
-    """The first that is to be sent."""
+    """The first prompt that is to be sent."""
     stopped: Stopped | None = None
     """Why calls are left to make."""
     runs: list[str] = field(default_factory=list)
-    """The names of those that were stored."""
+    """The names of the runs that were stored."""
     taken_as: list[str] = field(default_factory=list)
+    """Sentences that say what the replies are to the earlier ones, such as a further repeat."""
     warnings: list[str] = field(default_factory=list)
 
     @property
     def calls(self) -> int:
+        """How many calls are to be made, over all models."""
         return sum(model.calls for model in self.models)
 
     @property
     def likely_cost_usd(self) -> float | None:
+        """The likely cost of all the calls, or None if any model's price is not known."""
         costs = [model.likely_cost_usd for model in self.models if model.calls]
         return None if None in costs else sum(cost or 0 for cost in costs)
 
@@ -148,14 +161,15 @@ class Called:
 
     @property
     def complete(self) -> bool:
+        """Whether every planned call got a reply."""
         return all(model.replies == model.calls for model in self.models)
 
 
 class Unconfirmed(Refused):
     """The calls could cost much, and nobody has agreed to them. No call was made."""
 
-    def __init__(self, message: str, plan: Called) -> None:
-        super().__init__(message)
+    def __init__(self, plan: Called, cause: str, *remedies: Remedy) -> None:
+        super().__init__(cause, *remedies)
         self.plan = plan
 
 

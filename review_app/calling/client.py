@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import cast
 
@@ -15,9 +15,9 @@ from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, Sys
 from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.settings import ModelSettings
 
-from review_app.calling.calls import Options, Prompt, Reply
+from review_app.calling.budget import cost_of
+from review_app.calling.calls import OWN_SERVER, Options, Prompt, Reply
 from review_app.calling.connection import LONGEST_WAIT_S, Connection, key_variable
-from review_app.calling.prices import cost_of
 from review_app.errors import BadInput, Refused
 from review_app.intake.finish_reasons import ending
 
@@ -26,67 +26,75 @@ _PADDING = "This line only makes the prompt longer. " * 8
 _TIMED_OUT = (408, 504, 524)
 _LONGEST_ERROR = 500
 _KEY_VARIABLE = re.compile(r"_(?:KEY|TOKEN|SECRET)$|_TOKEN_")
-# A shorter one is a word that a local server is given in place of a key, and a reply may well use it.
+# A short key is often a plain word that a local server accepts, and a reply may well use that word.
 _SHORTEST_KEY_IN_REPLY, _SHORTEST_KEY_IN_ERROR = 16, 4
-_EXTRAS = {"anthropic": "arbiter-desk[anthropic]", "google": "arbiter-desk[google]"}
 
 
 class Cause(Enum):
-    LIMITED = auto()
-    """Every call should wait."""
-    PASSING = auto()
+    """Why an attempt failed, which decides whether to try again."""
+
+    RATE_LIMITED = auto()
+    """Every call to the model should wait."""
+    TRANSIENT = auto()
+    """Another attempt may succeed."""
     UNREACHABLE = auto()
+    """There was no connection to the server."""
     ITEM = auto()
-    """This prompt cannot be taken, whatever becomes of the others."""
+    """This prompt cannot be taken, which says nothing of the others."""
     REJECTED = auto()
+    """The server refused the request, and may refuse the others too."""
     FORBIDDEN = auto()
-    """Either the key's fault, or a filter's."""
-    HOPELESS = auto()
+    """Either the API key or a content filter is to blame."""
+    FATAL = auto()
+    """No call to the model can succeed."""
 
 
+@dataclass
 class Failure(Exception):
-    """A failed attempt. Its text holds no key, and `billed_usd` is None where the cost is not known."""
+    """A failed attempt."""
 
-    def __init__(
-        self,
-        cause: Cause,
-        text: str,
-        advice: str = "",
-        wait_s: float | None = None,
-        billed_usd: float | None = None,
-    ) -> None:
-        super().__init__(text)
-        self.cause, self.advice, self.wait_s, self.billed_usd = cause, advice, wait_s, billed_usd
+    cause: Cause
+    text: str
+    """What went wrong. It holds no API key."""
+    billed_usd: float | None
+    """What the attempt cost, or None if that is not known."""
+    advice: str = ""
+    wait_s: float | None = None
+    """How long the server asked to wait before another attempt."""
 
 
-class Client:
+class Client(Connection):
+    """A connection that makes calls, and strikes every API key out of what comes back."""
+
     def __init__(self, name: str, options: Options) -> None:
         self._name, self._options = name, options
         keys = {value.strip() for variable, value in os.environ.items() if _KEY_VARIABLE.search(variable)}
         self._keys = sorted(keys, key=len, reverse=True)
         self._context_windows: set[int | None] = set()
+        """The token counts to which the server has been found to cut prompts."""
         try:
-            self.connection = Connection(name, options.base_url)
+            super().__init__(name, options.base_url)
         except ImportError:
             provider = name.partition(":")[0].partition("-")[0]
-            extra = _EXTRAS.get(provider, f"pydantic-ai-slim[{provider}]")
+            package = "arbiter-desk" if provider in ("anthropic", "google") else "pydantic-ai-slim"
             raise Refused(
-                f"{name} needs a package that is not installed. Install the extra {extra}."
+                f"{name} needs a package that is not installed. Install the extra {package}[{provider}]."
             ) from None
         except Exception as error:  # Each provider's library has its own, for a missing key or setting.
             if unset := re.search(r"`(\w+)` environment variable", str(error)):
                 raise BadInput(
                     f"{name} needs the environment variable {unset[1]}, which is not set."
                 ) from None
-            hint = " For a server of your own, give --base-url." if "Unknown" in str(error) else ""
-            raise BadInput(f"{name} cannot be asked. {self._brief(str(error)).rstrip('.')}.{hint}") from None
-        self.model = self.connection.model
+            raise BadInput(
+                f"{name} cannot be asked. {self._brief(str(error)).rstrip('.')}.",
+                *[OWN_SERVER] if "Unknown" in str(error) else [],
+            ) from None
 
     async def ask(self, prompt: Prompt, pages: Sequence[tuple[bytes, str]]) -> Reply:
         """Make one attempt. Raises `Failure`, also for a failure that the server reports as a success."""
         reply = await self._request(prompt, pages)
         if reply.error:
-            raise Failure(Cause.PASSING, reply.error, billed_usd=reply.cost_usd)
+            raise Failure(Cause.TRANSIENT, reply.error, reply.cost_usd)
         if self._may_be_cut(prompt, reply) and reply.input_tokens not in self._context_windows:
             # A server that cuts prompts reports no more tokens for a longer one.
             longer = replace(prompt, text=_PADDING + prompt.text, sampling={"max_tokens": 1})
@@ -95,9 +103,12 @@ class Client:
             if check.input_tokens == reply.input_tokens:
                 self._context_windows.add(reply.input_tokens)
         if reply.input_tokens in self._context_windows:
-            cause = f"the server cut the prompt to {reply.input_tokens:,} tokens"
-            remedy = "Raise its context length (OLLAMA_CONTEXT_LENGTH, for Ollama)."
-            raise Failure(Cause.ITEM, f"{cause}. {remedy}", billed_usd=reply.cost_usd)
+            raise Failure(
+                Cause.ITEM,
+                f"the server cut the prompt to {reply.input_tokens:,} tokens. "
+                "Raise its context length (OLLAMA_CONTEXT_LENGTH, for Ollama).",
+                reply.cost_usd,
+            )
         return reply
 
     def _may_be_cut(self, prompt: Prompt, reply: Reply) -> bool:
@@ -123,9 +134,7 @@ class Client:
                 self.model, [request], model_settings=cast(ModelSettings, settings), instrument=False
             )
         except Exception as error:  # One strange response must not end the round.
-            failure = self._failure(error)
-            failure.billed_usd = None if _may_be_billed(error) else 0
-            raise failure from None
+            raise self._failure(error) from None
         return self._reply(response, time.perf_counter() - started)
 
     def _reply(self, response: ModelResponse, seconds: float) -> Reply:
@@ -150,57 +159,61 @@ class Client:
         )
 
     def _failure(self, error: Exception) -> Failure:
-        status = error.status_code if isinstance(error, faults.ModelHTTPError) else None
-        text = self._brief(
-            f"HTTP {status}: {_message(error.body)}"
-            if isinstance(error, faults.ModelHTTPError)
-            else str(error) or repr(error)
-        )
+        if isinstance(error, faults.ModelHTTPError):
+            status, text = error.status_code, f"HTTP {error.status_code}: {_message(error.body)}"
+            may_be_billed = status in _TIMED_OUT
+        else:
+            status, text, may_be_billed = None, str(error) or repr(error), _reached_the_server(error)
         wait_s = getattr(error, "retry_after", None)
-        key = key_variable(self._options.base_url) if self._options.base_url else "the API key"
-        address = ", and --base-url, which usually ends in /v1" if self._options.base_url else ""
+        cause, advice = self._diagnose(error, status, wait_s)
+        return Failure(cause, self._brief(text), None if may_be_billed else 0, advice, wait_s)
+
+    def _diagnose(self, error: Exception, status: int | None, wait_s: float | None) -> tuple[Cause, str]:
+        """Return the cause of an error, with advice for when it ends the round."""
+        url = self._options.base_url
         match error:
             case faults.ModelAuthenticationError():
-                return Failure(Cause.FORBIDDEN if status == 403 else Cause.HOPELESS, text, f"Check {key}.")
+                key = key_variable(url) if url else "the API key"
+                return Cause.FORBIDDEN if status == 403 else Cause.FATAL, f"Check {key}."
             case faults.ModelNotFoundError():
-                return Failure(Cause.HOPELESS, text, f"Check the model's name{address}.")
+                address = ", and the server's address, which usually ends in /v1" if url else ""
+                return Cause.FATAL, f"Check the model's name{address}."
             case faults.ModelQuotaExceededError():
-                return Failure(Cause.HOPELESS, text, "The account's quota or credit is used up.")
+                return Cause.FATAL, "The account's quota or credit is used up."
             case faults.ModelContextWindowExceededError() | faults.ContentFilterError():
-                return Failure(Cause.ITEM, text)
+                return Cause.ITEM, ""
             case faults.ModelRequestRejectedError() | faults.ModelInvalidResponseError():
-                return Failure(Cause.REJECTED, text)
+                return Cause.REJECTED, ""
             case _ if wait_s and wait_s > LONGEST_WAIT_S:
-                return Failure(
-                    Cause.HOPELESS, text, f"The provider asks for a wait of {wait_s / 60:,.0f} minutes."
-                )
+                return Cause.FATAL, f"The provider asks for a wait of {wait_s / 60:,.0f} minutes."
             case faults.ModelRateLimitError():
-                return Failure(Cause.LIMITED, text, "Try a lower --concurrency.", wait_s)
+                return Cause.RATE_LIMITED, ""
             case faults.ModelConnectionError() if not isinstance(error, faults.ModelTimeoutError):
-                return Failure(Cause.UNREACHABLE, text, f"Is {self.model.base_url} up, and within reach?")
+                return Cause.UNREACHABLE, f"Is {self.model.base_url} up, and within reach?"
             case faults.ModelAPIError() if status is None or status in (408, 409) or status >= 500:
-                return Failure(Cause.PASSING, text, wait_s=wait_s)
-        return Failure(Cause.REJECTED, text)
+                return Cause.TRANSIENT, ""
+        return Cause.REJECTED, ""
 
     def _clean(self, text: str, shortest: int = _SHORTEST_KEY_IN_REPLY) -> str:
+        """Return a text without API keys of at least the `shortest` length, and without lone surrogates."""
         for key in self._keys:
             text = text.replace(key, "[key]") if len(key) >= shortest else text
         return text.encode(errors="replace").decode()
 
     def _brief(self, text: str) -> str:
+        """Return an error's text as one short line without API keys."""
         return " ".join(self._clean(text, _SHORTEST_KEY_IN_ERROR).split())[:_LONGEST_ERROR]
 
 
-def _may_be_billed(error: BaseException | None) -> bool:
-    """Return whether the model may have worked on a request whose reply never came."""
-    if isinstance(error, faults.ModelHTTPError):
-        return error.status_code in _TIMED_OUT
+def _reached_the_server(error: BaseException | None) -> bool:
+    """Return whether a connection was made, so that the model may have worked on the request."""
     while error and not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
         error = error.__cause__
     return error is None
 
 
 def _message(body: object) -> object:
+    """Return the innermost message of an error's body."""
     while isinstance(body, dict) and (
         inner := body.get("error") or body.get("message") or body.get("detail")
     ):

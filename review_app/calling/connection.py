@@ -29,11 +29,14 @@ _NAMES_IN_REQUESTS = {
 
 
 class Connection:
-    """Opens `name` at `base_url`, or at its provider where that is None."""
+    """A connection to the model `name`, at `base_url` or, if that is None, at its provider."""
 
     def __init__(self, name: str, base_url: str | None) -> None:
         self.settings_sent: set[str] | None = None
-        """The library leaves out what a model lacks, often silently. None until a request has been seen."""
+        """The sampling settings that the first request held, or None if no request has been seen.
+
+        The library leaves out those that a model lacks, often silently.
+        """
         self.http = httpx2.AsyncClient(
             timeout=httpx2.Timeout(LONGEST_WAIT_S, connect=10),
             limits=httpx2.Limits(max_connections=None),
@@ -82,6 +85,7 @@ def _is_openai(base_url: str) -> bool:
 
 
 def _names_in(body: object) -> Iterator[str]:
+    """Yield the name of every member of a JSON object, and of the objects nested in it."""
     for name, value in body.items() if isinstance(body, dict) else ():
         yield name
         yield from _names_in(value)

@@ -15,7 +15,7 @@ _BYTES_A_PAGE, _BYTES_A_REQUEST = 3_500_000, 14_000_000
 
 def pages_for_a_model(folder: Path, name: str) -> list[tuple[bytes, str]]:
     """Return the bytes and media type of each page."""
-    document = describe(folder, name, lambda _: [])
+    document = describe(folder, name)
     if document.problem or document.pages > MOST_PAGES:
         raise DocumentUnavailable(document.problem or f"The document has more than {MOST_PAGES} pages.")
     most_bytes = min(_BYTES_A_PAGE, _BYTES_A_REQUEST // max(document.pages, 1))
@@ -26,12 +26,14 @@ def pages_for_a_model(folder: Path, name: str) -> list[tuple[bytes, str]]:
 
 
 def _fitted(content: bytes, media_type: str, most_bytes: int) -> tuple[bytes, str]:
+    """Return an image as it is if it can be sent so, and else as an upright JPEG within the limits."""
     with Image.open(io.BytesIO(content)) as image:
         # Providers ignore a photo's EXIF rotation, and have no need of the place where it was taken.
         if len(content) <= most_bytes and max(image.size) <= _LONGEST_SIDE and not image.getexif():
             return content, media_type
         upright = ImageOps.exif_transpose(image).convert("RGBA")
-    page = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+    page = Image.new("RGB", upright.size, "white")
+    page.paste(upright, mask=upright)
     side = _LONGEST_SIDE
     while True:
         page.thumbnail((side, side))

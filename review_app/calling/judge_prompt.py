@@ -36,6 +36,7 @@ _VERDICT = re.compile(
 
 
 def judge_prompt(case: Case, grid: Grid) -> Prompt:
+    """Return the prompt that asks a model for its verdict on a case."""
     item = case.item
     data: dict[str, object] = {
         name: text for name, text in (("question", item.question), ("source", item.context)) if text
@@ -59,5 +60,6 @@ def judge_prompt(case: Case, grid: Grid) -> Prompt:
 
 
 def verdict_in(reply: str) -> str | None:
+    """Return the verdict that a judge's reply ends with, if it ends with one."""
     found = _VERDICT.search(reply.strip())
     return found[1].lower().replace("incorrect", "wrong") if found else None

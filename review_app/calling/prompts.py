@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from review_app.calling.calls import Prompt
-from review_app.calling.shape import Shape, placeholder
+from review_app.calling.reply_shape import Shape, placeholder
 from scoring import PLAIN_FIELD, Grid
 from scoring.grader import grader_of
 from scoring.nesting import is_rows
@@ -18,19 +18,24 @@ ItemRow = Mapping[str, Any]
 
 
 class Prompter:
+    """Makes the prompt for each of a benchmark's `items`, as the `grid` says."""
+
     def __init__(self, grid: Grid, items: Iterable[ItemRow]) -> None:
         self._grid, self._shape = grid, Shape()
+        self.settings = grid.model_dump(mode="json", include={"prompt", "answer_marker"}, exclude_none=True)
+        """The settings that the prompts depend on. They are stored with a run."""
         self._objects_ahead: Counter[str | None] = Counter()
-        """By task: how many more of its references are objects than are not."""
+        """For each task, how many more of its references are objects than are not."""
         self._given: set[str] = set()
         for item in items:
             self._given |= item.keys()
             if (reference := _reference(item)) is not None:
                 self._objects_ahead[item.get("task")] += 1 if isinstance(reference, dict) else -1
-                self._shape.take(reference)
-        self._shape.take_names(grid)
+                self._shape.add_reference(reference)
+        self._shape.add_declared_fields(grid)
 
     def prompt(self, item: ItemRow, repeat: int = 1) -> Prompt:
+        """Return the prompt for an item. Each further `repeat` adds 1 to the seed."""
         spec, source = self._grid.prompt, item.get("context") or ""
         values = {"question": item.get("question") or "", "context": source}
         values["instructions"] = self._instructions(item)
@@ -46,6 +51,7 @@ class Prompter:
         return Prompt(spec.system and filled(spec.system, values), text, item.get("document"), sampling)
 
     def warnings(self) -> list[str]:
+        """Return a warning for each part of the items that the template keeps from the models."""
         spec = self._grid.prompt
         used = slots_in(f"{spec.system} {spec.template}") if spec.template else self._given
         return [
@@ -55,6 +61,7 @@ class Prompter:
         ]
 
     def _instructions(self, item: ItemRow) -> str:
+        """Return the text that tells a model how to answer and how to abstain."""
         grid = self._grid
         if not grader_of(grid).compares_with_references:
             return (
@@ -78,7 +85,7 @@ class Prompter:
         )
 
     def _members(self, item: ItemRow) -> dict[str, Shape]:
-        """The fields to ask for. Empty where the answer is one value."""
+        """Return the fields to ask for. There are none if the answer is one value."""
         reference, members = _reference(item), self._shape.members
         if isinstance(reference, dict):
             return {name: member for name, member in members.items() if name in reference}
@@ -93,6 +100,6 @@ class Prompter:
 
 
 def _reference(item: ItemRow) -> object:
-    """A bare list of rows is asked for as an object's one field."""
+    """Return an item's reference. A bare list of rows is wrapped as the one field of an object."""
     reference = item.get("reference")
     return {PLAIN_FIELD: reference} if is_rows(reference) else reference

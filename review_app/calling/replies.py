@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import orjson
@@ -9,11 +10,12 @@ import pyarrow as pa
 
 from review_app.board.live import LiveBenchmark
 from review_app.calling.calls import Called, Prompt, RunOptions, SystemUnclear, Task
-from review_app.calling.errand import carry_out
-from review_app.calling.journal import SETTINGS, Journal
-from review_app.calling.prompts import Prompter
-from review_app.errors import BadInput, Refused
+from review_app.calling.jobs import CallJob, model_names, run_jobs
+from review_app.calling.journal import SETTINGS, Entry
+from review_app.calling.prompts import ItemRow, Prompter
+from review_app.errors import BadInput, Refused, Remedy
 from review_app.intake.records import CALL_SCHEMA
+from review_app.ledger.events import parse_object
 from review_app.names import known_spelling, name_key
 from review_app.store.layout import keep_bytes_in_git
 from review_app.store.runs import Run, stored_runs, write_run
@@ -27,184 +29,155 @@ _NEW_CALLS = pa.schema(
 )
 
 
-def ask_for_replies(
-    live: LiveBenchmark,
-    models: Sequence[str],
-    options: RunOptions,
-    author: str,
-) -> Called:
+def ask_for_replies(live: LiveBenchmark, models: Sequence[str], options: RunOptions, author: str) -> Called:
+    """Ask each model for the replies that it lacks, and store those as one run for each model."""
     if options.name is not None and (
         len(models) != 1 or not (options.name.strip() and options.name.isprintable())
     ):
         raise BadInput("--name takes a name, and one --model to give it to.")
-    options = options.model_copy(update={"again": options.again or options.treat_as in ("repeat", "version")})
-    result = Called()
-    errand = _Replies(live, options, author, result)
-    carry_out(live, errand, models, options, result)
+    if options.treat_as in ("repeat", "version"):
+        options = options.model_copy(update={"again": True})
+    snapshot, items, asked = live.snapshot(), {}, {}
+    for row in snapshot.rows("calling.items"):
+        item = items[row["item_no"]] = orjson.loads(row["json"])
+        asked[item["id"]] = Asked(row["question"], row["context"], row["document"])
+    if not items:
+        raise Refused("There are no items to ask about.", Remedy("To add them", "add", "--items FILE"))
+    for item in list(items.values())[: options.limit]:
+        if not any(map(item.get, Asked._fields)):
+            raise Refused(f"The item {item['id']!r} has no question, source or document to ask about.")
+    if options.checkers and (options.repeats > 1 or not snapshot.grader.compares_with_references):
+        raise BadInput("Checkers vote once on each reference: they take no repeats, and need references.")
+    prompter = Prompter(snapshot.grid, items.values())
+    result = Called(warnings=prompter.warnings())
+    jobs = [
+        _ReplyJob(model, live, snapshot, options, author, result, items, asked, prompter)
+        for model in model_names(models, options)
+    ]
+    run_jobs(jobs, options, result)
     return result
 
 
-class _Replies:
+@dataclass
+class _ReplyJob(CallJob):
+    """Asks one model about the benchmark's items."""
+
     key_names = ("item", "repeat")
 
-    def __init__(self, live: LiveBenchmark, options: RunOptions, author: str, result: Called) -> None:
-        self._live, self._options, self._author, self._result = live, options, author, result
-        self._start = start = live.snapshot()
-        table = start.table("calling.items")
-        self._items = dict(
-            zip(table["item_no"].to_pylist(), map(orjson.loads, table["json"].to_pylist()), strict=True)
-        )
-        digests = zip(*(table[part].to_pylist() for part in Asked._fields), strict=True)
-        self._asked = {
-            item["id"]: Asked(*own) for item, own in zip(self._items.values(), digests, strict=True)
-        }
-        self._wanted = list(self._items)[: options.limit]
-        self._prompter = Prompter(start.grid, self._items.values())
-        self._asked_with = start.grid.model_dump(
-            mode="json", include={"prompt", "answer_marker"}, exclude_none=True
-        )
-        result.warnings += self._prompter.warnings()
-        self._refuse_what_cannot_be_asked()
+    options: RunOptions
+    items: dict[int, ItemRow]
+    """Every item, by its number on the board."""
+    asked: dict[str, Asked]
+    """The digests of every item, by its id."""
+    prompter: Prompter
 
-    def _refuse_what_cannot_be_asked(self) -> None:
-        if not self._items:
-            raise Refused("There are no items to ask about. Add them with `arbiter add --items FILE`.")
-        for item in map(self._items.__getitem__, self._wanted):
-            if not (item.get("question") or item.get("context") or item.get("document")):
-                raise Refused(f"The item {item['id']!r} has no question, source or document to ask about.")
-        if self._options.checkers and (
-            self._options.repeats > 1 or not self._start.grader.compares_with_references
-        ):
-            raise BadInput(
-                "Checkers vote once on each reference: they take no --repeats, and need references."
-            )
-
-    def settings(self, model: str) -> dict[str, Any]:
-        options = self._options
+    def settings(self) -> dict[str, Any]:
+        options = self.options
         # Replies of another system are not repeats of the earlier ones.
-        anew = "version" if options.again and self._difference(model) else None
+        anew = "version" if options.again and self._difference() else None
         return {
-            "model": model,
-            **options.model_dump(mode="json", include={"base_url", "checkers", "again"}),
+            "model": self.model,
+            **options.model_dump(include={"base_url", "checkers", "again"}),
             **({"name": options.name.strip()} if options.name else {}),
             "treat_as": options.treat_as or anew,
-            "asked_with": self._asked_with,
+            "asked_with": self.prompter.settings,
         }
 
-    def _runs_of(self, model: str) -> list[Run]:
-        key = name_key(self._options.name or model)
-        return [run for run in self._live.snapshot().board.runs if key in map(name_key, run.models)]
+    def earlier_runs(self) -> list[Run]:
+        name = name_key(self.options.name or self.model)
+        return [run for run in self.live.snapshot().board.runs if name in map(name_key, run.models)]
 
-    def _difference(self, model: str) -> str | None:
+    def _difference(self) -> str | None:
         """Say how the model's latest replies were obtained, if it was not as they would be now."""
-        runs = [run for run in self._runs_of(model) if run.checkers == self._options.checkers]
+        runs = [run for run in self.earlier_runs() if run.checkers == self.options.checkers]
         if not runs:
             return None
-        if (earlier := _settings_of(runs[-1])) is None:
+        file = runs[-1].folder / "imported" / SETTINGS
+        earlier = parse_object(file.read_bytes()) if file.is_file() else {}
+        if not {"model", "asked_with"} <= earlier.keys():
             return _IMPORTED
-        if earlier.get("base_url") != self._options.base_url:
-            return f"came from {earlier.get('base_url') or 'its provider'}"
-        if name_key(earlier["model"]) != name_key(model):
+        if (url := earlier.get("base_url")) != self.options.base_url:
+            return f"came from {url or 'its provider'}"
+        if name_key(earlier["model"]) != name_key(self.model):
             return f"came from {earlier['model']}"
-        if earlier["asked_with"] != self._asked_with:
+        if earlier["asked_with"] != self.prompter.settings:
             return "were asked for with another prompt or other settings"
         return None
 
-    def tasks(self, model: str) -> list[Task]:
-        options = self._options
-        tasks = self._missing(model)
-        difference = None if options.again or options.treat_as else self._difference(model)
+    def missing(self) -> list[Task]:
+        snapshot, options = self.live.snapshot(), self.options
+        query = "calling.checks" if options.checkers else "calling.calls"
+        name = options.name or self.model
+        spelling = known_spelling(name, (row["name"] for row in snapshot.rows("calling.names")))
+        # For each item, whether the call in each stored repeat failed.
+        stored: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+        for call in () if options.again else snapshot.rows(query, model=spelling):
+            stored[call["item_no"]][call["repeat"]] = call["failed"]
+        tasks = []
+        for number in list(self.items)[: options.limit]:
+            item, slots = self.items[number]["id"], stored[number]
+            free = [repeat for repeat in range(1, options.repeats + 1) if repeat not in slots]
+            wanted = [*free[: max(0, options.repeats - len(slots))], *filter(slots.get, slots)]
+            tasks += [Task((item, repeat), number, repeat in slots, self.asked[item]) for repeat in wanted]
+        difference = None if options.again or options.treat_as else self._difference()
         if difference and (tasks or difference != _IMPORTED):
             raise SystemUnclear(
-                f"The earlier replies of {options.name or model} {difference}, "
-                f"so this may be another system. "
-                "Say --name NAME to rank it beside them, --treat-as version to ask for everything as a new "
-                "version, or --treat-as retry if it is the same system and only its gaps are wanted."
+                f"The earlier replies of {name} {difference}, so this may be another system.",
+                Remedy("To rank it beside them", "--name", "NAME"),
+                Remedy("To ask for everything as a new version", "--treat-as", "version"),
+                Remedy("If it is the same system and only its gaps are wanted", "--treat-as", "retry"),
             )
-        return tasks
-
-    def _missing(self, model: str) -> list[Task]:
-        snapshot, options = self._live.snapshot(), self._options
-        query = "calling.checks" if options.checkers else "calling.calls"
-        name = known_spelling(options.name or model, (row["name"] for row in snapshot.rows("calling.names")))
-        held: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-        for call in () if options.again else snapshot.rows(query, model=name):
-            held[call["item_no"]][call["repeat"]] = call["failed"]
-        tasks = []
-        for number in self._wanted:
-            item, slots = self._items[number]["id"], held[number]
-            free = [repeat for repeat in range(1, options.repeats + 1) if repeat not in slots]
-            wanted = free[: max(0, options.repeats - len(slots))] + [
-                n for n, failed in slots.items() if failed
-            ]
-            tasks += [Task((item, repeat), number, repeat in slots, self._asked[item]) for repeat in wanted]
         return sorted(tasks, key=lambda task: task.key[1])
 
     def prompt(self, task: Task) -> Prompt:
-        return self._prompter.prompt(self._items[task.number], int(task.key[1]))
+        return self.prompter.prompt(self.items[task.number], int(task.key[1]))
 
-    def likely_output_tokens(self, model: str) -> int:
-        [usual] = self._start.rows("calling.output_tokens", model=model)
+    def likely_output_tokens(self) -> int:
+        [usual] = self.snapshot.rows("calling.output_tokens", model=self.model)
         tokens = round(usual["tokens"] or _USUAL_OUTPUT_TOKENS)
-        return min(tokens, self._start.grid.prompt.max_tokens or tokens)
+        return min(tokens, self.snapshot.grid.prompt.max_tokens or tokens)
 
-    def has_answered(self, model: str) -> bool:
-        return bool(self._runs_of(model))
-
-    def store(self, journal: Journal) -> str:
-        paths = self._live.paths
+    def store(self, entries: list[Entry]) -> Run:
+        paths, identity = self.live.paths, self.journal.identity
         with paths.lock("add"):
             keep_bytes_in_git(paths.workspace)
             runs = stored_runs(paths)
-            run = next((run for run in runs if run.identity == journal.identity), None) or self._write(
-                journal, runs
-            )
-        self._live.record_changes(self._author)
-        self._result.taken_as += sentences_on(run.taken)
-        return run.name
+            run = next((run for run in runs if run.identity == identity), None) or self._write(entries, runs)
+        self.live.record_changes(self.author)
+        self.result.taken_as += sentences_on(run.taken)
+        return run
 
-    def _write(self, journal: Journal, runs: Sequence[Run]) -> Run:
-        settings, number_of = journal.settings or {}, {item["id"]: n for n, item in self._items.items()}
-        entries = sorted(
-            journal.entries().values(), key=lambda e: (number_of.get(e["item"], -1), e["repeat"])
-        )
-        spelling = settings.get("name") or journal.model
-        model = known_spelling(spelling, {model for run in runs for model in run.models})
+    def _write(self, entries: list[Entry], runs: Sequence[Run]) -> Run:
+        journal, paths = self.journal, self.live.paths
+        settings, number_of = journal.settings, {item["id"]: number for number, item in self.items.items()}
+        entries.sort(key=lambda entry: (number_of.get(entry["item"], -1), entry["repeat"]))
+        spelling = settings.get("name") or self.model
         common = {
-            "model": model,
+            "model": known_spelling(spelling, {model for run in runs for model in run.models}),
             "file": journal.files[0].name,
             "spelling": spelling,
             "part": 0,
             "numbered": True,
         }
         calls = pa.Table.from_pylist([entry | common for entry in entries], _NEW_CALLS)
-        asked = [Asked(*entry.get("asked") or self._asked.get(entry["item"], ())) for entry in entries]
+        asked = [Asked(*entry.get("asked") or self.asked.get(entry["item"], ())) for entry in entries]
         calls, taken = place_calls(
-            self._live.paths,
-            self._live.history().decisions.withdrawn,
+            paths,
+            self.live.history().decisions.withdrawn,
             with_asked(calls, asked),
-            self._asked,
+            self.asked,
             treat_as=settings["treat_as"] or ("repeat" if settings["again"] else None),
             checkers=settings["checkers"],
             may_ask=False,
         )
         numbers = dict.fromkeys(number_of[entry["item"]] for entry in entries if entry["item"] in number_of)
         return write_run(
-            self._live.paths,
+            paths,
             calls,
             taken,
-            map(self._start.board.item, numbers),
+            map(self.snapshot.board.item, numbers),
             journal.files,
             identity=journal.identity,
             checkers=settings["checkers"],
             treat_as=settings["treat_as"],
         )
-
-
-def _settings_of(run: Run) -> dict[str, Any] | None:
-    """Return what a round of calls was made with, or None for an imported run."""
-    try:
-        settings = orjson.loads((run.folder / "imported" / SETTINGS).read_bytes())
-    except (OSError, ValueError):
-        return None
-    return settings if isinstance(settings, dict) and {"model", "asked_with"} <= settings.keys() else None

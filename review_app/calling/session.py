@@ -3,99 +3,115 @@
 import asyncio
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from math import inf
-from pathlib import Path
 from threading import Event
 
 from review_app.calling.budget import Budget, Reservation
-from review_app.calling.calls import ModelCalls, Options, Prompt, Reply, Stopped, Task
+from review_app.calling.calls import Called, Options, Prompt, Reply, Task
 from review_app.calling.client import Cause, Client, Failure
 from review_app.calling.images import pages_for_a_model
-from review_app.calling.journal import Journal
+from review_app.calling.jobs import CallJob
+from review_app.errors import Message, Remedy
 from review_app.progress import Progress
 from review_app.review.cards.pages import DocumentUnavailable
 from review_app.wording import count, dollars
 
-_ATTEMPTS = {Cause.LIMITED: 10, Cause.PASSING: 5, Cause.UNREACHABLE: 5}
+_ATTEMPTS = {Cause.RATE_LIMITED: 10, Cause.TRANSIENT: 5, Cause.UNREACHABLE: 5}
 _FIRST_WAIT_S, _LONGEST_BACKOFF_S = 0.5, 30
 _FAILURES_IN_A_ROW = 8
-_GLANCE_S = 0.05
+_POLL_S = 0.05
 _GRACE_S = 3
 
 
 @dataclass
-class Line:
-    """The calls to one model."""
+class _Model:
+    """One model's job, its client, and how its calls have gone so far."""
 
+    job: CallJob
     client: Client
-    journal: Journal
-    tasks: Sequence[Task]
-    prompt_of: Callable[[Task], Prompt]
-    tally: ModelCalls
-    reached: bool = field(default=False, init=False)
-    failures_in_a_row: int = field(default=0, init=False)
-    quiet_until: float = field(default=0, init=False)
+    has_replied: bool = False
+    failures_in_a_row: int = 0
+    paused_until: float = 0
+    """The time on the monotonic clock until which a rate limit holds up all its calls."""
+
+    def record(self, task: Task, prompt: Prompt, reply: Reply) -> None:
+        """Record a finished call, with only those settings that the requests were seen to hold."""
+        sent = self.client.settings_sent or ()
+        sampling = {name: value for name, value in prompt.sampling.items() if name in sent}
+        self.job.record(task, replace(prompt, sampling=sampling), reply)
+
+    def give_up(self, what: str, failure: Failure) -> None:
+        """End the round, saying `what` happened and with which failure."""
+        fewer = Remedy("To make fewer calls at a time", "--concurrency", "N")
+        self.job.fault = self.job.fault or Message(
+            f"{what} ({failure.text.rstrip('.')}). {failure.advice}".strip(),
+            *[fewer] if failure.cause is Cause.RATE_LIMITED else [],
+        )
 
 
 class Session:
-    def __init__(
-        self, lines: Sequence[Line], options: Options, budget: Budget, documents: Path, stop: Event
-    ) -> None:
-        self._lines, self._options, self._documents, self._stop = lines, options, documents, stop
-        self._abandoned = False
-        self._budget = budget
-        self.stopped: Stopped | None = None
-        self.fault: str | None = None
-        """Why there is no use in going on."""
+    """Makes the planned calls of a round's jobs, and notes in `result` why it stopped, if it did."""
+
+    def __init__(self, jobs: Sequence[CallJob], options: Options, result: Called) -> None:
+        self._models = [_Model(job, Client(job.model, options)) for job in jobs if job.tasks]
+        self._options, self._result = options, result
+        self._stop = options.stop or Event()
+        self._budget = Budget(options, result.likely_cost_usd)
+        self._cancelled = False
 
     def run(self, progress: Progress) -> None:
         """Make the calls. A stop gives those in flight a few seconds to come back, and Ctrl-C none."""
+        for model in self._models:
+            model.job.journal.begin(model.job.settings())
         # In a thread of its own, since the caller's may have an event loop running, as a notebook's has.
         with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(lambda: asyncio.run(self._main()))
+            running = thread.submit(asyncio.run, self._main())
             try:
-                while wait([running], timeout=0.2).not_done:
+                while wait([running], timeout=0.2).not_done and not self._was_stopped():
                     self._report(progress)
-                self._report(progress)
+                wait([running], timeout=_GRACE_S)
             finally:
-                self._abandoned = True
+                self._cancelled = True
         running.result()
+        self._report(progress)
+        for model in self._models:
+            job, sent = model.job, model.client.settings_sent
+            wanted = job.prompt(job.tasks[0]).sampling
+            if sent is not None and (left_out := [name for name in wanted if name not in sent]):
+                self._result.warnings.append(
+                    f"{job.model} does not take {', '.join(left_out)}, so the run records its calls without."
+                )
 
     def _report(self, progress: Progress) -> None:
-        tallies = [line.tally for line in self._lines]
+        tallies = [model.job.tally for model in self._models]
         failed = sum(tally.failed_calls for tally in tallies)
-        quiet_s = max(line.quiet_until for line in self._lines) - time.monotonic()
+        pause_s = max(model.paused_until for model in self._models) - time.monotonic()
         notes = (
             self._budget.spent and f"{dollars(self._budget.spent)} spent",
             failed and f"{failed:,} failed",
-            quiet_s > 1 and f"told to wait {quiet_s:.0f} s",
+            pause_s > 1 and f"told to wait {pause_s:.0f} s",
         )
         said = ", ".join(note for note in notes if isinstance(note, str))
         doing = f"Asking {count(len(tallies), 'model') if tallies[1:] else tallies[0].model}"
         done = failed + sum(tally.replies for tally in tallies)
-        progress(f"{doing} ({said})" if said else doing, done, sum(tally.calls for tally in tallies))
+        progress(f"{doing} ({said})" if said else doing, done, self._result.calls)
 
     async def _main(self) -> None:
         # The models take turns, so that a stop leaves them with answers to the same items.
-        turns = zip_longest(*([(line, task) for task in line.tasks] for line in self._lines))
+        turns = zip_longest(*([(model, task) for task in model.job.tasks] for model in self._models))
         queue = (call for turn in turns for call in turn if call)
         async with AsyncExitStack() as connections:
-            for line in self._lines:
-                await connections.enter_async_context(line.client.connection.http)
-                await connections.enter_async_context(line.client.model)
+            for model in self._models:
+                await connections.enter_async_context(model.client.http)
+                await connections.enter_async_context(model.client.model)
             workers = {asyncio.create_task(self._work(queue)) for _ in range(self._options.concurrency)}
-            deadline = inf
             try:
-                while workers and not self._abandoned and time.monotonic() < deadline:
-                    if self._stop.is_set():
-                        self.stopped = self.stopped or "asked"
-                        deadline = min(deadline, time.monotonic() + _GRACE_S)
-                    ended, workers = await asyncio.wait(workers, timeout=_GLANCE_S)
+                while workers and not self._cancelled:
+                    ended, workers = await asyncio.wait(workers, timeout=_POLL_S)
                     for worker in ended:
                         worker.result()
             finally:
@@ -103,93 +119,77 @@ class Session:
                     worker.cancel()
                 await asyncio.gather(*workers, return_exceptions=True)
 
-    async def _work(self, queue: Iterator[tuple[Line, Task]]) -> None:
-        for line, task in queue:
+    async def _work(self, queue: Iterator[tuple[_Model, Task]]) -> None:
+        for model, task in queue:
             if self._is_over():
                 return
-            await self._call(line, task, line.prompt_of(task))
+            await self._call(model, task)
+
+    def _was_stopped(self) -> bool:
+        if asked := self._stop.is_set():
+            self._result.stopped = self._result.stopped or "asked"
+        return asked
 
     def _is_over(self) -> bool:
-        if self._stop.is_set():
-            self.stopped = self.stopped or "asked"
-        return bool(self.stopped or self.fault)
+        return any([self._was_stopped(), self._result.stopped, *(model.job.fault for model in self._models)])
 
-    async def _call(self, line: Line, task: Task, prompt: Prompt) -> None:
+    async def _call(self, model: _Model, task: Task) -> None:
         """Make attempts until one is recorded. If the round ends first, the call is still to make."""
-        try:
-            pages = (
-                await asyncio.to_thread(pages_for_a_model, self._documents, prompt.document)
-                if prompt.document
-                else []
-            )
-        except DocumentUnavailable as error:
-            return self._record(line, task, prompt, Reply(error=str(error)))
+        job = model.job
+        prompt, pages = job.prompt(task), []
+        if prompt.document:
+            try:
+                pages = await asyncio.to_thread(pages_for_a_model, job.live.paths.folder, prompt.document)
+            except DocumentUnavailable as error:
+                return model.record(task, prompt, Reply(error=str(error)))
         attempt, not_before, too_few_tokens = 0, 0.0, 0
-        while reserved := await self._turn(line, not_before, prompt, len(pages), too_few_tokens):
+        while reserved := await self._reserve(model, not_before, prompt, len(pages), too_few_tokens):
             limit = reserved.token_limit
             sent = replace(prompt, sampling=prompt.sampling | {"max_tokens": limit}) if limit else prompt
             try:
-                reply = await line.client.ask(sent, pages)
+                reply = await model.client.ask(sent, pages)
             except Failure as failure:
-                self._pay(line, reserved, failure.billed_usd)
+                self._budget.settle(job.tally, reserved, failure.billed_usd)
                 attempt += 1
-                doubtful = failure.cause in (Cause.FORBIDDEN, Cause.UNREACHABLE) and not line.reached
-                if failure.cause is Cause.HOPELESS or (doubtful and not task.failed_before):
-                    self._give_up(f"{line.tally.model} cannot be asked", failure)
-                elif attempt >= _ATTEMPTS.get(failure.cause, 1):
-                    return self._record(line, task, sent, self._failed(line, task, failure))
-                backoff = min(_FIRST_WAIT_S * 2 ** (attempt - 1), _LONGEST_BACKOFF_S) * random.uniform(
-                    0.75, 1
+                # Before any reply has come, these point to a wrong key or address.
+                doubtful = failure.cause in (Cause.FORBIDDEN, Cause.UNREACHABLE) and not model.has_replied
+                if failure.cause is Cause.FATAL or (doubtful and not task.failed_before):
+                    return model.give_up(f"{job.model} cannot be asked", failure)
+                if attempt >= _ATTEMPTS.get(failure.cause, 1):
+                    model.failures_in_a_row += failure.cause is not Cause.ITEM and not task.failed_before
+                    if model.failures_in_a_row >= _FAILURES_IN_A_ROW:
+                        model.give_up(f"{_FAILURES_IN_A_ROW} calls in a row to {job.model} failed", failure)
+                    reply = Reply(error=failure.text, cost_usd=failure.billed_usd or None)
+                    return model.record(task, sent, reply)
+                not_before = time.monotonic() + (
+                    _backoff(attempt) if failure.wait_s is None else failure.wait_s
                 )
-                not_before = time.monotonic() + (backoff if failure.wait_s is None else failure.wait_s)
-                if failure.cause is Cause.LIMITED:
-                    line.quiet_until = max(line.quiet_until, not_before)
+                if failure.cause is Cause.RATE_LIMITED:
+                    model.paused_until = max(model.paused_until, not_before)
                 continue
-            self._pay(line, reserved, reply.cost_usd)
-            line.reached, line.failures_in_a_row = True, 0
+            self._budget.settle(job.tally, reserved, reply.cost_usd)
+            model.has_replied, model.failures_in_a_row = True, 0
             # A reply that only the budget's limit cut off would cost the model its score, so it is
             # asked again.
             if not (limit and reply.cut_off and (reply.output_tokens or limit) >= limit):
-                return self._record(line, task, sent, reply)
+                return model.record(task, sent, reply)
             too_few_tokens = limit
         return None
 
-    async def _turn(
-        self, line: Line, not_before: float, prompt: Prompt, pages: int, too_few_tokens: int
+    async def _reserve(
+        self, model: _Model, not_before: float, prompt: Prompt, pages: int, too_few_tokens: int
     ) -> Reservation | None:
         """Wait until an attempt may begin and can be afforded. Return None if the round ends first."""
         while not self._is_over():
-            if time.monotonic() >= max(not_before, line.quiet_until):
-                if reserved := self._budget.reserve(line.tally, prompt, pages, too_few_tokens):
+            if time.monotonic() >= max(not_before, model.paused_until):
+                if reserved := self._budget.reserve(model.job.tally, prompt, pages, too_few_tokens):
                     return reserved
-                if not self._budget.has_calls_in_flight:
-                    self.stopped = "cost" if self._options.budget is None else "budget"
-            await asyncio.sleep(_GLANCE_S)
+                if not self._budget.in_flight:
+                    self._result.stopped = "cost" if self._options.budget is None else "budget"
+            await asyncio.sleep(_POLL_S)
         return None
 
-    def _pay(self, line: Line, reserved: Reservation, billed_usd: float | None) -> None:
-        self._budget.settle(reserved, billed_usd)
-        if billed_usd:
-            line.tally.cost_usd = (line.tally.cost_usd or 0) + billed_usd
 
-    def _failed(self, line: Line, task: Task, failure: Failure) -> Reply:
-        line.failures_in_a_row += failure.cause is not Cause.ITEM and not task.failed_before
-        if line.failures_in_a_row >= _FAILURES_IN_A_ROW:
-            self._give_up(f"{_FAILURES_IN_A_ROW} calls in a row to {line.tally.model} failed", failure)
-        return Reply(error=str(failure), cost_usd=failure.billed_usd or None)
-
-    def _give_up(self, what: str, failure: Failure) -> None:
-        self.fault = self.fault or f"{what} ({str(failure).rstrip('.')}). {failure.advice}".strip()
-
-    def _record(self, line: Line, task: Task, prompt: Prompt, reply: Reply) -> None:
-        names = line.client.connection.settings_sent or ()
-        sent = replace(
-            prompt, sampling={name: value for name, value in prompt.sampling.items() if name in names}
-        )
-        entry = {"prompt": {name: value for name, value in asdict(sent).items() if value}}
-        line.journal.append(task.key, asdict(reply) | entry | {"asked": task.asked and list(task.asked)})
-        tally = line.tally
-        if reply.error:
-            tally.failed_calls, tally.last_error = tally.failed_calls + 1, reply.error
-        else:
-            tally.replies, tally.cut_off = tally.replies + 1, tally.cut_off + reply.cut_off
+def _backoff(attempt: int) -> float:
+    """Return the seconds to wait after so many failed attempts, with jitter to keep calls apart."""
+    return min(_FIRST_WAIT_S * 2.0 ** (attempt - 1), _LONGEST_BACKOFF_S) * random.uniform(0.75, 1)

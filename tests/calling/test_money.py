@@ -61,7 +61,7 @@ def test_reasoning_tokens_that_only_the_total_shows_are_counted(bench, questions
 def test_a_large_spend_needs_agreement(bench, questions, provider):
     questions(3)
     command = "run", "--model", "ash", "--base-url", provider.url, "--price", 1, 10_000
-    assert "likely to cost $9.00. Say --yes" in bench.command(*command, code=1).output
+    assert "likely to cost $9.00. To go ahead, say --yes" in bench.command(*command, code=1).output
     assert not provider.requests
     bench.command(*command, "--yes")
     assert len(provider.requests) == 3

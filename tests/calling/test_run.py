@@ -160,7 +160,7 @@ def test_one_model_is_asked_by_one_command_at_a_time(provider, questions, run):
     ("arguments", "cause"),
     [
         (["--model", "ash"], "PROVIDER:MODEL"),
-        (["--model", "ash:8b"], "give --base-url"),
+        (["--model", "ash:8b"], "say --base-url"),
         (["--model", "ash", "--base-url", "localhost:11434"], "--base-url: write it like"),
         (["--model", "ash", "--base-url", "http://me:secret@127.0.0.1/v1"], "give no key in it"),
         (["--model", "openai:ash", "--concurrency", "0"], "--concurrency: it should be"),

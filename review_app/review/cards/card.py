@@ -1,8 +1,8 @@
-"""The review card."""
+"""The review card: the evidence on one case, with marks that guide the reviewer's eye."""
 
 import dataclasses
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from review_app.board.board import Case
 from review_app.review.cards.excerpts import LineItem, closing_words, option_text, sentence_of
 from review_app.review.cards.formulas import Node, typeset
 from review_app.review.cards.likeness import in_showing_order, shared_words
-from review_app.review.cards.marked_text import Piece, marked
+from review_app.review.cards.marked_text import Mark, Piece, marked
 from review_app.review.cards.pages import Document, describe
 from review_app.review.sheets import answer_group, section_of
 from scoring import (
@@ -34,18 +34,19 @@ _LONGEST_COMPARED = 200
 _LOG = logging.getLogger(__name__)
 _Scorer = TypeVar("_Scorer")
 
-KeyKind = Literal["given", "not-stated", "none"]
-
 
 @dataclass(frozen=True)
 class Card:
+    """What the review page shows of one case. It names neither the model nor the scorer's outcome."""
+
     case: str
     basis: str
     item: str
     field: str
     question: str | None
     asks: Asks = "answer"
-    key: KeyKind = "none"
+    key: Literal["given", "not-stated", "none"] = "none"
+    """Whether there is a reference, the right answer is that none is stated, or there is no reference."""
     references: list[list[Piece]] = dataclasses.field(default_factory=list)
     """The one that the answer nearly gives comes first, or else the owner's first."""
     answer: list[Piece] = dataclasses.field(default_factory=list)
@@ -53,6 +54,7 @@ class Card:
     reply: list[Piece] = dataclasses.field(default_factory=list)
     source: list[Piece] = dataclasses.field(default_factory=list)
     working: str | None = None
+    """How a figure could follow from the source's figures."""
     document: Document | None = None
     notice: str | None = None
     section: str = ""
@@ -70,38 +72,45 @@ class Card:
 
 
 def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None = None, whole: bool = False) -> Card:
-    """With `whole`, a long reply or source is not cut down to what surrounds its marks."""
-    section = section_of(grid, case.field)
+    """Return the card of a case.
+
+    Args:
+        folder: The benchmark's folder, which holds the documents.
+        notice: A sentence to show on the card.
+        whole: True to keep all of a long reply or source, and not only what surrounds its marks.
+    """
+    item, section = case.item, section_of(grid, case.field)
     card = Card(
         case.id,
         case.basis,
-        case.item.id,
+        item.id,
         case.field,
-        case.item.question,
+        item.question,
         case.asks,
+        answer=[] if case.asks == "reading" else marked(case.answer),
+        reply=marked(case.reply),
+        source=marked(item.context or "", whole=whole),
+        document=describe(folder, item.document) if item.document else None,
         notice=notice,
         section=section,
         group=answer_group(grid, section, case.answer),
     )
+    references = []
+    if case.asks == "answer" and case.reference is not NO_REFERENCE:
+        references = in_showing_order(case.reference or (), case.answer or case.reply)
+        card = replace(
+            card,
+            key="not-stated" if case.reference is None else "given",
+            references=list(map(marked, references)),
+        )
     try:
-        return _with_formulas(_with_marks(card, case, grid, folder, whole))
+        if case.asks == "answer":
+            return _with_formulas(_answer_card(card, case, grid, references, folder, whole))
+        return _with_formulas(_figure_card(card, case, grid, whole) if case.asks == "figure" else card)
     except Exception:
         # Marks are an aid. A text that trips them must not stop the queue for everyone.
         _LOG.exception("The case %s is shown without marks", case.id)
-        return _without_marks(card, case, folder)
-
-
-def _without_marks(card: Card, case: Case, folder: Path) -> Card:
-    item = case.item
-    return replace(
-        card,
-        key=_kind_of_key(case),
-        references=[marked(text) for text in _references(case)],
-        answer=marked(case.answer),
-        reply=marked(case.reply),
-        source=marked(item.context or ""),
-        document=describe(folder, item.document, lambda _: []) if item.document else None,
-    )
+        return card
 
 
 def _with_formulas(card: Card) -> Card:
@@ -112,46 +121,37 @@ def _with_formulas(card: Card) -> Card:
     return replace(card, formulas=typeset((card.question or "", plain(card.reply)), filter(None, values)))
 
 
-def _kind_of_key(case: Case) -> KeyKind:
-    return "none" if case.reference is NO_REFERENCE else "not-stated" if case.reference is None else "given"
+def _answer_card(
+    card: Card, case: Case, grid: Grid, references: list[str], folder: Path, whole: bool
+) -> Card:
+    """Return the card with the answer and the leading reference marked wherever they occur."""
+    item, nearest = case.item, references[0] if references else ""
 
+    def near_marks(text: str) -> list[Mark]:
+        return _named("near", shared_words(text, nearest, item.question))
 
-def _with_marks(card: Card, case: Case, grid: Grid, folder: Path, whole: bool) -> Card:
-    item = case.item
-    if card.asks == "answer":
-        card = _answer_card(card, case, grid, whole)
-    elif card.asks == "reading":
-        card = replace(card, reply=marked(case.reply), source=marked(item.context or "", whole=whole))
-    else:
-        card = _figure_card(card, case, grid, whole)
-    if item.document is None:
-        return card
+    def reference_marks(text: str) -> list[Mark]:
+        return _named("key", key_mentions(grid, item, case.field, text)) or near_marks(text)
 
-    def find(page_text: str) -> list[tuple[Span, str]]:
-        on_page = item.model_copy(update={"context": page_text})
-        return _source_marks(case, grid, on_page) if card.asks == "answer" else []
+    def source_marks(text: str) -> list[Mark]:
+        if not text:
+            return []
+        with_text = item.model_copy(update={"context": text})
+        marks: list[Mark] = list(source_matches(grid, with_text, case.field, case.answer))
+        return marks if any(name == "key" for _, name in marks) else marks + near_marks(text)
 
-    return replace(card, document=describe(folder, item.document, find))
-
-
-def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
-    mentions = _key_marks(case, grid, case.reply)
     found = [] if case.start is None or case.end is None else [(Span(case.start, case.end), "answer")]
     answer = case.answer if len(case.answer) <= _LONGEST_ANSWER else ""
-    is_all_of_reply = case.answer.strip() == case.reply.strip()
-    references = _references(case)
-    nearest = references[0] if references else ""
-    option = option_text(case.item.question, nearest)
+    is_part_of_reply = answer and answer.strip() != case.reply.strip()
+    option = option_text(item.question, nearest)
     # Letters and formulas are not told apart by their characters.
     spelled_out = not option and "\\" not in answer + nearest
     if nearest and found and spelled_out and 0 < len(answer) <= min(_LONGEST_COMPARED, 3 * len(nearest) + 12):
-        in_answer, in_reference = (
-            [(span, "differs") for span in spans] for spans in differences(answer, nearest)
-        )
+        in_answer, in_reference = (_named("differs", spans) for spans in differences(answer, nearest))
     else:
-        in_answer, in_reference = _key_marks(case, grid, answer), []
-    # A cell has its row for a sentence, and a member of an object its name.
-    rows = _scorer(ItemScorer, grid, case.item).aligned(case.field, case.reply) if "[" in case.field else None
+        in_answer, in_reference = reference_marks(answer), []
+    # A cell is shown in its row, and a member of an object under its name, so neither needs a sentence.
+    rows = _scorer(ItemScorer, grid, item).aligned(case.field, case.reply) if "[" in case.field else None
     in_prose = found and not rows and (case.field == PLAIN_FIELD or "{" not in case.reply)
     sentence = sentence_of(case.reply, found[0][0]) if answer and in_prose else []
     return replace(
@@ -159,43 +159,23 @@ def _answer_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
         sentence=sentence if answer else closing_words(case.reply),
         line_item=rows and LineItem.of(rows),
         reference_option=option,
-        answer_option=option_text(case.item.question, answer),
-        key=_kind_of_key(case),
+        answer_option=option_text(item.question, answer),
         references=[marked(text, () if place else in_reference) for place, text in enumerate(references)],
         answer=marked(answer, in_answer),
         reply=marked(
-            case.reply, mentions if is_all_of_reply or not answer else found + mentions, whole=whole
+            case.reply, (found if is_part_of_reply else []) + reference_marks(case.reply), whole=whole
         ),
-        source=marked(case.item.context or "", _source_marks(case, grid, case.item), whole=whole),
+        source=marked(item.context or "", source_marks(item.context or ""), whole=whole),
+        document=describe(folder, item.document, source_marks) if item.document else None,
     )
 
 
-def _key_marks(case: Case, grid: Grid, text: str) -> list[tuple[Span, str]]:
-    return [(span, "key") for span in key_mentions(grid, case.item, case.field, text)] or _near_marks(
-        case, text
-    )
-
-
-def _near_marks(case: Case, text: str) -> list[tuple[Span, str]]:
-    return [(span, "near") for span in shared_words(text, _references(case)[:1], case.item.question)]
-
-
-def _references(case: Case) -> list[str]:
-    return (
-        []
-        if case.reference is NO_REFERENCE or case.reference is None
-        else in_showing_order(case.reference, case.answer or case.reply)
-    )
-
-
-def _source_marks(case: Case, grid: Grid, item: Item) -> list[tuple[Span, str]]:
-    if not item.context:
-        return []
-    marks: list[tuple[Span, str]] = list(source_matches(grid, item, case.field, case.answer))
-    return marks if any(name == "key" for _, name in marks) else marks + _near_marks(case, item.context)
+def _named(name: str, spans: Iterable[Span]) -> list[Mark]:
+    return [(span, name) for span in spans]
 
 
 def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
+    """Return the card with the figure marked in its sentence, and its likely origins in the source."""
     figure = Span(case.start or 0, case.end or 0)
     evidence = _scorer(FigureScorer, grid, case.item).evidence(case.reply, *figure)
     opening = evidence.sentence.start
@@ -213,10 +193,13 @@ def _figure_card(card: Card, case: Case, grid: Grid, whole: bool) -> Card:
 
 
 def _scorer(kind: Callable[[Grid, Item], _Scorer], grid: Grid, item: Item) -> _Scorer:
-    """Kept, since indexing a long source or matching many rows takes longer than a reviewer should wait."""
-    return cast(_Scorer, _kept(kind, grid.model_dump_json(), item.model_dump_json(exclude_unset=True)))
+    """Return a cached scorer, since indexing a long source or matching many rows is slow."""
+    return cast(
+        _Scorer, _cached_scorer(kind, grid.model_dump_json(), item.model_dump_json(exclude_unset=True))
+    )
 
 
 @lru_cache(maxsize=32)
-def _kept(kind: Callable[[Grid, Item], object], grid: str, item: str) -> object:
+def _cached_scorer(kind: Callable[[Grid, Item], object], grid: str, item: str) -> object:
+    """Take the grid and item as JSON, because the models themselves cannot be hashed."""
     return kind(Grid.model_validate_json(grid), Item.model_validate_json(item))

@@ -20,24 +20,26 @@ _CHOSEN = re.compile(rf"\W*{_LEAD_IN}\(?((?:[A-Z]\b(?:\W|and|or)*)+)|\W*([a-z])\
 
 @dataclass(frozen=True)
 class LineItem:
-    """The two rows that a cell stands in, column by column. None where there is no such row or cell."""
+    """The reference's row and the reply's row that a cell stands in. A missing row or cell is None."""
 
     columns: list[str]
     judged: int
+    """The index of the column that is being judged."""
     reference: list[str | None] | None
     reply: list[str | None] | None
 
     @classmethod
     def of(cls, rows: AlignedRows) -> "LineItem":
+        """Return the line item for two rows that the scorer has paired."""
         cells = [
-            None if key is NO_REFERENCE else "not stated" if key is None else key[0]
-            for key in rows.reference or ()
+            None if cell is NO_REFERENCE else "not stated" if cell is None else cell[0]
+            for cell in rows.reference or ()
         ]
         return cls(rows.columns, rows.columns.index(rows.column), cells or None, rows.reply)
 
 
 def sentence_of(reply: str, answer: Span) -> list[Piece]:
-    """The sentence that the answer came from. Empty where that adds nothing."""
+    """Return the sentence that the answer came from, or nothing if it has no other words."""
     if answer.end - answer.start > _REACH:
         return []
     sentence = Sentences(reply).around(answer)
@@ -50,7 +52,7 @@ def sentence_of(reply: str, answer: Span) -> list[Piece]:
 
 
 def closing_words(reply: str) -> list[Piece]:
-    """Where no short answer stands for a reply, its end tells it from the others."""
+    """Return the end of a reply, which tells it from the others where it has no short answer."""
     text = reply.strip()
     if len(text) <= _CLOSING:
         return marked(text)
@@ -59,7 +61,7 @@ def closing_words(reply: str) -> list[Piece]:
 
 
 def option_text(question: str | None, choice: str) -> str | None:
-    """What the question lists under the letters of `choice`, if it is only letters."""
+    """Return the options that a question lists under the letters of `choice`, if that is only letters."""
     chosen = _CHOSEN.fullmatch(choice)
     if not (question and chosen):
         return None

@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import islice
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-
 from scoring import Span
 
 Node = tuple[str, dict[str, str], "list[Node] | str"]
@@ -61,7 +59,12 @@ _ATTRIBUTES = {
 
 
 def typeset(prose: Iterable[str], values: Iterable[str]) -> dict[str, Node]:
-    """Each formula of these texts, by its raw text. A value may be a formula with no delimiters."""
+    """Return the MathML of each formula in these texts, by its raw text.
+
+    Args:
+        prose: Texts in which a formula has delimiters, such as a question or a reply.
+        values: Texts that may also be one formula without delimiters, such as an answer.
+    """
     found: dict[str, Node | None] = {}
     values = list(values)
     for value in values:
@@ -75,12 +78,13 @@ def typeset(prose: Iterable[str], values: Iterable[str]) -> dict[str, Node]:
 
 
 def widened(text: str, span: Span) -> Span:
-    """The span, with all of any formula that it cuts."""
+    """Return the span, widened to take in the whole of any formula that it cuts."""
     cut = [found for found, _, _ in _formulas(text) if found.start < span.end and span.start < found.end]
     return Span(min(each.start for each in (span, *cut)), max(each.end for each in (span, *cut)))
 
 
 def _formulas(text: str) -> Iterator[tuple[Span, str, bool]]:
+    """Yield each formula's place, its LaTeX, and whether it is set as a block."""
     at = 0
     while match := _FORMULA.search(text, at):
         at = match.end()
@@ -95,13 +99,15 @@ def _formulas(text: str) -> Iterator[tuple[Span, str, bool]]:
 
 
 def _is_prose(latex: str) -> bool:
-    """Typesetting drops the spaces between words."""
+    """Return whether the text has plain words, whose spaces typesetting would drop."""
     return bool(re.search(r"[A-Za-z]{3}[,.:]? +[A-Za-z]{2}|[a-z]{2} +[a-z]{3}", _WORDS.sub("0", latex)))
 
 
 @lru_cache(maxsize=4096)
 def _tree(latex: str, block: bool) -> Node | None:
-    """None where the raw text is the more faithful: it must never say something that the picture lacks."""
+    """Return a formula as MathML, or None if that would hide anything that the LaTeX says."""
+    from latex2mathml.converter import convert_to_element
+
     if len(latex) > _LONGEST or _DEFINITION.search(latex):
         return None
     try:
@@ -115,6 +121,7 @@ def _tree(latex: str, block: bool) -> Node | None:
 
 
 def _rebuilt(element: Element, depth: int) -> Node:
+    """Return an element with only the allowed attributes. Raises ValueError for an unlisted element."""
     if element.tag not in _TOKENS | _LAYOUT | _SCRIPTS or depth > _DEEPEST:
         raise ValueError(element.tag)
     attributes = {

@@ -6,7 +6,9 @@ from itertools import pairwise
 from scoring import Span
 
 Piece = tuple[str, str]
-"""The text, and the name of its mark or the empty string."""
+"""A stretch of text, with the name of its mark or the empty string."""
+Mark = tuple[Span, str]
+"""A place in a text, with the name of the mark to put there."""
 
 GAP = "gap"
 _LONGEST_WHOLE = 16_000
@@ -15,8 +17,11 @@ _MOST_WINDOWS = 5
 _MOST_MARKS = 300
 
 
-def marked(text: str, marks: Iterable[tuple[Span, str]] = (), *, whole: bool = True) -> list[Piece]:
-    """Of overlapping marks the earlier wins. Unless `whole`, a long text keeps only their surroundings."""
+def marked(text: str, marks: Iterable[Mark] = (), *, whole: bool = True) -> list[Piece]:
+    """Return a text cut into pieces at its marks. Where marks overlap, the one that is listed first wins.
+
+    Unless `whole` is true, a long text keeps only the surroundings of its marks.
+    """
     inside = [(span, name) for span, name in marks if 0 <= span.start < span.end <= len(text)][:_MOST_MARKS]
     windows = [Span(0, len(text))] if whole or len(text) <= _LONGEST_WHOLE else _windows(len(text), inside)
     pieces: list[Piece] = []
@@ -35,7 +40,8 @@ def _gap(length: int) -> list[Piece]:
     return [(f"{length:,} more characters", GAP)] if length else []
 
 
-def _windows(length: int, marks: Sequence[tuple[Span, str]]) -> list[Span]:
+def _windows(length: int, marks: Sequence[Mark]) -> list[Span]:
+    """Return the parts of a long text to show: its beginning, its end, and what surrounds its first marks."""
     centres = [span.start for span, _ in marks[:_MOST_WINDOWS]]
     wanted = [(0, _AROUND), (length - _AROUND, length), *((at - _AROUND, at + _AROUND) for at in centres)]
     windows: list[Span] = []

@@ -1,4 +1,6 @@
-"""An item's scan or PDF, as page images."""
+"""An item's scan or PDF, as page images. PDFium and Pillow are imported only when a document is opened."""
+
+from __future__ import annotations
 
 import io
 import threading
@@ -6,30 +8,35 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-
-import pypdfium2 as pdfium
-from PIL import Image, ImageOps
+from typing import TYPE_CHECKING
 
 from review_app.errors import Refused
 from review_app.limits import MAX_DOCUMENT_BYTES, MAX_IMAGE_PIXELS
+from review_app.review.cards.marked_text import Mark
 from review_app.store.documents import file_within
-from scoring import Span
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+    from pypdfium2 import PdfDocument
 
 _IMAGE_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "BMP")
 _BROWSER_FORMATS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp"}
 _PDF_LONG_SIDE = 2000
 _PAGES_SEARCHED = 50
 _MOST_BOXES = 100
+# PDFium gives places on a page in whole pixels, so boxes are measured on a square of this size.
+_GRID = 100_000
 # PDFium is not thread-safe.
 _PDFIUM = threading.Lock()
 
-Finder = Callable[[str], list[tuple[Span, str]]]
-"""Given a page's text, the places to highlight."""
+Finder = Callable[[str], list[Mark]]
+"""A function that is given a page's text, and returns the places to highlight."""
 
 
 class DocumentUnavailable(Refused):
-    pass
+    """A document is missing, too large or unreadable."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +53,21 @@ class Box:
 
 @dataclass(frozen=True)
 class Document:
+    """What a card says of an item's document. If it cannot be shown, `problem` says why."""
+
     name: str
     pages: int = 0
     boxes: list[Box] = field(default_factory=list)
     problem: str | None = None
 
 
-def describe(folder: Path, name: str, find: Finder) -> Document:
+def describe(folder: Path, name: str, find: Finder | None = None) -> Document:
+    """Return the number of pages of the document `name` in `folder`, with what `find` marks in a PDF."""
     try:
         path = _located(folder, name)
         if _is_pdf(path):
             with _opened_pdf(path) as pdf:
-                return Document(name, len(pdf), _boxes(pdf, find)[:_MOST_BOXES])
+                return Document(name, len(pdf), list(islice(_boxes(pdf, find), _MOST_BOXES)) if find else [])
         with _opened_image(path) as image:
             return Document(name, getattr(image, "n_frames", 1) if image.format == "TIFF" else 1)
     except DocumentUnavailable as error:
@@ -65,31 +75,27 @@ def describe(folder: Path, name: str, find: Finder) -> Document:
 
 
 def page_image(folder: Path, name: str, page: int) -> tuple[bytes, str]:
-    """The bytes and media type of a page, counted from 0."""
+    """Return the bytes and media type of a document's page. Pages count from 0."""
     path = _located(folder, name)
     return _rendered(path, path.stat().st_mtime_ns, page)
 
 
 @lru_cache(maxsize=16)
 def _rendered(path: Path, _modified: int, page: int) -> tuple[bytes, str]:
+    from PIL.ImageOps import exif_transpose
+
     if _is_pdf(path):
         with _opened_pdf(path) as pdf:
             if not 0 <= page < len(pdf):
                 raise DocumentUnavailable(f"The document has no page {page + 1}.")
             scale = _PDF_LONG_SIDE / max(*pdf[page].get_size(), 1)
             picture = pdf[page].render(scale=scale).to_pil().copy()
-        return _as_png(picture)
-    with _opened_image(path) as image:
-        if image.format in _BROWSER_FORMATS and page == 0:
-            return path.read_bytes(), _BROWSER_FORMATS[image.format]
-        image.seek(page)
-        _refuse_huge(image)
-        return _as_png(ImageOps.exif_transpose(image).convert("RGB"))
-
-
-def _as_png(picture: Image.Image) -> tuple[bytes, str]:
-    buffer = io.BytesIO()
-    picture.save(buffer, "PNG", compress_level=1)
+    else:
+        with _opened_image(path, page) as image:
+            if image.format in _BROWSER_FORMATS and page == 0:
+                return path.read_bytes(), _BROWSER_FORMATS[image.format]
+            picture = exif_transpose(image).convert("RGB")
+    picture.save(buffer := io.BytesIO(), "PNG", compress_level=1)
     return buffer.getvalue(), "image/png"
 
 
@@ -111,53 +117,47 @@ def _is_pdf(path: Path) -> bool:
 
 
 @contextmanager
-def _opened_pdf(path: Path) -> Iterator[pdfium.PdfDocument]:
+def _opened_pdf(path: Path) -> Iterator[PdfDocument]:
+    from pypdfium2 import PdfDocument, PdfiumError
+
     try:
-        with _PDFIUM, pdfium.PdfDocument(path) as pdf:
+        with _PDFIUM, PdfDocument(path) as pdf:
             pdf.init_forms()  # Without this, a filled form is drawn blank.
             yield pdf
-    except pdfium.PdfiumError:
+    except PdfiumError:
         raise DocumentUnavailable("The PDF cannot be read: it is damaged or needs a password.") from None
 
 
 @contextmanager
-def _opened_image(path: Path) -> Iterator[Image.Image]:
+def _opened_image(path: Path, page: int = 0) -> Iterator[Image]:
+    """Open an image at one of its pages, unless that or the first has too many pixels."""
+    from PIL.Image import DecompressionBombError
+    from PIL.Image import open as open_image
+
     try:
-        with Image.open(path, formats=_IMAGE_FORMATS) as image:
-            _refuse_huge(image)
+        with open_image(path, formats=_IMAGE_FORMATS) as image:
+            # Seeking decodes earlier frames in some formats, so the first is measured beforehand.
+            for frame in (0, page):
+                image.seek(frame)
+                if image.width * image.height > MAX_IMAGE_PIXELS:
+                    raise DecompressionBombError
             yield image
-    except Image.DecompressionBombError:
-        raise _too_many_pixels() from None
+    except DecompressionBombError:
+        raise DocumentUnavailable(
+            f"The image has more than the limit of {MAX_IMAGE_PIXELS:,} pixels."
+        ) from None
     except (OSError, EOFError, ValueError, SyntaxError):
         raise DocumentUnavailable("The document cannot be read as an image or a PDF.") from None
 
 
-def _refuse_huge(image: Image.Image) -> None:
-    if image.width * image.height > MAX_IMAGE_PIXELS:
-        raise _too_many_pixels()
+def _boxes(pdf: PdfDocument, find: Finder) -> Iterator[Box]:
+    from pypdfium2 import PdfPosConv
 
-
-def _too_many_pixels() -> DocumentUnavailable:
-    return DocumentUnavailable(f"The image has more than the limit of {MAX_IMAGE_PIXELS:,} pixels.")
-
-
-def _boxes(pdf: pdfium.PdfDocument, find: Finder) -> list[Box]:
-    boxes = []
-    for number in range(min(len(pdf), _PAGES_SEARCHED)):
-        page = pdf[number]
-        text = page.get_textpage()
+    for number, page in enumerate(islice(pdf, _PAGES_SEARCHED)):
+        text, place = page.get_textpage(), PdfPosConv(page, (0, 0, _GRID, _GRID, 0)).to_bitmap
         for span, mark in find(text.get_text_range()):
             for index in range(text.count_rects(span.start, span.end - span.start)):
-                boxes.append(Box(number, *_on_page(page, text.get_rect(index)), mark))
-    return boxes
-
-
-def _on_page(page: pdfium.PdfPage, rectangle: tuple[float, ...]) -> tuple[float, float, float, float]:
-    """From PDF points, whose origin is the crop box's bottom left before the page is turned."""
-    left, bottom, right, top = page.get_bbox()
-    width, height = max(right - left, 1), max(top - bottom, 1)
-    corners = [((x - left) / width, (top - y) / height) for x, y in (rectangle[:2], rectangle[2:])]
-    for _ in range(page.get_rotation() // 90):
-        corners = [(1 - y, x) for x, y in corners]
-    (x0, x1), (y0, y1) = (sorted(axis) for axis in zip(*corners, strict=True))
-    return x0, y0, x1 - x0, y1 - y0
+                left, bottom, right, top = text.get_rect(index)
+                # On a rotated page, any corner can end up at the top left.
+                (x0, x1), (y0, y1) = map(sorted, zip(place(left, top), place(right, bottom), strict=True))
+                yield Box(number, x0 / _GRID, y0 / _GRID, (x1 - x0) / _GRID, (y1 - y0) / _GRID, mark)

@@ -1,4 +1,4 @@
-"""Cards and documents by case id."""
+"""Looking up cards and documents by the ids of their cases."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The JSON that a reply should have the shape of.
+"""The shape of the JSON object that a prompt asks for.
 
 It is pooled over the whole benchmark, so that it tells nothing of one item's values, nulls or number of rows.
 """
@@ -19,26 +19,32 @@ _HINTS = {
 
 
 def placeholder(grid: Grid, name: str) -> str:
-    """From the declared type only: one that is told from the reference would give it away."""
+    """Return what stands for a field's value. Only a declared type is used: an inferred one is a hint."""
     return _HINTS.get(grid.spec_of(name).type, "<answer>" if name == "answer" else "<value>")
 
 
 @dataclass
 class Shape:
+    """A single value if it has no `members`, and else an object or, with `rows`, a list of objects."""
+
     members: dict[str, "Shape"] = field(default_factory=dict)
     rows: bool = False
 
-    def take(self, reference: object) -> None:
+    def add_reference(self, reference: object) -> None:
+        """Widen the shape so that it has every member of this reference."""
         if isinstance(reference, dict):
             for name, value in reference.items():
-                self.members.setdefault(name, Shape()).take(value)
+                self.members.setdefault(name, Shape()).add_reference(value)
         elif isinstance(reference, list) and is_rows(reference):
             self.rows = True
             for row in reference:
-                self.take(row)
+                self.add_reference(row)
 
-    def take_names(self, grid: Grid) -> None:
-        """After the references, which know better whether a name with a dot is nested."""
+    def add_declared_fields(self, grid: Grid) -> None:
+        """Add the fields that only the grid names.
+
+        Call it after `add_reference`, since references show whether a name with a dot is nested.
+        """
         for name in (name for name in grid.fields if name not in self.members):
             shape, path = self, name.split(".")
             for depth, step in enumerate(path):
@@ -47,6 +53,7 @@ class Shape:
                 shape = shape.members.setdefault(step, Shape())
 
     def example(self, grid: Grid, path: str) -> object:
+        """Return the shape as JSON data with placeholders. `path` is its own dotted name."""
         if not self.members:
             return placeholder(grid, path)
         one = {name: member.example(grid, f"{path}.{name}") for name, member in self.members.items()}
@@ -54,4 +61,5 @@ class Shape:
 
     @property
     def has_rows(self) -> bool:
+        """Whether there is a list of rows at any depth."""
         return self.rows or any(member.has_rows for member in self.members.values())
