@@ -1,6 +1,8 @@
 import pytest
 
+from review_app import Desk
 from tests.calling.provider import KEY, Provider
+from tests.support import Bench
 
 
 @pytest.fixture(autouse=True)
@@ -37,3 +39,14 @@ def questions(bench):
 @pytest.fixture
 def run(bench, provider):
     return lambda *models, **options: bench.desk.run(*models or ["ash"], base_url=provider.url, **options)
+
+
+@pytest.fixture(scope="session")
+def unanswered(tmp_path_factory):
+    """Forty items and no answers, shared by the tests which check that nothing is stored."""
+    folder = tmp_path_factory.mktemp("unanswered")
+    with Desk(folder / "workspace", author="owner") as desk:
+        bench = Bench(desk, folder)
+        rows = ({"id": f"q{n}", "question": f"Question {n}?", "reference": "1"} for n in range(1, 41))
+        desk.add(items=bench.file(rows))
+        yield bench

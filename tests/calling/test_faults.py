@@ -27,21 +27,27 @@ def test_retry_after_is_honoured(provider, questions, run):
     assert provider.requests[1].time - provider.requests[0].time >= 1
 
 
-@pytest.mark.parametrize("fault", [Fails(400), Fails(403), Fails(500), b"<html>", b'{"choices": []}'])
-def test_a_call_that_keeps_failing_is_a_failed_call_and_alone_is_asked_again(
-    bench, provider, questions, fault
-):
-    questions(3)
-    provider.behave = lambda r: fault if r.number == 2 else rightly(r)
+def test_a_call_that_keeps_failing_is_a_failed_call_and_alone_is_asked_again(bench, provider, questions):
+    faults = dict(enumerate([Fails(400), Fails(403), Fails(500), b"<html>", b'{"choices": []}'], 2))
+    questions(7)
+    provider.behave = lambda r: faults.get(r.number) or rightly(r)
     command = ("run", "--model", "ash", "--base-url", provider.url, "--concurrency", 1)
-    assert "1 call failed" in bench.command(*command, code=1).stderr
-    assert [row["item"] for row in bench.desk.export("answers") if row["error"]] == ["q2"]
+    assert "5 calls failed" in bench.command(*command, code=1).stderr
+    assert [row["item"] for row in bench.desk.export("answers") if row["error"]] == [f"q{n}" for n in faults]
     before = len(provider.requests)
     bench.command(*command, code=1)
+    assert set(provider.numbers_since(before)) == set(faults)
     provider.behave = rightly
     bench.command(*command)
-    assert set(provider.numbers_since(before)) == {2}
+    assert set(provider.numbers_since(before)) == set(faults)
     assert (bench.model("ash").failed_items, len(bench.desk.runs())) == (0, 2)
+
+
+def test_a_rate_limit_that_never_lifts_has_a_remedy(unanswered, provider):
+    provider.behave = lambda r: Fails(429, headers={"Retry-After": "0"})
+    with pytest.raises(Refused, match="in a row") as refusal:
+        unanswered.desk.run("ash", base_url=provider.url)
+    assert [remedy.action for remedy in refusal.value.message.remedies] == ["--concurrency"]
 
 
 @pytest.mark.parametrize(
@@ -55,13 +61,12 @@ def test_a_call_that_keeps_failing_is_a_failed_call_and_alone_is_asked_again(
         (Fails(400, "ash is not served"), "in a row to ash failed .HTTP 400: ash is not served", 9),
     ],
 )
-def test_what_no_retry_can_mend_stops_it_at_once(bench, provider, questions, run, fault, advice, most):
-    questions(40)
-    before = files_in(bench.root)
+def test_what_no_retry_can_mend_stops_it_at_once(unanswered, provider, fault, advice, most):
+    before = files_in(unanswered.root)
     provider.behave = lambda r: fault
     with pytest.raises(Refused, match=advice) as refusal:
-        run(concurrency=2)
-    assert len(provider.requests) <= most and files_in(bench.root) == before
+        unanswered.desk.run("ash", base_url=provider.url, concurrency=2)
+    assert len(provider.requests) <= most and files_in(unanswered.root) == before
     assert KEY not in str(refusal.value)
 
 
@@ -111,19 +116,16 @@ def test_only_the_calls_in_flight_are_made_twice(bench, provider, questions, run
     assert (bench.model("ash").calls, bench.model("ash").score) == (12, 1)
 
 
-def test_the_client_library_is_not_loaded_with_the_desk():
-    code = (
-        "import sys, review_app.desk; sys.exit('pydantic_ai' in sys.modules or 'genai_prices' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], cwd=REPOSITORY, check=True)
+def test_the_libraries_for_calls_and_cards_are_not_loaded_with_the_desk():
+    heavy = {"pydantic_ai", "genai_prices", "httpx2", "pypdfium2", "PIL", "latex2mathml"}
+    code = f"import sys, review_app.desk; print(*sys.modules.keys() & {heavy})"
+    assert not subprocess.check_output([sys.executable, "-c", code], cwd=REPOSITORY).split()
 
 
-def test_a_provider_that_is_not_installed_names_its_extra(bench, questions):
-    questions(1)
-    code = "import sys; sys.modules['anthropic'] = None; from review_app.commands import main; main()"
-    command = [sys.executable, "-c", code, "run", "--model", "anthropic:ash", "-w", bench.root]
-    done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
-    assert done.returncode == 1 and "arbiter-desk[anthropic]" in done.stderr
+def test_a_provider_that_is_not_installed_names_its_extra(unanswered, monkeypatch):
+    monkeypatch.setitem(sys.modules, "anthropic", None)
+    monkeypatch.delitem(sys.modules, "pydantic_ai.providers.anthropic", raising=False)
+    assert "arbiter-desk[anthropic]" in unanswered.command("run", "--model", "anthropic:ash", code=1).stderr
 
 
 @pytest.mark.parametrize("again", [False, True])

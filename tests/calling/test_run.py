@@ -135,7 +135,7 @@ def test_a_round_asked_anew_is_resumed_and_counts_only_when_whole(bench, provide
     assert (bench.model("ash").versions, bench.model("ash").calls) == (["ash-0901"], 6)
 
 
-def test_checkers_vote_on_the_keys_and_are_not_ranked(bench, provider, run):
+def test_checkers_vote_on_the_references_and_are_not_ranked(bench, provider, run):
     bench.add({"ash": ["1001", "7"]}, ["1001", "7"])
     run("owl", "jay", checkers=True)
     assert bench.order() == ["ash"]
@@ -167,9 +167,8 @@ def test_one_model_is_asked_by_one_command_at_a_time(provider, questions, run):
         (["--model", "anthropic:ash"], "needs the environment variable ANTHROPIC_API_KEY"),
     ],
 )
-def test_a_slip_is_named_and_changes_nothing(bench, questions, monkeypatch, arguments, cause):
+def test_a_slip_is_named_and_changes_nothing(unanswered, monkeypatch, arguments, cause):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    questions(1)
-    before = files_in(bench.root)
-    assert cause in bench.command("run", *arguments, code=2).stderr
-    assert files_in(bench.root) == before
+    before = files_in(unanswered.root)
+    assert cause in unanswered.command("run", *arguments, code=2).stderr
+    assert files_in(unanswered.root) == before

@@ -52,23 +52,20 @@ def test_gaps_are_filled_under_another_prompt_only_if_the_owner_says_so(bench, q
     assert run().calls == 0
 
 
-@pytest.mark.parametrize("reason", ["error", "abort", "insufficient_system_resource"])
-def test_a_finish_reason_that_means_failure_is_a_failed_call(bench, questions, run, provider, reason):
-    questions(2)
-    provider.behave = lambda r: Says("ANSWER: 10", reason=reason) if r.number == 2 else rightly(r)
+def test_a_finish_reason_that_means_failure_is_a_failed_call(bench, questions, run, provider):
+    reasons = {2: "error", 3: "abort", 4: "insufficient_system_resource"}
+    questions(4)
+    provider.behave = lambda r: Says("ANSWER: 10", reason=reasons[r.number]) if r.number > 1 else rightly(r)
     run()
-    assert (bench.model("ash").score, bench.model("ash").failed_calls) == (1, 1)
+    assert (bench.model("ash").score, bench.model("ash").failed_calls) == (1, 3)
 
 
-@pytest.mark.parametrize("text", ["ANSWER: 10", ""])
-@pytest.mark.parametrize("reason", ["length", "model_length"])
-def test_a_finish_reason_that_means_a_limit_is_not_sorted_wrong(
-    bench, questions, run, provider, reason, text
-):
-    questions(1)
-    provider.behave = lambda request: Says(text, reason=reason)
+def test_a_finish_reason_that_means_a_limit_is_not_sorted_wrong(bench, questions, run, provider):
+    replies = [Says(text, reason=why) for text in ("ANSWER: 10", "") for why in ("length", "model_length")]
+    questions(len(replies))
+    provider.behave = lambda request: replies[request.number - 1]
     run()
-    assert bench.outcome("q1", "ash")["machine"] == "needs-review"
+    assert [row["machine"] for row in bench.desk.export("outcomes")] == ["needs-review"] * len(replies)
 
 
 @pytest.mark.parametrize(("window", "failed"), [(2048, 1), (10**6, 0)])

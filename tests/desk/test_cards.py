@@ -13,10 +13,15 @@ from tests.support import Item
 ALIASES = ["Mount Ibo", "MOUNT IBO", "Ibo Holdings", "The Old Tooth"]
 
 
-def card_of(bench, reply, key):
-    bench.add({"ash": [reply]}, [key])
-    [card] = bench.desk.cards([bench.outcome("q1", "ash")["case"]])
-    return card
+def cards_of(bench, replies, references):
+    """Add one item for each reply, all at once, and return their cards."""
+    bench.add({"ash": list(replies)}, list(references))
+    case_of = {row["item"]: row["case"] for row in bench.desk.export("outcomes")}
+    return [bench.desk.cards([case_of[f"q{n}"]])[0] for n in range(1, len(replies) + 1)]
+
+
+def card_of(bench, reply, reference):
+    return cards_of(bench, [reply], [reference])[0]
 
 
 def text(pieces, mark=None):
@@ -34,7 +39,7 @@ def test_the_owners_first_reference_leads_unless_the_answer_gives_another(bench,
     assert [text(reference) for reference in card_of(bench, reply, ALIASES).references] == order
 
 
-def test_a_keys_words_are_marked_where_the_whole_is_not_found(bench):
+def test_a_references_words_are_marked_where_the_whole_is_not_found(bench):
     reply = "After much thought I would say that this was most likely the work of a lighthouse crew. " * 2
     card = card_of(bench, reply, "The lighthouse keepers of Oru")
     assert text(card.answer, "near") == "lighthouse" * 2
@@ -53,18 +58,17 @@ def test_a_text_that_trips_the_marking_is_still_shown(bench, monkeypatch):
     assert (text(card.references[0]), text(card.reply)) == ("Mount Ibo", "The tall one")
 
 
-@pytest.mark.parametrize(
-    ("reference", "reply", "source", "marks"),
-    [
+def test_digits_that_match_by_chance_are_not_marked(bench):
+    references, replies, sources, marks = zip(
         ("RM3.00", "3", "TEL: 03-5569\nIN 3:24\nQTY 3\nTAX (3%)\nTOTAL 3.00", [("3.00", "key")]),
         ("5", "ANSWER: 5", "On 05/01/2017, 5 crates", [("5", "key")]),
         ("0.66", "ANSWER: In 2015, to 2 places, it was 0.83", "2015: note 2, 0.83", [("0.83", "answer")]),
         ("1999", "ANSWER: It opened in 2004", "Built 1999, sold 2004", [("1999", "key"), ("2004", "answer")]),
-    ],
-)
-def test_digits_that_match_by_chance_are_not_marked(bench, reference, reply, source, marks):
-    card = card_of(bench, reply, Item(reference=reference, context=source))
-    assert [piece for piece in card.source if piece[1]] == marks
+        strict=True,
+    )
+    items = [Item(reference=text, context=source) for text, source in zip(references, sources, strict=True)]
+    shown = cards_of(bench, replies, items)
+    assert [[piece for piece in card.source if piece[1]] for card in shown] == list(marks)
 
 
 def test_an_owners_reason_is_not_on_the_card(bench):
@@ -111,17 +115,16 @@ def test_a_percent_sign_starts_no_comment():
     assert "'%'" in str(tree) and "'7'" in str(tree)
 
 
-@pytest.mark.parametrize(
-    ("reference", "answer", "marks"),
-    [
+def test_a_difference_is_marked_where_it_lies(bench):
+    references, answers, marks = zip(
         ("06 APR 2018", "06 Apr 2016 18:03", "2016 18:03"),
         ("RM3.00", "3", ""),
         ("110", "-10101", "-10101"),
         ("Mill Lane", "Mil Lane", "Mil"),
-    ],
-)
-def test_a_difference_is_marked_where_it_lies(bench, reference, answer, marks):
-    assert text(card_of(bench, f"ANSWER: {answer}", reference).answer, "differs") == marks
+        strict=True,
+    )
+    shown = cards_of(bench, [f"ANSWER: {answer}" for answer in answers], references)
+    assert [text(card.answer, "differs") for card in shown] == list(marks)
 
 
 def test_a_choices_letter_is_not_marked_as_a_unit_or_a_part_of_the_question(bench):

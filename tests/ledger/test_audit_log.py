@@ -27,20 +27,17 @@ def test_a_row_reads_on_its_own_and_no_cell_runs_as_a_formula(bench, log):
     assert (row["reply"], row["note"][:9]) == ("'=1+1", "'@SUM(A1)")
 
 
-@pytest.mark.parametrize(
-    ("only", "items"),
-    [
-        ({"reviewer": "reviewer-b"}, ["q2"]),
-        ({"model": "ash"}, ["q1"]),
-        ({"verdict": "wrong"}, ["q1"]),
-        ({"overturned": True}, ["q2"]),
-        ({"until": "2001-01-01"}, []),
-    ],
-)
-def test_a_filtered_log_says_that_it_is_partial(bench, log, only, items):
-    assert [e["item"] for e in bench.desk.audit(AuditFilter(**only)) if e["verdict"]] == items
-    log.write_text("".join(bench.desk.export_text("audit", "jsonl", AuditFilter(**only))), encoding="utf-8")
-    assert "partial" in arbiter("verify", log, code=1).stdout
+def test_a_filtered_log_says_that_it_is_partial(bench, log):
+    for only, items in [
+        (AuditFilter(reviewer="reviewer-b"), ["q2"]),
+        (AuditFilter(model="ash"), ["q1"]),
+        (AuditFilter(verdict="wrong"), ["q1"]),
+        (AuditFilter(overturned=True), ["q2"]),
+        (AuditFilter(until="2001-01-01"), []),
+    ]:
+        assert [e["item"] for e in bench.desk.audit(only) if e["verdict"]] == items, only
+        log.write_text("".join(bench.desk.export_text("audit", "jsonl", only)), encoding="utf-8")
+        assert "partial" in arbiter("verify", log, code=1).stdout, only
 
 
 def test_the_full_log_verifies_offline_and_any_damage_shows(log):

@@ -16,11 +16,20 @@ def judged(bench):
     return bench
 
 
-@pytest.mark.parametrize("statement", ["UPDATE events SET verdict = 'correct'", "DELETE FROM events"])
-def test_the_database_refuses_to_rewrite_events(judged, sql, statement):
-    with pytest.raises(sa.exc.DBAPIError, match="append-only"):
-        sql(statement)
+def test_the_database_refuses_to_rewrite_events(judged, sql):
+    for statement in ("UPDATE events SET verdict = 'correct'", "DELETE FROM events"):
+        with pytest.raises(sa.exc.DBAPIError, match="append-only"):
+            sql(statement)
     assert judged.desk.verify()[0].ok
+
+
+def test_reading_in_pages_loses_no_event(judged, monkeypatch):
+    events, shown = list(judged.desk.export("audit")), list(judged.desk.audit())
+    monkeypatch.setattr("review_app.ledger.chain._PAGE", 2)
+    monkeypatch.setattr("review_app.ledger.chain._SHORT_PAGE", 2)
+    with Desk(judged.root) as desk:
+        assert (list(desk.export("audit")), list(desk.audit())) == (events, shown)
+    assert len(events) == len(shown) == 5
 
 
 @pytest.mark.parametrize(
