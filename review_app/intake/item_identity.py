@@ -6,17 +6,14 @@ import unicodedata
 from collections import UserDict, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import orjson
 from pydantic import ValidationError
-from rapidfuzz.fuzz import token_set_ratio
-from rapidfuzz.utils import default_process
 
-from review_app.errors import BadInput
+from review_app.intake.files.source import Source
 from review_app.intake.records import ReadItem
-from review_app.intake.tables.cells import brief
+from review_app.intake.tables.cells import BadValue, brief
 from review_app.migrations.old_items import with_flat_names
 from review_app.names import name_key
 from scoring import Grid
@@ -30,7 +27,7 @@ ItemRow = Mapping[str, Any]
 """An item's attributes, as `items.jsonl` holds them."""
 
 
-class ItemClash(BadInput):
+class ItemClash(BadValue):
     """One id is given to two different items."""
 
 
@@ -60,6 +57,9 @@ def differences(had: ItemRow, given: ItemRow, among: Iterable[str] = IDENTIFYING
 
 def is_another_question(one: str, other: str) -> bool:
     """Return whether two prompts share too few words to be one question under two templates."""
+    from rapidfuzz.fuzz import token_set_ratio
+    from rapidfuzz.utils import default_process
+
     return token_set_ratio(one, other, processor=default_process) < _LEAST_LIKENESS
 
 
@@ -69,15 +69,13 @@ def content_id(attributes: ItemRow) -> str:
     return "q" + hashlib.sha256(orjson.dumps(comparable(content))).hexdigest()[:12]
 
 
-def new_item(item_id: str, attributes: ItemRow, file: object, row: int) -> Item:
-    """Return the item that a row describes, or raise an error that names the row."""
+def new_item(item_id: str, attributes: ItemRow, source: Source) -> ReadItem:
+    """Return the item that the row being read describes, or raise an error that names the row."""
     try:
-        return Item(**{**attributes, "id": item_id})
+        return ReadItem(Item(**{**attributes, "id": item_id}), source.path, source.row or 0)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise BadInput.at(
-            file, row, f"{problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}"
-        ) from None
+        raise source.error(f"{problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}") from None
 
 
 class KnownItems(UserDict[str, Item]):
@@ -122,7 +120,7 @@ class KnownItems(UserDict[str, Item]):
 
 
 class ItemBook:
-    """The items that the files of one `add` describe, each once, held against those that are `known`."""
+    """The items that the files of one `add` describe, each once, beside the benchmark's `known` items."""
 
     def __init__(self, known: KnownItems) -> None:
         self.known = known
@@ -133,7 +131,7 @@ class ItemBook:
         """Return an item as these files describe it, or else as the benchmark has it."""
         return self.read[item_id].item if item_id in self.read else self.known.get(item_id)
 
-    def id_for(self, attributes: ItemRow, file: object, row: int) -> str:
+    def id_for(self, attributes: ItemRow, source: Source) -> str:
         """Return the id for a row that has none: that of the known item which says the same, or a new one."""
         if (made := content_id(attributes)) in self.known:
             return made
@@ -141,56 +139,61 @@ class ItemBook:
         candidates = self._known_by_text.get((lead, comparable(attributes.get(lead))), ())
         alike = [known for known in candidates if not self.known.conflicts(known, attributes)]
         if alike[1:]:
-            cause = f"it has no id, and could be the item {alike[0]!r} or {alike[1]!r}. Add an `item` column."
-            raise BadInput.at(file, row, cause)
+            raise source.error(
+                f"it has no id, and could be the item {alike[0]!r} or {alike[1]!r}. Add an `item` column."
+            )
         return alike[0] if alike else made
 
-    def describe(self, item_id: str, attributes: ItemRow, file: Path, row: int) -> list[str]:
+    def describe(self, item_id: str, attributes: ItemRow, source: Source) -> list[str]:
         """Fill in what the item lacks, and return the attributes that differ, which stay as they were."""
         if (earlier := self.read.get(item_id)) is None:
-            self.read[item_id] = ReadItem(new_item(item_id, attributes, file, row), file, row)
-            self._refuse_respelling(self.read[item_id])
+            self.read[item_id] = new_item(item_id, attributes, source)
+            self._refuse_respelling(self.read[item_id].item, source)
             return []
         had = earlier.item.as_row()
         if "reference" in (differing := differences(had, attributes)):
-            raise self.clash(item_id, "reference", attributes, file, row)
-        if not attributes.keys() <= had.keys():
-            self.read[item_id] = earlier._replace(item=new_item(item_id, {**attributes, **had}, file, row))
+            raise self.clash(item_id, "reference", attributes)
+        if attributes.keys() - had:
+            self.read[item_id] = earlier._replace(item=new_item(item_id, {**attributes, **had}, source).item)
         return differing
 
-    def clash(self, item_id: str, name: str, attributes: ItemRow, file: Path, row: int) -> BadInput:
-        """Return the error for a row that describes an item otherwise than an earlier row did."""
-        earlier = self.read[item_id]
-        place = f"row {earlier.row}" + ("" if earlier.file == file else f" of {earlier.file}")
-        new, old = brief(attributes[name]), brief(getattr(earlier.item, name))
-        return ItemClash.at(file, row, f"item {item_id!r} has the {name} {new} here, but {old} in {place}.")
+    def clash(self, item_id: str, name: str, attributes: ItemRow) -> ItemClash:
+        """Return the error for a row that gives an item's attribute `name` otherwise than an earlier row."""
+        item, file, row = self.read[item_id]
+        new, old = brief(attributes[name]), brief(getattr(item, name))
+        return ItemClash(
+            f"item {item_id!r} has the {name} {new} here, but {old} in row {row} of {file.name}."
+        )
 
     def respellings(self, used: Iterable[str]) -> dict[str, str]:
         """Return the known id for each that the files write in another case or spacing.
 
         Ids that the files themselves tell apart stay apart, and so do items that differ.
         """
-        claims, ids = defaultdict(list), dict.fromkeys([*self.read, *used])
-        for item_id in (item_id for item_id in ids if item_id not in self.known):
+        claims, ids = defaultdict(list), {*self.read, *used}
+        for item_id in sorted(ids.difference(self.known)) if self.known else ():
             given = self.read[item_id].item.as_row() if item_id in self.read else {}
-            alike = self._known_by_spelling.get(_loosely(item_id), ()) if self.known else ()
+            alike = self._known_by_spelling.get(_loosely(item_id), ())
             twins = [
-                k for k in alike if name_key(k) == name_key(item_id) and not self.known.conflicts(k, given)
+                other
+                for other in alike
+                if name_key(other) == name_key(item_id) and not self.known.conflicts(other, given)
             ]
             if len(twins) == 1 and twins[0] not in ids:
                 claims[twins[0]].append(item_id)
         return {claim[0]: known for known, claim in claims.items() if len(claim) == 1}
 
-    def _refuse_respelling(self, new: ReadItem) -> None:
-        """A spreadsheet turns the id 007 into 7, which would count one item as two."""
-        if (item_id := new.item.id) in self.known:
+    def _refuse_respelling(self, item: Item, source: Source) -> None:
+        """Refuse an id such as 7 for the item 007. A spreadsheet does that, and it would count twice."""
+        if item.id in self.known:
             return
-        known = self._known_by_spelling.get(loose := _loosely(item_id))
-        other = known[0] if known else self._new_spellings.setdefault(loose, item_id)
-        is_respelt = other == item_id or (known and name_key(other) == name_key(item_id))
-        if not is_respelt and (twin := self.get(other)) and not differences(twin.as_row(), new.item.as_row()):
-            cause = f"the item {item_id!r} is the item {other!r} written another way. Use one spelling."
-            raise BadInput.at(new.file, new.row, cause)
+        known = self._known_by_spelling.get(loose := _loosely(item.id))
+        other = known[0] if known else self._new_spellings.setdefault(loose, item.id)
+        is_respelt = other == item.id or (known and name_key(other) == name_key(item.id))
+        if not is_respelt and (twin := self.get(other)) and not differences(twin.as_row(), item.as_row()):
+            raise source.error(
+                f"the item {item.id!r} is the item {other!r} written another way. Use one spelling."
+            )
 
     @cached_property
     def _known_by_spelling(self) -> dict[str, list[str]]:

@@ -26,8 +26,9 @@ CALL_SCHEMA = pa.schema(
         ("row", pa.int64()),
     ]
 )
-"""A row a call. `item`, `model`, `reply`, `repeat`, `cut_off`, `file` and `row` are never null.
+"""A table of calls has a row for each.
 
+`item`, `model`, `reply`, `repeat`, `cut_off`, `file` and `row` are never null.
 `error` is null unless the call failed. `harness_score` is the harness's own, from 0 to 1.
 """
 
@@ -47,18 +48,19 @@ class FileReading:
     path: Path
     format: str
     columns: dict[str, str] = field(default_factory=dict)
-    """Tables: the header taken for each role."""
+    """For a table, this has the header that was taken for each role."""
     headers: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     exact_scores: bool = False
     """Whether the harness scored by an exact match or a choice, which the scorer should mostly bear out."""
     separator: str | None = None
-    """Sheets: `;` where that separates the cells, and else an empty string."""
+    """For a sheet, this is what separates its cells, which is an empty string in a workbook."""
     setup: str | None = None
     """How a log says that the model was asked. Logs that say the same are repeats of one another."""
 
     @property
     def is_log(self) -> bool:
+        """Return whether the file is a harness's, and not a table."""
         return not self.headers and self.format != "items"
 
 
@@ -92,4 +94,4 @@ class VerdictRow(NamedTuple):
     source: str | None = None
     """Where a label came from that was not given for Arbiter's queue, and so not blind."""
     reply: str | None = None
-    """With `source`: the reply that was labelled, where the file has it."""
+    """The reply that an imported label was given for, where the file has it."""

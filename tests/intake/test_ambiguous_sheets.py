@@ -87,7 +87,7 @@ def test_a_label_of_ones_and_zeros_beside_prose_is_asked_about(bench, sheet):
 def test_notes_are_no_model_and_a_doubtful_column_is_asked_about(bench, sheet):
     rows = [f"Q{n}?,{n},{n},7{n}7,seen,{'leicht' if n % 2 else 'schwer'}" for n in range(6)]
     file, wide = sheet("question,reference,ash,elm,Notes,Stufe", *rows), {"reply": "{model}"}
-    with pytest.raises(BadInput, match=r"'Stufe' may not be a model's replies.*model=ash\+elm,"):
+    with pytest.raises(BadInput, match=r"'Stufe' may not be a model's replies.*model=ash\+elm\."):
         bench.desk.add(file, columns=wide)
     assert bench.desk.add(file, columns=wide | {"model": "ash+elm"}).models == ["ash", "elm"]
 

@@ -131,7 +131,7 @@ def test_references_in_a_sheet(files, cell, reference):
     assert read.item.reference == reference
 
 
-def test_a_blank_reference_is_no_key_and_a_column_can_hold_each_field(files):
+def test_a_blank_reference_is_no_reference_and_a_column_can_hold_each_field(files):
     content = "id,question,reference.total,reference.tax\nq1,Sum?,10.40,(not stated)\nq2,Sum?,,\n"
     items = read_items(files.write("items.csv", content))
     first, second = (read.item for read in items)

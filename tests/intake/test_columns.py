@@ -16,6 +16,8 @@ def test_two_reply_columns_are_named_with_the_option_that_settles_it(files):
     ) as error:
         files.read("a.csv", content)
     assert error.value.headers == ["id", "model", "predicted_answer", "full_response"]
+    assert [remedy[1:] for remedy in error.value.message.remedies] == [("--column", "reply=full_response")]
+    assert "--" not in error.value.message.cause
     assert error.value.columns == {"item": "id", "model": "model"}
     assert files.read("a.csv", content, columns={"reply": "Full Response"}).column("reply") == ["It is 4"]
 
@@ -33,14 +35,16 @@ def test_bare_model_columns_leave_out_those_of_the_item(files):
     assert [item.reference for item in read.items.values()] == ["4"]
 
 
-def test_answer_is_the_key_unless_it_looks_extracted_from_the_reply(files):
+def test_answer_is_the_reference_unless_it_looks_extracted_from_the_reply(files):
     head = "id,question,answer,response\nq1,Sum?,4,It is 4\n"
     assert files.read("a.csv", f"{head}q2,Rest?,6,It is 7\n", model="ash").items["q2"].reference == "6"
-    assert "--column reference=answer or --column reference=-" in files.refusal("a.csv", head, model="ash")
+    assert "--column reference=answer. If not, say --column reference=-" in files.refusal(
+        "a.csv", head, model="ash"
+    )
     assert not files.read("a.csv", head, model="ash", columns={"reference": "-"}).items["q1"].has_reference
 
 
-def test_with_no_id_an_item_is_its_question_and_key(files):
+def test_with_no_id_an_item_is_its_question_and_reference(files):
     rows = "question,reference,model,reply\nSum?,4,ash,4\nSum?,5,ash,5\n Sum? ,4,elm,4\nSum?,4,ash,3\n"
     read = files.read("a.csv", rows)
     first, second = read.items
@@ -119,7 +123,7 @@ def test_quotes_are_text_in_a_tsv_that_has_no_quoting(files):
         ("item,model,reply\nq1,ash,4\nq2,,4\n", "row 3: it names no model"),
         ("item,model,reply\n,ash,4\n", "row 2: it names no item"),
         ("item,model,reply\nq1,ash,1,250\n", "row 2: it has 4 cells, and the header has 3"),
-        ("item,model,reply\nq1,ash,4\nq2,ash\n", "row 3: it has no 'reply'"),
+        ("item,model,reply\nq1,ash,4\nq2,ash\n", "row 3: it is too short to have 'reply'"),
         ('item,model,reply\nq1,ash,"4\nq2,ash,5\n', "row 2: a quote opens here and never closes"),
         ("item,model,reply,reply\nq1,ash,4,5\n", "could be any of the columns"),
         (
@@ -129,7 +133,7 @@ def test_quotes_are_text_in_a_tsv_that_has_no_quoting(files):
         ("item,model,reply,gold\nq1,ash,4,4\nq1,elm,5,5\n", "row 3: item 'q1' has the reference '5' here"),
         ("item,model,reply,gold\n007,ash,4,4\n7,elm,5,4\n", "'7' is the item '007' written another way"),
         ("id,question,model,reply\n1,Sum?,ash,4\n2,Sum?,elm,4\n", "seems to number rows"),
-        ("question,answer,ash_answer\nSum?,4,5\n", "--column reply=ash_answer or --column reply=answer"),
+        ("question,answer,ash_answer\nSum?,4,5\n", "--column reply=ash_answer. To take 'answer'"),
         ("item,model,reply,cut_off,run,format\nq1,ash,4,false,r,99\n", "format version 99"),
         ('{"item": "q1", "model": "ash", "reply": "4"}\n{"item": "q2", "mo', "row 2: it is not valid JSON"),
         ('{"item": "q1", "model": "a", "reply": "4\n{"item": "q2"}\n', "row 1: it is not valid JSON"),
@@ -233,6 +237,8 @@ def test_a_row_with_every_field_blank_is_an_empty_reply_and_no_abstention(files)
         ({"reply": "read_{field}"}, "no column fits 'read_{field}'"),
         ({"reply": "{model}_{field}"}, "with no other slot"),
         ({"reply": "got", "question": "{field}"}, "is for the reply or the reference"),
+        ({"reply": "got", "cost": "{model}"}, "not for this cost_usd"),
+        ({"reply": "{model}t", "cost": "{model}d"}, "no column of the models 'go' fits"),
         ({"reply": "got", "reference": "{field}"}, "has another role"),
     ],
 )
@@ -251,8 +257,8 @@ def test_the_items_can_have_a_column_for_each_field(bench):
 
 def test_an_unknown_reference_column_is_warned_of(bench):
     row = {"id": "q1", "model": "ash", "question": "Sum?", "Correct total": "4", "reply": "4"}
-    [keyless] = bench.desk.add(bench.file([row]), dry_run=True).warnings
-    assert "no reference was found for 1 item" in keyless
+    [warning] = bench.desk.add(bench.file([row]), dry_run=True).warnings
+    assert "no reference was found for 1 item" in warning
 
 
 def test_missing_documents_make_one_warning(bench):

@@ -180,7 +180,7 @@ def test_a_tool_call_is_the_reply(files):
 @pytest.mark.parametrize(
     ("kind", "prompt"), [("equals", "short"), ("icontains", "Say {{text}} in {{target}}")]
 )
-def test_promptfoo_takes_no_key_from_a_variable_that_is_part_of_the_question(files, kind, prompt):
+def test_promptfoo_takes_no_reference_from_a_variable_that_is_part_of_the_question(files, kind, prompt):
     case = {"vars": {"text": "Hello", "target": "French"}, "assert": [{"type": kind, "value": "Bonjour"}]}
     [item] = files.read(
         "a.jsonl", as_jsonl([logs.promptfoo_result(prompt=prompt, testCase=case)])

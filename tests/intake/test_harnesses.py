@@ -56,7 +56,7 @@ def test_a_crashed_inspect_log_is_read_and_a_retried_sample_counts_once(files):
     ]
 
 
-def test_an_empty_target_is_no_key_and_a_known_bare_id_is_used(files):
+def test_an_empty_target_is_no_reference_and_a_known_bare_id_is_used(files):
     read = files.read(
         "a.json", inspect_json([logs.inspect_sample(1, target="")]), known_items={"1": Item(id="1")}
     )
@@ -123,7 +123,7 @@ def test_promptfoo_tells_failed_assertions_from_failed_calls(files):
     assert [(item.question, item.reference) for item in read.items.values()] == [("Sum?", "4")]
 
 
-def test_promptfoo_ranks_each_prompt_and_takes_no_key_from_a_pattern(files):
+def test_promptfoo_ranks_each_prompt_and_takes_no_reference_from_a_pattern(files):
     checks = [{"type": "regex", "value": r"\b4\b"}]
     results = [logs.promptfoo_result(prompt=prompt, checks=checks) for prompt in ("short", "long")]
     read = files.read("out.jsonl", as_jsonl(results))
@@ -211,7 +211,7 @@ def test_anthropic_batch(files):
     assert reading.items[0].item.question == "Sum?"
 
 
-def test_a_batch_takes_its_keys_from_the_items_and_refuses_other_ids(bench, files):
+def test_a_batch_takes_its_references_from_the_items_and_refuses_other_ids(bench, files):
     items = files.write("references.csv", "id,question,reference\n1,Sum?,4\n")
     files.write("a.input.jsonl", as_jsonl([logs.openai_request("1", "Tell me: Sum?")]))
     added = bench.desk.add(files.write("a.output.jsonl", as_jsonl([logs.openai_line("1")])), items=items)

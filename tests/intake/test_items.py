@@ -26,7 +26,7 @@ def test_a_file_may_carry_the_corrected_reference_or_the_old_one(bench, with_ids
             add("yew", "3")
 
 
-def test_an_item_with_no_key_can_be_given_one_under_a_one_field_grid(bench):
+def test_an_item_with_no_reference_can_be_given_one_under_a_one_field_grid(bench):
     bench.add({"ash": ['{"total": 12}']}, [Item()], "[fields.total]\nweight = 2")
     bench.desk.change_keys([KeyChange("correct", "q1", answers=["12"])], "it had none")
     with Desk(bench.root) as desk:

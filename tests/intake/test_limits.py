@@ -1,11 +1,15 @@
 import copy
+import json
 import random
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 
 import pytest
 
 from review_app import limits
 from review_app.errors import BadInput
+from review_app.intake import collector
 from review_app.intake.answers import read_answers
 from review_app.intake.verdicts import read_verdicts
 from review_app.store.settings import read_grid
@@ -66,6 +70,20 @@ def test_deep_nesting_is_refused(files, depth):
     assert "nested more than 100 levels" in files.refusal("a.jsonl", row(depth))
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('[{"a": 1},\n{"a": 2,}]', "row 2: it is not valid JSON: there is a comma too many"),
+        ('[{"a": 1},\n]', "there is a comma too many"),
+        ('[{"a": 1},\n// more\n]', "row 2: it is not valid JSON: JSON has no comments"),
+        ('[{"a": 1},\n{"a": "b', "row 2: it is not valid JSON: it ends too soon"),
+        ('[{"a": 1},\n{"a" 2}]', "row 2: it is not valid JSON: expecting ':' delimiter at column 6"),
+    ],
+)
+def test_a_mistake_in_json_is_named_with_its_row(files, content, cause):
+    assert cause in files.refusal("a.json", content)
+
+
 def test_a_member_that_is_larger_than_it_declares_is_refused(files):
     entry = ARCHIVE.rindex(b"PK\x01\x02")
     content = ARCHIVE[: entry + 24] + (100).to_bytes(4, "little") + ARCHIVE[entry + 28 :]
@@ -114,13 +132,15 @@ def places_in(value, path=()):
 
 
 @pytest.mark.parametrize("name", LOGS)
-def test_a_value_of_the_wrong_kind_never_crashes(files, name):
-    outcomes = set()
+def test_a_value_of_the_wrong_kind_never_crashes(files, monkeypatch, name):
+    # Naming and numbering are most of a small file's time, and see only the columns that Arrow has checked.
+    for step in ("name_models", "number_repeats"):
+        monkeypatch.setattr(collector, step, lambda calls, *_: calls)
+    outcomes, log = set(), copy.deepcopy(LOGS[name])
     for *parents, last in places_in(LOGS[name]):
-        for wrong in (None, "", "x", -1e99, True, [], [None], {"a": {}}):
-            place = log = copy.deepcopy(LOGS[name])
-            for key in parents:
-                place = place[key]
-            place[last] = wrong
-            outcomes.add(outcome_of(read_answers, [files.write("a.json", as_json(log))], model="ash"))
+        place = reduce(getitem, parents, log)
+        right = place[last]
+        for place[last] in (None, "", "x", -1e99, True, [], [None], {"a": {}}):
+            outcomes.add(outcome_of(read_answers, [files.write("a.json", json.dumps(log))], model="ash"))
+        place[last] = right
     assert outcomes == {"read", "refused"}

@@ -7,7 +7,7 @@ from review_app import Desk
 from review_app.errors import BadInput
 from review_app.intake.verdicts import read_verdicts
 from tests.intake.saving import ANSWERS, ITEMS, WAYS, as_csv, as_jsonl, as_xlsx, grid_of, read_items
-from tests.support import arbiter, files_in
+from tests.support import files_in
 
 VERDICTS = [
     {"item": "007", "model": "elm", "verdict": "wrong", "note": "Not the café's owner, é"},
@@ -120,19 +120,25 @@ def test_a_given_encoding_is_for_the_files_that_are_not_unicode(bench, files, en
     assert "not an encoding" in bench.command("add", answers, "--encoding", "hex", code=2).stderr
 
 
-def test_stray_bytes_do_not_spoil_utf8(files):
-    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s \x9d\n"
-    assert files.read("a.csv", content).column("reply") == ["“7” ≥ 6", "it’s \ufffd"]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late_in_a_file(files, encoding):
+    content = f"item,model,reply\nq1,ash,{'plain ' * 100_000}\nq2,ash,café\n".encode(encoding)
+    assert files.read("a.csv", content).column("reply")[1] == "café"
 
 
-def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(files, tmp_path):
+def test_ascii_with_control_characters_is_read_without_a_note(files):
+    read = files.read("a.csv", "item,model,reply\nq1,ash,\x1b[1m4\x1b[0m\x01\x02\n")
+    assert (read.column("reply"), read.notes) == (["\x1b[1m4\x1b[0m\x01\x02"], "")
+
+
+def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(bench, files):
     sheet = as_xlsx(
         Data=[["Question", "Gold Answer", "LLM", "Response", "Mood"], ["2+2?", 4, "ash", 4, "ok"]]
     )
-    said = arbiter("add", files.write("a.xlsx", sheet), "--dry-run", "-w", tmp_path / "w").stderr
+    said = bench.command("add", files.write("a.xlsx", sheet), "--dry-run").stderr
     assert "reply from 'Response', reference from 'Gold Answer'" in said
     assert "Not used: 'Mood'" in said
-    assert not files_in(tmp_path / "w")
+    assert not files_in(bench.root)
 
 
 def test_one_row_that_holds_a_list_is_not_taken_for_a_wrapped_table(files):

@@ -1,7 +1,6 @@
 """Images and PDFs that a file holds within itself, set aside to become items' documents."""
 
 import base64
-import hashlib
 import io
 import re
 import shutil
@@ -9,6 +8,7 @@ import weakref
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -32,7 +32,10 @@ _HOLDERS = (
 
 
 def embedded(value: Any, bare: bool = False) -> list[bytes]:
-    """The images and PDFs in a cell or a message's part: bytes, data URLs, or base64 under `data`."""
+    """Return the images and PDFs in a cell or a message's part: bytes, data URLs, or base64 under `data`.
+
+    `bare` says that a string is base64 even without the start of a data URL.
+    """
     if isinstance(value, list):
         return [content for member in value for content in embedded(member)]
     if isinstance(value, dict):
@@ -49,7 +52,7 @@ def _suffix(content: bytes) -> str | None:
 
 
 class Attachments:
-    """Kept on disk until the object is dropped, each named after its content."""
+    """Embedded documents, each named after its content. They stay on disk until this object is dropped."""
 
     def __init__(self) -> None:
         self.paths: dict[str, Path] = {}
@@ -61,8 +64,8 @@ class Attachments:
         return folder
 
     def keep(self, contents: list[bytes]) -> str:
-        """The document's name. An item has one document, so several images become the pages of a PDF."""
-        stem = f"documents/{hashlib.sha256(b''.join(contents)).hexdigest()[:16]}"
+        """Save a document and return its name. An item has only one, so several images become one PDF."""
+        stem = f"documents/{sha256(b''.join(contents)).hexdigest()[:16]}"
         content = (contents[1:] and _pages(contents)) or contents[0]
         name = f"{stem}.{_suffix(content)}"
         if name not in self.paths:
@@ -75,9 +78,9 @@ def _pages(contents: Iterable[bytes]) -> bytes | None:
     from PIL import Image
 
     with suppress(OSError, ValueError, Image.DecompressionBombError):
-        first, *others = images = [Image.open(io.BytesIO(content)) for content in contents]
+        images = [Image.open(io.BytesIO(content)) for content in contents]
         if sum(image.width * image.height for image in images) <= limits.MAX_IMAGE_PIXELS:
-            further = [image.convert("RGB") for image in others]
-            first.convert("RGB").save(pdf := io.BytesIO(), "PDF", save_all=True, append_images=further)
+            first, *further = (image.convert("RGB") for image in images)
+            first.save(pdf := io.BytesIO(), "PDF", save_all=True, append_images=further)
             return pdf.getvalue()
     return None

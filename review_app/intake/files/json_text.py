@@ -2,37 +2,40 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from review_app import limits
-from review_app.intake.files.source import Source
+from review_app.intake.files.source import Records
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
-_SPACE = re.compile(r"[\s\ufeff]*")
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _TWO_OBJECT_LINES = re.compile(r"\s*\{[^\r\n]*+[\r\n][\s\ufeff]*+\{")
 _WHOLE_FIRST_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*+[^\s,}\]]")
-_STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]', re.DOTALL)
-_CONTAINERS = (dict, list)
-_CHUNK = 2**20
+_STRING = r'"(?:[^"\\]++|\\.?)*+"?'
+_UP_TO_A_VALUE = rf'(?:{_STRING}|[^",\[{{]++)*+[,\[{{]'
+_UP_TO_A_BRACKET = re.compile(rf'(?:{_STRING}|[^"\[\]{{}}]++)*+(?:(?P<opening>[\[{{])|.?)')
 
 
 class NumberText(str):
-    """A JSON number, as its text: `1.10` is not `1.1`."""
+    """A JSON number as its text, so that `1.10` does not become `1.1`."""
 
     __slots__ = ()
 
 
 class RepeatedKey(dict[str, Any]):
-    """An object that gives `key` twice."""
+    """A JSON object that gives `key` twice."""
 
     key: str
 
 
 class NotJson(ValueError):
+    """Text is not JSON, or is past a limit. `line` is where, if that is known."""
+
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
@@ -40,12 +43,10 @@ class NotJson(ValueError):
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
-    if len(members) == len(pairs):
-        return members
-    marked = RepeatedKey(members)
-    kept = [*members, None]
-    marked.key = next(key for (key, _), unique in zip(pairs, kept, strict=False) if key != unique)
-    return marked
+    if len(members) < len(pairs):
+        members = RepeatedKey(members)
+        members.key = Counter(key for key, _ in pairs).most_common()[0][0]
+    return members
 
 
 _decode = json.JSONDecoder(
@@ -58,117 +59,87 @@ _decode = json.JSONDecoder(
 
 
 def parse_all(text: str) -> list[Any]:
-    """The values in the text: one, or several in a row as `jq` prints them."""
-    if "\\u" in text and _SURROGATE.search(text):
+    """Return the values in the text: one, or several in a row as `jq` prints them."""
+    if _SURROGATE.search(text):
         # Half an emoji, from a reply that was cut off, cannot be stored as UTF-8.
         text = _ESCAPES.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
-    if len(text) > limits.MAX_JSON_VALUES and _too_many_values(text):
-        raise NotJson(f"it holds more than {limits.MAX_JSON_VALUES:,} JSON values, the limit")
-    values, position = [], 0 if text[:1] == "{" else _past_space(text, 0)
+    _require_within_limits(text)
+    values, position = [], 0
     try:
-        while position < len(text):
-            value, position = _decode(text, position)
+        while start := _NOT_SPACE.search(text, position):
+            value, position = _decode(text, start.start())
             values.append(value)
-            position = len(text) if text[position : position + 2] == "\n" else _past_space(text, position)
     except json.JSONDecodeError as error:
-        raise NotJson(_explained(error), error.lineno) from None
-    except RecursionError:
-        raise _too_deep(text) from None
-    if len(text) > 2 * limits.MAX_NESTING and text.count("[") + text.count("{") > limits.MAX_NESTING:
-        _require_shallow(values, text)
+        raise NotJson(f"it is not valid JSON: {_explained(error)}", error.lineno) from None
     return values
 
 
 def parse(text: str) -> Any:
+    """Return the one value in the text."""
     values = parse_all(text)
     if len(values) != 1:
         raise NotJson("it is not one JSON value")
     return values[0]
 
 
+def as_rows(text: str) -> Any:
+    """Return the objects that the text lists in JSON, or else the text itself."""
+    with suppress(NotJson):
+        if re.match(r"\[\s*[{\]]", text):
+            return parse(text)
+    return text
+
+
 def as_text(value: Any) -> str:
-    """A string as it is, and any other value as JSON."""
-    return str(value) if isinstance(value, str) else _dumped(value)
+    """Return a string as it is, None as an empty string, and any other value as JSON."""
+    return str(value) if isinstance(value, str) else "" if value is None else _dumped(value)
 
 
 def _dumped(value: Any) -> str:
-    if isinstance(value, NumberText):
-        return str(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_dumped(key)}: {_dumped(member)}" for key, member in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_dumped, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+        return f"[{', '.join(map(_dumped, value))}]"
+    return str(value) if isinstance(value, NumberText) else json.dumps(value, ensure_ascii=False)
 
 
-def _past_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
-
-
-def _too_many_values(text: str) -> bool:
-    """Counted before parsing, since parsing is what takes the memory."""
-    values, in_string, escape = 0, 0, ""
-    for start in range(0, len(text), _CHUNK):
-        chunk = (escape + text[start : start + _CHUNK]).replace("\\\\", "")
-        escape = "\\" if chunk.endswith("\\") else ""
-        parts = chunk.replace('\\"', "").split('"')
-        values += sum(map("".join(parts[in_string::2]).count, ",[{"))
-        in_string = (in_string + len(parts) - 1) % 2
-        if values > limits.MAX_JSON_VALUES:
-            return True
-    return False
-
-
-def _require_shallow(level: list[Any], text: str) -> None:
-    for _ in range(limits.MAX_NESTING):
-        level = [
-            member
-            for value in level
-            if isinstance(value, _CONTAINERS)
-            for member in (value.values() if isinstance(value, dict) else value)
-            if isinstance(member, _CONTAINERS)
-        ]
-        if not level:
-            return
-    raise _too_deep(text)
-
-
-def _too_deep(text: str) -> NotJson:
-    depth = 0
-    for token in _STRUCTURE.finditer(text):
-        if (depth := depth + (token[0] in "[{") - (token[0] in "]}")) > limits.MAX_NESTING:
-            break
-    line = text.count("\n", 0, token.start()) + 1
-    return NotJson(f"its JSON is nested more than {limits.MAX_NESTING} levels deep, the limit", line)
+def _require_within_limits(text: str) -> None:
+    """Check the limits before parsing, since it is parsing that uses up memory and the stack."""
+    most = limits.MAX_JSON_VALUES
+    if len(text) > most and re.match(f"(?:{_UP_TO_A_VALUE}){{{most + 1}}}+", text):
+        raise NotJson(f"it holds more than {most:,} JSON values, the limit")
+    if text.count("[") + text.count("{") > limits.MAX_NESTING:
+        depth = 0
+        for bracket in _UP_TO_A_BRACKET.finditer(text):
+            depth += 1 if bracket["opening"] else -1
+            if depth > limits.MAX_NESTING:
+                line = text.count("\n", 0, bracket.end()) + 1
+                raise NotJson(
+                    f"its JSON is nested more than {limits.MAX_NESTING} levels deep, the limit", line
+                )
 
 
 def _explained(error: json.JSONDecodeError) -> str:
-    found = error.doc[error.pos : error.pos + 20].strip()
-    before = error.doc[max(0, error.pos - 200) : error.pos].rstrip()
-    if error.msg.startswith("Unterminated") or not error.doc[error.pos : error.pos + 200].strip():
-        cause = "it ends too soon, as if cut off"
-    elif found.startswith(("//", "/*", "#")):
-        cause = "JSON has no comments"
-    elif (before.endswith(",") and found.startswith(("}", "]"))) or found == "," or "trailing" in error.msg:
-        cause = f"there is a comma too many near column {error.colno}"
-    else:
-        cause = f"{error.msg[0].lower()}{error.msg[1:]} at column {error.colno}, before {found!r}"
-    return f"it is not valid JSON: {cause}"
+    found = error.doc[error.pos :].strip()[:20]
+    if error.msg.startswith("Unterminated") or not found:
+        return "it ends too soon, as if cut off"
+    if found.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if re.match(r",\s*[]}]|,,", error.doc[error.doc.rfind(",", 0, error.pos + 1) :]):
+        return f"there is a comma too many near column {error.colno}"
+    return f"{error.msg.lower()} at column {error.colno}, before {found!r}"
 
 
-class JsonFile:
-    """A value a line, or one document."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
+class JsonFile(Records):
+    """A file with a JSON value on each line, or with one JSON document."""
 
     @cached_property
     def by_line(self) -> bool:
-        head = self.source.head
+        """Return whether the file is JSONL."""
+        head = self.source.head.strip()
         if _TWO_OBJECT_LINES.match(head) or _WHOLE_FIRST_LINE.match(head):
             return True
-        if not head.lstrip().startswith("{") or "\n" in head.strip():
+        if not head.startswith("{") or "\n" in head:
             return False
         if self.source.path.suffix.lower() in (".jsonl", ".ndjson"):
             return True
@@ -178,46 +149,27 @@ class JsonFile:
 
     @property
     def is_array(self) -> bool:
+        """Return whether the file is one JSON array."""
         return not self.by_line and len(self._document) == 1 and isinstance(self._document[0], list)
 
-    @cached_property
-    def first(self) -> Any:
-        return next((value for _, value in self.records()), None)
-
-    def _values(self) -> Iterator[tuple[int, Any]]:
-        """Each line's value with the line's number, or the document's values numbered from 1."""
-        if not self.by_line:
-            yield from enumerate(self._document, 1)
-            return
-        for number, line in enumerate(self.source.lines(), 1):
-            try:
-                values = parse_all(line)
-            except NotJson as error:
-                raise self.source.error(str(error), number) from None
-            for value in values:
-                yield number, value
-
     def records(self) -> Iterator[tuple[int, Any]]:
-        """Each value with its row number. A document that is one array gives its members."""
-        if self.is_array:
-            return enumerate(self._document[0], 1)
-        return self._values()
+        """Yield each value with its row number. A file that is one array gives its members."""
+        if not self.by_line:
+            yield from enumerate(self._document[0] if self.is_array else self._document, 1)
+            return
+        try:
+            for number, line in enumerate(self.source.lines(), 1):
+                for value in parse_all(line):
+                    yield number, value
+        except NotJson as error:
+            raise self.source.error(str(error), number) from None
 
     @cached_property
     def _document(self) -> list[Any]:
         advice = "Save it as JSONL, or an Inspect log as .eval."
         self.source.require_size(limits.MAX_WHOLE_FILE_BYTES, "one JSON document", advice)
-        with self.source.text() as text:
-            content = text.read()
         try:
-            return parse_all(content)
+            with self.source.text() as text:
+                return parse_all(text.read())
         except NotJson as error:
             raise self.source.error(str(error) if error.line else f"{error}. {advice}", error.line) from None
-
-
-def as_rows(text: str) -> Any:
-    """The rows that the text lists in JSON, or else the text."""
-    with suppress(NotJson):
-        if re.match(r"\[\s*[{\]]", text):
-            return parse(text)
-    return text

@@ -1,21 +1,23 @@
 """What the batch APIs share: replies under an id, and the questions in another file."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from review_app.errors import BadInput
-from review_app.intake.collector import Call, Collector
+from review_app.intake.collector import Call
 from review_app.intake.files.json_text import JsonFile
 from review_app.intake.files.source import Records, Source
-from review_app.intake.harnesses import values
-from review_app.intake.harnesses.harness import Harness
-from review_app.intake.harnesses.values import dig, has, shaped_as
-from review_app.intake.tables import cells
+from review_app.intake.harnesses.log import Attributes, Harness, Log
+from review_app.intake.harnesses.values import (
+    dig,
+    has,
+    has_any,
+)
+from review_app.intake.tables.cells import BadValue, clean_name
 from review_app.wording import count
 
 _SIDE_WORDS = re.compile(r"(in|out)puts?|requests?|responses?|results?|errors?|batch|[\W_]")
@@ -24,109 +26,110 @@ _MOST_NEIGHBOURS = 200
 
 
 class Request(NamedTuple):
+    """What one request asked, and of which model."""
+
     model: str
-    attributes: dict[str, Any]
+    attributes: Attributes
 
 
-class Api(NamedTuple):
+Requests = dict[str, Request]
+"""The requests of one file, by id."""
+
+
+class BatchApi(NamedTuple):
+    """How one provider writes the lines of a batch."""
+
     name: str
     read_request: Callable[[Any], Request | None]
-    """None for a line that holds none."""
+    """It returns None for a line that holds no request."""
     read_calls: Callable[[Any], list[Call]]
-    """The calls of one line, with the model as the reply names it."""
+    """It returns the calls of one line, with the model that the response names as their `model_version`."""
     read_id: Callable[[Any], Any] = itemgetter("custom_id")
 
-    def harness(self, recognises: Callable[[Any], bool]) -> Harness:
-        return Harness(recognises, partial(_read, self), _side_file)
+    def harness(self, recognises: Callable[[Any], object]) -> Harness:
+        """Return the reader of the output files whose first line `recognises` accepts."""
+        return Harness(self.name, recognises, self._read, _side_file)
+
+    def _read(self, file: Records, log: Log) -> None:
+        source, known = log.source, log.collector.items.known
+        answered, versions = set(), set()
+        for line in source.track(file.records()):
+            if not self.read_request(line):
+                if not (item := clean_name(self.read_id(line))):
+                    raise BadValue("it has no id, such as a custom_id")
+                answered.add(item)
+            versions |= {call.model_version for call in self.read_calls(line) if call.model_version}
+        log.begin(f"{self.name} output")
+        requests = self._find_requests(log, answered, versions) if answered else {}
+        if not requests and not answered <= known.keys():
+            source.note("Its request file was not found, so there are no questions. Add both files together.")
+        log.model = versions.pop() if len(versions) == 1 else ""
+        has_references = any(item.has_reference for item in known.values())
+        for line in source.track(file.records()):
+            item, calls = clean_name(self.read_id(line)), self.read_calls(line)
+            model, attributes = self.read_request(line) or requests.get(item, Request("", {}))
+            if not item and not any(attributes.values()):
+                raise BadValue("it has neither an id nor a prompt")
+            for call in calls:
+                call.model = model or call.model_version or ""
+            if item and has_references and item not in known:
+                log.add_calls(item, *calls)  # The id is a mistake, which `add` reports.
+            else:
+                log.add(item, attributes, *calls)
+
+    def _find_requests(self, log: Log, ids: set[str], versions: set[str]) -> Requests:
+        """Find the file that asks every id: one named like the output, or the only one for its model."""
+        output = log.source.path
+        neighbours = sorted(output.parent.glob("*.json*"))[:_MOST_NEIGHBOURS]
+        paths = {path.resolve(): path for path in (*neighbours, *log.collector.given)}
+        paths.pop(output.resolve(), None)
+        for named_alike in (True, False):
+            fitting = [
+                (path, requests)
+                for path in paths.values()
+                if (_stem(path) == _stem(output)) == named_alike
+                if ids <= (requests := self._requests_in(path)).keys()
+                if named_alike or _asks_for(requests, versions)
+            ]
+            if len(fitting) == 1:
+                [(path, requests)] = fitting
+                log.collector.record(Source(path), f"{self.name} requests")
+                if unanswered := len(requests) - len(ids):
+                    log.source.note(
+                        f"{count(unanswered, 'request')} of {path.name} had no line in this file."
+                    )
+                return requests
+        return {}
+
+    def _requests_in(self, path: Path) -> Requests:
+        # A neighbour may be anything. One that was given to `add` is checked in its turn.
+        with suppress(BadInput, LookupError, TypeError, AttributeError, ValueError):
+            file = JsonFile(source := Source(path))
+            may_ask = source.is_json and _REQUEST_MARKS.search(source.head)
+            if may_ask and _side_file(file.first) and not has(file.first, "response"):
+                lines = dig(file.first, "requests") or (line for _, line in file.records())
+                return {
+                    clean_name(self.read_id(line)): request
+                    for line in lines
+                    if (request := self.read_request(line))
+                }
+        return {}
 
 
 def _side_file(first: Any) -> str | None:
     request = dig(first, "requests", 0) or first
-    asks = has(request, "custom_id", "body") or has(request, "custom_id", "params")
-    if asks or has(dig(request, "request"), "contents"):
+    if (has(request, "custom_id") and has_any(request, "body", "params")) or has(
+        dig(request, "request"), "contents"
+    ):
         return "it holds a batch's requests. Add its output file with it."
     return None
-
-
-def _read(api: Api, file: Records, collector: Collector) -> None:
-    source, answered, versions = file.source, set(), set()
-    for row, line in file.records():
-        with shaped_as(api.name, source, row):
-            if not api.read_request(line):
-                if not (item := cells.name(api.read_id(line))):
-                    raise source.error("it has no id, such as a custom_id", row)
-                answered.add(item)
-            versions |= {call.model for call in api.read_calls(line) if call.model}
-    collector.begin(source, f"{api.name} output")
-    companion, requests = (
-        _find_requests(api, source, answered, versions, collector.given) if answered else (None, {})
-    )
-    if companion:
-        collector.record(companion, f"{api.name} requests")
-        if unanswered := len(requests.keys() - answered):
-            source.note(f"{count(unanswered, 'request')} of {companion.path.name} had no line in this file.")
-    elif not answered <= collector.items.known.keys():
-        source.note("Its request file was not found, so there are no questions. Add both files together.")
-    only_model = versions.pop() if len(versions) == 1 else ""
-    has_keys = any(item.has_reference for item in collector.items.known.values())
-    for row, line in file.records():
-        with shaped_as(api.name, source, row):
-            item = cells.name(api.read_id(line))
-            request = api.read_request(line) or requests.get(item)
-            # Beside a benchmark's own items, an unknown id is a mistake that the caller reports.
-            if not item or item in collector.items.known or not has_keys:
-                attributes = request.attributes if request else {}
-                if not item and not any(attributes.values()):
-                    raise source.error("it has neither an id nor a prompt", row)
-                item = values.describe(collector, source, row, item, attributes)
-            for call in api.read_calls(line):
-                model = (request and request.model) or call.model or only_model
-                collector.add(call._replace(item=item, model=model, model_version=call.model or None), row)
-
-
-def _find_requests(
-    api: Api, output: Source, ids: set[str], versions: set[str], given: Sequence[Path]
-) -> tuple[Source | None, dict[str, Request]]:
-    """The file that asks every id: one named like the output, or else the only one that fits its model."""
-    neighbours = sorted(output.path.parent.glob("*.json*"))[:_MOST_NEIGHBOURS]
-    paths = {path.resolve(): path for path in (*neighbours, *given)}
-    paths.pop(output.path.resolve(), None)
-    namesakes = [path for path in paths.values() if _stem(path) == _stem(output.path)]
-    for candidates in (namesakes, [path for path in paths.values() if path not in namesakes]):
-        fitting = [
-            (source, requests)
-            for source, requests in _request_files(api, candidates)
-            if ids <= requests.keys() and (candidates is namesakes or _asks(requests, versions))
-        ]
-        if len(fitting) == 1:
-            return fitting[0]
-    return None, {}
 
 
 def _stem(path: Path) -> str:
     return _SIDE_WORDS.sub("", path.stem.lower())
 
 
-def _asks(requests: dict[str, Request], versions: set[str]) -> bool:
-    models = tuple(
-        {request.model.partition(" (")[0].removesuffix("-latest") for request in requests.values()}
-    )
+def _asks_for(requests: Requests, versions: set[str]) -> bool:
+    """Return whether each version is of a model that the requests name."""
+    models = tuple({model.partition(" (")[0].removesuffix("-latest") for model, _ in requests.values()})
     return all(version.startswith(models) for version in versions)
-
-
-def _request_files(api: Api, paths: Sequence[Path]) -> Iterator[tuple[Source, dict[str, Request]]]:
-    for path in paths:
-        with suppress(BadInput):  # A neighbour may be anything. One that was given is checked in its turn.
-            source = Source(path)
-            if source.is_json and _REQUEST_MARKS.search(source.head):
-                yield source, _requests(api, JsonFile(source))
-
-
-def _requests(api: Api, file: JsonFile) -> dict[str, Request]:
-    with shaped_as(api.name, file.source):
-        if not _side_file(file.first) or has(file.first, "response"):
-            return {}
-        lines = dig(file.first, "requests") or (line for _, line in file.records())
-        return {
-            cells.name(api.read_id(line)): request for line in lines if (request := api.read_request(line))
-        }

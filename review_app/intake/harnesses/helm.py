@@ -1,19 +1,26 @@
 """HELM: `scenario_state.json`, with the `run_spec.json` and `per_instance_stats.json` beside it."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
-from review_app.intake.collector import Call, Collector
-from review_app.intake.files.source import NothingToRead, Records, Source
-from review_app.intake.harnesses import values
+from review_app.intake.collector import Call
+from review_app.intake.files.json_text import as_text
+from review_app.intake.files.source import Records
 from review_app.intake.harnesses.choices import labels_of
-from review_app.intake.harnesses.harness import Harness
-from review_app.intake.harnesses.values import dig, has, shaped_as, text
-from review_app.intake.tables import cells
+from review_app.intake.harnesses.log import Attributes, Harness, Log
+from review_app.intake.harnesses.values import (
+    dig,
+    each,
+    has,
+    name_at,
+    prompt_attributes,
+    score,
+    text_at,
+)
+from review_app.intake.tables.cells import BadValue, amount, clean_name, whole_number
 from review_app.intake.tables.item_rows import with_choices
-from review_app.wording import count
 
-FORMAT = "HELM"
 _STATE = "scenario_state"
 _OF_THE_MODEL = re.compile(r"[:,_-]?\b(model|model_deployment)=[^,]*")
 _LAST_SENTENCE = re.compile(r"The answer is ([^\n]{1,100})\.\s*\Z")
@@ -26,10 +33,7 @@ _METRICS = (
     "exact_match",
     "f1_score",
 )
-"""A run does not say which of its metrics is the main one. These go from the most particular."""
-
-Stats = dict[tuple[str, int], dict[str, Any]]
-"""Each metric's value, by instance and trial."""
+"""A run does not say which of its metrics is the main one, so the first of these that it has is taken."""
 
 
 def _recognises(first: Any) -> bool:
@@ -37,110 +41,103 @@ def _recognises(first: Any) -> bool:
 
 
 def _side_file(first: Any) -> str | None:
-    marks = (("scenario_spec", "adapter_spec"), ("instance_id", "train_trial_index"))
-    return (
-        f"it has no full replies. Add HELM's {_STATE}.json." if any(has(first, *m) for m in marks) else None
-    )
+    if has(first, "scenario_spec", "adapter_spec") or has(first, "instance_id", "train_trial_index"):
+        return "it has no full replies. Add HELM's scenario_state.json."
+    return None
 
 
-def _read(file: Records, collector: Collector) -> None:
-    source = file.source
-    with shaped_as(FORMAT, source):
-        adapter, states = file.first["adapter_spec"], list(file.first["request_states"])
-        method, model = text(adapter.get("method")), cells.name(adapter.get("model"))
-        if method in ("language_modeling", "ranking_binary"):
-            raise NothingToRead.at(source.path, None, f"its method is {method}, which has no answers")
-        reading = collector.begin(source, "a HELM run")
-        task, stats = _task(source, collector), _stats(source, collector)
+def _read(file: Records, log: Log) -> None:
+    method = text_at(file.first, "adapter_spec", "method")
+    if method in ("language_modeling", "ranking_binary"):
+        raise log.no_answers(f"its method is {method}, which has no answers")
+    log.begin("a HELM run")
+    log.model, log.task, stats = name_at(file.first, "adapter_spec", "model"), _task(log), _stats(log)
     metric = next((name for name in _METRICS if any(name in found for found in stats.values())), "")
     if metric:
-        source.note(f"The harness's score is {metric}.")
-    reading.exact_scores = metric not in ("", "f1_score")
-    if perturbed := sum(bool(dig(state, "instance", "perturbation")) for state in states):
-        source.note(f"{count(perturbed, 'request')} on perturbed copies of an instance: passed over.")
+        log.source.note(f"The harness's score is {metric}.")
+    log.reading.exact_scores = metric not in ("", "f1_score")
     seen = set()
-    for row, state in enumerate(states, 1):
-        with shaped_as(FORMAT, source, row):
-            instance = state["instance"]
-            place = text(instance["id"]), values.tokens(state.get("train_trial_index")) or 0
-            # The separate methods make a request for each choice.
-            if instance.get("perturbation") or place in seen:
-                continue
-            seen.add(place)
-            measured = stats.get(place, {})
-            item = values.task_item(collector, task, instance["id"])
+    for state in log.track(file.first["request_states"]):
+        instance = state["instance"]
+        trial = as_text(instance["id"]), _repeat(state)
+        if instance.get("perturbation"):
+            log.source.tally("{count} on perturbed copies of an instance: passed over.", "request")
+        elif trial not in seen:  # The separate methods make a request for each choice.
+            seen.add(trial)
             attributes, labels = _item(state, method, metric)
-            values.describe(collector, source, row, item, attributes | {"task": task})
-            call = _call(state, item, model)._replace(repeat=place[1] + 1)
+            call, measured = _call(state), stats[trial]
+            call.harness_score = score(measured.get(metric))
             if "separate" in method and not call.error:
                 if "predicted_index" not in measured:
-                    raise source.error(
-                        "the model's choice is in per_instance_stats.json. Put that beside it."
-                    )
-                call = call._replace(reply=labels[int(float(measured["predicted_index"]))])
+                    raise BadValue("the model's choice is in per_instance_stats.json. Put that beside it.")
+                call.reply = labels[int(float(measured["predicted_index"]))]
             if method.startswith("multiple_choice") and "chain_of_thought" not in method:
-                call = call._replace(cut_off=False)  # It asks for a token or so, and always stops there.
-            collector.add(call._replace(harness_score=values.score(measured.get(metric))), row)
+                call.cut_off = False  # HELM asks for a token or so, and always stops the reply there.
+            log.add(log.item_id(instance["id"]), attributes, call)
 
 
-def _beside(source: Source, collector: Collector, name: str) -> list[Any]:
-    path = source.path.with_name(source.path.name.replace(_STATE, name))
-    return values.beside(path, collector, f"HELM's {name}", _side_file) if path != source.path else []
+def _repeat(record: Any) -> int:
+    return (whole_number(record.get("train_trial_index")) or 0) + 1
 
 
-def _task(source: Source, collector: Collector) -> str:
-    """The run's name, less the model. Instances are numbered from 0 in each."""
-    folder = source.path.resolve().parent.name
-    name = dig(_beside(source, collector, "run_spec"), 0, "name") or (folder if "model=" in folder else "")
-    return cells.name(_OF_THE_MODEL.sub("", name) or source.path.stem.partition(_STATE)[0].strip("._- "))
+def _companion(log: Log, name: str) -> list[Any]:
+    path = log.source.path
+    return log.companion(path.with_name(path.name.replace(_STATE, name)), f"HELM's {name}", _side_file)
 
 
-def _stats(source: Source, collector: Collector) -> Stats:
-    stats: Stats = {}
-    for entry in _beside(source, collector, "per_instance_stats"):
-        if not entry.get("perturbation"):
-            stats.setdefault(
-                (text(entry["instance_id"]), values.tokens(entry["train_trial_index"]) or 0), {}
-            ).update(
-                (stat["name"]["name"], stat["mean"])
-                for stat in entry["stats"]
-                if "mean" in stat and not stat["name"].get("perturbation")
-            )
+def _task(log: Log) -> str:
+    """Return the run's name without the model. Instances are numbered from 0 in each run."""
+    path = log.source.path
+    folder = path.resolve().parent.name
+    name = dig(_companion(log, "run_spec"), 0, "name") or (folder if "model=" in folder else "")
+    return clean_name(_OF_THE_MODEL.sub("", name) or path.stem.partition(_STATE)[0].strip("._- "))
+
+
+def _stats(log: Log) -> dict[tuple[str, int], dict[str, Any]]:
+    """Return each metric's value, by instance and repeat."""
+    stats: dict[Any, Any] = defaultdict(dict)
+    for entry in _companion(log, "per_instance_stats"):
+        for stat in entry["stats"]:
+            if "mean" in stat and not (entry.get("perturbation") or stat["name"].get("perturbation")):
+                stats[as_text(entry["instance_id"]), _repeat(entry)][stat["name"]["name"]] = stat["mean"]
     return stats
 
 
-def _item(state: Any, method: str, metric: str) -> tuple[dict[str, Any], list[str]]:
-    given, references = state["instance"]["input"], state["instance"].get("references") or []
-    media = dig(given, "multimedia_content", "media_objects") or ()
-    said = given.get("text") or "\n".join(text(part.get("text") or f"[{part['location']}]") for part in media)
-    attributes = values.asked(given.get("messages") or said)
-    answers = [text(dig(reference, "output", "text")) for reference in references]
+def _item(state: Any, method: str, metric: str) -> tuple[Attributes, list[str]]:
+    """Return the item's attributes, and the text or letter of each of the instance's references."""
+    given, references = state["instance"]["input"], each(state, "instance", "references")
+    media = each(given, "multimedia_content", "media_objects")
+    parts = (text_at(part, "text") or f"[{part['location']}]" for part in media)
+    attributes = prompt_attributes(given.get("messages") or given.get("text") or "\n".join(parts))
+    answers = [text_at(reference, "output", "text") for reference in references]
     if method.startswith("multiple_choice"):
-        # The joint method may have shuffled or lettered them otherwise.
+        # The joint method may have shuffled the choices, or given them other letters.
         shown = state.get("output_mapping") or dict(zip(labels_of(answers), answers, strict=True))
-        attributes["question"] = with_choices(
-            attributes["question"], list(map(text, shown.values())), list(shown)
-        )
-        label_of = {text(choice): label for label, choice in reversed(shown.items())}
-        answers = [label_of[answer] for answer in answers]
-    right = [a for a, reference in zip(answers, references, strict=True) if "correct" in reference["tags"]]
+        labels, choices = list(shown), list(map(as_text, shown.values()))
+        attributes["question"] = with_choices(attributes["question"], choices, labels)
+        answers = [labels[choices.index(answer)] for answer in answers]
+    right = [
+        answer
+        for answer, reference in zip(answers, references, strict=True)
+        if "correct" in reference["tags"]
+    ]
     if metric in ("", "final_number_exact_match"):  # The reference is then a worked solution.
         right = [found[1] if (found := _LAST_SENTENCE.search(answer)) else answer for answer in right]
-    return attributes | {"reference": values.reference(right)}, answers
+    return attributes | {"reference": right}, answers
 
 
-def _call(state: Any, item: str, model: str) -> Call:
-    """Further completions may be only the next likeliest tokens, so the first is the reply."""
-    result = state.get("result") or {}
+def _call(state: Any) -> Call:
+    """Return the call of the first completion. Further ones may be only the next likeliest tokens."""
+    result = state.get("result")
     completion = dig(result, "completions", 0)
-    failed = not result.get("success") or completion is None
+    failed = not dig(result, "success") or completion is None
     return Call(
-        item,
-        model,
-        text(dig(completion, "text")),
-        latency_s=values.total(result.get("request_time")),
-        error=text(result.get("error") or "The request has no result.") if failed else None,
-    ).ended_with(dig(completion, "finish_reason", "reason"))
+        text_at(completion, "text"),
+        repeat=_repeat(state),
+        latency_s=amount(dig(result, "request_time")),
+        error=(text_at(result, "error") or "The request has no result.") if failed else None,
+        finish_reason=dig(completion, "finish_reason", "reason"),
+    )
 
 
-HARNESS = Harness(_recognises, _read, _side_file)
+HARNESS = Harness("HELM", _recognises, _read, _side_file)

@@ -1,32 +1,30 @@
 """lighteval: `details/<model>/<time>/details_<task>_<time>.parquet`, which --save-details writes."""
 
 import re
-from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from review_app.intake.collector import Call, Collector
-from review_app.intake.files.source import NothingToRead, Records, Source
-from review_app.intake.harnesses import values
+from review_app.intake.collector import Call
+from review_app.intake.files.json_text import as_text
+from review_app.intake.files.source import Records
 from review_app.intake.harnesses.choices import labels_of, likeliest
-from review_app.intake.harnesses.harness import Harness
-from review_app.intake.harnesses.values import dig, has, shaped_as, text
-from review_app.intake.tables import cells
+from review_app.intake.harnesses.log import Harness, Log
+from review_app.intake.harnesses.values import (
+    dig,
+    each,
+    has,
+    name_at,
+    score,
+    text_at,
+)
 from review_app.intake.tables.item_rows import final_answer, with_choices
 from review_app.intake.tables.table import SAMPLE_ROWS
 
-FORMAT = "lighteval"
 _FILE_NAME = re.compile(r"details_(.+)_\d{4}-\d\d-\d\dT[\d.-]+")
+_MODEL_FOLDER = re.compile(r".*/details/([^/]+(?:/[^/]+)?)/[^/]+/[^/]+")
 _EXACT = re.compile(r"acc|q?em\b|exact_match|extractive_match")
-
-Length = Callable[[str, Any], int]
-"""What a choice's log-likelihood is divided by, given its text and its tokens."""
-_LENGTHS: tuple[Length, ...] = (
-    lambda choice, tokens: 1,
-    lambda choice, tokens: len(choice),
-    lambda choice, tokens: len(choice.removeprefix(" ")),
-    lambda choice, tokens: len(tokens or ()),
-)
+_UNITS = ("choice", "character", "character after the space", "token")
+"""What a choice's log-likelihood may be averaged over."""
 
 
 def _recognises(first: Any) -> bool:
@@ -34,80 +32,71 @@ def _recognises(first: Any) -> bool:
 
 
 def _side_file(first: Any) -> str | None:
-    totals = has(first, "config_general", "results")
-    return "it has totals and no answers. Add the files that --save-details writes." if totals else None
+    if has(first, "config_general", "results"):
+        return "it has totals and no answers. Add the files that --save-details writes."
+    return None
 
 
-def _read(file: Records, collector: Collector) -> None:
-    source = file.source
-    with shaped_as(FORMAT, source):
-        first = [row for _, row in islice(file.records(), SAMPLE_ROWS)]
-        if not _replies(first[0]) and len(first[0]["doc"]["choices"] or ()) < 2:
-            raise NothingToRead.at(source.path, None, "the task measures likelihoods, and has no answers")
-        names = first[0]["metric"] or ()
-        fitting = [name for name in names if all(values.score(r["metric"][name]) is not None for r in first)]
-        metric = next(filter(_EXACT.match, fitting), next(iter(fitting), ""))
-        # The details do not say how likelihoods were weighed, so it is the way that gives their scores.
-        length = max(_LENGTHS, key=lambda way: sum(_bears_out(row, way, metric) for row in first))
-    collector.begin(source, f"{FORMAT} details").exact_scores = bool(_EXACT.match(metric))
+def _read(file: Records, log: Log) -> None:
+    path, first = log.source.path, [detail for _, detail in islice(file.records(), SAMPLE_ROWS)]
+    if not _replies(file.first) and len(each(file.first, "doc", "choices")) < 2:
+        raise log.no_answers("the task measures likelihoods, and has no answers")
+    names = file.first["metric"] or ()
+    fitting = [name for name in names if all(score(detail["metric"][name]) is not None for detail in first)]
+    metric = next(filter(_EXACT.match, fitting), next(iter(fitting), ""))
+    # The details do not say how likelihoods were weighed, so the way that gives their scores is taken.
+    unit = max(_UNITS, key=lambda unit: sum(_gives_score(detail, unit, metric) for detail in first))
+    log.begin("lighteval details")
+    log.reading.exact_scores = bool(_EXACT.match(metric))
     if metric:
-        source.note(f"The harness's score is {metric}.")
-    model = _model(source)
-    for row, detail in file.records():
-        with shaped_as(FORMAT, source, row):
-            doc, replies = detail["doc"], _replies(detail)
-            question, answers = text(doc["query"]), doc["choices"] or []
-            if not replies:
-                labels = labels_of(choices := list(map(text, answers)))
-                if [choice.strip() for choice in choices] != labels:
-                    question = with_choices(question, choices)
-                replies, answers = [labels[_chosen(detail, length)]], labels
-            golds = [answers[index] for index in _golds(doc) if 0 <= index < len(answers)]
-            golds = [gold for given in golds for gold in (given if isinstance(given, list) else [given])]
-            accepted = [final_answer(text(gold)) for gold in golds]
-            task = _task(source, doc)
-            item = values.task_item(collector, task, doc["id"]) if text(doc.get("id")) else None
-            attributes = {"question": question, "reference": values.reference(accepted), "task": task}
-            item = values.describe(collector, source, row, item, attributes | {"document": doc.get("images")})
-            # With several samples, the score is of them all together.
-            score = None if replies[1:] else values.score(dig(detail, "metric", metric))
-            for repeat, reply in enumerate(replies, 1):
-                collector.add(Call(item, model, text(reply), repeat=repeat, harness_score=score), row)
-
-
-def _model(source: Source) -> str:
-    folders = source.path.resolve().parts[:-2]
-    named = next((folders[-depth:] for depth in (1, 2) if folders[-depth - 1 : -depth] == ("details",)), ())
-    return cells.name("/".join(named))
-
-
-def _task(source: Source, doc: Any) -> str:
-    """`suite|task|shots`, less the suite and the shots."""
-    named = _FILE_NAME.fullmatch(source.path.stem)
-    parts = text(doc.get("task_name") or (named and named[1])).split("|")
-    return cells.name(next((part for part in reversed(parts) if not part.isdecimal()), ""))
+        log.source.note(f"The harness's score is {metric}.")
+    log.model = name_at(_MODEL_FOLDER.fullmatch(path.resolve().as_posix()), 1)
+    for detail in log.source.track(file.records()):
+        doc, replies = detail["doc"], _replies(detail)
+        question, answers = as_text(doc["query"]), each(doc, "choices")
+        if not replies:
+            labels = labels_of(choices := list(map(as_text, answers)))
+            if list(map(str.strip, choices)) != labels:
+                question = with_choices(question, choices)
+            replies, answers = [labels[_chosen(detail, unit)]], labels
+        accepted = [
+            final_answer(as_text(gold))
+            for index in _golds(doc)
+            if index >= 0
+            for gold in each(answers, index)
+        ]
+        # A task is named `suite|task|shots`.
+        task = text_at(doc, "task_name") or text_at(_FILE_NAME.fullmatch(path.stem), 1)
+        log.task = name_at([part for part in task.split("|") if not part.isdecimal()], -1)
+        # With several samples, the score is of them all together.
+        own_score = None if replies[1:] else score(dig(detail, "metric", metric))
+        log.add(
+            text_at(doc, "id") and log.item_id(doc["id"]),
+            {"question": question, "reference": accepted, "document": doc.get("images")},
+            *(Call(as_text(reply), repeat=n, harness_score=own_score) for n, reply in enumerate(replies, 1)),
+        )
 
 
 def _replies(detail: Any) -> list[Any]:
-    return list(detail["model_response"].get("text") or ())
+    return each(detail["model_response"], "text")
 
 
 def _golds(doc: Any) -> list[int]:
-    given = doc.get("gold_index")
-    return [int(index) for index in (given if isinstance(given, list) else [given]) if index is not None]
+    return [int(index) for index in each(doc, "gold_index") if index is not None]
 
 
-def _chosen(detail: Any, length: Length) -> int:
-    response = detail["model_response"]
-    return likeliest(
-        float(response["logprobs"][n]) / (length(text(choice), dig(response, "output_tokens", n)) or 1)
-        for n, choice in enumerate(detail["doc"]["choices"])
-    )
+def _chosen(detail: Any, unit: str) -> int:
+    """Return the index of the choice with the highest log-likelihood for each `unit` of its length."""
+    response, weighed = detail["model_response"], []
+    for n, choice in enumerate(map(as_text, detail["doc"]["choices"])):
+        lengths = 1, len(choice), len(choice.removeprefix(" ")), len(each(response, "output_tokens", n))
+        weighed.append(float(response["logprobs"][n]) / (lengths[_UNITS.index(unit)] or 1))
+    return likeliest(weighed)
 
 
-def _bears_out(detail: Any, length: Length, metric: str) -> bool:
-    score = values.score(dig(detail, "metric", metric))
-    return not _replies(detail) and score == (_chosen(detail, length) in _golds(detail["doc"]))
+def _gives_score(detail: Any, unit: str, metric: str) -> bool:
+    logged = score(dig(detail, "metric", metric))
+    return not _replies(detail) and logged == (_chosen(detail, unit) in _golds(detail["doc"]))
 
 
-HARNESS = Harness(_recognises, _read, _side_file)
+HARNESS = Harness("lighteval", _recognises, _read, _side_file)

@@ -2,24 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import islice
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from review_app.intake.collector import Call, Collector
-from review_app.intake.files.source import NothingToRead, Records, Source
-from review_app.intake.harnesses import values
+from review_app.intake.collector import Call
+from review_app.intake.files.json_text import as_text
+from review_app.intake.files.source import Records, Source
 from review_app.intake.harnesses.choices import labels_of, likeliest
-from review_app.intake.harnesses.harness import Harness
-from review_app.intake.harnesses.values import dig, has, shaped_as, text
-from review_app.intake.tables import cells
+from review_app.intake.harnesses.log import Attributes, Harness, Log
+from review_app.intake.harnesses.values import (
+    accepted_answers,
+    dig,
+    each,
+    has,
+    key_named,
+    name_at,
+    score,
+    text_at,
+)
+from review_app.intake.tables.cells import clean_name
 from review_app.intake.tables.item_rows import final_answer, structured, with_choices
 from review_app.intake.tables.roles import ANSWER_NAMES
 from review_app.intake.tables.table import SAMPLE_ROWS
 from review_app.wording import percent
 
-FORMAT = "lm-evaluation-harness"
 _FILE_NAME = re.compile(r"(?:samples_)?(?P<task>.*?)(?:_(?P<time>\d{4}-\d\d-\d\dT[\d.-]*\d).*)?", re.DOTALL)
 _NAMING_ARGUMENTS = ("peft", "delta", "pretrained", "model", "path", "engine")
 _EXACT = ("exact_match", "acc", "acc_norm", "acc_bytes", "acc_mutual_info", "em")
@@ -27,14 +34,11 @@ _REFERENCE_KEYS = (("answers", "correctanswers"), *ANSWER_NAMES["reference"], ("
 _PATH = re.compile(r"(?:\{\{)?\s*([\w.]+)\s*(?:\}\})?")
 
 
-class _Run(NamedTuple):
-    task: str
-    model: str
-    version: str | None = None
-    config: Any = None
-    """The task's, in which functions are source text. None without the results file."""
-    metric: str = ""
-    constant_target: bool = False
+class _Task(NamedTuple):
+    config: Any
+    """The task's settings, in which functions are source text. It is None without the results file."""
+    metric: str
+    has_constant_target: bool
 
 
 def _recognises(first: Any) -> bool:
@@ -47,166 +51,171 @@ def _side_file(first: Any) -> str | None:
     return None
 
 
-def _read(file: Records, collector: Collector) -> None:
-    source = file.source
-    with shaped_as(FORMAT, source):
-        if _is_likelihood(file.first) and len(file.first["resps"]) < 2:
-            raise NothingToRead.at(source.path, None, "the task measures likelihoods, and has no answers")
-        reading = collector.begin(source, f"{FORMAT} samples")
-        first = [sample for _, sample in islice(file.records(), SAMPLE_ROWS) if _recognises(sample)]
-        run = _run(source, collector)
-        run = run._replace(metric=_metric(first), constant_target=_is_constant(first, run.config))
-    reading.exact_scores = run.metric in _EXACT
-    seen: set[str] = set()
-    by_filter: dict[str, list[float]] = defaultdict(list)
-    for row, sample in file.records():
-        with shaped_as(FORMAT, source, row):
-            item = values.task_item(collector, run.task, sample["doc_id"])
-            if (score := values.score(sample.get(run.metric))) is not None:
-                by_filter[f"{run.metric} with the filter {sample.get('filter', 'none')}"].append(score)
-            if item in seen:  # The same replies again, under another filter.
-                continue
-            seen.add(item)
-            attributes, replies = (
-                _chosen(sample, run) if _is_likelihood(sample) else _generated(sample, run, source)
-            )
-            values.describe(collector, source, row, item, attributes | {"task": run.task})
-            for repeat, reply in enumerate(replies, 1):
-                own_score = score if repeat == 1 else None
-                collector.add(Call(item, run.model, reply, run.version, repeat, harness_score=own_score), row)
+def _read(file: Records, log: Log) -> None:
+    source = log.source
     if _is_likelihood(file.first):
+        if len(file.first["resps"]) < 2:
+            raise log.no_answers("the task measures likelihoods, and has no answers")
         source.note(
             "The task is multiple choice: each reply is the letter of the choice that the harness took."
         )
+    log.begin("lm-evaluation-harness samples")
+    results = _read_results(log)
+    first = [sample for _, sample in islice(file.records(), SAMPLE_ROWS) if _recognises(sample)]
+    config, metric = dig(results, "configs", log.task), _metric(first)
+    task, version = (
+        _Task(config, metric, _has_constant_target(first, config)),
+        name_at(results, "config", "model_sha"),
+    )
+    log.reading.exact_scores = metric in _EXACT
+    seen, by_filter = set(), defaultdict(list)
+    for sample in source.track(file.records()):
+        item = log.item_id(sample["doc_id"])
+        if (logged := score(sample.get(metric))) is not None:
+            by_filter[f"{metric} with the filter {sample.get('filter', 'none')}"].append(logged)
+        if item not in seen:  # The same replies come again under each further filter.
+            seen.add(item)
+            attributes = _asked(sample, config)
+            if _is_likelihood(sample):
+                replies = [_read_choice(sample, task, attributes)]
+            else:
+                replies = _read_generation(sample, task, attributes, source)
+            calls = (
+                Call(reply, model_version=version, repeat=n, harness_score=logged if n == 1 else None)
+                for n, reply in enumerate(replies, 1)
+            )
+            log.add(item, attributes, *calls)
     if len(by_filter) > 1 or (by_filter and dig(file.first, "metrics", 1)):
         taken, *others = (f"{name} ({percent(fmean(scores))})" for name, scores in by_filter.items())
         source.note(f"The harness's score is {taken}." + f" It also gave {', '.join(others)}." * bool(others))
 
 
-def _run(source: Source, collector: Collector) -> _Run:
-    name = _FILE_NAME.fullmatch(source.path.stem)
-    assert name
-    task = cells.name(name["task"])
+def _read_results(log: Log) -> Any:
+    """Set the log's task and model, and return the results file beside it, or None."""
+    path = log.source.path
+    name = _FILE_NAME.fullmatch(path.stem)
+    log.task = name_at(name, "task")
     # `--output_path run1.json` puts that name in place of `results`.
-    beside = sorted(source.path.parent.glob(f"*_{name['time']}.json"))
-    results = next(
-        filter(None, (values.beside(p, collector, f"{FORMAT} results", _side_file) for p in beside)), None
-    )
-    if not results:
-        folder = source.path.resolve().parent.name
-        source.note("Its results file, which names the model, is not beside it.")
-        return _Run(task, cells.name(folder.replace("__", "/")) if "__" in folder.strip("_") else "")
-    version = cells.name(dig(results[0], "config", "model_sha")) or None
-    return _Run(task, _model(results[0]), version, dig(results[0], "configs", task))
+    for beside in sorted(path.parent.glob(f"*_{dig(name, 'time')}.json")):
+        if results := log.companion(beside, "lm-evaluation-harness results", _side_file):
+            log.model = _model(results[0])
+            return results[0]
+    log.source.note("Its results file, which names the model, is not beside it.")
+    if "__" in (folder := path.resolve().parent.name).strip("_"):
+        log.model = clean_name(folder.replace("__", "/"))
+    return None
 
 
 def _model(results: Any) -> str:
-    """With no argument that names a model, `model_name` is a random string."""
-    arguments = dig(results, "config", "model_args") or {}
+    """Return the model's name. If no argument names a model, `model_name` is only a random string."""
+    arguments, logged = dig(results, "config", "model_args") or {}, name_at(results, "model_name")
     if isinstance(arguments, str):
         arguments = dict(pair.strip().partition("=")[::2] for pair in arguments.split(","))
-    argued = next((arguments[key] for key in _NAMING_ARGUMENTS if arguments.get(key)), None)
-    if argued is None:
-        return cells.name(dig(results, "config", "model") or dig(results, "model_name"))
-    name, revision = cells.name(results.get("model_name") or argued), cells.name(arguments.get("revision"))
+    if not (argued := next(filter(None, map(arguments.get, _NAMING_ARGUMENTS)), None)):
+        return name_at(results, "config", "model") or logged
+    name, revision = logged or clean_name(argued), name_at(arguments, "revision")
     return name if revision in ("", "main") else f"{name}@{revision}"
 
 
 def _metric(samples: list[Any]) -> str:
-    """One for the whole file: the first accuracy, or else the first that stays between 0 and 1."""
-    listed = samples[0].get("metrics") or [metric for metric in (*_EXACT, "f1") if metric in samples[0]]
+    """Return one metric for the whole file: the first accuracy, or the first that stays from 0 to 1."""
     fitting = [
-        metric
-        for metric in listed
-        if all(values.score(sample[metric]) is not None for sample in samples if metric in sample)
+        as_text(metric)
+        for metric in samples[0].get("metrics") or [name for name in (*_EXACT, "f1") if name in samples[0]]
+        if all(score(sample[metric]) is not None for sample in samples if metric in sample)
     ]
-    return next((text(m) for m in fitting if m in _EXACT or m.endswith("acc")), next(iter(fitting), ""))
+    return next((name for name in fitting if name in _EXACT or name.endswith("acc")), text_at(fitting, 0))
 
 
-def _is_constant(samples: list[Any], config: Any) -> bool:
-    """A task that grades with its own function still has to name a target, and often names 0."""
-    target, doc = text(samples[0].get("target")), samples[0]["doc"]
+def _has_constant_target(samples: list[Any], config: Any) -> bool:
+    """Return whether the target is a dummy. A task that grades with its own function often names 0."""
+    target, doc = text_at(samples, 0, "target"), samples[0]["doc"]
     if config:
-        given = text(config.get("doc_to_target"))
-        return bool(config.get("process_results")) and given == target and given not in doc
-    alike = len({text(sample["doc_id"]) for sample in samples}) > 1
-    return alike and all(text(s.get("target")) == target for s in samples) and target not in _texts(doc)
+        return (
+            bool(config.get("process_results"))
+            and text_at(config, "doc_to_target") == target
+            and target not in doc
+        )
+    several = len({as_text(sample["doc_id"]) for sample in samples}) > 1
+    return (
+        several
+        and all(text_at(sample, "target") == target for sample in samples)
+        and target not in _texts(doc)
+    )
 
 
 def _texts(value: Any) -> list[str]:
-    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return [text(value)] if members is None else [said for member in members for said in _texts(member)]
+    """Return every text within a value."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    return (
+        [text for member in value for text in _texts(member)] if isinstance(value, list) else [as_text(value)]
+    )
 
 
 def _is_likelihood(sample: Any) -> bool:
-    first = dig(sample, "resps", 0, 0)
-    return isinstance(first, list) or not isinstance(dig(_requests(sample), 0, 1), dict)
+    return isinstance(dig(sample, "resps", 0, 0), list) or not isinstance(dig(_requests(sample), 0, 1), dict)
 
 
-def _requests(sample: Any) -> list[list[Any]]:
+def _requests(sample: Any) -> list[tuple[str, Any]]:
+    """Return each request's prompt, with the continuation that was scored or the generation's settings."""
     arguments = sample.get("arguments") or [["", {}]]
     if isinstance(arguments, dict):
-        return [[request.get("arg_0"), request.get("arg_1")] for request in arguments.values()]
-    return list(arguments)
+        return [(text_at(request, "arg_0"), request.get("arg_1")) for request in arguments.values()]
+    return [(as_text(request[0]), dig(request, 1)) for request in arguments]
 
 
-def _asked(sample: Any, run: _Run) -> dict[str, Any]:
-    """The document's own question, since the prompt also holds few-shot examples."""
-    doc = {key: value for key, value in sample["doc"].items() if isinstance(value, str)}
-    configured, prompt = text(dig(run.config, "doc_to_text")), text(_requests(sample)[0][0])
-    question = configured if configured in doc else values.named(doc, ANSWER_NAMES["question"])
-    context = values.named(doc, ANSWER_NAMES["context"])
-    if not question:
-        return {"question": prompt, "context": text(doc.get(context or ""))}
-    # Whatever else of the document the model read before the question, such as a story.
-    before = prompt[: max(0, prompt.rfind(doc[question].strip()))]
-    others = {said for key, said in doc.items() if key not in (question, context) and said.count(" ") > 2}
+def _asked(sample: Any, config: Any) -> Attributes:
+    """Return the document's own question and context, since the prompt also holds few-shot examples."""
+    doc = {key: str(value) for key, value in sample["doc"].items() if isinstance(value, str)}
+    configured, requests = text_at(config, "doc_to_text"), _requests(sample)
+    question_key = configured if configured in doc else key_named(doc, ANSWER_NAMES["question"])
+    context_key, prompt = key_named(doc, ANSWER_NAMES["context"]), requests[0][0]
+    question, context = doc.pop(question_key, ""), doc.pop(context_key, None)
+    if not question_key:
+        return {"question": prompt, "context": context}
+    # Keep whatever else of the document the model read before the question, such as a story.
+    start = max(0, prompt.rfind(question.strip()))
+    before, after = prompt[:start], prompt[start:]
     # An answer may stand there too, in a few-shot example.
-    others -= {text(sample.get("target")), *(text(request[1]).strip() for request in _requests(sample))}
-    others = {said for said in others if said not in prompt[len(before) :]}
-    told = sorted((said for said in others if said in before and said not in doc[question]), key=before.rfind)
-    return {
-        "question": "\n\n".join(map(text, (*told, doc[question]))),
-        "context": text(doc[context]) if context and context != question else None,
-    }
+    answers = {text_at(sample, "target"), *(as_text(continuation).strip() for _, continuation in requests)}
+    told = (
+        text
+        for text in set(doc.values()) - answers
+        if text.count(" ") > 2 and text in before and text not in after and text not in question
+    )
+    return {"question": "\n\n".join((*sorted(told, key=before.rfind), question)), "context": context}
 
 
-def _generated(sample: Any, run: _Run, source: Source) -> tuple[dict[str, Any], list[str]]:
-    attributes, prompt = _asked(sample, run), text(_requests(sample)[0][0])
-    attributes["reference"] = reference = values.reference(_target(sample, run, source))
+def _read_generation(sample: Any, task: _Task, attributes: Attributes, source: Source) -> list[str]:
+    """Complete the attributes of an item whose replies were generated, and return those replies."""
+    prompt, question = _requests(sample)[0][0], attributes["question"]
+    attributes["reference"] = reference = accepted_answers(_target(sample, task, source))
     listed = sample["doc"].get("options") or sample["doc"].get("choices")
-    by_letter = isinstance(listed, list) and re.fullmatch(r"\(?[A-Z]\)?", text(reference))
-    if (
-        by_letter
-        and attributes["question"] != prompt
-        and all(text(choice).strip() in prompt for choice in listed)
-    ):
-        attributes["question"] = with_choices(attributes["question"], list(map(text, listed)))
-    replies = sample["resps"][0]
-    return attributes, [text(reply) for reply in (replies if isinstance(replies, list) else [replies])]
+    if isinstance(listed, list) and re.fullmatch(r"\(?[A-Z]\)?", as_text(reference)) and question != prompt:
+        choices = list(map(as_text, listed))
+        if all(choice.strip() in prompt for choice in choices):
+            attributes["question"] = with_choices(question, choices)
+    return list(map(as_text, each(sample["resps"][0]) or [""]))
 
 
-def _target(sample: Any, run: _Run, source: Source) -> Any:
-    """`target` is what a few-shot example would show, which need not be what the reply is held against."""
+def _target(sample: Any, task: _Task, source: Source) -> Any:
+    """Return the reference. `target` is what a few-shot example would show, which may be something else."""
     target, doc = sample.get("target"), sample["doc"]
-    if run.metric.startswith(("pass@", "pass_at")):
+    if task.metric.startswith(("pass@", "pass_at")):
         return None  # It is the code of the tests.
-    if choices := dig(run.config, "doc_to_choice"):
+    if (choices := dig(task.config, "doc_to_choice")) and as_text(target).isdecimal():
         if isinstance(choices, str):
-            path = _PATH.fullmatch(choices)
-            choices = dig(doc, *path[1].split(".")) if path else None
-        if text(target).isdecimal():
-            return dig(list(choices.values()) if isinstance(choices, dict) else choices, int(target))
-    key = values.named(doc, _REFERENCE_KEYS)
-    names_columns = any(isinstance(v, dict) and ",".join(v) == target for v in doc.values())
-    if run.constant_target or names_columns or not text(target).strip():
+            choices = dig(doc, *text_at(_PATH.fullmatch(choices), 1).split("."))
+        return dig(list(choices.values()) if isinstance(choices, dict) else choices, int(target))
+    names_columns = any(isinstance(value, dict) and ",".join(value) == target for value in doc.values())
+    if task.has_constant_target or names_columns or not as_text(target).strip():
+        key = key_named(doc, _REFERENCE_KEYS)
         if not key or isinstance(doc[key], dict):
             return None
         source.note(f"Its `target` is not the reference, so that is the document's {key!r}.")
         # An answer of several spans is a list within the list.
-        return [
-            ", ".join(_texts(answer)) for answer in (doc[key] if isinstance(doc[key], list) else [doc[key]])
-        ]
+        return [", ".join(_texts(answer)) for answer in each(doc, key)]
     if not isinstance(target, str):
         return target
     if isinstance(answer := doc.get("answer"), str) and f"\\boxed{{{answer}}}" in target:
@@ -215,52 +224,55 @@ def _target(sample: Any, run: _Run, source: Source) -> Any:
     return listed if isinstance(listed, list) else final_answer(target)
 
 
-def _chosen(sample: Any, run: _Run) -> tuple[dict[str, Any], list[str]]:
-    requests = _requests(sample)
-    likelihoods = [float(response[0][0]) for response in sample["resps"]]
-    if text(requests[0][0]):  # Mutual information asks for each choice again, with no context.
-        requests = [request for request in requests if text(request[0])]
-    attributes = _asked(sample, run)
-    delimiter = dig(run.config, "target_delimiter")
-    choices = [text(request[1]).removeprefix(" " if delimiter is None else delimiter) for request in requests]
+def _read_choice(sample: Any, task: _Task, attributes: Attributes) -> str:
+    """Complete the attributes of an item whose choices were scored, and return the likeliest one's letter."""
+    requests, question = _requests(sample), attributes["question"]
+    if prompt := requests[0][0]:  # Mutual information asks for each choice again, with no context.
+        requests = [request for request in requests if request[0]]
+    delimiter = dig(task.config, "target_delimiter")
+    choices = [
+        as_text(choice).removeprefix(" " if delimiter is None else delimiter) for _, choice in requests
+    ]
     if are_contexts := len(set(choices)) == 1:
-        attributes["question"] = f"Which of these goes on with: {choices[0].strip()}"
-        choices = [text(request[0]).rpartition("\n\n")[2] for request in requests]
-    best = likeliest(_weighed(likelihoods, choices, run.metric))
-    choices = [choice.strip() for choice in choices]
+        question = f"Which of these goes on with: {choices[0].strip()}"
+        choices = [context.rpartition("\n\n")[2] for context, _ in requests]
+    best = _likeliest_choice(sample, choices, task.metric)
+    choices = list(map(str.strip, choices))
     labels = labels_of(choices)
     if [choice.strip("().") for choice in choices] == labels:  # The prompt itself lists the choices.
-        prompt, opening = text(requests[0][0]), attributes["question"].strip().partition("\n\n")[0]
+        opening = question.strip().partition("\n\n")[0]
         attributes["question"] = prompt[max(0, prompt.rfind(opening)) :]
     else:
-        attributes["question"] = with_choices(attributes["question"], choices)
-    score = values.score(sample.get(run.metric))
-    passed = score == 1 if run.metric in _EXACT and score in (0, 1) else None
-    right = _deduced(choices, best, passed) if are_contexts else _right_choices(sample, choices, best, passed)
-    return attributes | {"reference": values.reference([labels[index] for index in right])}, [labels[best]]
+        attributes["question"] = with_choices(question, choices)
+    logged = score(sample.get(task.metric))
+    passed = logged == 1 if task.metric in _EXACT and logged in (0, 1) else None
+    if are_contexts:  # The log does not name the right one, but the score may leave only one.
+        possible = [label for index, label in enumerate(labels) if (index == best) == passed]
+        attributes["reference"] = None if possible[1:] else possible
+    else:
+        attributes["reference"] = [labels[index] for index in _right_choices(sample, choices, best, passed)]
+    return labels[best]
 
 
-def _weighed(likelihoods: list[float], choices: list[str], metric: str) -> Iterator[float]:
+def _likeliest_choice(sample: Any, choices: list[str], metric: str) -> int:
+    """Return the index of the likeliest choice, weighed as the metric weighs it."""
+    likelihoods, weighed = [float(response[0][0]) for response in sample["resps"]], []
     for index, choice in enumerate(choices):
-        if metric == "acc_mutual_info":
-            yield likelihoods[index] - likelihoods[len(choices) + index]
-        else:
-            length = {"acc_norm": len(choice), "acc_bytes": len(choice.encode())}.get(metric)
-            yield likelihoods[index] / (length or 1)
-
-
-def _deduced(choices: list[str], best: int, passed: bool | None) -> list[int]:
-    """Where the choices are contexts, the log does not name the right one. The score may leave only one."""
-    right = [index for index in range(len(choices)) if (index == best) == passed]
-    return right if len(right) == 1 else []
+        unconditional = likelihoods[len(choices) + index] if metric == "acc_mutual_info" else 0
+        length = {"acc_norm": len(choice), "acc_bytes": len(choice.encode())}.get(metric)
+        weighed.append((likelihoods[index] - unconditional) / (length or 1))
+    return likeliest(weighed)
 
 
 def _right_choices(sample: Any, choices: list[str], best: int, passed: bool | None) -> list[int]:
-    """A target is an index, a list of them, or a choice's text. The harness's own score tells which."""
+    """Return the right choices. A target is an index, a list of them or a text, and the score tells which."""
     for part in sample["doc"].values():
-        if has(part, "choices", "labels") and [text(choice).strip() for choice in part["choices"]] == choices:
-            return [index for index, label in enumerate(part["labels"]) if values.score(label)]
-    target = text(sample.get("target")).strip()
+        if (
+            has(part, "choices", "labels")
+            and [as_text(choice).strip() for choice in part["choices"]] == choices
+        ):
+            return [index for index, label in enumerate(part["labels"]) if score(label)]
+    target = text_at(sample, "target").strip()
     indexes = re.findall(r"\d+", target) if re.fullmatch(r"\[?\d{1,4}(, ?\d{1,4})*\]?", target) else []
     readings = [
         [index for index in map(int, indexes) if index < len(choices)],
@@ -269,4 +281,4 @@ def _right_choices(sample: Any, choices: list[str], best: int, passed: bool | No
     return next((right for right in readings if right and passed in (None, best in right)), [])
 
 
-HARNESS = Harness(_recognises, _read, _side_file)
+HARNESS = Harness("lm-evaluation-harness", _recognises, _read, _side_file)

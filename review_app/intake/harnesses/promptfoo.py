@@ -4,20 +4,29 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from review_app.intake.collector import Call, Collector
+from review_app.intake.collector import Call
 from review_app.intake.files.attachments import embedded
+from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records
-from review_app.intake.harnesses import values
-from review_app.intake.harnesses.harness import Harness
-from review_app.intake.harnesses.values import dig, has, shaped_as, text
+from review_app.intake.harnesses.log import Attributes, Harness, Log
+from review_app.intake.harnesses.values import (
+    accepted_answers,
+    dig,
+    each,
+    has,
+    key_named,
+    score,
+    seconds,
+    text_at,
+    tokens,
+)
 from review_app.intake.item_identity import content_id
-from review_app.intake.tables import cells
+from review_app.intake.tables.cells import amount, clean_name, whole_number
 from review_app.intake.tables.roles import ANSWER_NAMES
 
-FORMAT = "promptfoo"
 _PROVIDER_ERROR = "2"
-_ONE_ANSWER = ("equals", "contains", "icontains")
 _ANY_ANSWER = ("contains-any", "icontains-any")
+_PLAIN_ANSWER = ("equals", "contains", "icontains", *_ANY_ANSWER)
 _MODEL_ANSWER = ("factuality", "model-graded-factuality", "similar", "levenshtein")
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _NOT_LITERAL = re.compile(r"\{[{%]|^(file://|package:)")
@@ -26,131 +35,131 @@ _LONGEST_LABEL = 40
 
 
 def _recognises(first: Any) -> bool:
-    in_file = dig(first, "results", "results")
+    results = _results_in(first)
     return (
         _is_result(first)
-        or _is_result(dig(first, "results", 0))
-        or (isinstance(in_file, list) and (has(first, "evalId") or _is_result(dig(in_file, 0))))
+        or _is_result(dig(results, 0))
+        or (has(first, "evalId") and isinstance(results, list))
     )
+
+
+def _results_in(document: Any) -> Any:
+    results = dig(document, "results")
+    return results if isinstance(results, list) else dig(results, "results")
 
 
 def _is_result(row: Any) -> bool:
     return has(row, "provider", "prompt", "success") and has(row["prompt"], "raw")
 
 
-def _read(file: Records, collector: Collector) -> None:
-    source = file.source
-    if _is_result(file.first):
-        rows = list(file.records())
-    else:
-        results = file.first["results"]
-        rows = list(enumerate(results if isinstance(results, list) else results["results"], 1))
-    reading = collector.begin(source, "promptfoo results")
-    with shaped_as(FORMAT, source):
-        rows.sort(key=lambda row: [values.tokens(dig(row[1], key)) or 0 for key in ("testIdx", "promptIdx")])
-        models = _models([result for _, result in rows])
-    if len(models) > len({provider for provider, _, _ in models}):
-        source.note("A provider that ran several prompts is ranked once for each.")
+def _read(file: Records, log: Log) -> None:
+    log.begin("promptfoo results")
+    rows = sorted(
+        file.records() if _is_result(file.first) else enumerate(_results_in(file.first), 1),
+        key=lambda row: [whole_number(dig(row, 1, key)) or 0 for key in ("testIdx", "promptIdx")],
+    )
+    labels: dict[str, dict[object, str]] = defaultdict(dict)
+    for result in log.source.track(rows):
+        labels[_provider(result)][_prompt(result)] = " ".join(text_at(result, "prompt", "label").split())
     kinds = set()
-    for row, result in rows:
-        with shaped_as(FORMAT, source, row):
-            item, attributes = _item(result)
-            item = values.describe(collector, source, row, item, attributes)
-            collector.add(_call(result, item, models[_column(result)]), row)
-            kinds |= {text(dig(check, "type")) for check in dig(result, "testCase", "assert") or ()}
-    reading.exact_scores = kinds == {"equals"}
+    for result in log.source.track(rows):
+        # promptfoo compares pairs of provider and prompt, so each pair is a model here.
+        log.model = _provider(result)
+        if len(prompts := labels[log.model]) > 1:
+            log.source.note("A provider that ran several prompts is ranked once for each.")
+            log.model += f" ({_prompt_name(_prompt(result), prompts)})"
+        log.add(*_item(result), _call(result))
+        kinds |= {text_at(assertion, "type") for assertion in each(result, "testCase", "assert")}
+    log.reading.exact_scores = kinds == {"equals"}
 
 
-def _column(result: Any) -> tuple[str, str, str]:
+def _provider(result: Any) -> str:
     provider = result["provider"]
-    name = cells.name(dig(provider, "label") or dig(provider, "id") or provider)
-    prompt = text(result.get("promptId") or dig(result, "prompt", "label"))
-    return name, prompt, text(result.get("promptIdx"))
+    return clean_name(dig(provider, "label") or dig(provider, "id") or provider)
 
 
-def _models(results: list[Any]) -> dict[tuple[str, str, str], str]:
-    """promptfoo compares pairs of provider and prompt, so each pair is a model here."""
-    labels = {_column(result): text(dig(result, "prompt", "label")) for result in results}
-    of_provider = defaultdict(list)
-    for column in labels:
-        of_provider[column[0]].append(column)
-    names = {}
-    for provider, columns in of_provider.items():
-        own = [" ".join(labels[column].split()) for column in columns]
-        telling = len(set(own)) == len(own) and all(0 < len(label) <= _LONGEST_LABEL for label in own)
-        for number, (column, label) in enumerate(zip(columns, own, strict=True), 1):
-            prompt = label if telling else f"prompt {number}"
-            names[column] = f"{provider} ({prompt})" if columns[1:] else provider
-    return names
+def _prompt(result: Any) -> object:
+    """Return what tells a result's prompt from the others."""
+    return text_at(result, "promptId") or text_at(result, "prompt", "label"), text_at(result, "promptIdx")
 
 
-def _item(result: Any) -> tuple[str, dict[str, Any]]:
-    """`testIdx` changes with each repeat, so a test is told by its variables."""
+def _prompt_name(prompt: object, labels: dict[object, str]) -> str:
+    """Return a prompt's label if all the labels are short and distinct, and otherwise its number."""
+    usable = {label for label in labels.values() if 0 < len(label) <= _LONGEST_LABEL}
+    return labels[prompt] if len(usable) == len(labels) else f"prompt {list(labels).index(prompt) + 1}"
+
+
+def _item(result: Any) -> tuple[str, Attributes]:
+    """Return a test's id and attributes. `testIdx` changes with each repeat, so its variables tell it."""
     given = dig(result, "testCase", "vars") or result.get("vars") or {}
     variables = {name: value for name, value in given.items() if not name.startswith("_")}
     images = embedded(list(variables.values()))
     variables = {name: value for name, value in variables.items() if not embedded(value)}
-    assertions = dig(result, "testCase", "assert") or []
-    # What the prompt holds is no key, whatever it is called: `target` may be a language.
-    template = _VARIABLE.findall(text(dig(result, "prompt", "label")))
-    unasked = {name: value for name, value in variables.items() if name not in template}
-    key = values.named(unasked, [*ANSWER_NAMES["reference"], ("answer",)])
-    equal = _asserted([check for check in assertions if dig(check, "type") == "equals"], variables)
-    reference = values.reference(equal or (variables.pop(key) if key else _asserted(assertions, variables)))
-    # A variable that only holds the key is no part of the question.
+    assertions = each(result, "testCase", "assert")
+    # What the prompt holds is no reference, whatever it is called: `target` may be a language.
+    in_prompt = _VARIABLE.findall(text_at(result, "prompt", "label"))
+    unasked = {name: value for name, value in variables.items() if name not in in_prompt}
+    key = key_named(unasked, [*ANSWER_NAMES["reference"], ("answer",)])
+    reference = accepted_answers(
+        _asserted(assertions, variables, "equals")
+        or (
+            variables.pop(key)
+            if key
+            else _asserted(assertions, variables, *_PLAIN_ANSWER)
+            or _asserted(assertions, variables, *_MODEL_ANSWER)
+        )
+    )
+    # A variable that only holds the reference is no part of the question.
     variables = {name: value for name, value in variables.items() if value != reference} or variables
-    own_id = variables.pop(values.named(variables, _ID_VARIABLES) or "", None)
-    context = variables.pop(values.named(variables, ANSWER_NAMES["context"]) or "", None)
+    own_id = variables.pop(key_named(variables, _ID_VARIABLES), None)
+    context = variables.pop(key_named(variables, ANSWER_NAMES["context"]), None)
     lines = [
-        text(v) if len(variables) == 1 else f"{name}: {text(v)}" for name, v in sorted(variables.items())
+        f"{name}: {as_text(value)}" if len(variables) > 1 else as_text(value)
+        for name, value in sorted(variables.items())
     ]
-    question = "\n".join(lines) or text(dig(result, "testCase", "description") or result["prompt"]["raw"])
-    attributes = {"question": question or "(no prompt)", "context": text(context), "reference": reference}
-    attributes = {name: value for name, value in attributes.items() if value}
+    question = (
+        "\n".join(lines) or text_at(result, "testCase", "description") or as_text(result["prompt"]["raw"])
+    )
+    attributes: Attributes = {"question": question or "(no prompt)"}
+    if reference:
+        attributes["reference"] = reference
     if not (own_id or variables or context or images):  # Such tests differ only in what they assert.
-        own_id = content_id(attributes | {"context": text(assertions)})
-    return cells.name(own_id), attributes | {"document": images}
+        own_id = content_id(attributes | {"context": as_text(assertions)})
+    return clean_name(own_id), attributes | {"context": as_text(context), "document": images}
 
 
-def _asserted(assertions: list[Any], variables: dict[str, Any]) -> list[str]:
-    """The expected answer, where one assertion plainly gives it. Patterns and rubrics give none."""
-    for kinds in (_ONE_ANSWER[:1], (*_ONE_ANSWER, *_ANY_ANSWER), _MODEL_ANSWER):
-        fitting = [assertion for assertion in assertions if dig(assertion, "type") in kinds]
-        if len(fitting) != 1:
-            continue
-        value = fitting[0].get("value")
-        if fitting[0]["type"] in _ANY_ANSWER and isinstance(value, str):
-            value = value.split(",")
-        accepted = [
-            _VARIABLE.sub(lambda name: text(variables.get(name[1], name[0])), text(answer))
-            for answer in (value if isinstance(value, list) else [value])
-        ]
-        if not any(_NOT_LITERAL.search(answer) for answer in accepted):
-            return accepted
-    return []
+def _asserted(assertions: list[Any], variables: dict[str, Any], *kinds: str) -> list[str]:
+    """Return the expected answers, if exactly one assertion is of these kinds and states them literally."""
+    fitting = [assertion for assertion in assertions if dig(assertion, "type") in kinds]
+    if len(fitting) != 1:
+        return []
+    value = fitting[0].get("value")
+    if fitting[0]["type"] in _ANY_ANSWER and isinstance(value, str):
+        value = value.split(",")
+    accepted = [
+        _VARIABLE.sub(lambda name: as_text(variables.get(name[1], name[0])), as_text(answer))
+        for answer in each(value)
+    ]
+    return [] if any(map(_NOT_LITERAL.search, accepted)) else accepted
 
 
-def _call(result: Any, item: str, model: str) -> Call:
+def _call(result: Any) -> Call:
     response = result.get("response") or {}
-    # `error` is also set when an assertion fails.
-    reason = result.get("failureReason")
-    unanswered = response.get("output") is None
-    failed = response.get("error") or (unanswered and (reason == _PROVIDER_ERROR or result.get("error")))
-    usage = response.get("tokenUsage") or {}
-    graded = not failed and reason != _PROVIDER_ERROR and dig(result, "testCase", "assert") != []
+    reply, usage, error = response.get("output"), response.get("tokenUsage"), response.get("error")
+    provider_failed = result.get("failureReason") == _PROVIDER_ERROR
+    if reply is None:  # The result's `error` is also set when an assertion fails.
+        error = error or result.get("error") or (provider_failed and "The provider failed.")
+    graded = not (error or provider_failed) and dig(result, "testCase", "assert") != []
     return Call(
-        item,
-        model,
-        text(response.get("output")),
-        cost_usd=values.total(result.get("cost", response.get("cost"))) or None,  # 0 where it knows no price
-        latency_s=None if response.get("cached") else values.seconds(result.get("latencyMs")),
-        input_tokens=values.tokens(usage.get("prompt")),
-        output_tokens=values.tokens(usage.get("completion")),
-        error=text(response.get("error") or result.get("error") or "The provider failed.")
-        if failed
-        else None,
-        harness_score=values.score(result.get("success")) if graded else None,
-    ).ended_with(response.get("finishReason"))
+        as_text(reply),
+        cost_usd=amount(result.get("cost", response.get("cost"))) or None,  # It is 0 where no price is known.
+        latency_s=None if response.get("cached") else seconds(result.get("latencyMs")),
+        input_tokens=tokens(usage, "prompt"),
+        output_tokens=tokens(usage, "completion"),
+        error=as_text(error) if error else None,
+        harness_score=score(result.get("success")) if graded else None,
+        finish_reason=response.get("finishReason"),
+    )
 
 
-HARNESS = Harness(_recognises, _read)
+HARNESS = Harness("promptfoo", _recognises, _read)

@@ -1,164 +1,138 @@
 """The call that a row describes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 from review_app.intake.collector import Call
-from review_app.intake.files.json_text import as_rows, as_text
-from review_app.intake.tables import cells
-from review_app.intake.tables.cells import BadCell
-from review_app.intake.tables.columns import NO_COLUMN, option
+from review_app.intake.files.json_text import NumberText, as_rows, as_text
+from review_app.intake.tables.cells import (
+    SHEET_ERRORS,
+    BadValue,
+    amount,
+    clean_name,
+    decimal_mark,
+    failure,
+    folded,
+    is_yes,
+    share,
+    whole_number,
+)
+from review_app.intake.tables.columns import NO_COLUMN, choose, field_columns
 from review_app.intake.tables.table import Row, Table, header_key
-from review_app.wording import count
 
 _ERROR_TEXT = re.compile(r"\s*[\[<(]?(api[ _]?)?(\w*error|exception)( code)?(:|[\]>)]|\s*$)", re.IGNORECASE)
 _BROKE_DOWN = re.compile(r"error|exception|time[d _-]*out|rate[ _-]?limit|cancell?ed|expired|^[45]\d\d$")
 _MILLISECONDS = re.compile(r"(?i:[\W_]ms|millis|milliseconds)\W*$|[a-z]Ms$")
-_SECONDS = ("seconds", "secs", "sec", "s")
-_DOLLARS = ("us$", "usd", "$")
-_REMARKS = {
-    "null": "{} null, from row {}: taken as failed calls.",
-    "empty": "{} empty, from row {}: taken as answers, not as failed calls.",
-    "error": "{} like an error message, from row {}: taken as answers. Mark failures in an `error` column.",
-    "sheet": "{} lost to a spreadsheet error such as #NAME?, from row {}: taken as written.",
-    "nested": "{} structured, from row {}: kept as JSON text. --column reply=HEADER.KEY or .0 takes a part.",
-}
-
-
-class Remarks:
-    """Replies that were read in a way that the owner should know of."""
-
-    def __init__(self) -> None:
-        self._rows: dict[str, list[int]] = defaultdict(list)
-
-    def add(self, kind: str, row: int) -> None:
-        self._rows[kind].append(row)
-
-    def notes(self) -> list[str]:
-        return [
-            _REMARKS[kind].format(count(len(rows), "reply is", "replies are"), rows[0])
-            for kind, rows in self._rows.items()
-        ]
 
 
 class CallColumns:
-    """Reads one model's call from the rows of a table."""
+    """The columns from which one model's call is read."""
 
-    def __init__(
-        self,
-        table: Table,
-        columns: Mapping[str, str],
-        fields: Mapping[str, str],
-        chosen: Mapping[str, str],
-        remarks: Remarks,
-    ) -> None:
-        """`fields` has the columns of a reply that is spread over several."""
-        self._table, self._remarks, self._fields = table, remarks, fields
-        self.reply = columns["reply"]
-        self.error = columns.get("error")
-        self._finish_reason = columns.get("cut_off")
-        self.said = [*(fields.values() or [self.reply]), *filter(None, [self.error])]
-        self.unfit_score: str | None = None
-        """Why the score column, which was taken by its name alone, is not one."""
-        self._score_chosen = "harness_score" in chosen
-        self._status = bool(self.error and header_key(self.error) == "status" and "error" not in chosen)
-        decimals = (columns[role] for role in ("cost_usd", "latency_s", "harness_score") if role in columns)
-        mark = cells.decimal_mark(value for header in decimals for value in table.sampled(header))
-        self._mark = mark or ("," if table.semicolons else "." if table.typed else None)
-        self._shown_mark = mark
-        self._milliseconds = bool(_MILLISECONDS.search(columns.get("latency_s", "")))
+    def __init__(self, table: Table, columns: Mapping[str, str], unfit_scores: list[str]) -> None:
+        """`unfit_scores` receives why the score column, if it was taken by its name alone, is not one."""
+        self._table, self._columns, self._unfit_scores = table, columns, unfit_scores
+        self.fields = field_columns(table, "reply")
+        self.headers = [*columns.values(), *self.fields.values()]
+        self._is_status = header_key(columns.get("error", "")) == "status" and "error" not in table.chosen
+        decimals = (
+            table.sampled(columns.get(role, "")) for role in ("cost_usd", "latency_s", "harness_score")
+        )
+        self._shown_mark = decimal_mark(chain(*decimals))
+        self._mark = self._shown_mark or ("," if table.separator == ";" else "." if table.typed else None)
         readers: dict[str, Callable[[Any], Any]] = {
-            "model_version": lambda value: cells.name(value) or None,
-            "repeat": cells.whole_number,
-            "cost_usd": lambda value: self._amount(value, _DOLLARS),
+            "model_version": clean_name,
+            "repeat": whole_number,
+            "cost_usd": lambda value: self._amount(value, "us$", "usd", "$"),
             "latency_s": self._seconds,
-            "input_tokens": cells.whole_number,
-            "output_tokens": cells.whole_number,
-            "error": cells.failure,
-            "cut_off": cells.is_yes,
+            "input_tokens": whole_number,
+            "output_tokens": whole_number,
+            "error": failure,
+            "cut_off": is_yes,
             "harness_score": self._score,
         }
         self._readers = [(role, columns[role], read) for role, read in readers.items() if role in columns]
 
-    def read(self, row: Row, number: int, item: str, model: str) -> Call:
-        call = self._read(row, number, item, model)
-        return call.ended_with(row.get(self._finish_reason)) if self._finish_reason else call
+    def is_blank(self, row: Row) -> bool:
+        """Return whether a row has neither a reply nor an error."""
+        headers = (self._columns["reply"], self._columns.get("error", ""), *self.fields.values())
+        return not any(folded(row.get(header) or "").strip("-") for header in headers)
 
-    def _read(self, row: Row, number: int, item: str, model: str) -> Call:
+    def read(self, row: Row) -> Call:
+        """Return the call in a row."""
         details = {}
         for role, header, read in self._readers:
-            value = row.get(header)
-            if value is not None and value != "":
+            if (value := row.get(header)) not in (None, ""):
                 try:
                     details[role] = read(value)
-                except BadCell as cause:
-                    advice = f"Correct it, or leave the column out with {option(role, NO_COLUMN)}."
-                    raise BadCell(f"in the column {header!r}, {cause}. {advice}") from None
-        reply = self._joined(row) if self._fields else row.get(self.reply)
-        if self._status and details.get("error"):
-            details["error"] = _failure_by_status(details["error"], "" if reply is None else as_text(reply))
-        if details.get("error"):
-            return Call(item, model, "" if reply is None else as_text(reply), **details)
-        if type(reply) is not str:
-            return self._untyped(row, number, Call(item, model, "", **details))
-        if not reply:
-            self._remarks.add("empty", number)
-        elif _ERROR_TEXT.match(reply):
-            self._remarks.add("error", number)
-        elif reply[0] == "#" and reply in cells.SHEET_ERRORS:
-            self._remarks.add("sheet", number)
-        return Call(item, model, reply, **details)
+                except BadValue as error:
+                    remedy = choose(self._table, "To leave the column out", role, NO_COLUMN)
+                    raise BadValue(f"in the column {header!r}, {error}.", remedy) from None
+            if role == "cut_off":
+                details["finish_reason"] = value
+        header = self._columns["reply"]
+        reply = self._joined(row) if self.fields else row.get(header)
+        text = as_text(reply)
+        if self._is_status and details.get("error"):
+            details["error"] = _failure_by_status(details["error"], text)
+        if not details.get("error"):
+            if reply is None and header not in row:
+                self._table.require_cells(row, [header])
+                raise BadValue(f"it has no {header!r}")
+            if reply is None or (isinstance(reply, NumberText) and reply == "NaN"):
+                reply, text, details["error"] = None, "", "The reply is null."
+            if remark := _remark_on(reply):
+                self._table.source.tally("{count} " + remark, "reply is", "replies are")
+        return Call(text, **details)
 
     def _joined(self, row: Row) -> str:
-        """As the JSON object that a model would give: a blank says that the value is not stated."""
-        if not self._table.typed and (missing := [h for h in self._fields.values() if h not in row]):
-            raise BadCell(f"it is too short to have {missing[0]!r}. Put quotes around line breaks.")
-        values = {name: row.get(header) for name, header in self._fields.items()}
-        values |= {
-            name: as_rows(cell.strip()) if cell.strip() else None
-            for name, cell in values.items()
-            if type(cell) is str
-        }
+        """Return the fields as the JSON object that a model would give. A blank means not stated."""
+        self._table.require_cells(row, self.fields.values())
+        values = {}
+        for name, header in self.fields.items():
+            cell = row.get(header)
+            values[name] = cell if type(cell) is not str else as_rows(cell.strip()) if cell.strip() else None
         return "" if all(value is None for value in values.values()) else as_text(values)
 
-    def _untyped(self, row: Row, number: int, call: Call) -> Call:
-        if self.reply not in row:
-            short = "" if self._table.typed else ". The row is too short: put quotes around line breaks."
-            raise BadCell(f"it has no {self.reply!r}{short}")
-        reply = row[self.reply]
-        if reply is None or reply == "NaN":
-            self._remarks.add("null", number)
-            return call._replace(error="The reply is null.")
-        if isinstance(reply, dict | list):
-            self._remarks.add("nested", number)
-        return call._replace(reply=as_text(reply))
-
-    def _amount(self, value: Any, units: tuple[str, ...]) -> float | None:
+    def _amount(self, value: Any, *units: str) -> float | None:
         # Semicolons suggest a decimal comma, but are no reason to read 1.234 as a thousand.
-        pointed = self._shown_mark is None and isinstance(value, str) and "," not in value
-        return cells.amount(value, "." if pointed else self._mark, units)
+        return amount(value, self._mark if self._shown_mark or "," in as_text(value) else ".", units)
 
     def _seconds(self, value: Any) -> float | None:
-        if self._milliseconds or (isinstance(value, str) and value.endswith("ms")):
-            milliseconds = cells.amount(value, self._mark or ".", ("ms",))
+        if as_text(value).endswith("ms") or _MILLISECONDS.search(self._columns["latency_s"]):
+            milliseconds = amount(value, self._mark or ".", ("ms",))
             return milliseconds and milliseconds / 1000
-        return self._amount(value, _SECONDS)
+        return self._amount(value, "seconds", "secs", "sec", "s")
 
     def _score(self, value: Any) -> float | None:
         try:
-            return None if self.unfit_score else cells.share(value)
-        except BadCell as cause:
-            if self._score_chosen:
+            return None if self._unfit_scores else share(value)
+        except BadValue as error:
+            if "harness_score" in self._table.chosen:
                 raise
-            self.unfit_score = str(cause)
+            self._unfit_scores.append(str(error))
             return None
 
 
+def _remark_on(reply: Any) -> str | None:
+    """Return what the owner should know of how such a reply is taken, with a slot for the first row."""
+    if reply is None:
+        return "null, from row {row}: taken as failed calls."
+    if isinstance(reply, dict | list):
+        return "structured, from row {row}: kept as JSON text. The column HEADER.KEY or HEADER.0 is a part."
+    if reply == "":
+        return "empty, from row {row}: taken as answers, not as failed calls."
+    if _ERROR_TEXT.match(str(reply)):
+        return "like an error message, from row {row}: taken as answers. Mark failures in an `error` column."
+    if reply in SHEET_ERRORS:
+        return "lost to a spreadsheet error such as #NAME?, from row {row}: taken as written."
+    return None
+
+
 def _failure_by_status(status: str, reply: str) -> str | None:
-    """`Failed` may be a grade. It is a failed call only where no real reply stands beside it."""
-    said, is_message = cells.word(status), bool(_ERROR_TEXT.match(reply))
-    if _BROKE_DOWN.search(said) or (said.startswith("fail") and (is_message or not reply.strip())):
+    """Return the error that a status gives. `Failed` may be a grade, so it counts only with no real reply."""
+    word, is_message = folded(status), _ERROR_TEXT.match(reply)
+    if _BROKE_DOWN.search(word) or (word.startswith("fail") and (is_message or not reply.strip())):
         return reply if is_message else status
     return None

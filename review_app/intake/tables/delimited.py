@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any
 
 from review_app import limits
 from review_app.errors import BadInput
@@ -20,71 +21,51 @@ from review_app.intake.tables.table import (
 )
 
 _FORMATS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "CSV with bars"}
-_DECLARED = re.compile(r'"?sep=(.)"?\s*[\r\n]', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([,;\t|])"?\s*[\r\n]', re.IGNORECASE)
 
 
-class _Dialect(NamedTuple):
-    separator: str
-    spaced: bool = False
-    quoted: bool = True
-
-
-def delimited_table(source: Source, vocabulary: Vocabulary) -> Table:
+def delimited_table(source: Source, known: Vocabulary) -> Table:
+    """Return the table in a text file. Its separator is the one that gives the most `known` headers."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
     declared = _DECLARED.match(source.head)
-    separators = [declared[1]] if declared and declared[1] in _FORMATS else list(_FORMATS)
-    headers = {separator: _header(source.head, separator, vocabulary) for separator in separators}
-    separator = max(headers, key=lambda s: (known_headers(headers[s], vocabulary), len(headers[s])))
-    later = [cell for cell in headers[separator][1:] if cell]
-    dialect = _Dialect(separator, spaced=bool(later) and all(cell.startswith(" ") for cell in later))
-    if separator == "\t" and _has_bare_quotes(source, dialect):
-        dialect = dialect._replace(quoted=False)
-    table = sheet_table(source, _FORMATS[separator], _records(source, dialect), vocabulary)
-    table.semicolons = separator == ";"
-    return table
+    headers = {each: _header(source.head, each, known) for each in (declared[1] if declared else _FORMATS)}
+    separator = max(headers, key=lambda each: (known_headers(headers[each], known), len(headers[each])))
+    is_spaced = {cell[0] for cell in headers[separator][1:] if cell} == {" "}
+    quoting = csv.QUOTE_NONE if separator == "\t" and _has_bare_quotes(source) else csv.QUOTE_MINIMAL
+    rows = _rows(source, separator, skipinitialspace=is_spaced, quoting=quoting)
+    return sheet_table(source, _FORMATS[separator], rows, known, separator)
 
 
-def _header(head: str, separator: str, vocabulary: Vocabulary) -> list[str]:
-    rows = list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), HEADER_WITHIN))
-    at = find_header([row[: limits.MAX_COLUMNS] for row in rows], vocabulary)
-    return [] if at is None else rows[at][: limits.MAX_COLUMNS]
+def _header(head: str, separator: str, known: Vocabulary) -> list[str]:
+    rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), HEADER_WITHIN)
+    return find_header([row[: limits.MAX_COLUMNS] for row in rows], known)[1]
 
 
-def _has_bare_quotes(source: Source, dialect: _Dialect) -> bool:
-    """Scripts often write TSV with no quoting at all: a line a row, and a quote mark is just text."""
+def _has_bare_quotes(source: Source) -> bool:
+    """Return whether a TSV has no quoting, as scripts often write it: each line is a row, and `"` is text."""
     if len({line.count("\t") for line in source.lines() if line.strip()}) != 1:
         return False
-    try:
-        return sum(bool("".join(row).strip()) for row in _records(source, dialect)) < sum(
-            bool(line.strip('\t\r\n "')) for line in source.lines()
-        )
-    except BadInput:
-        return True
+    with suppress(BadInput):
+        rows = sum(any(map(str.strip, row)) for row in _rows(source, "\t"))
+        return rows < sum(bool(line.strip('\t\r\n "')) for line in source.lines())
+    return True
 
 
-def _records(source: Source, dialect: _Dialect) -> Iterator[list[str]]:
-    number = length = separators = 0
+def _rows(source: Source, separator: str, **dialect: Any) -> Iterator[list[str]]:
+    number, length, separators = 1, 0, 0
 
     def lines() -> Iterator[str]:
         nonlocal length, separators
         for line in source.lines():
             length += len(line)
-            if length > limits.MAX_COLUMNS:
-                separators += line.count(dialect.separator)
-                if length > limits.MAX_LINE_BYTES or separators > limits.MAX_REPLY_CHARACTERS:
-                    most = f"{limits.in_words(limits.MAX_LINE_BYTES)} and {limits.MAX_COLUMNS:,} columns"
-                    raise source.error(f"the row is past the limit of {most}. Is a quote open?", number + 1)
+            separators += line.count(separator)
+            if length > limits.MAX_LINE_BYTES or separators > limits.MAX_REPLY_CHARACTERS:
+                most = f"{limits.in_words(limits.MAX_LINE_BYTES)} and {limits.MAX_COLUMNS:,} columns"
+                raise source.error(f"the row is past the limit of {most}. Is a quote open?", number)
             yield line
 
-    reader = csv.reader(
-        lines(),
-        delimiter=dialect.separator,
-        skipinitialspace=dialect.spaced,
-        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
-        strict=True,
-    )
     try:
-        for cells in reader:
+        for cells in csv.reader(lines(), delimiter=separator, strict=True, **dialect):
             number += 1
             length = separators = 0
             yield cells
@@ -94,4 +75,4 @@ def _records(source: Source, dialect: _Dialect) -> Iterator[list[str]]:
             if "end of data" in str(error)
             else 'a quote is out of place. Inside a quoted cell, write each " twice.'
         )
-        raise source.error(cause, number + 1) from None
+        raise source.error(cause, number) from None

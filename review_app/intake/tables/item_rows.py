@@ -3,156 +3,173 @@
 import ast
 import re
 import warnings
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
+from review_app.errors import Remedy
+from review_app.intake.ambiguous_references import SettingNeeded
 from review_app.intake.files.attachments import embedded
-from review_app.intake.files.json_text import NotJson, NumberText, RepeatedKey, as_rows, as_text, parse
-from review_app.intake.tables import cells
-from review_app.intake.tables.cells import BadCell, BlankUnclear
-from review_app.intake.tables.columns import field_columns
-from review_app.intake.tables.table import PARQUET, Row, Table, header_key
+from review_app.intake.files.json_text import (
+    NotJson,
+    NumberText,
+    RepeatedKey,
+    as_rows,
+    as_text,
+    parse,
+)
+from review_app.intake.tables.cells import (
+    SHEET_ERRORS,
+    BadValue,
+    brief,
+    clean_name,
+)
+from review_app.intake.tables.columns import (
+    field_columns,
+)
+from review_app.intake.tables.roles import ITEM_ROLES
+from review_app.intake.tables.table import (
+    PARQUET,
+    Row,
+    Table,
+    header_key,
+)
 from scoring.nesting import MOST_LEVELS
-
-ITEM_ROLES = ("question", "context", "reference", "document", "task", "locale")
-NOT_STATED = "(not stated)"
-"""How a sheet, which has no null, says that the model should abstain."""
 
 _ABSENT = object()
 _FILE_NAME = re.compile(r"[^\n]{1,250}\.\w{2,5}\s*")
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-_LIST_OF_STRINGS = re.compile(rf"\[\s*{_QUOTED}(?:\s*,\s*{_QUOTED}){{0,5000}}\s*\]")
-_PYTHON_OBJECT = re.compile(rf"\{{\s*{_QUOTED}\s*:.*\}}", re.DOTALL)
+_LIST_OR_OBJECT = re.compile(
+    rf"\[\s*{_QUOTED}(?:\s*,\s*{_QUOTED}){{0,5000}}\s*\]|\{{\s*{_QUOTED}\s*:.*\}}", re.DOTALL
+)
 _FINAL_ANSWER = re.compile(r"(?:^|\n)#### *(\S[^\n]*)\s*\Z")
 _LONGEST_LITERAL = 100_000
 
 
 def suits_item(table: Table, role: str, header: str) -> bool:
-    if role == "document":
-        values = table.sampled(header)
-        return not values or any(embedded(value) or _FILE_NAME.fullmatch(as_text(value)) for value in values)
+    """Return whether a column's first values bear out the role of an item that its header suggests."""
+    values = table.sampled(header)
+    if role == "document" and values:
+        return any(embedded(value) or _FILE_NAME.fullmatch(as_text(value)) for value in values)
     if role == "task" and header_key(header) != "task":
-        return all(isinstance(value, str) and len(value) < 100 for value in table.sampled(header))
+        return all(isinstance(value, str) and len(value) < 100 for value in values)
     return True
 
 
 class ItemColumns:
-    """Reads the attributes of an item, all but its id, from the rows of one table."""
+    """The columns from which an item's attributes, all but its id, are read."""
 
-    def __init__(self, table: Table, columns: Mapping[str, str]) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
-        self.fields = field_columns(table, columns)
-        self._columns = {role: columns[role] for role in ITEM_ROLES if role in columns}
+        self._is_json = table.typed and table.format != PARQUET
+        """Only in JSON is a null a reference. In Parquet it is a gap, as a sheet's blank is."""
+        self.fields = field_columns(table, "reference")
+        self._columns = {role: table.columns[role] for role in ITEM_ROLES if role in table.columns}
         if self.fields:
             self._columns.pop("reference", None)
-        self.headers = [*self._columns.values(), *self.fields.values()]
         # A Hugging Face data set keeps a question's options in a column of their own.
-        options = (
-            h for h in table.headers if table.format == PARQUET and header_key(h) in ("choices", "options")
-        )
-        self._choices = next(options, None) if "question" in columns else None
-        self.headers += [self._choices] if self._choices else []
+        if table.format == PARQUET and "question" in self._columns:
+            for header in table.headers:
+                if header_key(header) in ("choices", "options"):
+                    self._columns.setdefault("choices", header)
+        self.headers = [*self._columns.values(), *self.fields.values()]
 
     def raw(self, row: Row) -> list[Any]:
+        """Return the cells that describe the item. Rows whose cells are equal need to be read only once."""
         return [row.get(header, _ABSENT) for header in self.headers]
 
     def read(self, row: Row) -> dict[str, Any]:
-        attributes: dict[str, Any] = {}
+        """Return the attributes that a row gives."""
+        attributes = {}
         for role, header in self._columns.items():
-            value = row.get(header, _ABSENT)
+            value = row.get(header)
             if role == "reference":
-                if (reference := self._reference(value)) is not _ABSENT:
+                if (reference := self._reference(row, header)) is not _ABSENT:
                     attributes[role] = reference
+            elif role == "choices":
+                if "question" in attributes:
+                    attributes["question"] = _with_options(
+                        attributes["question"], value, attributes.get("reference")
+                    )
             elif role == "document" and (images := embedded(value)):
                 attributes[role] = self._table.source.attachments.keep(images)
-            elif value is not _ABSENT and value is not None and (text := _attribute(role, value)):
+            elif text := _passage(value) if role in ("question", "context") else clean_name(value):
                 attributes[role] = text
-        if keys := self._by_field(row):
-            attributes["reference"] = keys
-        if self._choices and "question" in attributes:
-            key = attributes.get("reference")
-            attributes["question"] = self._with_choices(attributes["question"], row[self._choices], key)
+        if references := self._field_references(row):
+            attributes["reference"] = references if self._is_json else self._nested(references)
         return attributes
 
-    def _by_field(self, row: Row) -> dict[str, Any]:
-        """In a sheet, `reference.vendor.vat` nests, and a cell may hold a list of rows."""
-        keys: dict[str, Any] = {}
-        in_json = self._table.typed and self._table.format != PARQUET
-        for name, key in self._field_references(row).items():
-            *above, last = route = name.split(".")
-            if (
-                in_json
-                or not all(map(str.isidentifier, route))
-                or any(".".join(route[:n]) in self.fields for n in range(len(route)))
-            ):
-                above, last = [], name
-            holder = reduce(lambda outer, step: outer.setdefault(step, {}), above, keys)
-            holder[last] = reference_from(as_rows(key), 1) if isinstance(key, str) and not in_json else key
-        return keys
+    def _nested(self, references: dict[str, Any]) -> dict[str, Any]:
+        """Return a sheet's fields as one reference, in which `vendor.vat` nests and a cell may list rows."""
+        nested: dict[str, Any] = {}
+        for name, reference in references.items():
+            holder, route = nested, name.split(".")
+            is_within_field = any(name.startswith(f"{other}.") for other in self.fields)
+            *above, last = route if all(map(str.isidentifier, route)) and not is_within_field else [name]
+            for step in above:
+                holder = holder.setdefault(step, {})
+            holder[last] = _checked(as_rows(reference), 1) if isinstance(reference, str) else reference
+        return nested
 
     def _field_references(self, row: Row) -> dict[str, Any]:
         """Return each field's reference. A row in which all are blank has none, and is left to people."""
-        given = {
-            name: self._reference(row.get(header, _ABSENT), depth=1) for name, header in self.fields.items()
-        }
-        stated = {name: key for name, key in given.items() if key is not _ABSENT}
-        in_json, meaning = (
-            self._table.typed and self._table.format != PARQUET,
-            self._table.source.blank_references,
-        )
-        if in_json or len(stated) in (0, len(given)) or meaning == "not-scored":
-            return stated
-        if meaning is None:
-            raise BlankUnclear(
-                f"the reference for {next(name for name in given if name not in stated)!r} is blank. "
-                f"That may "
-                "mean that the value is not stated, so that a model which gives one is wrong, "
-                "or that the field "
-                "is not scored. Say --blank-references not-stated or --blank-references not-scored."
-            )
-        return {name: stated.get(name) for name in given}
+        source = self._table.source
+        given = {name: self._reference(row, header, depth=1) for name, header in self.fields.items()}
+        blank = [name for name in given if given[name] is _ABSENT]
+        if self._is_json or len(blank) == len(given) or source.blank_references == "not-scored":
+            return {name: given[name] for name in given if name not in blank}
+        if blank and not source.blank_references:
+            raise SettingNeeded.at(
+                source.name,
+                source.row,
+                f"the reference for {blank[0]!r} is blank. That may mean that the value is not stated, "
+                "so that a model which gives one is wrong, or that the field is not scored.",
+                Remedy("For the first", "--blank-references", "not-stated"),
+                Remedy("For the second", "--blank-references", "not-scored"),
+            ).of("blank_references")
+        return given | dict.fromkeys(blank)
 
-    def _with_choices(self, question: str, given: Any, key: Any) -> str:
-        choices, labels = (
-            (given.get("text"), given.get("label")) if isinstance(given, dict) else (given, None)
-        )
-        if not isinstance(choices, list):
-            return question
-        if isinstance(key, str) and key.isdecimal() and key not in (*choices, *(labels or ())):
-            raise BadCell(
-                f"the reference {key} may count the choices from 0 or 1. Save it as a letter or a text."
-            )
-        return with_choices(question, list(map(as_text, choices)), labels)
-
-    def _reference(self, value: Any, depth: int = 0) -> Any:
-        if value is _ABSENT or (isinstance(value, NumberText) and value == "NaN"):
+    def _reference(self, row: Row, header: str, depth: int = 0) -> Any:
+        value = row.get(header)
+        if header not in row or (isinstance(value, NumberText) and value == "NaN"):
             return _ABSENT
-        if self._table.format == PARQUET and isinstance(value, str | None):
-            value = final_answer(value or "")  # Its null is a gap, as a sheet's blank is.
-        if not self._table.typed or (self._table.format == PARQUET and isinstance(value, str)):
-            if not (text := value.strip()):
+        if isinstance(value, str | None) and not self._is_json:
+            text = (final_answer(value or "") if self._table.typed else as_text(value)).strip()
+            if not text:
                 if not depth:
-                    advice = f"Write {NOT_STATED} where a model should abstain."
-                    self._table.note(f"A blank reference leaves it to people. {advice}")
+                    self._table.note(
+                        "A blank reference leaves it to people. "
+                        "Write (not stated) where a model should abstain."
+                    )
                 return _ABSENT
-            if text in cells.SHEET_ERRORS:
-                raise BadCell(f"the reference is the spreadsheet error {text}")
-            value = None if text.casefold() == NOT_STATED else structured(text)
-        return reference_from(value, depth)
+            if text in SHEET_ERRORS:
+                raise BadValue(f"the reference is the spreadsheet error {text}")
+            value = None if text.casefold() == "(not stated)" else structured(text)
+        return _checked(value, depth)
 
 
-def _attribute(role: str, value: Any) -> str:
-    if role not in ("question", "context"):
-        return cells.name(value)
+def _passage(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         value = "\n\n".join(value)
     text = as_text(value)
     return "" if text.isspace() else text
 
 
-def with_choices(question: str, choices: Sequence[str], labels: Sequence[str] | None = None) -> str:
+def _with_options(question: str, options: Any, reference: Any) -> str:
+    choices, labels = (
+        (options.get("text"), options.get("label")) if isinstance(options, dict) else (options, None)
+    )
+    if not isinstance(choices, list):
+        return question
+    if as_text(reference).isdecimal() and reference not in (*choices, *(labels or ())):
+        raise BadValue(
+            f"the reference {reference} may count the choices from 0 or 1. Save it as a letter or a text."
+        )
+    return with_choices(question, list(map(as_text, choices)), labels)
+
+
+def with_choices(question: str, choices: list[str], labels: list[str] | None = None) -> str:
+    """Return a question with its choices listed under it, by their labels or else by letter."""
     lines = (
         f"{label}) {choice.strip()}"
         for label, choice in zip(labels or ascii_uppercase, choices, strict=False)
@@ -161,68 +178,72 @@ def with_choices(question: str, choices: Sequence[str], labels: Sequence[str] | 
 
 
 def final_answer(solution: str) -> str:
-    """What follows `####`, with which GSM8K and its many copies end a worked solution."""
+    """Return what follows `####`, with which GSM8K ends a worked solution, or else the whole text."""
     return final[1] if (final := _FINAL_ANSWER.search(solution)) else solution
 
 
 def structured(text: str) -> Any:
-    """A list of quoted answers or an object of fields, as JSON or Python writes it. `[1, 2]` stays text."""
-    if len(text) > _LONGEST_LITERAL or not (
-        _LIST_OF_STRINGS.fullmatch(text) or _PYTHON_OBJECT.fullmatch(text)
-    ):
-        return text
-    try:
-        return parse(text)
-    except NotJson:
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
+    """Parse a list of quoted answers or an object of fields, as JSON or Python writes it.
+
+    Anything else is returned as the text that it is, `[1, 2]` included.
+    """
+    if len(text) <= _LONGEST_LITERAL and _LIST_OR_OBJECT.fullmatch(text):
+        with suppress(NotJson):
+            return parse(text)
+        with (
+            suppress(ValueError, SyntaxError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
             value = _from_python(ast.parse(text, mode="eval").body, text)
-        as_text(value).encode()
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        return text
-    return value
+            as_text(value).encode()  # A lone surrogate could not be stored.
+            return value
+    return text
 
 
-def _from_python(node: ast.expr | None, text: str) -> Any:
-    if isinstance(node, ast.List):
-        return [_from_python(member, text) for member in node.elts]
-    if isinstance(node, ast.Dict):
-        pairs = zip(node.keys, node.values, strict=True)
-        return {as_text(_from_python(key, text)): _from_python(value, text) for key, value in pairs}
-    if isinstance(node, ast.Constant) and isinstance(node.value, str | bool | None):
-        return node.value
-    if node and re.fullmatch(r"-?[\d.]+", number := ast.get_source_segment(text, node) or ""):
+def _from_python(node: Any, text: str) -> Any:
+    """Return the value of a Python literal. Unlike `ast.literal_eval`, this keeps numbers as typed."""
+    match node:
+        case ast.List(members):
+            return [_from_python(member, text) for member in members]
+        case ast.Dict(keys, values):
+            pairs = zip(keys, values, strict=True)
+            return {as_text(_from_python(key, text)): _from_python(value, text) for key, value in pairs}
+        case ast.Constant(str() | bool() | None as value):
+            return value
+    if re.fullmatch(r"-?[\d.]+", number := ast.get_source_segment(text, node) or ""):
         return number
     raise ValueError("not a literal")
 
 
-def reference_from(value: Any, depth: int = 0) -> Any:
-    """A parsed value as an item's reference, with its numbers as they were typed."""
-    if isinstance(value, RepeatedKey):
-        raise BadCell(f"the reference gives the field {value.key!r} twice")
+def _checked(value: Any, depth: int) -> Any:
+    """Return a parsed value as a reference, or refuse it. `depth` is how many fields it lies within."""
     if depth > MOST_LEVELS:
-        raise BadCell(f"the reference is nested more than {MOST_LEVELS} levels deep")
-    if isinstance(value, list) and all(isinstance(row, dict) for row in value) and (value or depth):
-        return [reference_from(row, depth + 1) for row in value]
-    if not isinstance(value, dict):
-        return _field_key(value)
-    if value.keys() == {"text", "answer_start"}:  # How SQuAD and its many copies list accepted answers.
-        return _field_key(value["text"] or None)
-    if value.keys() >= {"value", "aliases", "normalized_aliases"}:  # And how TriviaQA does.
-        return _field_key([value["value"], *value["aliases"]])
-    if not value or not all(value):
-        raise BadCell("the reference is an object with no field, or with a field that has no name")
-    return {name: reference_from(key, depth + 1) for name, key in value.items()}
+        raise BadValue(f"the reference is nested more than {MOST_LEVELS} levels deep")
+    match value:
+        case RepeatedKey():
+            raise BadValue(f"the reference gives the field {value.key!r} twice")
+        case {"text": answers, "answer_start": _} if len(value) == 2:  # SQuAD lists accepted answers so.
+            return _accepted(answers or None)
+        case {"value": answer, "aliases": list(aliases), "normalized_aliases": _}:  # TriviaQA does so.
+            return _accepted([answer, *aliases])
+        case dict():
+            if not value or "" in value:
+                raise BadValue("the reference is an object with no field, or with a field that has no name")
+            return {name: _checked(member, depth + 1) for name, member in value.items()}
+        case list() if (value or depth) and all(isinstance(row, dict) for row in value):
+            return [_checked(row, depth + 1) for row in value]
+    return _accepted(value)
 
 
-def _field_key(value: Any) -> str | list[str] | None:
-    accepted = value if isinstance(value, list) else [value]
-    if value is not None and (not accepted or any(isinstance(a, dict | list | None) for a in accepted)):
-        raise BadCell(
-            f"{cells.brief(value)} cannot be a reference: give a text, a list of accepted texts, or null "
-            "for not stated"
-        )
-    if value is None:
-        return None
-    return [as_text(answer) for answer in value] if isinstance(value, list) else as_text(value)
+def _accepted(value: Any) -> str | list[str] | None:
+    if not isinstance(value, dict | list):
+        return None if value is None else as_text(value)
+    if (
+        value
+        and isinstance(value, list)
+        and not any(isinstance(answer, dict | list | None) for answer in value)
+    ):
+        return list(map(as_text, value))
+    raise BadValue(
+        f"{brief(value)} cannot be a reference: give a text, a list of accepted texts, or null for not stated"
+    )

@@ -1,4 +1,4 @@
-"""The headers under which people keep each thing."""
+"""The roles that a column can have, and the headers that people use for each."""
 
 from collections.abc import Collection, Mapping
 
@@ -8,6 +8,9 @@ from review_app.wording import did_you_mean
 
 Names = dict[str, tuple[frozenset[str], ...]]
 """For each role, its headers in tiers. The first tier with a match in the table decides."""
+
+ITEM_ROLES = ("question", "context", "reference", "document", "task", "locale")
+"""The roles that describe an item, besides its id."""
 
 
 def _names(**roles: str) -> Names:
@@ -78,7 +81,7 @@ LABEL_NAMES = _names(
     verdict="""human_label human_grade human_score human_eval human_judgement human_judgment human_correct
         manual_label manual_grade manual_score | pass_fail pass passed is_correct correct correctness"""
 )
-"""Where a sheet that was not made for Arbiter keeps its own pass or fail."""
+"""The headers under which a sheet that was not made for Arbiter keeps its own pass or fail."""
 
 _SHORT_ROLES = {
     "id": "item",
@@ -89,15 +92,17 @@ _SHORT_ROLES = {
 }
 
 
-def by_role(columns: Mapping[str, str], names: Collection[str], flag: str) -> dict[str, str]:
-    """The headers that someone chose, under each role's own name."""
+def by_role(columns: Mapping[str, str], names: Collection[str]) -> dict[str, str]:
+    """Return the headers that the user chose, under each role's own name."""
     roles = {short: role for short, role in _SHORT_ROLES.items() if role in names}
     roles |= {header_key(role): role for role in names}
-    for given in (given for given in columns if header_key(given) not in roles):
-        advice = did_you_mean(given, names) or f" The roles are {', '.join(names)}."
-        raise BadInput(f"{flag}: {given!r} is not a role.{advice}")
+    for given in columns:
+        if header_key(given) not in roles:
+            advice = did_you_mean(given, names) or f" The roles are {', '.join(names)}."
+            raise BadInput(f"{given!r} is not a role of a column.{advice}")
     return {roles[header_key(given)]: header.strip() for given, header in columns.items()}
 
 
 def vocabulary(names: Names) -> set[str]:
+    """Return every header of these roles."""
     return {key for tiers in names.values() for tier in tiers for key in tier}

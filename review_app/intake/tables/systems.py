@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from review_app.intake.tables import cells
+from review_app.intake.tables.cells import folded
 from review_app.intake.tables.table import Row, header_key
 
 _MOST_SYSTEMS = 12
@@ -14,7 +14,7 @@ _OF_A_REPEAT = re.compile(
 
 
 class SystemColumns:
-    """Watches the unused columns for one that differs whenever a model answers an item again."""
+    """A watch on the unused columns, for one that differs whenever a model answers an item again."""
 
     def __init__(self, unused: Iterable[str]) -> None:
         self._values = {
@@ -24,10 +24,10 @@ class SystemColumns:
         self._differing: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 
     def note(self, row: Row, item: str, model: str) -> None:
-        """Learn of one row."""
+        """Take account of one row, in which `model` answers `item`."""
         if not self._values:
             return
-        own = {header: cells.word(row.get(header)) for header in self._values}
+        own = {header: folded(row.get(header)) for header in self._values}
         for header, value in own.items():
             self._values[header].add(value)
             if len(self._values[header]) > _MOST_SYSTEMS:
@@ -38,6 +38,7 @@ class SystemColumns:
     def found(self) -> str | None:
         """Return such a column. One that differs on a single item is too little to go by."""
         repeated = self._differing.values()
-        separating = (header for header in self._values if all(header in some for some in repeated))
-        few = (header for header in separating if len(self._values[header]) <= len(repeated) + 1)
-        return next(few, None) if len(repeated) > 1 else None
+        for header, values in self._values.items():
+            if len(repeated) >= max(2, len(values) - 1) and all(header in some for some in repeated):
+                return header
+        return None
