@@ -1,1 +1,1 @@
-"""Scores with the verdict prevailing, their estimate, and how far to trust them."""
+"""This package scores and orders the models with the verdict prevailing, and says how far to trust that."""

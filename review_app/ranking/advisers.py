@@ -1,4 +1,4 @@
-"""Judging the judge: each adviser against people, and the ranking that it alone would have given."""
+"""Each adviser is compared with people's verdicts, and the ranking that it alone would give is worked out."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -7,10 +7,9 @@ from pydantic import BaseModel
 
 from review_app.board.consensus import CORRECT, WRONG
 from review_app.board.snapshot import Snapshot
-from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
 from review_app.ranking.order import placed_by_score
 from review_app.ranking.results import ModelRank, Ranking
-from review_app.ranking.wilson import wilson_interval
+from review_app.ranking.stats import Cell, Stratum, agreement_over_all, mantel_haenszel, wilson_interval
 from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advisers_of, opinions_table
 from review_app.wording import count, percent, percent_range
 
@@ -18,30 +17,31 @@ _SIGNIFICANT = 0.05
 
 
 class Errors(BaseModel):
-    """Over the cases that the adviser and people have both decided."""
+    """An adviser's errors on the cases that both it and people have decided."""
 
     judged: int
     judged_wrong: int
     false_credits: int
-    """It said correct, and people wrong."""
+    """On these the adviser said correct, and people said wrong."""
     false_blames: int
 
     @property
     def judged_correct(self) -> int:
+        """The number of those cases that people found correct."""
         return self.judged - self.judged_wrong
 
 
 class AdvisedModel(Errors):
-    """A case that models share counts for each of them."""
+    """How an adviser treats one model. A case that several models share counts for each of them."""
 
     model: str
     excess_credits: float
-    """How many more of its cases the adviser called correct than it did of others' that are alike."""
+    """The adviser called this many more of its cases correct than it did of other models' like cases."""
     p_value: float
-    """Of that excess, with Bonferroni's correction for the number of models."""
+    """This is the p-value of that excess, with Bonferroni's correction for the number of models."""
     leaning: Literal["favoured", "disfavoured"] | None
     score_alone: float | None
-    """With the adviser's opinions for verdicts, and the scorer's outcome where it has none."""
+    """This takes the adviser's opinions for verdicts, and the scorer's outcome where it has none."""
     score_alone_max: float | None
     rank_alone: int
     rank: int
@@ -49,31 +49,34 @@ class AdvisedModel(Errors):
 
     @property
     def p_text(self) -> str:
+        """The p-value as it is printed."""
         return "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
 
 
 class AdviserReport(Errors):
+    """How far one adviser agrees with people, overall and on each model."""
+
     adviser: str
     opinions: int
-    """The ranked cases that it calls correct or wrong."""
+    """It calls this many of the ranked cases correct or wrong."""
     stale: int
     against_scorer: int
     judged_agreement: float | None
-    """Over the judged cases only, with Wilson's 95% interval. They are no plain random sample."""
+    """This and its Wilson 95% interval cover only the judged cases, which are no plain random sample."""
     judged_low: float
     judged_high: float
     agreement: float | None = None
-    """Estimated over all its opinions, from verdicts given in queue order. None while those are few."""
+    """This is estimated over all its opinions from verdicts in queue order, or None while those are few."""
     agreement_low: float | None = None
     agreement_high: float | None = None
     models: list[AdvisedModel]
-    """In the order that it alone would have given."""
+    """The models are in the order that the adviser alone would have given."""
     arbitrated_by: Literal["estimate", "score"]
-    """What each model's `arbitrated` is: its estimate while cases are open."""
+    """This says what each model's `arbitrated` figure is. While cases are open, it is the estimate."""
 
     @property
     def findings(self) -> list[str]:
-        """The same in sentences, for the command, the page and the publication."""
+        """The report in sentences, for the command, the page and the publication."""
         said = f"{self.adviser} has an opinion on {count(self.opinions, 'case')}"
         said += f", and a stale one on {self.stale:,}." if self.stale else "."
         if not self.judged:
@@ -108,6 +111,7 @@ class AdviserReport(Errors):
 
 
 def adviser_reports(snapshot: Snapshot, ranking: Ranking) -> list[AdviserReport]:
+    """Return a report on each adviser. `ranking` is that of the same snapshot."""
     return [
         _report(snapshot, ranking, name, adviser.stale) for name, adviser in advisers_of(snapshot).items()
     ]
@@ -161,7 +165,7 @@ def _model(alone: ModelRank, ranking: Ranking, strata: list[dict[str, Any]]) -> 
         if row["model"] is None
     }
     own = [row for row in strata if row["model"] == alone.model]
-    excess, chance = leaning(
+    excess, chance = mantel_haenszel(
         Stratum(*of_all[row["side"], row["final"]], row["judged"], row["credited"]) for row in own
     )
     p_value = min(1.0, chance * len(ranking.models))

@@ -1,14 +1,19 @@
-"""Looking through the graded answers, models' names and all. For owners."""
+"""Owners look through the graded answers here. The results name the models, so they are not for reviewers."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.review.advice import opinions_table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+else:
+    DataFrame = Any  # pandas is slow to import.
 
 NOT_QUEUED = "not queued"
 SORTABLE = (
@@ -24,12 +29,9 @@ SORTABLE = (
     "final",
 )
 
-_NO_CALLS = pa.table({"call_id": pa.array([], pa.int64())})
-_NO_CASES = pa.table({"case_no": pa.array([], pa.int32())})
-
 
 class AnswerFilter(BaseModel):
-    """Every condition that is set must hold."""
+    """A selection of answers, for which every condition that is set must hold."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -42,15 +44,15 @@ class AnswerFilter(BaseModel):
     rule: str | None = None
     reason: str | None = None
     text: str | None = None
-    """Found in the item's id or question, or in the reply, whatever the case."""
+    """This text is in the item's id or question, or in the reply, in upper or lower case."""
     flagged: bool = False
     overturned: bool = False
     defective: bool = False
     harness_differs: bool = False
     drops_out: bool = False
-    """Critical fields that keep their item from going straight through."""
+    """The field is critical, and keeps its item from going straight through."""
     second_opinion: bool = False
-    """Judged, and still open until someone else judges it or an owner rules."""
+    """The case has a verdict, and stays open until someone else judges it or an owner rules."""
     adviser: str | None = None
     """This adviser contradicts the scorer or people, or only those that `contradicts` names."""
     contradicts: str | None = None
@@ -58,24 +60,26 @@ class AnswerFilter(BaseModel):
 
 @dataclass(frozen=True)
 class AnswerPage:
+    """One page of the answers that match a filter, and the `total` number that match."""
+
     total: int
-    rows: pd.DataFrame
+    rows: DataFrame
 
 
 def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: int, sort: str) -> AnswerPage:
+    """Return `limit` matching answers from `offset` on. `sort` is a column, with `-` before it to descend."""
     order = {"by": (by := sort.removeprefix("-")), "down": by != sort}
     if sort and by not in SORTABLE:
         raise BadInput(f"Answers cannot be sorted by {sort!r}: choose from {', '.join(SORTABLE)}.")
-    calls = _NO_CALLS if wanted.text is None else snapshot.table("answers.calls_with_text", text=wanted.text)
+    # The query needs both tables even where the filter does not. No call or case has the number -1.
+    calls, against = pa.table({"call_id": [-1]}), pa.table({"case_no": [-1]})
+    if wanted.text is not None:
+        calls = snapshot.table("answers.calls_with_text", text=wanted.text)
+    if wanted.adviser:
+        advised = opinions_table(snapshot, wanted.adviser)
+        against = snapshot.table("advice.contradicted", advised=advised, whom=wanted.contradicts)
 
-    advised = opinions_table(snapshot, wanted.adviser) if wanted.adviser else None
-    against = (
-        _NO_CASES
-        if advised is None
-        else snapshot.table("advice.contradicted", advised=advised, whom=wanted.contradicts)
-    )
-
-    def page(limit: int, offset: int) -> pd.DataFrame:
+    def page(limit: int, offset: int) -> DataFrame:
         place = {"with_text": calls, "contradicted": against, "limit": limit, "offset": offset, **order}
         with snapshot.result("answers.page", **wanted.model_dump(exclude={"contradicts"}), **place) as found:
             return found.df()
@@ -86,7 +90,7 @@ def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: i
 
 
 def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
-    """The values that each of the filter's lists can take."""
+    """Return the values that each of the filter's conditions can take."""
     [found] = snapshot.rows("answers.choices")
     if not snapshot.grader.compares_with_references:
         del found["field"]
@@ -96,5 +100,6 @@ def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def find_items(snapshot: Snapshot, text: str, limit: int) -> list[tuple[str, str | None]]:
+    """Return the id and question of up to `limit` items that hold this text."""
     found = snapshot.rows("answers.items_with_text", text=text, limit=limit)
     return [(row["item"], row["question"]) for row in found]

@@ -1,10 +1,11 @@
-"""What blocks the publication of a ranking, and what its reader should be warned of."""
+"""Faults in a benchmark's data either block the publication of its ranking, or are warned of beside it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from review_app.board.snapshot import Snapshot
+from review_app.errors import Message, Remedy
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.store.settings import unused_grid_names
 from review_app.wording import count
@@ -12,55 +13,64 @@ from review_app.wording import count
 
 @dataclass(frozen=True)
 class Blocker:
+    """One reason why a ranking cannot be published, with what can be done about it."""
+
     kind: Literal["lost-run", "no-answers", "unasked-items", "failed-calls", "missing-answers"]
     cause: str
-    way_out: str
-    """On the command line."""
+    remedies: Sequence[Remedy]
     subject: str = ""
-    """The run or the model."""
+    """This names the run or the model that is at fault."""
     items: Sequence[str] = ()
-    """Those without which it would not block."""
+    """Dropping these items would lift the block."""
 
 
 def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterator[Blocker]:
-    withdraw = "with `arbiter withdraw`."
+    """Yield each reason why the ranking of these `models` on this many `items` cannot be published."""
     present = {run.name for run in (*snapshot.board.runs, *snapshot.board.advice)}
     for run in sorted(snapshot.history.runs_added.keys() - snapshot.decisions.withdrawn.keys() - present):
-        cause = f"The ledger records the run {run}, and its folder is gone."
-        yield Blocker("lost-run", cause, f"Put it back, or withdraw the run {withdraw}", run)
+        withdraw = Remedy("If you cannot put it back", "withdraw", f"{run} --reason TEXT")
+        yield Blocker(
+            "lost-run", f"The ledger records the run {run}, and its folder is gone.", [withdraw], run
+        )
     if not models:
-        yield Blocker("no-answers", "There are no answers to rank.", "Add some with `arbiter add FILE`.")
+        yield Blocker("no-answers", "There are no answers to rank.", [Remedy("To add some", "add", "FILE")])
     failing = [model for model in models if model.lacks_too_many(items)]
     if failing and len(failing) == len(models) and (unasked := unasked_items(snapshot)):
+        drop = Remedy("To leave them out", "key drop", "--unasked --reason TEXT")
         yield Blocker(
             "unasked-items",
             f"No model was asked {count(len(unasked), 'item')}.",
-            "To leave them out: `arbiter key drop --unasked --reason TEXT`.",
+            [drop],
             items=tuple(unasked),
         )
     for model in failing:
-        retry = "Retry them and add the file again" if model.failed_calls else "Add its missing answers"
+        add = "Once you have retried them" if model.failed_calls else "To add its missing answers"
         failed = f" ({count(model.failed_calls, 'failed call')})" if model.failed_calls else ""
         yield Blocker(
             "failed-calls" if model.failed_calls else "missing-answers",
             f"{model.model} has no successful call on {model.failed_items:,} of {count(items, 'item')}"
             f"{failed}, which is more than a tenth.",
-            f"{retry}, or withdraw its run {withdraw}",
+            [
+                Remedy(add, "add", "FILE"),
+                Remedy("To withdraw its run instead", "withdraw", "RUN --reason TEXT"),
+            ],
             model.model,
             tuple(row["item"] for row in snapshot.rows("health.items_without_reply", model=model.model)),
         )
 
 
 def unasked_items(snapshot: Snapshot) -> list[str]:
-    """The items on which no ranked model has a call, even a failed one."""
+    """Return the items on which no ranked model has a call, even a failed one."""
     return [row["item"] for row in snapshot.rows("health.unasked_items")]
 
 
 def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[str]:
+    """Yield a warning for each fault in the ledger, the items, the settings or the models' versions."""
     if snapshot.board.runs and not snapshot.head.seq:
-        yield (
-            "The ledger is empty, although runs are stored. If it had verdicts, put it back or run "
-            "`arbiter restore` before anyone judges."
+        yield Message(
+            "The ledger is empty, although runs are stored. If it had verdicts, put it back before "
+            "anyone judges.",
+            Remedy("To rebuild it from an exported log", "restore", "LOG"),
         )
     if stale := sum(
         said.verdict is None and snapshot.board.ranked[n] for n, said in snapshot.consensus.items()
@@ -70,12 +80,20 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
             "source or reference has changed since. They are back in the queue."
         )
     if outdated := snapshot.fixed_rows("health.outdated"):
-        yield (
+        yield Message(
             f"The question, source or document of {count(len(outdated), 'item')} has changed, so the earlier "
-            "replies do not count. `arbiter run` asks again. If the edit did not change what is asked, "
-            f"add the answers again with --treat-as retry. The first is {outdated[0]['item']!r}."
+            f"replies do not count. The first is {outdated[0]['item']!r}.",
+            Remedy("To ask again", "run"),
+            Remedy("If the edit did not change what is asked", "add", "FILE --treat-as retry"),
         )
-    yield from _items_without_reference(snapshot)
+    [references] = snapshot.fixed_rows("health.items_without_reference")
+    # Where other items have a reference, a missing one is likely a slip.
+    if (
+        snapshot.grader.compares_with_references
+        and references["given"]
+        and (lacking := references["lacking"])
+    ):
+        yield f"There is no reference for {count(lacking, 'item')}, such as {references['example']!r}."
     for model in models:
         if len(model.versions) > 1:
             versions = ", ".join(model.versions)
@@ -90,15 +108,8 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
         )
 
 
-def _items_without_reference(snapshot: Snapshot) -> Iterator[str]:
-    """Where others have a key, a missing one is likely a slip."""
-    [keys] = snapshot.fixed_rows("health.items_without_reference")
-    if snapshot.grader.compares_with_references and keys["given"] and keys["lacking"]:
-        yield f"There is no reference for {count(keys['lacking'], 'item')}, such as {keys['example']!r}."
-
-
 def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:
-    """Items that have answers and were taken out by hand, which leaves no trace in the ledger."""
+    """Return the items that have answers and are no longer listed in items.jsonl."""
     runs = {number: run for number, run in enumerate(snapshot.board.runs) if not run.checkers}
     if sum(run.calls for run in runs.values()) == sum(model.calls for model in models):
         return []

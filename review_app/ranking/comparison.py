@@ -1,4 +1,4 @@
-"""Every model's reply to one item, side by side. For owners: it names the models."""
+"""Owners compare the models' replies to one item here. It names the models, so it is not for reviewers."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,23 +11,28 @@ from scoring import Item, Span
 
 @dataclass(frozen=True)
 class ComparedReply:
+    """One call's reply, with its outcomes marked in the text."""
+
     model: str
     repeat: int
     error: str | None
     reply: list[Piece]
-    """Marked `correct`, `wrong`, `invented` or `undecided`; or `style`; or one of the four with `style`."""
+    """A piece is marked `correct`, `wrong`, `invented` or `undecided`, or `style`, or one of each."""
     finals: list[tuple[str, str]]
-    """Each graded field with its mark."""
+    """Each graded field comes with its mark."""
     style_faults: list[str]
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """An item with every counted reply to it."""
+
     item: Item
     replies: list[ComparedReply]
 
 
 def compare(snapshot: Snapshot, item: str) -> Comparison:
+    """Return the replies to the item that has this id."""
     found = snapshot.rows("answers.item_number", item=item)
     if not found:
         raise BadInput(f"There is no item {item!r}.")

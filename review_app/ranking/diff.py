@@ -1,23 +1,24 @@
-"""What broke and what was fixed between two models, or two versions of one."""
+"""A diff says what broke and what was fixed between two models, or two versions of one."""
+
+from __future__ import annotations
 
 from collections import Counter
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import CannotTell, Refused
 from review_app.formats import FORMAT_VERSION
-from review_app.ranking.estimate.evidence import SAME
-from review_app.ranking.estimate.gap import paired_gap
-from review_app.ranking.gate import Gate, gate
-from review_app.ranking.results import NO_TASK
+from review_app.ranking.estimate.arrays import TOLERANCE
+from review_app.ranking.results import NO_TASK, Gate
 from review_app.review.references import accepted_answers
 from review_app.review.versions import cases_between, find_pair, open_between, pair_table
 from scoring import NO_REFERENCE
 from scoring.nesting import heading_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
 KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
@@ -31,7 +32,7 @@ class Change(BaseModel):
     task: str
     question: str | None
     reference: list[str] | None
-    """The accepted answers. None where it says "not stated", and empty where there is none."""
+    """These are the accepted answers. It is None for "not stated", and empty where there is no reference."""
     answer_a: str
     answer_b: str
     reply_a: str
@@ -39,6 +40,8 @@ class Change(BaseModel):
 
 
 class ChangeCount(BaseModel):
+    """The number of changes of each kind in one task or one field."""
+
     by: Literal["task", "field"]
     name: str
     broken: int
@@ -47,47 +50,59 @@ class ChangeCount(BaseModel):
 
 
 class Diff(BaseModel):
-    """B against A, on the items that both have answered, with the verdict prevailing."""
+    """The comparison of B with A on the items that both have answered, with the verdict prevailing."""
 
     format: int = FORMAT_VERSION
     a: str
     b: str
     items: int
     unpaired_items: int
-    """Answered by only one of the two, and left out."""
+    """These items are left out, since only one of the two answered them."""
     gap: float
-    """B's score less A's. An undecided case counts at the chance that people accept it."""
+    """This is B's score less A's. An undecided case counts at the chance that people accept it."""
     gap_low: float
     gap_high: float
-    """Its 95% interval: over other draws of items, and what the undecided cases may turn out to be."""
+    """The 95% interval allows for other draws of items, and for how the undecided cases may turn out."""
     gap_min: float
     gap_max: float
-    """The least and the most that deciding the undecided cases could make of it."""
+    """However the undecided cases turn out, the gap lies between `gap_min` and `gap_max`."""
     open_cases: int
-    """Those on which the two could differ, and that have no verdict."""
+    """These cases have no verdict, and could set the two apart."""
     cost_a: float | None
     cost_b: float | None
-    """Of a call, on average."""
+    """Each cost is the mean of a call."""
     broken: list[Change]
     fixed: list[Change]
     undecided: list[Change]
     counts: list[ChangeCount]
     gate: Gate | None = None
-    """Given where a `max_drop` was."""
+    """There is a gate only where a `max_drop` was given."""
 
 
 def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> Diff:
+    """Return the comparison of `b` with `a`, each of which is a model or `MODEL@VERSION`.
+
+    With `max_drop`, a share, the result also has a gate on whether B is lower than A by more than that.
+    """
+    # These load pandas, which is slow to import.
+    from review_app.ranking.estimate.gap import paired_gap
+    from review_app.ranking.gate import gate
+
     pair = find_pair(snapshot, a, b)
+    between, unjudged = cases_between(snapshot, pair), open_between(snapshot, a, b)
     all_terms, lacking = (
         snapshot.table(name, pair=pair_table(pair), none=NO_TASK).to_pandas()
         for name in ("versions.terms", "versions.lacking")
     )
+    undecided = all_terms["final"] == "undecided"
+    all_terms["open"] = undecided & (all_terms["case_no"].isin(between) | ~all_terms["paired"])
+    # An undecided case that both share moves both alike, so it counts as known, at half its worth.
+    all_terms["known"] = (all_terms["final"] == "correct") + 0.5 * (undecided & ~all_terms["open"])
     terms = all_terms[all_terms["paired"]].reset_index(drop=True)
     if terms["side"].nunique() < 2:
         raise (Refused if max_drop is None else CannotTell)(f"{a} and {b} have no graded item in common.")
-    between, unjudged = cases_between(snapshot, pair), open_between(snapshot, a, b)
     of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
-    changes = _changes(snapshot, terms, between)
+    changes = _changes(snapshot, terms)
     gap = paired_gap(snapshot, terms, between)
     return Diff(
         a=a,
@@ -104,18 +119,15 @@ def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> D
     )
 
 
-def _changes(snapshot: Snapshot, terms: pd.DataFrame, between: np.ndarray) -> dict[ChangeKind, list[Change]]:
+def _changes(snapshot: Snapshot, terms: pd.DataFrame) -> dict[ChangeKind, list[Change]]:
+    """Return the fields that were broken, were fixed or are undecided, each with the answers that show it."""
     unit = ["item_no", "field"]
-    # A case that both share is undecided for both, and sets nothing apart.
-    terms = terms.assign(
-        right=terms["final"] == "correct",
-        open=(terms["final"] == "undecided") & terms["case_no"].isin(between),
-    )
+    terms = terms.assign(right=terms["final"] == "correct")
     shares = terms.groupby([*unit, "side"])[["right", "open"]].mean().unstack("side")
     # A field that one lacks is a row or a figure that the other made up: lacking it is right.
     right, still_open = shares["right"].fillna(1), shares["open"].fillna(0)
-    broken = right[1] + still_open[1] < right[0] - SAME
-    fixed = right[1] > right[0] + still_open[0] + SAME
+    broken = right[1] + still_open[1] < right[0] - TOLERANCE
+    fixed = right[1] > right[0] + still_open[0] + TOLERANCE
     kinds = {"broken": broken, "fixed": fixed, "undecided": ~broken & ~fixed & (still_open.sum(axis=1) > 0)}
     changes: dict[ChangeKind, list[Change]] = {}
     for kind in KINDS:
@@ -130,7 +142,7 @@ def _changes(snapshot: Snapshot, terms: pd.DataFrame, between: np.ndarray) -> di
 
 
 def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> list[Change]:
-    """`shown` has a row for each field and side. A side that lacks the field shows any of its replies."""
+    """Return a change for each field in `shown`. A side that lacks the field shows any of its replies."""
     any_call = terms.groupby(["item_no", "side"])["call_id"].first().to_dict()
     rows = {(row.item_no, row.field, row.side): row for row in shown.itertuples()}
     one_of = {(item_no, field): row for (item_no, field, _), row in rows.items()}
@@ -142,14 +154,14 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
     }
     reply_of = dict(zip(calls, snapshot.board.replies(list(calls.values())), strict=True))
     on_board = [row.case_no for row in one_of.values() if row.case_no >= 0]
-    key_of = {case.number: case.reference for case in snapshot.board.cases(on_board)}
+    reference_of = {case.number: case.reference for case in snapshot.board.cases(on_board)}
     return [
         Change(
             item=row.item,
             field=row.field,
             task=row.task,
             question=snapshot.board.item(row.item_no).question,
-            reference=accepted_answers(key_of.get(row.case_no, NO_REFERENCE)),
+            reference=accepted_answers(reference_of.get(row.case_no, NO_REFERENCE)),
             answer_a=getattr(rows.get((*unit, 0)), "answer", ""),
             answer_b=getattr(rows.get((*unit, 1)), "answer", ""),
             reply_a=reply_of.get((*unit, 0), ""),
@@ -160,6 +172,7 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
 
 
 def _counts(changes: dict[ChangeKind, list[Change]]) -> list[ChangeCount]:
+    """Return the number of changes of each kind, first by task and then by field."""
     counts = []
     for by, name_of in (
         ("task", lambda change: change.task),

@@ -1,4 +1,4 @@
-"""What is held against a ranking. It is printed wherever that ranking is."""
+"""Signs that a score is the fault of the scorer, a reviewer or the harness are printed with the ranking."""
 
 from collections.abc import Iterator
 
@@ -18,21 +18,27 @@ _ROUNDING = 0.0005
 
 
 class HealthWarning(BaseModel):
+    """One such sign, with what an owner needs to look into it."""
+
     message: str
     answers: AnswerFilter
-    """Selects the raw replies behind the warning."""
+    """This filter selects the replies behind the warning."""
     rule_to_queue: str | None = None
     reviewer: str | None = None
-    """Whose verdicts are in doubt."""
+    """This reviewer's verdicts are in doubt."""
 
 
 def doubts(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> list[HealthWarning]:
+    """Return every sign that the scores of these `models` cannot be trusted."""
     suspects = suspect_reviewers(snapshot)
     return [
         *(_about_reviewer(name, grounds) for name, grounds in suspects.items()),
         *_failing_controls(snapshot, set(suspects), several_models=len(models) > 1),
-        *_scores_beside_their_estimates(models),
-        *_defective_models(snapshot),
+        *_scores_outside_their_intervals(models),
+        *(
+            HealthWarning(message=message, answers=AnswerFilter(model=model, defective=True))
+            for model, message in defect_warnings(snapshot)
+        ),
         *_failing_models(models),
         *_zero_scores([model for model in models if model.score is not None], tasks),
     ]
@@ -50,7 +56,7 @@ def _about_reviewer(name: str, grounds: list[str]) -> HealthWarning:
 def _failing_controls(
     snapshot: Snapshot, suspects: set[str], *, several_models: bool
 ) -> Iterator[HealthWarning]:
-    """The scorer is not blamed on a suspect reviewer's word alone."""
+    """Warn of each rule or model whose controls are often overturned, unless only by suspect reviewers."""
     unsupported = [
         number
         for number, said in (snapshot.consensus.items() if suspects else ())
@@ -78,7 +84,7 @@ def _failing_controls(
             )
 
 
-def _scores_beside_their_estimates(models: list[ModelRank]) -> Iterator[HealthWarning]:
+def _scores_outside_their_intervals(models: list[ModelRank]) -> Iterator[HealthWarning]:
     for model in models:
         low, high = model.estimate_low, model.estimate_high
         if low is None or high is None or model.score is None or model.score_max is None:
@@ -100,11 +106,6 @@ def _failing_models(models: list[ModelRank]) -> Iterator[HealthWarning]:
                 "failed.",
                 answers=AnswerFilter(model=model.model),
             )
-
-
-def _defective_models(snapshot: Snapshot) -> Iterator[HealthWarning]:
-    for model, message in defect_warnings(snapshot):
-        yield HealthWarning(message=message, answers=AnswerFilter(model=model, defective=True))
 
 
 def _zero_scores(models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[HealthWarning]:

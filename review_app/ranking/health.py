@@ -1,4 +1,4 @@
-"""Grader health: how often people overturn the scorer, and signs that a score is the harness's fault."""
+"""The health report says how often people overturn the scorer, and what else casts doubt on a score."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -10,13 +10,13 @@ from review_app.formats import FORMAT_VERSION
 from review_app.ranking.advisers import AdviserReport, adviser_reports
 from review_app.ranking.doubts import HealthWarning
 from review_app.ranking.order import findings, rank
-from review_app.ranking.wilson import wilson_interval
+from review_app.ranking.stats import wilson_interval
 
 Grouping = Literal["rule", "field", "reason", "model"]
 
 
 class Overturned(BaseModel):
-    """Of the cases that the scorer decided, by blind verdicts, with Wilson's 95% interval of the rate."""
+    """How often blind verdicts overturned the scorer in one group of cases, with Wilson's 95% interval."""
 
     by: Grouping
     name: str
@@ -29,7 +29,7 @@ class Overturned(BaseModel):
 
 
 class HarnessGap(BaseModel):
-    """Where the harness's own grader differs from the arbitrated outcome."""
+    """How the harness's own grades of one model differ from the outcomes after review."""
 
     model: str
     harness_score: float | None
@@ -41,10 +41,12 @@ class HarnessGap(BaseModel):
 
 
 class Health(BaseModel):
+    """What is known of the scorer, the harness and the advisers from people's verdicts."""
+
     format: int = FORMAT_VERSION
     warnings: list[HealthWarning]
     checked: bool
-    """False while the lack of a warning means nothing."""
+    """While this is false, too few verdicts are in for the lack of a warning to mean anything."""
     scorer_check: str
     overturned: list[Overturned]
     harness: list[HarnessGap]
@@ -53,19 +55,15 @@ class Health(BaseModel):
 
 
 def grader_health(snapshot: Snapshot) -> Health:
+    """Return the health report."""
     ranking = rank(snapshot)
-    ranked = {model.model: model for model in ranking.models}
+    scores = {model.model: model.model_dump(include={"score", "harness_score"}) for model in ranking.models}
     return Health(
         warnings=[doubt.model_copy() for doubt in findings(snapshot).doubts],
         checked=ranking.checked,
         scorer_check=ranking.scorer_check,
         overturned=list(_overturned(snapshot)),
-        harness=[
-            HarnessGap(
-                **row, harness_score=ranked[row["model"]].harness_score, score=ranked[row["model"]].score
-            )
-            for row in snapshot.rows("health.harness")
-        ],
+        harness=[HarnessGap(**row, **scores[row["model"]]) for row in snapshot.rows("health.harness")],
         queued_rules=sorted(snapshot.decisions.queued_rules),
         advisers=adviser_reports(snapshot, ranking),
     )

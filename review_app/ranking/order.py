@@ -1,16 +1,16 @@
-"""The ranking: the order of the models, and what may be said of it."""
+"""The ranking is put together here: the models' figures, their order, and what may be said of it."""
 
 from typing import NamedTuple
 
 from review_app.board.snapshot import Snapshot, per_board, per_snapshot
+from review_app.errors import Message
 from review_app.ranking import caveats
+from review_app.ranking.claims import scorer_check, settle
 from review_app.ranking.doubts import HealthWarning, doubts
-from review_app.ranking.estimate.estimated_scores import EstimatedScores
+from review_app.ranking.estimate.scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
-from review_app.ranking.scorer_check import scorer_check
 from review_app.ranking.scores import chance_floor, model_figures, task_sizes
-from review_app.ranking.settling import settle
 
 REASONS = (
     "hallucination",
@@ -25,12 +25,15 @@ REASONS = (
 
 
 class Findings(NamedTuple):
+    """A ranking, with the doubts about it and what blocks its publication."""
+
     ranking: Ranking
     doubts: list[HealthWarning]
     blockers: list[caveats.Blocker]
 
 
 def rank(snapshot: Snapshot) -> Ranking:
+    """Return the ranking, which callers must not change."""
     return findings(snapshot).ranking
 
 
@@ -46,8 +49,8 @@ def findings(snapshot: Snapshot) -> Findings:
         model.machine_rank = _machine_ranks(snapshot)[model.model]
         model.open_cases = open_cases.get(model.model, 0)
     place(grid, models, tasks, snapshot.table)
-    check = scorer_check(snapshot, estimated.inputs.cases if estimated else None)
-    to_settle = settle(snapshot, estimated, models, tasks) if estimated and check.checked else None
+    checked, check_sentence = scorer_check(snapshot, estimated.cases if estimated else None)
+    to_settle = settle(snapshot, estimated, models, tasks) if estimated and checked else None
     if estimated:
         _mark_ties(estimated, [model for model in models if model.score is not None])
     found, blockers = doubts(snapshot, models, tasks), list(caveats.blockers(snapshot, models, items))
@@ -60,10 +63,10 @@ def findings(snapshot: Snapshot) -> Findings:
         status="provisional" if snapshot.unfinished else "final",
         open_cases=snapshot.unfinished,
         awaiting_ruling=snapshot.awaiting_ruling,
-        blocked=[f"{each.cause} {each.way_out}" for each in blockers],
-        warnings=[*(doubt.message for doubt in found), *caveats.warnings(snapshot, models, tasks)],
-        checked=check.checked,
-        scorer_check=check.sentence,
+        blocked=[],
+        warnings=[doubt.message for doubt in found],
+        checked=checked,
+        scorer_check=check_sentence,
         hallucinations_checked=any(model.hallucination_rate for model in models)
         or snapshot.fixed_rows("health.can_flag")[0]["can"],
         judged_cases=snapshot.judged_cases,
@@ -78,14 +81,18 @@ def findings(snapshot: Snapshot) -> Findings:
         tasks=tasks if any(task.task != NO_TASK for task in tasks) else [],
         queue=sorted(queue, key=lambda row: REASONS.index(row.reason)),
     )
+    # These are added afterwards, since validation would turn each `Message` into a plain string.
+    ranking.blocked += [Message(each.cause, *each.remedies) for each in blockers]
+    ranking.warnings += caveats.warnings(snapshot, models, tasks)
     return Findings(ranking, found, blockers)
 
 
 def _estimate(snapshot: Snapshot, models: list[ModelRank]) -> EstimatedScores | None:
+    """Set the estimate of each model that has a score. The result is None if none has one."""
     scored = [model for model in models if model.score is not None]
     if not (scored and len(snapshot.board)):
         return None
-    estimated = EstimatedScores(snapshot, [model.model for model in models])
+    estimated = EstimatedScores(snapshot)
     for model in scored:
         model.estimate, model.estimate_low, model.estimate_high = estimated.interval(model.model)
     return estimated
@@ -104,6 +111,7 @@ def _machine_ranks(snapshot: Snapshot) -> dict[str, int]:
 
 
 def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:
+    """Add to each model's `tied_with` the models that the bootstrap cannot tell from it."""
     for model in models:
         others = (other.model for other in models if other is not model)
         model.tied_with = [
@@ -114,11 +122,19 @@ def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:
 
 
 def _widened(snapshot: Snapshot) -> list[WidenedSample]:
-    """Groups overlap. One that adds no case to those before it is left unsaid."""
+    """Return the widened samples. They overlap, so one that adds no case to those before it is left out."""
     samples, seen = [], set[int]()
     for group, sampled, overturned, cases in snapshot.widenings:
         if added := set(cases.tolist()) - seen:
             seen |= added
-            about = {"by": group.by, "name": group.name, "machine": group.machine}
-            samples.append(WidenedSample(**about, sampled=sampled, overturned=overturned, added=len(added)))
+            samples.append(
+                WidenedSample(
+                    by=group.by,
+                    name=group.name,
+                    machine=group.machine,
+                    sampled=sampled,
+                    overturned=overturned,
+                    added=len(added),
+                )
+            )
     return samples

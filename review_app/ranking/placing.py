@@ -51,14 +51,18 @@ def tier(model: ModelRank, items: int) -> tuple[bool, ...]:
     return model.score is None, model.lacks_too_many(items), model.unusable, bool(model.failed_gates)
 
 
+def ranked_figure(model: ModelRank, rank_by: str) -> float | None:
+    """Return the model's figure that the setting `rank_by` names."""
+    return model.placing_score if rank_by == "score" else getattr(model, rank_by)
+
+
 def _sort_key(grid: Grid, model: ModelRank) -> tuple[float, ...]:
     """Return the figure that `rank_by` names and then the tie-breaks, so that the lowest is the best."""
-    leading = {
-        "score": _descending(model.placing_score),
-        "straight_through": _descending(model.straight_through),
-        "hallucination_rate": _ascending(model.hallucination_rate),
-    }[grid.rank_by]
-    return leading, _ascending(model.hallucination_rate), _ascending(model.cost_per_item)
+    leading = ranked_figure(model, grid.rank_by)
+    if leading is not None and grid.rank_by != "hallucination_rate":
+        leading = -leading
+    figures = leading, model.hallucination_rate, model.cost_per_item
+    return tuple(math.inf if figure is None else figure for figure in figures)
 
 
 def _reversed_on_common_items(
@@ -96,12 +100,4 @@ def _leading_figure(grid: Grid, rows: "DataFrame") -> float:
     parts = ["measure", "task"] if grid.average == "tasks" else ["measure"]
     means = rows.groupby(parts)["score"].mean().groupby("measure").mean()
     # With a recall, the score is the harmonic mean of the two measures.
-    return -harmonic_mean(means.tolist())
-
-
-def _ascending(figure: float | None) -> float:
-    return math.inf if figure is None else figure
-
-
-def _descending(figure: float | None) -> float:
-    return math.inf if figure is None else -figure
+    return -float(harmonic_mean(means.tolist()))

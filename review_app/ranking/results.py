@@ -1,4 +1,4 @@
-"""The ranking, as the API, the commands and the publication give it."""
+"""These classes hold a ranking, as the API, the commands and a publication give it."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ class PartScore(BaseModel):
 
 
 class ModelRank(BaseModel):
-    """Shares run from 0 to 1. A figure is None where there is nothing to take it over."""
+    """One model's figures. Shares run from 0 to 1, and a figure is None where there is nothing to count."""
 
     model: str
     rank: int = 0
@@ -33,7 +33,7 @@ class ModelRank(BaseModel):
     settled: bool = False
     """Judging every answer would be unlikely to move the model from this place."""
     tied_with: list[str] = []
-    """The models that this benchmark has too few items to tell from this one, or too few in common."""
+    """The benchmark has too few items to tell these models from this one, or they have too few in common."""
     straight_through: float | None = None
     hallucination_rate: float | None = None
     failed_gates: list[str] = []
@@ -41,14 +41,14 @@ class ModelRank(BaseModel):
     failed_calls: int = 0
     calls: int = 0
     cost_usd: float | None = None
-    """Of all its calls. None unless every successful call has a cost."""
+    """This is the cost of all its calls. It is None unless every successful call has a cost."""
     cost_per_item: float | None = None
     cost_per_correct_item: float | None = None
     median_latency_s: float | None = None
     repeat_disagreement: float | None = None
-    """Of the repeated fields, the share that is correct in one repeat and wrong in another."""
+    """This share of the repeated fields is correct in one repeat and wrong in another."""
     harness_score: float | None = None
-    """What the harness that made the calls said, averaged like `score`."""
+    """This is what the harness that made the calls said, averaged like `score`."""
     versions: list[str] = []
     tasks: dict[str, PartScore] = {}
     fields: dict[str, PartScore] = {}
@@ -60,7 +60,7 @@ class ModelRank(BaseModel):
     reading_failed: int = 0
     unusable: bool = False
     open_cases: int = 0
-    """Of its answers: those that want a verdict or a ruling."""
+    """This many of its cases want a verdict or a ruling."""
 
     def lacks_too_many(self, items: int) -> bool:
         """Return whether it has no reply to more than a tenth of the benchmark's `items`."""
@@ -68,17 +68,21 @@ class ModelRank(BaseModel):
 
     @property
     def placing_score(self) -> float | None:
-        """While a model has open cases, its estimate stands for its score."""
+        """The model is placed by its estimate while it has open cases, and then by its score."""
         return self.estimate if self.open_cases and self.estimate is not None else self.score
 
 
 class TaskSize(BaseModel):
+    """A task, its number of items, and the score that a model needs on it to pass its gate."""
+
     task: str
     items: int
     gate: float | None
 
 
 class ReasonCount(BaseModel):
+    """The numbers of cases that were queued for one reason."""
+
     reason: str
     queued: int
     judged: int
@@ -98,6 +102,7 @@ class WidenedSample(BaseModel):
 
     @property
     def sentence(self) -> str:
+        """The same in a sentence, as it is printed with the ranking."""
         group = {"model": "of", "rule": "under the rule", "field": "in the field"}[self.by]
         return (
             f"Review was widened by {count(self.added, 'case')} among the answers {group} {self.name} "
@@ -106,6 +111,8 @@ class WidenedSample(BaseModel):
 
 
 class Ranking(BaseModel):
+    """The models in order, with what a reader must know to trust that order."""
+
     format: int = FORMAT_VERSION
     benchmark: str
     question: str
@@ -113,22 +120,22 @@ class Ranking(BaseModel):
     rank_by: str
     status: Literal["provisional", "final"]
     open_cases: int
-    """Cases that want a verdict or a ruling."""
+    """This many cases want a verdict or a ruling."""
     awaiting_ruling: int
     blocked: list[str]
-    """Why the ranking cannot be published."""
+    """Each of these is a reason why the ranking cannot be published."""
     warnings: list[str]
-    """All that is held against the ranking, what `health` finds included."""
+    """These are all the doubts about the ranking, including those that `health` finds."""
     checked: bool = False
-    """Whether people have sampled each model's unqueued answers on both sides."""
+    """People have sampled each model's unqueued answers, among both the correct and the wrong."""
     scorer_check: str = ""
-    """The same in a sentence, with what they found."""
+    """This sentence says whether the scorer is checked, and what people found."""
     hallucinations_checked: bool = True
-    """False where nothing could have been flagged, so that a rate of zero is no finding."""
+    """This is false where nothing could have been flagged, so that a rate of zero is no finding."""
     judged_cases: int = 0
     widened: list[WidenedSample] = []
     verdicts_to_settle: int | None
-    """A forecast of how many more would settle every place. None where there is no such forecast."""
+    """About this many more verdicts would settle every place. It is None where that cannot be forecast."""
     items: int
     chance_floor: float | None = None
     scorer_version: str
@@ -142,3 +149,17 @@ class Ranking(BaseModel):
     def reads_figures(self) -> bool:
         """Whether the score is made of presence and recall, and not of the references' fields."""
         return not GRADERS[self.kind].compares_with_references
+
+
+class Gate(BaseModel):
+    """The decision on whether B is lower than A by more than `max_drop`."""
+
+    max_drop: float
+    outcome: Literal["pass", "fail", "undecided"]
+    gap_low: float
+    gap_high: float
+    """These are the least and the most that the gap can reasonably be, on the items that either was asked."""
+    cases_to_judge: int
+    """Judge this many from `queue --between` before trying again. It is 0 where review cannot decide it."""
+    missing_items: int
+    """On this many items, one of the two has failed or has no call."""

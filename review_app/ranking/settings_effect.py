@@ -1,4 +1,4 @@
-"""What a change of settings would do to the ranking and to review."""
+"""A change of settings is tried out on the ranking and on review before it is saved."""
 
 from dataclasses import dataclass
 
@@ -13,16 +13,19 @@ from review_app.store.settings_edit import Changes
 
 @dataclass(frozen=True)
 class SettingsEffect:
+    """What a change of settings would do."""
+
     over: str
-    """The text that the change was laid over."""
+    """This is the text of the settings to which the change was applied."""
     differences: list[Difference]
     ranking: Ranking | None
-    """None where the benchmark cannot be read as it is now."""
+    """This is the ranking after the change, or None if the benchmark cannot be read as it is now."""
     sentences: list[str]
-    """On the verdicts, the queue, and any new warning."""
+    """These give the effect on the verdicts and the queue, and any new warning."""
 
 
 def effect_of_settings(live: LiveBenchmark, changes: Changes | str) -> SettingsEffect:
+    """Return what would follow from these changes, or from this whole new text. Nothing is saved."""
     text = settings_text(live.paths)
     new = proposal(live.paths, text, changes)
     try:

@@ -1,4 +1,4 @@
-"""Each model's versions over time, under today's grid and verdicts."""
+"""Each version of a model is scored under today's settings and verdicts."""
 
 from collections import Counter
 
@@ -11,12 +11,14 @@ from review_app.review.versions import versions_of
 
 
 class VersionScore(BaseModel):
+    """The score of one version of one model."""
+
     model: str
     version: str
     name: str
-    """As `diff` takes it."""
+    """`diff` takes the version by this name."""
     time: str
-    """When its first run was stored."""
+    """Its first run was stored at this time."""
     newest: bool
     successful_calls: int
     score: float | None
@@ -24,7 +26,7 @@ class VersionScore(BaseModel):
 
 
 def version_scores(snapshot: Snapshot) -> list[VersionScore]:
-    """Of the models that have several, oldest first."""
+    """Return the versions of the models that have several, oldest first."""
     versions = versions_of(snapshot)
     models = [model for model, number in Counter(v.model for v in versions).items() if number > 1]
     versions = [version for version in versions if version.model in models]

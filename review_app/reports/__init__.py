@@ -1,1 +1,1 @@
-"""What leaves the desk: exports, publications, and the checks on them."""
+"""This package makes what leaves the desk, which is exports and publications, and verifies it."""

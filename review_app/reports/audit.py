@@ -1,9 +1,9 @@
-"""The audit log for people: filters, and rows that read on their own."""
+"""People read the audit log through filters, as rows that each make sense on their own."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -45,17 +45,17 @@ _WHAT = {
 }
 
 
-class Now(NamedTuple):
-    """What has come of a verdict since it was recorded."""
+class VerdictStatus(NamedTuple):
+    """What has become of a verdict since it was recorded."""
 
     state: State | None = None
     overturned: bool = False
-    """It counts, and people's word on its case goes against the scorer's."""
+    """The verdict counts, and people's decision on its case goes against the scorer's."""
     models: tuple[str, ...] = ()
 
 
 class AuditFilter(BaseModel):
-    """Every condition that is set must hold. Dates are in UTC, and inclusive."""
+    """A selection of events, for which every condition that is set must hold. Dates are UTC and inclusive."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -68,9 +68,11 @@ class AuditFilter(BaseModel):
     state: State | None = None
 
     def given(self) -> dict[str, Any]:
+        """Return the conditions that are set."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
-    def apply(self, live: LiveBenchmark, events: Iterable[Event]) -> Iterator[tuple[Event, Now]]:
+    def apply(self, live: LiveBenchmark, events: Iterable[Event]) -> Iterator[tuple[Event, VerdictStatus]]:
+        """Yield the events that match, each with what has become of its verdict."""
         first, last = str(self.since or date.min), str(self.until or date.max)
         as_recorded = (
             event
@@ -83,12 +85,12 @@ class AuditFilter(BaseModel):
             try:
                 present = _verdicts_now(live, batch)
             except BadInput:
-                # The log stays readable while a grid is broken, with no claim about what counts.
+                # The log stays readable while the settings are broken, with no claim about what counts.
                 if self.overturned or self.state:
                     raise
                 present = {}
             for event in batch:
-                now = present.get(event["seq"], Now())
+                now = present.get(event["seq"], VerdictStatus())
                 if (
                     (
                         self.model is None
@@ -100,8 +102,8 @@ class AuditFilter(BaseModel):
                     yield event, now
 
 
-def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, Now]:
-    """Of every verdict on these events' cases, by its place in the chain."""
+def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, VerdictStatus]:
+    """Return the status of every verdict on these events' cases, by its sequence number."""
     if not (cases := list({event["case"] for event in events if "verdict" in event})):
         return {}
     snapshot = live.snapshot()
@@ -110,7 +112,7 @@ def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, Now]:
         row["case_no"]: row["models"] for row in snapshot.rows("audit.models", numbers=[*numbers.values()])
     }
     return {
-        given.seq: Now(
+        given.seq: VerdictStatus(
             state,
             state is State.COUNTS and bool(ranked[numbers[given.case]]),
             tuple(models.get(numbers.get(given.case), ())),
@@ -120,12 +122,13 @@ def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, Now]:
 
 
 def latest_events(live: LiveBenchmark, only: AuditFilter) -> Iterator[dict[str, Any]]:
+    """Return the matching events as readable rows, newest first."""
     live.notice_changes()
-    return (readable(*found) for found in only.apply(live, live.chain.events_backwards()))
+    return starmap(readable, only.apply(live, live.chain.events_backwards()))
 
 
-def readable(event: Event, now: Now) -> dict[str, Any]:
-    """The event as a row of the CSV export and of the audit page."""
+def readable(event: Event, now: VerdictStatus) -> dict[str, Any]:
+    """Return the event as a row of the CSV export and of the audit page."""
     row = {column: event.get(column) for column in AUDIT_COLUMNS} | {"format": FORMAT_VERSION}
     row["reference"] = reference_text(event["reference"]) if "reference" in event else None
     if now.state:
@@ -152,4 +155,5 @@ def _edit_in_words(was: dict[str, Any] | None, now: dict[str, Any] | None) -> st
 
 
 def reference_text(accepted: list[str] | None) -> str:
+    """Return a reference's accepted answers as one text."""
     return NOT_STATED if accepted is None else " | ".join(accepted) or "(no reference)"

@@ -1,6 +1,7 @@
-"""Each export, in each of its formats."""
+"""Each export is given as rows, or as lines in one of its formats."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 from review_app.board.live import LiveBenchmark
@@ -19,6 +20,7 @@ _COLUMNS = {"answers": tables.ANSWER_COLUMNS, "outcomes": tables.OUTCOME_COLUMNS
 
 
 def export_rows(live: LiveBenchmark, what: str, only: AuditFilter | None) -> Iterator[dict[str, Any]]:
+    """Return the rows of `answers`, `outcomes`, `cases` or `audit`. Only the last can have a filter."""
     only = only or AuditFilter()
     if what == "audit":
         live.notice_changes()
@@ -32,15 +34,15 @@ def export_rows(live: LiveBenchmark, what: str, only: AuditFilter | None) -> Ite
 
 
 def export_lines(live: LiveBenchmark, what: str, format: str, only: AuditFilter | None) -> Iterator[str]:
+    """Return the same export as lines of `jsonl` or `csv`."""
+    only = only or AuditFilter()
     rows = export_rows(live, what, only)
     if format == "jsonl":
-        return jsonl_lines(
-            closed_log(live.paths.name, rows, only.given() if only else None) if what == "audit" else rows
-        )
+        return jsonl_lines(closed_log(live.paths.name, rows, only.given()) if what == "audit" else rows)
     if format != "csv" or what not in _COLUMNS:
         raise BadInput(
             f"There is no {format} form of {what}: use jsonl{' or csv' if what in _COLUMNS else ''}."
         )
     if what == "audit":
-        rows = (readable(*found) for found in (only or AuditFilter()).apply(live, live.chain.events()))
+        rows = starmap(readable, only.apply(live, live.chain.events()))
     return csv_lines(rows, _COLUMNS[what])

@@ -1,4 +1,4 @@
-"""Publishing: an immutable folder with the ranking, its method and its evidence."""
+"""A publication is a folder that never changes, with the ranking, its method and its evidence."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,19 +7,16 @@ from pathlib import Path
 
 from review_app.board.live import LiveBenchmark
 from review_app.board.snapshot import Snapshot
-from review_app.errors import Refused
+from review_app.errors import Refused, Remedy
 from review_app.formats import PUBLICATION_FORMAT, folder_stamp, utc_now
-from review_app.ledger.audit_log import ChainCheck, closing_line, read_log
+from review_app.ledger.audit_log import closing_line
 from review_app.ledger.events import Draft, Event
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Published
 from review_app.ranking.advisers import adviser_reports
-from review_app.ranking.order import rank
-from review_app.ranking.results import Ranking
+from review_app.ranking.order import findings, rank
 from review_app.reports.published import folder as files
-from review_app.reports.published import pages, signing
-from review_app.reports.published.contents import Contents
-from review_app.reports.published.evidence import evidence_lines
+from review_app.reports.published import signing
 from review_app.reports.published.privacy import Privacy
 from review_app.reports.ranking_tables import ranking_json
 from review_app.reports.verification import evidence_faults
@@ -34,6 +31,8 @@ from review_app.wording import count
 
 @dataclass(frozen=True)
 class Publication:
+    """A published folder, with the facts from its manifest that say whether it is up to date."""
+
     folder: Path
     time: str
     status: str
@@ -42,13 +41,13 @@ class Publication:
 
 
 def publications(paths: BenchmarkPaths) -> list[Publication]:
-    """Oldest first. A damaged one is left to `verify`."""
+    """Return the benchmark's publications, oldest first. A damaged one is left for `verify` to name."""
     found = []
     for folder in visible_folders(paths.published):
         try:
             facts = read_manifest(folder, PUBLICATION_FORMAT)
             found.append(
-                Publication(folder, *(facts[key] for key in ("time", "status", "ledger_count", "inputs")))
+                Publication(folder, facts["time"], facts["status"], facts["ledger_count"], facts["inputs"])
             )
         except (DamagedManifest, KeyError):
             continue
@@ -56,6 +55,7 @@ def publications(paths: BenchmarkPaths) -> list[Publication]:
 
 
 def inputs_fingerprint(paths: BenchmarkPaths) -> str:
+    """Return a hash of the settings and the items, which changes when either file does."""
     return fingerprint(_hash_of(paths.grid), _hash_of(paths.items))
 
 
@@ -68,13 +68,27 @@ def publish(
     withhold: bool,
     sign: Path | None,
 ) -> Path:
+    """Write a publication, record it in the ledger, and return its folder.
+
+    Args:
+        live: The benchmark.
+        author: Who publishes it.
+        provisional: Whether to publish although cases are open.
+        pseudonyms: Whether people appear under pseudonyms.
+        withhold: Whether questions, references, replies and notes are left out.
+        sign: An OpenSSH key to sign it with.
+    """
+    # These are slow to import, and listing the publications does not need them.
+    from review_app.reports.published.evidence import evidence_lines
+    from review_app.reports.published.pages import draw_pages
+
     paths = live.paths
     with paths.lock("publish"):
         live.notice_changes()
         live.record_changes(author)
         snapshot = live.snapshot()
         ranking = rank(snapshot)
-        _refuse_unless_ready(ranking, provisional)
+        _refuse_unless_ready(snapshot, provisional)
         if faults := evidence_faults(live, [*snapshot.board.runs, *snapshot.board.advice]):
             raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
         people = [*live.chain.names(), author] if pseudonyms else []
@@ -92,7 +106,7 @@ def publish(
             (folder / files.METHOD_FILE).write_bytes(method.model_dump_json(indent=2).encode() + b"\n")
             settings = paths.grid.read_bytes() if paths.grid.is_file() else b""
             (folder / files.GRID_FILE).write_bytes(privacy.settings(snapshot.grid, settings))
-            _draw_pages(folder, log)
+            draw_pages(folder, log)
             manifest = files.Manifest(
                 format=PUBLICATION_FORMAT,
                 benchmark=paths.name,
@@ -107,7 +121,7 @@ def publish(
             sealed = write_manifest(folder, manifest.model_dump())
             if sign:
                 signing.sign(folder, sign)
-            # Recorded before it is moved into place, so that no folder is on show that the ledger lacks.
+            # It is recorded before it is moved into place, so that the ledger has every folder on show.
             draft = Draft(
                 author, Published(publication=target.name, publication_hash=sealed, status=ranking.status)
             )
@@ -121,15 +135,18 @@ def publish(
     return target
 
 
-def _refuse_unless_ready(ranking: Ranking, provisional: bool) -> None:
-    if ranking.blocked:
-        raise Refused("Publication is blocked.\n" + "\n".join(ranking.blocked))
+def _refuse_unless_ready(snapshot: Snapshot, provisional: bool) -> None:
+    ranking, _, blockers = findings(snapshot)
+    if blockers:
+        causes = "".join(f"\n{blocker.cause}" for blocker in blockers)
+        remedies = dict.fromkeys(remedy for blocker in blockers for remedy in blocker.remedies)
+        raise Refused(f"Publication is blocked.{causes}", *remedies)
     if ranking.status == "provisional" and not provisional:
         reading = sum(row.open for row in ranking.queue if row.reason == "reading")
         among = f", {reading:,} of them replies to read" if reading else ""
         raise Refused(
-            f"The ranking is not final: {count(ranking.open_cases, 'case')} open{among}. Judge them, "
-            "or publish with --provisional, and the page will say that arbitration is incomplete."
+            f"The ranking is not final: {count(ranking.open_cases, 'case')} open{among}. Judge them first.",
+            Remedy("To publish now, with a page that says that arbitration is incomplete", "--provisional"),
         )
 
 
@@ -139,7 +156,7 @@ def _method(live: LiveBenchmark, snapshot: Snapshot, pseudonyms: bool, withhold:
     return files.Method(
         time=utc_now(),
         arbiter_version=version("arbiter-desk"),
-        drawn_by=pages.program_fingerprint(),
+        drawn_by=files.program_fingerprint(),
         pseudonyms=pseudonyms,
         withheld=withhold,
         items_hash=_hash_of(live.paths.items),
@@ -168,19 +185,6 @@ def _system_names(live: LiveBenchmark, snapshot: Snapshot) -> list[str]:
 def _append(log: Path, events: Iterable[Event]) -> None:
     with log.open("a", encoding="utf-8", newline="") as file:
         file.writelines(jsonl_lines(events))
-
-
-def _draw_pages(folder: Path, log: Path) -> None:
-    """From the folder alone, as a stranger would: what does not verify is not published."""
-    contents = Contents(folder, read_log(log, ChainCheck(may_withhold=True)), PUBLICATION_FORMAT)
-    if faults := contents.faults():
-        raise Refused(
-            "Publication is blocked: the ranking does not follow from its evidence. If the workspace was "
-            "changed meanwhile, try again.\n"
-            + "\n".join(fault.removeprefix(f"{folder}/") for fault in faults)
-        )
-    for name, content in pages.drawn(contents).items():
-        (folder / name).write_bytes(content)
 
 
 def _hash_of(path: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""The queue, the answers, the outcomes and the overturned cases, as rows."""
+"""The queue, the answers, the outcomes and the overturned cases are exported as rows."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -29,7 +29,7 @@ _LONGEST_CELL = 32_000
 
 
 def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str, Any]]:
-    """Only what a reviewer sees."""
+    """Yield the cases with these numbers, with only what a reviewer may see."""
     for case in _cases(snapshot, numbers):
         yield {
             "case": case.id,
@@ -37,13 +37,9 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str,
             "item": case.item.id,
             "field": case.field,
             "question": READING_QUESTION if case.asks == "reading" else case.item.question,
-            **(
-                {}
-                if case.reference is NO_REFERENCE
-                else {"reference": case.reference and list(case.reference)}
-            ),
+            **_reference(case),
             "answer": case.answer,
-            "in_reply": _in_its_place(case),
+            "in_reply": _answer_in_context(case),
             "reply": case.reply,
             "source": case.item.context,
             "document": case.item.document,
@@ -51,7 +47,7 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str,
 
 
 def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
-    """A queue row whose cells Excel can hold, and whose null key cannot be taken for a missing one."""
+    """Return a queue row whose cells Excel can hold, and in which a null reference is spelt out."""
     fitted = {
         name: f"{value[:_LONGEST_CELL]} […]"
         if isinstance(value, str) and len(value) > _LONGEST_CELL
@@ -62,6 +58,7 @@ def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def answer_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    """Yield each counted call with its reply."""
     for batch in _batches(snapshot, "exports.answers"):
         replies = snapshot.board.replies([(row["run_no"], row["call"]) for row in batch])
         for row, reply in zip(batch, replies, strict=True):
@@ -70,40 +67,42 @@ def answer_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
 
 
 def outcome_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+    """Yield the outcome of each graded field."""
     return (row for batch in _batches(snapshot, "exports.outcomes") for row in batch)
 
 
 def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
-    """Each outcome that people overturned, in the form that `check` reads."""
+    """Yield each outcome that people overturned, in the form that `arbiter check` reads."""
     numbers = snapshot.table("exports.overturned_cases")["case_no"].to_pylist()
     for case in _cases(snapshot, numbers):
         consensus = snapshot.consensus[case.number]
+        of_grid = snapshot.grid.model_dump(
+            include={"answer_marker", "abstentions", "kind", "reply_locale"}, exclude_defaults=True
+        )
         row = {
             "id": case.id,
             "kind": case.rule,
             "field": _field_options(snapshot.grid, case),
-            "grid": snapshot.grid.model_dump(
-                include={"answer_marker", "abstentions", "kind", "reply_locale"}, exclude_defaults=True
-            ),
+            "grid": of_grid,
             **case.item.model_dump(include={"question", "context"}, exclude_none=True),
             "reply": case.reply,
             "allow": [consensus.final, "needs-review"],
             "why": f"On {case.item.id} the scorer said {case.machine}, and people said {consensus.verdict}.",
+            **_reference(case),
         }
-        if case.reference is NO_REFERENCE:
-            yield row
-        elif nesting := _nesting(snapshot.grid, case):
-            yield row | {"grid": row["grid"] | {"fields": nesting[0]}, "reference": nesting[1]}
-        else:
-            yield row | {"reference": case.reference and list(case.reference)}
+        whole = case.item.reference_by_field
+        if "reference" in row and (
+            case.item.lists() or any(isinstance(part, dict) for part in whole.values())
+        ):
+            # A cell can be found only among its rows, so a nested item gives all its fields.
+            of_grid["fields"] = {name: _options(spec) for name, spec in snapshot.grid.fields.items()}
+            row["reference"] = whole
+        yield row
 
 
-def _nesting(grid: Grid, case: Case) -> tuple[dict[str, Any], dict[str, Any]] | None:
-    """The specs and the reference, for an item that nests: a cell can be found only among its rows."""
-    reference = case.item.reference_by_field
-    if not (case.item.lists() or any(isinstance(value, dict) for value in reference.values())):
-        return None
-    return {name: _options(spec) for name, spec in grid.fields.items()}, reference
+def _reference(case: Case) -> dict[str, Any]:
+    """Return the column `reference`, which is null for "not stated" and absent where there is none."""
+    return {} if case.reference is NO_REFERENCE else {"reference": case.reference and list(case.reference)}
 
 
 def _options(spec: FieldSpec) -> dict[str, Any]:
@@ -117,8 +116,8 @@ def _field_options(grid: Grid, case: Case) -> dict[str, Any]:
     return {"name": case.field, "type": spec.type.value, **options, **({"locale": locale} if locale else {})}
 
 
-def _in_its_place(case: Case) -> str | None:
-    """Which occurrence is meant, where the answer is a small part of the reply."""
+def _answer_in_context(case: Case) -> str | None:
+    """Return the answer with the text around it, where it is a small part of the reply."""
     if case.start is None or case.end is None or len(case.reply) <= case.end - case.start + _AROUND:
         return None
     before = case.reply[max(0, case.start - _AROUND) : case.start]

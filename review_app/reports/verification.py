@@ -1,4 +1,4 @@
-"""`verify`: has anything been altered since it was written?"""
+"""`verify` checks whether a workspace, an exported log or a publication was altered after it was written."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from review_app.board.live import LiveBenchmark
-from review_app.errors import BadInput, Refused
+from review_app.errors import BadInput, Refused, Remedy
 from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ledger.events import JUDGEMENTS
 from review_app.ledger.payloads import Published, RunAdded
-from review_app.reports.published.folder import AUDIT_FILE
-from review_app.reports.published.proof import file_faults, prove, stated_facts
+from review_app.reports.published.folder import AUDIT_FILE, file_faults, stated_facts
 from review_app.store.atomic import file_hash
 from review_app.store.layout import benchmark_names, visible_folders
 from review_app.store.manifest import MANIFEST, altered_files
@@ -21,32 +20,41 @@ from review_app.wording import count
 _HASH = re.compile(r"[0-9a-f]{64}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Verification:
+    """The result of checking one benchmark, exported log or published folder."""
+
     subject: str
     events: int
     head: str
     faults: list[str] = field(default_factory=list)
-    """A sentence for each thing that was altered."""
+    """There is a sentence for each thing that was altered."""
     runs: int = 0
     publications: int = 0
     pseudonyms: bool = False
     """The log withholds people's names."""
     proved: list[str] = field(default_factory=list)
     unproved: list[str] = field(default_factory=list)
-    """With `proved`, a sentence for each thing that a reader of an intact result may and may not conclude."""
+    """This and `proved` say what the reader of an intact result may and may not conclude."""
     publication_format: int | None = None
-    """Of a published folder. 1 is the weaker kind, whose figures cannot be recomputed."""
+    """A published folder has a format. 1 is the weaker kind, whose figures cannot be recomputed."""
     signer: str | None = None
-    """The fingerprint of the key that signed a published folder."""
+    """This is the fingerprint of the key that signed a published folder."""
 
     @property
     def ok(self) -> bool:
+        """Whether nothing was found to be altered."""
         return not self.faults
 
 
 def verify_path(path: Path, head: str | None = None, signer: Path | None = None) -> Verification:
-    """Check an exported log, or a published folder, with nothing else to hand."""
+    """Check an exported log or a published folder, without any workspace.
+
+    Args:
+        path: The log or the folder.
+        head: The hash of an event that the log must hold.
+        signer: A file of OpenSSH public keys, one of which must have signed the folder.
+    """
     if not path.is_dir():
         refuse_signer(signer)
         check = ChainCheck(_expecting(head))
@@ -54,30 +62,25 @@ def verify_path(path: Path, head: str | None = None, signer: Path | None = None)
             pass
         return Verification(str(path), check.count, check.head, check.faults, pseudonyms=check.pseudonyms)
     if "ledger_head" not in stated_facts(path) and not (path / AUDIT_FILE).exists():
-        raise BadInput(f"{path} is not a published folder. To check a workspace, name it with -w.")
-    proof = prove(path, _expecting(head), signer)
-    return Verification(
-        str(path),
-        proof.chain.count,
-        proof.chain.head,
-        proof.faults,
-        publications=1,
-        pseudonyms=proof.chain.pseudonyms,
-        proved=proof.proved,
-        unproved=proof.unproved,
-        publication_format=proof.format,
-        signer=proof.signer,
-    )
+        raise BadInput(
+            f"{path} is not a published folder.", Remedy("To check a workspace", "--workspace", "FOLDER")
+        )
+    # Recomputing a publication needs much that no other command does.
+    from review_app.reports.published.proof import prove
+
+    return prove(path, _expecting(head), signer)
 
 
 def refuse_signer(signer: object) -> None:
+    """Raise `BadInput` if a signer was given for something that is not a publication."""
     if signer is not None:
         raise BadInput(
-            "Only a publication is signed: name its folder, as in `verify FOLDER --signer KEY.pub`."
+            "Only a publication is signed.", Remedy("To name its folder", "verify", "FOLDER --signer KEY.pub")
         )
 
 
 def verify_benchmark(live: LiveBenchmark, head: str | None = None) -> Verification:
+    """Check a benchmark's ledger, runs and publications. The ledger must hold `head`, if that is given."""
     runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
     result = _verify(live, head, runs, published)
     result.faults.extend(_left_under_another_name(live, {folder.name for folder in runs}))
@@ -85,7 +88,7 @@ def verify_benchmark(live: LiveBenchmark, head: str | None = None) -> Verificati
 
 
 def _left_under_another_name(live: LiveBenchmark, runs: set[str]) -> Iterator[str]:
-    """A case's identity holds the benchmark's name, so verdicts cannot follow renamed folders."""
+    """Name the verdicts that a renamed benchmark left behind. A case's identity holds the old name."""
     paths = live.paths
     logs = {
         file.name.removesuffix(".audit.jsonl"): read_log(file, ChainCheck())
@@ -102,7 +105,7 @@ def _left_under_another_name(live: LiveBenchmark, runs: set[str]) -> Iterator[st
 
 
 def evidence_faults(live: LiveBenchmark, runs: Collection[Run]) -> list[str]:
-    """What was altered in the ledger, or in the runs that a ranking stands on."""
+    """Return what was altered in the ledger, or in these runs that a ranking is made from."""
     return _verify(live, None, [run.folder for run in runs], [], every_run=False).faults
 
 
@@ -110,7 +113,7 @@ def _verify(
     live: LiveBenchmark, head: str | None, runs: list[Path], published: list[Path], *, every_run: bool = True
 ) -> Verification:
     paths, chain = live.paths, live.chain
-    diverged = []
+    ledger, diverged = f"The ledger {chain.database}", []
     try:
         live.follow_shared_log()
     except Refused as error:
@@ -123,16 +126,14 @@ def _verify(
     check = ChainCheck(known_heads | _expecting(head))
     recorded: dict[Path, str] = {}
     for event in chain.events():
-        check.follow(event, f"The ledger {chain.database}")
+        check.follow(event, ledger)
         if event["kind"] == RunAdded.kind:
             recorded[paths.runs / str(event.get("run"))] = str(event.get("run_hash"))
         elif event["kind"] == Published.kind:
             recorded[paths.published / str(event.get("publication"))] = str(event.get("publication_hash"))
-    check.finish(f"The ledger {chain.database}")
+    check.finish(ledger)
     if check.masked:
-        check.fault(
-            f"The ledger {chain.database}: a name or note was taken out of {count(check.masked, 'event')}"
-        )
+        check.fault(f"{ledger}: a name or note was taken out of {count(check.masked, 'event')}")
     faults = [
         *diverged,
         *check.faults,
@@ -145,13 +146,12 @@ def _verify(
             if every_run and folder.parent == paths.runs and not folder.is_dir()
         ),
     ]
-    unknown = sum(folder not in recorded for folder in runs)
-    unproved = [f"That {count(unknown, 'run')} came from this workspace: the ledger has no record."] * bool(
-        unknown
-    )
-    return Verification(
-        paths.name, check.count, check.head, faults, len(runs), len(published), unproved=unproved
-    )
+    result = Verification(paths.name, check.count, check.head, faults, len(runs), len(published))
+    if unknown := sum(folder not in recorded for folder in runs):
+        result.unproved.append(
+            f"That {count(unknown, 'run')} came from this workspace: the ledger has no record."
+        )
+    return result
 
 
 def _run_faults(folder: Path, recorded: dict[Path, str]) -> Iterator[str]:

@@ -1,8 +1,8 @@
-"""Rows as JSONL or CSV text."""
+"""Rows are written as lines of JSONL or CSV."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import orjson
@@ -15,23 +15,18 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def jsonl_lines(rows: Iterable[Row]) -> Iterator[str]:
+    """Yield each row as a line of JSON."""
     for row in rows:
         yield orjson.dumps(row, default=str, option=orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-
-    def line(cells: Iterable[object]) -> str:
-        buffer.seek(0)
-        buffer.truncate()
-        writer.writerow(cells)
-        return buffer.getvalue()
-
-    yield line(columns)
+    """Yield the header and then each row as a line of CSV, with no cell that a spreadsheet would run."""
+    # `writerow` returns what `write` does, which here is the line itself.
+    writer = csv.writer(SimpleNamespace(write=str))
+    yield writer.writerow(columns)
     for row in rows:
-        yield line(_cell(row.get(column)) for column in columns)
+        yield writer.writerow(_cell(row.get(column)) for column in columns)
 
 
 def _cell(value: object) -> object:

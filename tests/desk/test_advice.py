@@ -5,7 +5,7 @@ import json
 import pytest
 
 from review_app import AnswerFilter, BadInput
-from review_app.ranking.adviser_statistics import Cell, Stratum, agreement_over_all, leaning
+from review_app.ranking.stats import Cell, Stratum, agreement_over_all, mantel_haenszel
 from review_app.review.advice import advice_of
 from tests.support import files_in, overwrite, word
 
@@ -182,8 +182,8 @@ def test_favour_is_told_from_errors_that_fall_evenly(bench):
 
 def test_the_test_of_leaning_is_fishers_in_one_stratum():
     """The lady tasting tea: all four cups of eight, by chance once in 70."""
-    assert leaning([Stratum(8, 4, 4, 4)]) == pytest.approx((2, 2 / 70))
-    assert leaning([Stratum(8, 4, 4, 4), Stratum(2, 1, 1, 1), Stratum(5, 5, 2, 2)]) == pytest.approx(
+    assert mantel_haenszel([Stratum(8, 4, 4, 4)]) == pytest.approx((2, 2 / 70))
+    assert mantel_haenszel([Stratum(8, 4, 4, 4), Stratum(2, 1, 1, 1), Stratum(5, 5, 2, 2)]) == pytest.approx(
         (2.5, 1 / 70)
     )
-    assert leaning([]) == (0, 1)
+    assert mantel_haenszel([]) == (0, 1)

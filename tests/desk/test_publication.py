@@ -89,7 +89,7 @@ def test_the_method_says_which_verdicts_were_imported(bench):
 
 def test_failed_calls_block_even_a_provisional_publication(bench):
     bench.add({"ash": ["1", {"reply": "", "error": "timeout"}]}, ["1", "2"])
-    with pytest.raises(Refused, match=r"ash has no successful call on 1 of 2.*Retry"):
+    with pytest.raises(Refused, match=r"ash has no successful call on 1 of 2.*retried"):
         bench.desk.publish(provisional=True)
 
 

@@ -156,7 +156,7 @@ def test_the_same_ledger_gives_the_same_figures(bench):
 
 
 def test_a_benchmark_with_very_many_kinds_of_case_is_still_estimated(bench, monkeypatch):
-    monkeypatch.setattr("review_app.ranking.estimate.gathering._MOST_PATTERNS", 3)
+    monkeypatch.setattr("review_app.ranking.estimate.inputs._MOST_PATTERNS", 3)
     models = {
         name: mixture(n, verbatim=(100, 99), doubtful=(200, 50 + 100 * n)) for n, name in enumerate("ab")
     }

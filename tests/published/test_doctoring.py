@@ -5,9 +5,9 @@ from tests.published.forging import Forgery, verified
 from tests.support import NO_CONTROLS, Bench, Item, arbiter
 
 
-@pytest.fixture(scope="module", params=[False, True], ids=["open", "withheld"])
-def original(request, tmp_path_factory):
-    """ash has 75% and elm 50%, once a verdict has credited ash's second answer."""
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """Both kinds of folder. ash has 75% and elm 50%, once a verdict has credited ash's second answer."""
     scratch = tmp_path_factory.mktemp("original")
     with Desk(scratch / "workspace", author="owner") as desk:
         bench, keys = Bench(desk, scratch), [Item(reference=str(n), task="sums") for n in range(1, 6)]
@@ -15,7 +15,16 @@ def original(request, tmp_path_factory):
         bench.add(replies, keys, NO_CONTROLS + "[tasks.sums]\ngate = 0.6")
         desk.change_keys([KeyChange("drop", "q5")], "a duplicate")
         bench.judge("q2", "ash", "correct")
-        return desk.publish(withhold=request.param)
+        return {"quoted": desk.publish(withhold=False), "withheld": desk.publish()}
+
+
+@pytest.fixture
+def original(published, request):
+    return published[getattr(request, "param", "withheld")]
+
+
+# The two kinds differ only in the log, the settings and the ids, so only tests of those take both.
+both_kinds = pytest.mark.parametrize("original", ["quoted", "withheld"], indirect=True)
 
 
 @pytest.fixture
@@ -32,12 +41,14 @@ def without_elm(items):
         item["calls"].pop()
 
 
+@both_kinds
 def test_an_honest_folder_says_what_it_proves_and_what_it_does_not(original):
     proved, unproved = arbiter("verify", original).stdout.split("Not proved:")
     assert "order of 2 models follow" in proved and "exactly what those figures give" in proved
     assert "Who made it" in unproved and "estimates" in unproved and "leave out 2 calls" in unproved
 
 
+@both_kinds
 def test_resealing_alone_is_no_fault_and_shows_against_the_announced_head(original, forgery):
     head = verified(original).head
     assert "Who made it" not in str(verified(original, head=head).unproved)
@@ -45,6 +56,7 @@ def test_resealing_alone_is_no_fault_and_shows_against_the_announced_head(origin
     assert "no event has the hash" in forgery.faults(head=head)
 
 
+@both_kinds
 def test_an_earlier_head_does_not_pass_for_the_publications(original):
     earlier = verified(
         original, head=original.joinpath("ranking.json").read_text().split('"ledger_head": "')[1][:64]
@@ -74,14 +86,11 @@ def test_a_changed_file_shows_however_many_hashes_are_mended(forgery, name, old,
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
-        (lambda items: outcome(items, 1, 0).update(final="wrong"), "but the log's verdict is correct"),
         (lambda items: outcome(items, 3, 0).update(final="correct"), "but the scorer said wrong"),
         (
             lambda items: outcome(items, 3, 0).update(final="correct", machine="correct"),
             "ash's score is 0.75",
         ),
-        (lambda items: outcome(items, 1, 0).update(basis="other", final="wrong"), "at least 1 open"),
-        (lambda items: outcome(items, 3, 0).update(outcome(items, 1, 0)), "the log gives to another item"),
         (lambda items: outcome(items, 0, 0).update(stake=0.5), "the stakes of ash"),
         (
             lambda items: outcome(items, 0, 0).update(machine="needs-review", final="undecided"),
@@ -106,6 +115,20 @@ def test_doctored_evidence_shows(forgery, change, fault):
     assert fault in forgery.reseal().faults()
 
 
+@both_kinds
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda items: outcome(items, 1, 0).update(final="wrong"), "but the log's verdict is correct"),
+        (lambda items: outcome(items, 1, 0).update(basis="other", final="wrong"), "at least 1 open"),
+        (lambda items: outcome(items, 3, 0).update(outcome(items, 1, 0)), "the log gives to another item"),
+    ],
+)
+def test_evidence_that_departs_from_the_log_shows(forgery, change, fault):
+    forgery.edit("evidence.jsonl", change)
+    assert fault in forgery.reseal().faults()
+
+
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
@@ -124,6 +147,7 @@ def test_a_doctored_ranking_shows(forgery, change, fault):
     assert fault in forgery.reseal().faults()
 
 
+@both_kinds
 def test_a_verdict_changed_in_the_log_shows(forgery):
     forgery.replace("audit.jsonl", '"verdict":"correct"', '"verdict":"wrong"')
     assert "was altered" in forgery.faults()

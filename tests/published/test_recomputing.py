@@ -121,13 +121,11 @@ def test_a_figure_said_to_carry_more_than_it_does_changes_the_recall(bench):
 
 
 def test_a_verdict_given_during_publication_is_in_the_log_and_not_in_the_figures(bench, monkeypatch):
-    from review_app.reports import publication
+    from review_app.reports.published import pages
 
     bench.add_doubtful(2)
-    draw = publication._draw_pages
-    monkeypatch.setattr(
-        publication, "_draw_pages", lambda *given: (draw(*given), bench.judge("q1", "ash", "wrong"))
-    )
+    draw = pages.draw_pages
+    monkeypatch.setattr(pages, "draw_pages", lambda *given: (draw(*given), bench.judge("q1", "ash", "wrong")))
     folder = bench.desk.publish(provisional=True)
     assert verified(folder).ok and '"verdict":"wrong"' in (folder / "audit.jsonl").read_text()
     assert verified(folder).head == bench.desk.rank().ledger_head

@@ -4,10 +4,11 @@
 SELECT pattern, question FROM all_cases;
 
 -- name: patterns
-SELECT * EXCLUDE (alike) FROM patterns ORDER BY pattern;
+SELECT * EXCLUDE (pattern, alike) FROM patterns ORDER BY pattern;
 
 -- name: task_of_item
-SELECT item_no, coalesce(task, $none) AS task FROM items;
+SELECT item_no, task, dense_rank() OVER (ORDER BY task) - 1 AS task_no
+FROM (SELECT item_no, coalesce(task, $none) AS task FROM items);
 
 -- name: scored
 SELECT list_position($models, model) - 1 AS series, case_no, item_no, share FROM outcomes;

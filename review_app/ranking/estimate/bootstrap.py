@@ -1,17 +1,24 @@
-"""A paired bootstrap over items: would another draw of items give the same order?"""
+"""A paired bootstrap over items shows whether another draw of items would give the same order."""
 
 import numpy as np
 
-from review_app.ranking.estimate.evidence import Codes, Floats, Terms
+from review_app.ranking.estimate.arrays import Codes, Floats, Terms
 
 RESAMPLES = 2_000
-# Beyond this, items are dealt at random into groups that are resampled whole: the variance is the same.
+# Beyond this, items are put at random into groups that are resampled whole. The variance is the same.
 _MOST_UNITS = 1_000
 _FEWEST_UNITS = 30
 
 
-def resampling_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed: int) -> Floats:
-    """How far each resample (a row) moves each series (a column). `credit` is what each case earns."""
+def bootstrap_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed: int) -> Floats:
+    """Return how far each resample (a row) moves each series (a column).
+
+    Args:
+        terms: The terms of the series.
+        credit: What each case earns, from 0 to 1.
+        stratum_of_item: A code for each item. Items are resampled among those with the same code.
+        seed: The seed of the resamples.
+    """
     rng = np.random.default_rng(seed)
     unit_of_item = np.zeros(len(stratum_of_item), int)
     items = np.flatnonzero(np.bincount(terms.item))
@@ -36,7 +43,7 @@ def resampling_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed
 
 
 def _times_drawn(rng: np.random.Generator, units: int) -> Floats:
-    """A row a resample, after a first row that takes each unit once."""
+    """Return how often each resample (a row) draws each unit, after a first row that takes each once."""
     drawn = rng.integers(units, size=(RESAMPLES, units)) + units * np.arange(RESAMPLES)[:, None]
     counts = np.bincount(drawn.ravel(), minlength=RESAMPLES * units).reshape(RESAMPLES, units)
     return np.vstack([np.ones(units), counts])

@@ -1,24 +1,27 @@
-"""The gap between two models on the same items, and its interval."""
+"""The gap between two models is estimated on the items that both answered."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from review_app.board.snapshot import Snapshot
-from review_app.ranking.estimate.bootstrap import resampling_errors
-from review_app.ranking.estimate.estimated_scores import TAILS, harmonic_mean
-from review_app.ranking.estimate.evidence import CaseShares, Codes, Floats, Patterns, Terms
-from review_app.ranking.estimate.forecast import Forecast
-from review_app.ranking.estimate.gathering import gather
+from review_app.ranking.estimate.arrays import CaseShares, Codes, Floats, Mask, Patterns, Terms
+from review_app.ranking.estimate.bootstrap import bootstrap_errors
+from review_app.ranking.estimate.inputs import patterns_and_cases
+from review_app.ranking.estimate.prediction import PosteriorPredictive
+from review_app.ranking.estimate.scores import interval_around, scores_of
 from review_app.review.sample import dense_prefix
+from scoring import Grid
 
 _SERIES = 4
-"""The score, or the presence, of A and of B; then the recall of each."""
+"""The series are the score (or presence) of A and of B, and then the recall of each."""
 
 
 class Gap(NamedTuple):
+    """B's score less A's, with the fields as `Diff` describes them."""
+
     gap: float
     gap_low: float
     gap_high: float
@@ -26,58 +29,71 @@ class Gap(NamedTuple):
     gap_max: float
 
 
-def paired_gap(snapshot: Snapshot, rows: pd.DataFrame, between: Codes) -> Gap:
-    """`rows` are those of `versions.terms`, and `between` the cases that could set the two apart."""
-    series, case = (rows["side"] + 2 * rows["measure"]).to_numpy(int), rows["case_no"].to_numpy(int)
-    task = pd.factorize(rows["task"])[0] * (snapshot.grid.average == "tasks")
-    terms = Terms(series, case, rows["item_no"].to_numpy(int), _paired_shares(rows, series, task), _SERIES)
-    right = (rows["final"] == "correct").to_numpy()
-    undecided = (rows["final"] == "undecided").to_numpy()
-    in_doubt = undecided & np.isin(case, between)
+def reweighted(rows: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+    """Return rows of the query `versions.terms`, with each `share` scaled to a score on just their items.
 
-    def total(credit: Floats) -> Floats:
-        return np.asarray(np.bincount(series, terms.share * credit, _SERIES))
+    They also get the columns `series`, and `part`, which numbers the sets of items that are averaged apart.
+    """
+    series = rows["side"] + 2 * rows["measure"]
+    part = pd.Series(pd.factorize(rows["task"])[0] * (grid.average == "tasks"))
+    of_item = rows["share"] / rows["share"].groupby([series, rows["item_no"]]).transform("sum")
+    items = rows["item_no"].groupby([series, part]).transform("nunique")
+    return rows.assign(
+        series=series, part=part, share=of_item / items / part.groupby(series).transform("nunique")
+    )
 
-    def gap(sums: Floats) -> Floats:
-        scores = harmonic_mean(sums[..., :2], sums[..., 2:]) if rows["measure"].any() else sums[..., :2]
-        return np.asarray(scores[..., 1] - scores[..., 0])
 
+def series_sums(rows: pd.DataFrame, credit: "pd.Series[Any]") -> Floats:
+    """Return each series of `reweighted` rows, where each row earns its `credit`."""
+    return np.asarray(np.bincount(rows["series"], rows["share"] * credit, _SERIES), float)
+
+
+def gap_of(rows: pd.DataFrame, series: Floats) -> Floats:
+    """Return B's score less A's from the series of these rows, which lie along the last axis."""
+    scores = scores_of(series if rows["measure"].any() else series[..., :2], 2)
+    return np.asarray(scores[..., 1] - scores[..., 0])
+
+
+def paired_gap(snapshot: Snapshot, paired: pd.DataFrame, between: Codes) -> Gap:
+    """Return the gap between two models on the items that both answered.
+
+    Args:
+        snapshot: The benchmark as it is now.
+        paired: The rows of `versions.terms` on those items, with the columns `open` and `known` of `diff`.
+        between: The cases that could set the two apart, in queue order.
+    """
+    rows = reweighted(paired, snapshot.grid)
+    series, case, item = (rows[name].to_numpy(int) for name in ("series", "case_no", "item_no"))
+    terms, in_doubt = Terms(series, case, item, rows["share"].to_numpy(), _SERIES), rows["open"].to_numpy()
     seed, credit = abs(snapshot.grid.review.seed), np.zeros(len(snapshot.board))
-    # A case that both share and nobody has decided moves both alike.
-    known = total(right + 0.5 * (undecided & ~in_doubt))
+    known = series_sums(rows, rows["known"])
     expected, draws = known, known[None, :]
     if in_doubt.any():
-        forecast = _forecast(snapshot, terms, in_doubt, between, seed)
-        expected, draws = known + forecast.mean[:_SERIES], known + forecast.draws[:, :_SERIES]
-        credit[case[in_doubt]] = forecast.plausible_verdicts()[case[in_doubt]]
-    credit[case[right]] = 1
-    stratum_of_item = np.zeros(terms.item.max() + 1, int)
-    stratum_of_item[terms.item] = task
-    errors = resampling_errors(terms, credit, stratum_of_item, seed)
-    centre, (low, high) = gap(expected), np.quantile(gap(np.resize(draws, errors.shape) + errors), TAILS)
-    least, most = (gap(known + total(in_doubt * (series % 2 == side))) for side in (0, 1))
-    return Gap(*(round(float(v), 12) for v in (centre, min(low, centre), max(high, centre), least, most)))
+        predictive = _predictive(snapshot, terms, in_doubt, between, seed)
+        expected, draws = known + predictive.mean[:_SERIES], known + predictive.draws[:, :_SERIES]
+        credit[case[in_doubt]] = predictive.plausible_verdicts()[case[in_doubt]]
+    credit[case[rows["final"] == "correct"]] = 1
+    part_of_item = np.zeros(item.max() + 1, int)
+    part_of_item[item] = rows["part"]
+    errors = bootstrap_errors(terms, credit, part_of_item, seed)
+    interval = interval_around(gap_of(rows, expected), gap_of(rows, np.resize(draws, errors.shape) + errors))
+    extremes = (known + series_sums(rows, rows["open"] & (rows["side"] == side)) for side in (0, 1))
+    return Gap(*interval, *(round(float(gap_of(rows, sums)), 12) for sums in extremes))
 
 
-def _paired_shares(rows: pd.DataFrame, series: Codes, task: Codes) -> Floats:
-    """Each one's shares are of all its own items. Here they are of those in common."""
-    shares = rows["share"].groupby([series, task])
-    tasks = pd.Series(task).groupby(series).transform("nunique")
-    return np.asarray(rows["share"] / shares.transform("sum") / tasks, float)
-
-
-def _forecast(snapshot: Snapshot, terms: Terms, in_doubt: np.ndarray, between: Codes, seed: int) -> Forecast:
-    """Learnt from the cases between the two, whose own serving order makes them a sample of themselves."""
-    inputs = gather(snapshot, snapshot.names("model"))
-    cases, patterns = inputs.cases, inputs.patterns
+def _predictive(
+    snapshot: Snapshot, terms: Terms, in_doubt: Mask, between: Codes, seed: int
+) -> PosteriorPredictive:
+    """Fit the model to the cases between the two, whose own queue order makes them a sample."""
+    patterns, cases = patterns_and_cases(snapshot)
     doubtful = between[~(snapshot.board.sorted_as["correct"] | snapshot.board.sorted_as["wrong"])[between]]
     sampled = cases.sampled.copy()
     sampled[doubtful[: dense_prefix(~np.isnan(cases.truth[doubtful]) | cases.disputed[doubtful])]] = True
     author = np.zeros(len(sampled), int)
     author[terms.case[terms.case >= 0]] = terms.series[terms.case >= 0] % 2
     doubled = {name: np.repeat(getattr(patterns, name), 2, axis=0) for name in vars(patterns)}
-    by_author = replace(Patterns(**doubled), authors=np.tile(np.eye(2), (len(patterns.side), 1)))
-    # A further series gives the judged cases a share, without which the forecast would not learn from them.
+    by_author = replace(Patterns(**doubled), authors=np.tile(np.eye(2), (len(patterns.stratum), 1)))
+    # A further series gives the judged cases a share, without which the model would not learn from them.
     shares = Terms(
         np.concatenate([terms.series[in_doubt], np.full(len(doubtful), _SERIES)]),
         np.concatenate([terms.case[in_doubt], doubtful]),
@@ -86,4 +102,4 @@ def _forecast(snapshot: Snapshot, terms: Terms, in_doubt: np.ndarray, between: C
         _SERIES + 1,
     )
     cases = replace(cases, pattern=2 * cases.pattern + author, sampled=sampled)
-    return Forecast(by_author, cases, CaseShares.of(shares, len(sampled)), seed)
+    return PosteriorPredictive(by_author, cases, CaseShares.of(shares, len(sampled)), seed)

@@ -1,1 +1,1 @@
-"""A published folder: what it holds, and what a stranger can prove from it alone."""
+"""This package writes the files of a publication, and checks them as a reader with no workspace would."""

@@ -129,12 +129,11 @@ class Contents:
             return
         if ranking.status == "final" and any(model.open_cases for model in ranking.models):
             yield "it is final, and places a model by its estimate"
-        models = self._models
-        rank_of = {model.model: model.rank for model in models}
-        if [rank_of[name] for name in names] != [model.rank for model in models]:
+        rank_of = {model.model: model.rank for model in self._models}
+        if [rank_of[name] for name in names] != list(rank_of.values()):
             yield f"its order is {_listed(names)}, and the evidence gives {_listed(self._names)}"
         stated = {model.model: model.model_dump(include=_RECOMPUTED) for model in ranking.models}
-        for model in models:
+        for model in self._models:
             yield from _differences(
                 f"{model.model}'s ", stated[model.model], model.model_dump(include=_RECOMPUTED)
             )

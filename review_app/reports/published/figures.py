@@ -73,7 +73,7 @@ def _load(db: engine.Connection, recount: Recount, evidence: Iterable[ItemEviden
     db.execute("CREATE TABLE lines (item VARCHAR, line VARCHAR)")
     while batch := list(islice(lines, _CALLS_A_BATCH)):
         db.from_arrow(pa.Table.from_pylist(batch)).insert_into("lines")
-    names = [*{*recount.headings, *recount.list_of.values()}]
+    names = list(recount.headings.union(recount.list_of.values()))
     specs = list(map(recount.grid.spec_of, names))
     tables = {
         "listed": {"item": list(recount.task_of), "task": list(recount.task_of.values())},

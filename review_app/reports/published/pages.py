@@ -1,17 +1,18 @@
 """A publication's pages and its CSV table are drawn from its data alone."""
 
 import csv
-import hashlib
 import io
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import orjson
 
-import review_app
+from review_app.errors import Refused
+from review_app.formats import PUBLICATION_FORMAT
+from review_app.ledger.audit_log import ChainCheck, read_log
+from review_app.ranking.placing import ranked_figure
 from review_app.ranking.results import ModelRank, Ranking
-from review_app.ranking.wilson import wilson_interval
+from review_app.ranking.stats import wilson_interval
 from review_app.reports.html import render
 from review_app.reports.published.contents import Contents
 from review_app.reports.published.folder import RANKING_FILE
@@ -21,6 +22,22 @@ from scoring.grader import grader_of
 
 PAGES = ("index.html", "methodology.html")
 TABLE = "ranking.csv"
+
+
+def draw_pages(folder: Path, log: Path) -> None:
+    """Check a new publication as a reader would, and write its pages. Its `log` is not in it yet.
+
+    What does not verify is not published, so any fault raises `Refused`.
+    """
+    contents = Contents(folder, read_log(log, ChainCheck(may_withhold=True)), PUBLICATION_FORMAT)
+    if faults := contents.faults():
+        raise Refused(
+            "Publication is blocked: the ranking does not follow from its evidence. If the workspace was "
+            "changed meanwhile, try again.\n"
+            + "\n".join(fault.removeprefix(f"{folder}/") for fault in faults)
+        )
+    for name, content in drawn(contents).items():
+        (folder / name).write_bytes(content)
 
 
 def drawn(contents: Contents) -> dict[str, bytes]:
@@ -45,22 +62,11 @@ def leaders(ranking: Ranking) -> list[ModelRank]:
     """Return the first model, with those that share its rank or that only a tie-break puts behind it."""
 
     def standing(model: ModelRank) -> object:
-        figure = model.placing_score if ranking.rank_by == "score" else getattr(model, ranking.rank_by)
-        return figure, model.unusable, bool(model.failed_gates)
+        return ranked_figure(model, ranking.rank_by), model.unusable, bool(model.failed_gates)
 
     return [
         model for model in ranking.models if model.rank == 1 or standing(model) == standing(ranking.models[0])
     ]
-
-
-@cache
-def program_fingerprint() -> str:
-    """Return a hash of Arbiter's source. Two programs with the same one draw the same pages."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(review_app.__file__).parent.rglob("*")):
-        if path.suffix in (".py", ".html", ".css"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def table_faults(folder: Path) -> Iterator[str]:

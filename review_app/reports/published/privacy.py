@@ -1,4 +1,4 @@
-"""What a publication leaves out: people's names, the benchmark's texts, invitations and local paths."""
+"""A publication leaves out people's names, the benchmark's texts, invitations and local paths."""
 
 import re
 from collections import Counter
@@ -78,9 +78,9 @@ class Privacy:
             event = with_pseudonyms(event, self._mentions, roles=["subject"])
         event = self.withholder.event(event) if self.withholder else event
         named = {key: event[key] for key in _NAMING_MEMBERS if event.get(key)}
-        short = self.without_paths(named) | {
-            key: _FOLDERS.sub("", named[key]) for key in {"source"} & set(named)
-        }
+        short = self.without_paths(named)
+        if "source" in named:
+            short["source"] = _FOLDERS.sub("", named["source"])
         return event if short == named else event | short | {"withheld": True}
 
     def ranking(self, ranking: Ranking) -> Ranking:

@@ -2,32 +2,28 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import duckdb
 from jinja2 import TemplateError
 
 from review_app.errors import BadInput, Message, Remedy
-from review_app.formats import PUBLICATION_FORMAT
 from review_app.ledger.audit_log import MOST_FAULTS, ChainCheck, read_log
-from review_app.ledger.events import Event
-from review_app.ledger.payloads import Published
 from review_app.migrations import old_publications
 from review_app.reports.published import pages, signing
 from review_app.reports.published.contents import Contents, read_json
 from review_app.reports.published.folder import (
-    AFTER_MANIFEST,
     AUDIT_FILE,
     RANKING_FILE,
     SIGNATURE_FILE,
     Manifest,
-    log_hash,
+    file_faults,
+    program_fingerprint,
+    stated_facts,
 )
-from review_app.store.atomic import file_hash
-from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
+from review_app.reports.verification import Verification
+from review_app.store.manifest import MANIFEST
 from review_app.wording import count
 
 # Reading a folder raises these when its files are well formed and make no sense together.
@@ -47,66 +43,7 @@ _TO_SHOW_ORIGIN = (
 )
 
 
-@dataclass
-class Proof:
-    """The result of checking a published folder. Each list has a sentence for each finding."""
-
-    chain: ChainCheck
-    faults: list[str]
-    format: int | None
-    proved: list[str] = field(default_factory=list)
-    unproved: list[str] = field(default_factory=list)
-    signer: str | None = None
-
-
-def stated_facts(folder: Path) -> dict[str, Any]:
-    """Return the manifest without checking it, or an empty one where it is damaged."""
-    try:
-        return read_manifest(folder, PUBLICATION_FORMAT)
-    except DamagedManifest:
-        return {}
-
-
-def file_faults(folder: Path, chain: ChainCheck) -> list[str]:
-    """Return each way in which the files, the log and the manifest do not belong together.
-
-    Args:
-        folder: The published folder.
-        chain: A new check, which follows the folder's log.
-    """
-    facts, log = stated_facts(folder), folder / AUDIT_FILE
-    if facts.get("format") == 1:
-        return old_publications.format_1_faults(log, facts, chain)
-    faults = altered_files(folder, PUBLICATION_FORMAT, apart=AFTER_MANIFEST)
-    if not log.is_file():
-        faults.append(f"{log} was removed")
-    elif facts:
-        chain.may_withhold = old_publications.may_withhold_events(facts)
-        last: Event = {}
-        for last in read_log(log, chain):  # noqa: B007
-            pass
-        faults += chain.faults or _seal_faults(folder, last)
-    return faults
-
-
-def _seal_faults(folder: Path, last: Event) -> Iterator[str]:
-    """Check that the log's `last` event records this manifest, and that the manifest records this log."""
-    recorded = (
-        last.get("kind") == Published.kind and not last.get("withheld") and last.get("publication_hash")
-    )
-    if recorded != file_hash(folder / MANIFEST):
-        yield f"{folder / MANIFEST} is not the one that the log's last event records: it was altered"
-        return
-    try:
-        manifest = read_json(Manifest, folder / MANIFEST)
-    except BadInput as error:
-        yield str(error)
-        return
-    if log_hash(folder / AUDIT_FILE, manifest.ledger_count) != manifest.log_hash:
-        yield f"{folder / AUDIT_FILE} was altered"
-
-
-def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
+def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Verification:
     """Check a published folder, and return its faults, or else what it proves and what it does not.
 
     Args:
@@ -115,20 +52,29 @@ def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
         signer: A file of OpenSSH public keys, one of which must have signed it.
     """
     chain = ChainCheck(dict(heads))
-    proof = Proof(chain, file_faults(folder, chain), stated_facts(folder).get("format"))
-    if proof.format == 1:
+    faults = file_faults(folder, chain)
+    proof = Verification(
+        str(folder),
+        chain.count,
+        chain.head,
+        faults,
+        publications=1,
+        pseudonyms=chain.pseudonyms,
+        publication_format=stated_facts(folder).get("format"),
+    )
+    if proof.publication_format == 1:
         proof.proved.append(old_publications.FORMAT_1_PROVES)
         proof.unproved.append(old_publications.FORMAT_1_LEAVES_OPEN)
     elif not proof.faults:
         try:
-            _check_contents(folder, proof)
+            _check_contents(folder, proof, chain.withheld)
         except BadInput as error:
             proof.faults.append(str(error))
         except FileNotFoundError as error:
             proof.faults.append(f"{error.filename} was removed")
         except _NEVER_WRITTEN as error:
             proof.faults.append(f"{folder} holds what Arbiter never writes: {error!r}")
-    _check_origin(folder, proof, heads, signer)
+    _check_origin(folder, proof, heads, signer, chain.withheld)
     proof.unproved.append(
         "That the scorer's outcomes or people's verdicts are right, or who gave them, or when."
     )
@@ -137,7 +83,7 @@ def prove(folder: Path, heads: dict[str, str], signer: Path | None) -> Proof:
     return proof
 
 
-def _check_contents(folder: Path, proof: Proof) -> None:
+def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> None:
     """Recompute the ranking. If this same program drew the pages, draw them again and compare the bytes."""
     manifest = read_json(Manifest, folder / MANIFEST)
     contents = Contents(
@@ -152,7 +98,7 @@ def _check_contents(folder: Path, proof: Proof) -> None:
         return
     proof.faults += [f"{folder / pages.TABLE}: {fault}" for fault in pages.table_faults(folder)]
     differing = [name for name, text in pages.drawn(contents).items() if (folder / name).read_bytes() != text]
-    if method.drawn_by == pages.program_fingerprint() and not proof.faults:
+    if method.drawn_by == program_fingerprint() and not proof.faults:
         proof.faults += [
             f"{folder / name} is not what the ranking and its evidence give" for name in differing
         ]
@@ -171,10 +117,10 @@ def _check_contents(folder: Path, proof: Proof) -> None:
             f"({method.arbiter_version}) drew them, so only their hashes were checked. "
             f"Compare them with {pages.TABLE}."
         )
-    proof.unproved += _taken_on_trust(contents, proof.chain)
+    proof.unproved += _taken_on_trust(contents, withheld_events)
 
 
-def _taken_on_trust(contents: Contents, chain: ChainCheck) -> Iterator[str]:
+def _taken_on_trust(contents: Contents, withheld_events: int) -> Iterator[str]:
     ranking, recount = contents.ranking, contents.recount
     yield (
         "The estimates and their intervals, what is called settled or too close to call, the warnings, "
@@ -195,18 +141,20 @@ def _taken_on_trust(contents: Contents, chain: ChainCheck) -> Iterator[str]:
             f"Why the evidence lacks {count(recount.judged_and_gone, 'case')} that had a verdict. "
             "A withdrawn run, a newer version or a dropped item does that."
         )
-    if chain.withheld:
+    if withheld_events:
         yield (
-            f"The hashes of {count(chain.withheld, 'event')} whose texts are withheld. The head covers "
+            f"The hashes of {count(withheld_events, 'event')} whose texts are withheld. The head covers "
             "what is shown of them; only the full log shows that this is what the ledger holds."
         )
 
 
-def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Path | None) -> None:
+def _check_origin(
+    folder: Path, proof: Verification, heads: dict[str, str], signer: Path | None, withheld_events: int
+) -> None:
     """Check whose folder it is. Anyone can write one anew, so only the reader's key or head can tell."""
     trusted = signing.fingerprints(signer) if signer else set()
     signature = folder / SIGNATURE_FILE
-    covers_files = (proof.format or 1) > 1
+    covers_files = (proof.publication_format or 1) > 1
     if covers_files and signature.is_file() and signing.is_available():
         proof.signer = signing.signed_by(folder)
         if proof.signer is None:
@@ -217,10 +165,10 @@ def _check_origin(folder: Path, proof: Proof, heads: dict[str, str], signer: Pat
     elif signer:
         how = f"signed by {proof.signer}, which is not in {signer}" if proof.signer else "not signed"
         proof.faults.append(f"{folder} is {how}")
-    if covers_files and proof.chain.head in heads:
+    if covers_files and proof.head in heads:
         proof.proved.append("It is the very publication whose head was given.")
     elif not signer:
-        but = ", and not the withheld ones" * bool(proof.chain.withheld)
+        but = ", and not the withheld ones" * bool(withheld_events)
         earlier = f"The head that was given holds only the events up to it{but}. " if heads else ""
         signed = f"It is signed by {proof.signer or 'someone'}. " if signature.is_file() else ""
         cause = f"Who made it: anyone can write a folder and its log anew. {earlier}{signed}".strip()

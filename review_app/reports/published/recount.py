@@ -8,7 +8,6 @@ from review_app.board.consensus import UNDECIDED, Consensus, consensus_on, overt
 from review_app.ledger.audit_log import MOST_FAULTS
 from review_app.ledger.events import JUDGEMENTS, Event
 from review_app.ledger.history import VIA_IMPORT, History
-from review_app.ledger.payloads import RunAdded, payload_of
 from review_app.names import name_key
 from review_app.reports.published.evidence import Call, Graded, ItemEvidence
 from scoring import Grid
@@ -45,10 +44,12 @@ class Recount:
         self.grid = grid
         self._by_field = grader_of(grid).compares_with_references
         self.history = History(None)
-        self.runs: dict[str, RunAdded] = {}
+        self.runs = self.history.runs_added
         self._item_of_case: dict[str, str] = {}
         for event in log:
-            self._follow(event)
+            self.history.follow(event)
+            if event["kind"] in JUDGEMENTS and "item" in event:
+                self._item_of_case[event["case"]] = event["item"]
         self.faults: list[str] = []
         self.cases = CaseCounts()
         self.queued: Counter[str] = Counter()
@@ -66,13 +67,6 @@ class Recount:
     def judged_and_gone(self) -> int:
         """The number of cases that have a verdict in the log and are not in the evidence."""
         return len(self._unmet)
-
-    def _follow(self, event: Event) -> None:
-        self.history.follow(event)
-        if event["kind"] in JUDGEMENTS and "item" in event:
-            self._item_of_case[event["case"]] = event["item"]
-        elif event["kind"] == RunAdded.kind and isinstance(run := payload_of(event), RunAdded):
-            self.runs[run.run] = run
 
     def add(self, evidence: ItemEvidence) -> ItemEvidence:
         """Check and count one item, and return it with `flagged` set on each of its outcomes."""

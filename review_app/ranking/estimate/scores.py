@@ -1,0 +1,148 @@
+"""The estimated scores give each model's interval, and say which gaps are too small to show."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from review_app.board.snapshot import Snapshot
+from review_app.ranking.estimate.arrays import (
+    TOLERANCE,
+    Cases,
+    CaseShares,
+    Floats,
+    Mask,
+    Patterns,
+    Stratum,
+    Terms,
+)
+from review_app.ranking.estimate.bootstrap import bootstrap_errors
+from review_app.ranking.estimate.inputs import patterns_and_cases, score_terms, tasks_of_items
+from review_app.ranking.estimate.prediction import PosteriorPredictive
+
+CONFIDENCE = 0.95
+_CLEAR_GAP = 2.5
+"""A settled place needs a gap of this many standard deviations, given a neighbour on either side."""
+TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
+_SEARCH_RATIO = 1.2
+_STEP = 1e-6
+"""The gradient of the scores is taken by finite differences of this size."""
+_SLOPE_STEPS = 16
+
+
+def interval_around(centre: Floats, draws: Floats) -> tuple[float, ...]:
+    """Return the centre, and the low and high ends of the draws' 95% interval, widened to hold it."""
+    low, high = np.quantile(draws, TAILS)
+    return tuple(round(float(value), 12) for value in (centre, min(low, centre), max(high, centre)))
+
+
+def scores_of(series: Floats, models: int) -> Floats:
+    """Return each model's score from the series, which lie along the last axis.
+
+    With two series for each model, the score is the harmonic mean of its presence and its recall.
+    """
+    if series.shape[-1] == models:
+        return series
+    presence, recall = np.split(series.clip(min=0), 2, axis=-1)
+    return np.asarray(2 * presence * recall / np.maximum(presence + recall, 1e-300))
+
+
+class EstimatedScores:
+    """The estimate of every model's score in one snapshot.
+
+    Each array of draws has a row for each draw, and a column for each of `models`, which are sorted by name.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._seed = snapshot, abs(snapshot.grid.review.seed)
+        self.models = snapshot.names("model")
+        self._patterns, self.cases = patterns_and_cases(snapshot)
+        self._terms, shares = score_terms(snapshot)
+        self._predictive = PosteriorPredictive(self._patterns, self.cases, shares, self._seed)
+        self._series = self._predictive.mean
+        self._centre, self.draws = self._scores(self._series), self._scores(self._predictive.draws)
+
+    def interval(self, model: str) -> tuple[float, ...]:
+        """Return the model's estimate, with the low and the high end of its interval."""
+        column = self.models.index(model)
+        return interval_around(self._centre[column], self.draws[:, column])
+
+    def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int | None:
+        """Return about how many verdicts would put each pair's gap beyond doubt, if it stays as it is.
+
+        Each pair has the model that is ahead first. The result is None if it would take about all the queue.
+        """
+        queue = self._snapshot.open_cases
+        ahead, behind = np.array([list(map(self.models.index, pair)) for pair in pairs]).T
+        nudged = self._scores(self._series + _STEP * np.eye(len(self._series)))
+        gradients = np.round((nudged - self._centre).T / _STEP, 4)
+        contrasts, gaps = gradients[ahead] - gradients[behind], self._centre[ahead] - self._centre[behind]
+        too_few, enough = 0, len(queue)
+        while enough > _SEARCH_RATIO * too_few + 1:
+            middle = max(too_few + 1, math.isqrt(too_few * enough))
+            if (_CLEAR_GAP * self._predictive.sd_after(queue[:middle], contrasts) <= gaps + TOLERANCE).all():
+                enough = middle
+            else:
+                too_few = middle
+        return int(self._snapshot.wanted[queue[:enough]].sum()) if enough < len(queue) else None
+
+    def cannot_tell_apart(self, model: str, other: str) -> bool:
+        """Return whether the bootstrap interval of the two models' gap holds zero."""
+        one, another = self.models.index(model), self.models.index(other)
+        return bool(min(self._share_no_worse[one, another], self._share_no_worse[another, one]) > TAILS[0])
+
+    def gate_passes(self, gates: dict[str, float]) -> Mask:
+        """Return draws of whether each model passes all of these gates, which are given by task."""
+        tasks, task_of_item = tasks_of_items(self._snapshot)
+        terms, gate_of_task = self._terms, {task: number for number, task in enumerate(gates)}
+        gate = np.array([gate_of_task.get(task, -1) for task in tasks])[task_of_item[terms.item]]
+        gated = gate >= 0
+        series, share = (gate * terms.count + terms.series)[gated], terms.share[gated]
+        share = share / np.bincount(series, share)[series]
+        by_task = Terms(series, terms.case[gated], terms.item[gated], share, terms.count * len(gates))
+        draws = self._draws(by_task, self._patterns, self.cases).reshape(-1, len(gates), terms.count)
+        return np.asarray(
+            (self._scores(draws) >= np.array([*gates.values()])[:, None] - TOLERANCE).all(axis=1)
+        )
+
+    def straight_through(self) -> Floats:
+        """Return draws of the straight-through rate.
+
+        A call goes through with the product of its verdicts, which is linearised about their expected values.
+        """
+        rows = self._snapshot.table("estimate.critical", models=self.models)
+        terms, call = Terms.of(rows, rows["weight"], len(self.models)), np.asarray(rows["call"])
+        chance = self._predictive.expected_verdicts()[terms.case].clip(min=1e-9)
+        whole = np.exp(np.bincount(call, np.log(chance)))[call]
+        expected = np.bincount(terms.series, terms.share * whole / np.bincount(call)[call], terms.count)
+        # The slopes are rounded, so that many cases have the same shares.
+        slope = terms.share * np.maximum(np.rint(whole / chance * _SLOPE_STEPS), 0.25) / _SLOPE_STEPS
+        draws = self._draws(replace(terms, share=slope), self._patterns, self.cases)
+        return np.asarray(expected + draws - np.bincount(terms.series, slope * chance, terms.count))
+
+    def unflagged_share(self) -> Floats:
+        """Return draws of the share of answers that people would not call a hallucination."""
+        rows, judged = self._snapshot.table("estimate.scored", models=self.models), self._snapshot.judged
+        terms = Terms.of(rows, 1 / np.bincount(rows["series"])[rows["series"]], len(self.models))
+        truth = np.where(np.isnan(self.cases.truth), np.nan, 1.0)
+        truth[judged["case_no"].filter(judged["flagged"]).to_numpy()] *= 0
+        # Nothing is known beforehand of how many wrong answers people will call hallucinations.
+        strata = np.where(self._patterns.stratum == Stratum.WRONG, Stratum.DISPUTED, self._patterns.stratum)
+        return self._draws(terms, replace(self._patterns, stratum=strata), replace(self.cases, truth=truth))
+
+    @cached_property
+    def _share_no_worse(self) -> Floats:
+        """The share of resamples in which one model (a row) scores at least as much as another."""
+        _, task_of_item = tasks_of_items(self._snapshot)
+        strata = task_of_item * (self._snapshot.grid.average == "tasks")
+        errors = bootstrap_errors(self._terms, self._predictive.plausible_verdicts(), strata, self._seed)
+        scores = self._scores(self._series + errors)
+        return np.array([(own[:, None] >= scores - TOLERANCE).mean(axis=0) for own in scores.T])
+
+    def _scores(self, series: Floats) -> Floats:
+        return scores_of(series, len(self.models))
+
+    def _draws(self, terms: Terms, patterns: Patterns, cases: Cases) -> Floats:
+        return PosteriorPredictive(patterns, cases, CaseShares.of(terms, len(cases.truth)), self._seed).draws
