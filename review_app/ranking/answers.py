@@ -68,7 +68,7 @@ class AnswerPage:
 
 def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: int, sort: str) -> AnswerPage:
     """Return `limit` matching answers from `offset` on. `sort` is a column, with `-` before it to descend."""
-    order = {"by": (by := sort.removeprefix("-")), "down": by != sort}
+    by = sort.removeprefix("-")
     if sort and by not in SORTABLE:
         raise BadInput(f"Answers cannot be sorted by {sort!r}: choose from {', '.join(SORTABLE)}.")
     # The query needs both tables even where the filter does not. No call or case has the number -1.
@@ -80,8 +80,16 @@ def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: i
         against = snapshot.table("advice.contradicted", advised=advised, whom=wanted.contradicts)
 
     def page(limit: int, offset: int) -> DataFrame:
-        place = {"with_text": calls, "contradicted": against, "limit": limit, "offset": offset, **order}
-        with snapshot.result("answers.page", **wanted.model_dump(exclude={"contradicts"}), **place) as found:
+        with snapshot.result(
+            "answers.page",
+            **wanted.model_dump(exclude={"contradicts"}),
+            with_text=calls,
+            contradicted=against,
+            limit=limit,
+            offset=offset,
+            by=by,
+            down=by != sort,
+        ) as found:
             return found.df()
 
     rows = page(limit, offset)

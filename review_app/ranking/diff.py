@@ -1,24 +1,22 @@
 """A diff says what broke and what was fixed between two models, or two versions of one."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+import pandas as pd
 from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import CannotTell, Refused
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.estimate.arrays import TOLERANCE
+from review_app.ranking.estimate.gap import paired_gap
+from review_app.ranking.gate import gate
 from review_app.ranking.results import NO_TASK, Gate
 from review_app.review.references import accepted_answers
 from review_app.review.versions import cases_between, find_pair, open_between, pair_table
 from scoring import NO_REFERENCE
 from scoring.nesting import heading_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
 KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
@@ -84,10 +82,6 @@ def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> D
 
     With `max_drop`, a share, the result also has a gate on whether B is lower than A by more than that.
     """
-    # These load pandas, which is slow to import.
-    from review_app.ranking.estimate.gap import paired_gap
-    from review_app.ranking.gate import gate
-
     pair = find_pair(snapshot, a, b)
     between, unjudged = cases_between(snapshot, pair), open_between(snapshot, a, b)
     all_terms, lacking = (

@@ -113,11 +113,11 @@ def _machine_ranks(snapshot: Snapshot) -> dict[str, int]:
 def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:
     """Add to each model's `tied_with` the models that the bootstrap cannot tell from it."""
     for model in models:
-        others = (other.model for other in models if other is not model)
         model.tied_with = [
-            name
-            for name in others
-            if name in model.tied_with or estimated.cannot_tell_apart(model.model, name)
+            other.model
+            for other in models
+            if other is not model
+            and (other.model in model.tied_with or estimated.cannot_tell_apart(model.model, other.model))
         ]
 
 

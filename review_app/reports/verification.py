@@ -83,7 +83,7 @@ def verify_benchmark(live: LiveBenchmark, head: str | None = None) -> Verificati
     """Check a benchmark's ledger, runs and publications. The ledger must hold `head`, if that is given."""
     runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
     result = _verify(live, head, runs, published)
-    result.faults.extend(_left_under_another_name(live, {folder.name for folder in runs}))
+    result.faults += _left_under_another_name(live, {folder.name for folder in runs})
     return result
 
 

@@ -112,22 +112,23 @@ def test_versions_and_latency(bench):
     assert any("2 versions" in warning for warning in bench.desk.rank().warnings)
 
 
-@pytest.mark.parametrize(
-    ("sort", "items"),
-    [
-        ("", "123"),
-        ("answer", "213"),
-        ("-answer", "123"),
-        ("reference", "312"),
-        ("-item", "321"),
-        ("-verdict", "213"),
-    ],
-)
-def test_answers_are_sorted_before_they_are_cut_into_pages(bench, sort, items):
+def test_answers_are_sorted_before_they_are_cut_into_pages(bench):
     bench.add({"ash": ["100", "20", "none"]}, ["8", "10", "7"])
     bench.judge("q2", "ash", "wrong")
-    pages = [bench.desk.answers(limit=2, offset=start, sort=sort).rows for start in (0, 2)]
-    assert "".join(item[1] for rows in pages for item in rows["item"]) == items
+
+    def items(sort):
+        pages = [bench.desk.answers(limit=2, offset=start, sort=sort).rows for start in (0, 2)]
+        return "".join(item[1] for rows in pages for item in rows["item"])
+
+    wanted = {
+        "": "123",
+        "answer": "213",
+        "-answer": "123",
+        "reference": "312",
+        "-item": "321",
+        "-verdict": "213",
+    }
+    assert {sort: items(sort) for sort in wanted} == wanted
 
 
 def test_answers_are_found_by_outcome_task_and_text_which_stays_text(bench):

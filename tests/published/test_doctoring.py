@@ -1,21 +1,20 @@
 import pytest
 
-from review_app import Desk, KeyChange
+from review_app import KeyChange
 from tests.published.forging import Forgery, verified
-from tests.support import NO_CONTROLS, Bench, Item, arbiter
+from tests.support import NO_CONTROLS, Item, arbiter
 
 
 @pytest.fixture(scope="module")
-def published(tmp_path_factory):
+def published(shared_bench):
     """Both kinds of folder. ash has 75% and elm 50%, once a verdict has credited ash's second answer."""
-    scratch = tmp_path_factory.mktemp("original")
-    with Desk(scratch / "workspace", author="owner") as desk:
-        bench, keys = Bench(desk, scratch), [Item(reference=str(n), task="sums") for n in range(1, 6)]
-        replies = {"ash": ["1", "9", "3", "9", "5"], "elm": ["1", "2", "8", "8", "5"]}
-        bench.add(replies, keys, NO_CONTROLS + "[tasks.sums]\ngate = 0.6")
-        desk.change_keys([KeyChange("drop", "q5")], "a duplicate")
-        bench.judge("q2", "ash", "correct")
-        return {"quoted": desk.publish(withhold=False), "withheld": desk.publish()}
+    bench, desk = shared_bench, shared_bench.desk
+    items = [Item(reference=str(n), task="sums") for n in range(1, 6)]
+    replies = {"ash": ["1", "9", "3", "9", "5"], "elm": ["1", "2", "8", "8", "5"]}
+    bench.add(replies, items, NO_CONTROLS + "[tasks.sums]\ngate = 0.6")
+    desk.change_keys([KeyChange("drop", "q5")], "a duplicate")
+    bench.judge("q2", "ash", "correct")
+    return {"quoted": desk.publish(withhold=False), "withheld": desk.publish()}
 
 
 @pytest.fixture

@@ -13,8 +13,9 @@ system = "Hush-prompt"
 PATHS = ["/home/someone/a/tuned.gguf", "C:\\Users\\someone\\b\\tuned.gguf"]
 
 
-@pytest.fixture
-def private(bench):
+@pytest.fixture(scope="module")
+def private(shared_bench):
+    bench = shared_bench
     items = [Item(question="Hush-question?", reference="Hush-reference"), Item(question="Hush again?")]
     replies = [{"reply": "Hush-reply", "model_version": "~/someone/ckpt-9"}] * 2
     bench.add(dict.fromkeys([*PATHS, "org/elm"], replies), items, SETTINGS)
@@ -27,7 +28,7 @@ def private(bench):
 
 def published_text(bench, *options):
     result = bench.command("publish", *options)
-    [folder] = (bench.root / "published" / "main").iterdir()
+    folder = bench.desk.publications()[-1].folder
     assert bench.desk.verify(folder)[0].ok
     return result.stderr, "".join(file.read_text() for file in folder.iterdir())
 

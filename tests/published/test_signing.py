@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,22 @@ from tests.published.forging import Forgery, verified
 from tests.support import NO_CONTROLS, arbiter, files_in, missing_program
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
+def bench(shared_bench):
+    return shared_bench
+
+
+@pytest.fixture(scope="module")
+def signed(bench, keys):
+    return Path(bench.command("publish", "--sign", keys / "ours").stdout.strip())
+
+
+@pytest.fixture(scope="module")
+def unsigned(bench, keys):
+    return bench.desk.publish()
+
+
+@pytest.fixture(scope="module")
 def keys(bench):
     shutil.which("ssh-keygen") or missing_program("OpenSSH")
     bench.add({"ash": ["1"]}, ["1"], NO_CONTROLS)
@@ -18,22 +34,18 @@ def keys(bench):
     return bench.scratch
 
 
-def test_only_the_signers_key_passes(bench, keys):
-    folder = bench.command("publish", "--sign", keys / "ours").stdout.strip()
-    said = arbiter("verify", folder, "--signer", keys / "ours.pub").stdout
+def test_only_the_signers_key_passes(bench, keys, signed, unsigned):
+    said = arbiter("verify", signed, "--signer", keys / "ours.pub").stdout
     assert "It was signed with the key" in said and "Who made it" not in said
-    assert "It is signed by SHA256:" in arbiter("verify", folder).stdout.split("Not proved")[1]
-    assert "which is not in" in arbiter("verify", folder, "--signer", keys / "theirs.pub", code=1).stdout
-    assert (
-        "not signed" in arbiter("verify", bench.desk.publish(), "--signer", keys / "ours.pub", code=1).stdout
-    )
+    assert "It is signed by SHA256:" in arbiter("verify", signed).stdout.split("Not proved")[1]
+    assert "which is not in" in arbiter("verify", signed, "--signer", keys / "theirs.pub", code=1).stdout
+    assert "not signed" in arbiter("verify", unsigned, "--signer", keys / "ours.pub", code=1).stdout
     (keys / "all.pub").write_text((keys / "theirs.pub").read_text() + (keys / "ours.pub").read_text())
-    arbiter("verify", folder, "--signer", keys / "all.pub")
+    arbiter("verify", signed, "--signer", keys / "all.pub")
     assert bench.desk.verify()[0].ok
 
 
-def test_openssh_alone_accepts_the_signature(bench, keys):
-    folder = bench.desk.publish(sign=keys / "ours")
+def test_openssh_alone_accepts_the_signature(keys, signed):
     (keys / "allowed").write_text(f"publisher {(keys / 'ours.pub').read_text()}")
     command = [
         "ssh-keygen",
@@ -47,34 +59,32 @@ def test_openssh_alone_accepts_the_signature(bench, keys):
         "arbiter-publication",
     ]
     subprocess.run(
-        [*command, "-s", folder / "manifest.json.sig"],
-        input=(folder / "manifest.json").read_bytes(),
+        [*command, "-s", signed / "manifest.json.sig"],
+        input=(signed / "manifest.json").read_bytes(),
         check=True,
     )
 
 
-def test_a_resealed_folder_loses_its_signature(bench, keys):
-    forgery = Forgery(bench.desk.publish(sign=keys / "ours"), keys).reseal()
+def test_a_resealed_folder_loses_its_signature(keys, signed):
+    forgery = Forgery(signed, keys).reseal()
     assert "is not a signature of this manifest.json" in forgery.faults()
 
 
-def test_what_is_no_key_is_named_and_changes_nothing(bench, keys):
+def test_what_is_no_key_is_named_and_changes_nothing(bench, keys, unsigned):
     (keys / "notes").write_text("not a key")
     before = files_in(bench.root)
     assert "notes: cannot sign" in bench.command("publish", "--sign", keys / "notes", code=2).stderr
     assert files_in(bench.root) == before
     assert (
-        "not an OpenSSH public key"
-        in arbiter("verify", bench.desk.publish(), "--signer", keys / "notes", code=2).stderr
+        "not an OpenSSH public key" in arbiter("verify", unsigned, "--signer", keys / "notes", code=2).stderr
     )
     assert "name its folder" in bench.command("verify", "--signer", keys / "ours.pub", code=2).stderr
 
 
-def test_without_openssh_the_scores_still_verify(bench, keys, monkeypatch):
-    folder = bench.desk.publish(sign=keys / "ours")
+def test_without_openssh_the_scores_still_verify(keys, signed, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert verified(folder).ok
+    assert verified(signed).ok
     assert (
         "Install the OpenSSH client"
-        in arbiter("verify", folder, "--signer", keys / "ours.pub", code=1).stderr
+        in arbiter("verify", signed, "--signer", keys / "ours.pub", code=1).stderr
     )

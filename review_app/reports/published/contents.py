@@ -63,7 +63,7 @@ class Contents:
             self.ranking.models,
             common_item_ties=has_common_item_ties(format),
         )
-        self._names = [model.model for model in self._models]
+        self._rank_of = {model.model: model.rank for model in self._models}
         self._items = len(self.recount.task_of)
 
     def faults(self) -> list[str]:
@@ -91,7 +91,7 @@ class Contents:
             # A model leaves the ranking only with its run, unless it was asked only a few dropped items.
             if decisions.dropped and 0 < left_out < self._items / 2:
                 continue
-            ranked = set(map(name_key, self._names))
+            ranked = set(map(name_key, self._rank_of))
             for model in sorted(model for model in run.models if name_key(model) not in ranked):
                 yield f"{model} is missing, although the log counts its run {name}"
 
@@ -124,14 +124,13 @@ class Contents:
                 f"but the log leaves at least {recount.cases.surely_open:,} open"
             )
         names = [model.model for model in ranking.models]
-        if not names or sorted(names) != sorted(self._names):
-            yield f"it ranks {_listed(names)}, and the evidence is of {_listed(sorted(self._names))}"
+        if not names or sorted(names) != sorted(self._rank_of):
+            yield f"it ranks {_listed(names)}, and the evidence is of {_listed(sorted(self._rank_of))}"
             return
         if ranking.status == "final" and any(model.open_cases for model in ranking.models):
             yield "it is final, and places a model by its estimate"
-        rank_of = {model.model: model.rank for model in self._models}
-        if [rank_of[name] for name in names] != list(rank_of.values()):
-            yield f"its order is {_listed(names)}, and the evidence gives {_listed(self._names)}"
+        if [self._rank_of[name] for name in names] != list(self._rank_of.values()):
+            yield f"its order is {_listed(names)}, and the evidence gives {_listed(self._rank_of)}"
         stated = {model.model: model.model_dump(include=_RECOMPUTED) for model in ranking.models}
         for model in self._models:
             yield from _differences(
