@@ -40,7 +40,8 @@ def rank(snapshot: Snapshot) -> Ranking:
 @per_snapshot
 def findings(snapshot: Snapshot) -> Findings:
     """Return the ranking with all that is held against it."""
-    grid, models = snapshot.grid, model_figures(snapshot.table, snapshot.grid)
+    grid = snapshot.grid
+    models = model_figures(snapshot.table, grid)
     tasks = task_sizes(snapshot.table, grid)
     items = sum(task.items for task in tasks)
     estimated = _estimate(snapshot, models)

@@ -95,11 +95,11 @@ def publish(
         privacy = Privacy(people, withhold, _system_names(live, snapshot))
         method = _method(live, snapshot, pseudonyms, withhold)
         method.advisers = privacy.without_paths(method.advisers)
-        shown, target = privacy.event, paths.published / folder_stamp(method.time)
+        target = paths.published / folder_stamp(method.time)
         atomic.sweep(paths.published)
         with atomic.staged(paths.published) as folder, atomic.staged(paths.published) as apart:
             log = apart / files.AUDIT_FILE
-            _append(log, map(shown, live.chain.events(until=snapshot.head.seq)))
+            _append(log, map(privacy.event, live.chain.events(until=snapshot.head.seq)))
             with (folder / files.EVIDENCE_FILE).open("wb") as file:
                 file.writelines(evidence_lines(snapshot, privacy))
             (folder / files.RANKING_FILE).write_bytes(ranking_json(privacy.ranking(ranking)).encode())
@@ -128,7 +128,7 @@ def publish(
             live.record_drafts([draft])
             since = list(live.chain.events(after=snapshot.head.seq))
             [last] = (event for event in since if event["id"] == draft.id)
-            _append(log, (shown(event) for event in since if event["seq"] <= last["seq"]))
+            _append(log, (privacy.event(event) for event in since if event["seq"] <= last["seq"]))
             _append(log, [closing_line(paths.name, last["seq"], last["hash"])])
             log.rename(folder / files.AUDIT_FILE)
             atomic.seal(folder, target)

@@ -28,6 +28,7 @@ SELECT lines.rowid AS call_id, item_no, task, unnest(from_json_strict(line, '{
     }]
 }'))
 FROM lines JOIN items USING (item);
+DROP TABLE lines;
 
 -- An `entry` is a model's calls on one item. A `part` is a set of items that is averaged apart.
 CREATE TABLE weighted AS
@@ -64,6 +65,7 @@ JOIN (
     SELECT call_id, round(sum(weight)) AS call_weight, bool_or(named_critical) AS has_critical
     FROM weighted GROUP BY call_id
 ) USING (call_id);
+DROP TABLE weighted;
 
 CREATE VIEW all_outcomes AS FROM all_graded;
 CREATE VIEW graded AS FROM all_graded WHERE asks != 'reading';

@@ -89,7 +89,7 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
     contents = Contents(
         folder, islice(read_log(folder / AUDIT_FILE, ChainCheck()), manifest.ledger_count), manifest.format
     )
-    ranking, method, recount = contents.ranking, contents.method, contents.recount
+    ranking, method = contents.ranking, contents.method
     proof.faults += contents.faults()
     stated = manifest.benchmark, manifest.status, manifest.ledger_head, manifest.time, manifest.withheld
     if stated != (ranking.benchmark, ranking.status, ranking.ledger_head, method.time, method.withheld):
@@ -104,8 +104,8 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
         ]
     proof.proved += [
         "The head covers every file, and the log is an unbroken chain.",
-        f"Each of {count(recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts make it, "
-        "or else the scorer's, and has the stake that benchmark.toml gives it.",
+        f"Each of {count(contents.recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts "
+        "make it, or else the scorer's, and has the stake that benchmark.toml gives it.",
         f"The scores, gates, costs and order of {count(len(ranking.models), 'model')} follow from those.",
         f"The figures in {pages.TABLE} are the ranking's."
         if differing
