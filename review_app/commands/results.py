@@ -1,6 +1,7 @@
 """The commands that show results: the ranking, a diff of two models, and how far to trust the scorer."""
 
 import shlex
+import sys
 from pathlib import Path
 
 import click
@@ -16,6 +17,29 @@ from review_app.reports.tables import Table
 from review_app.wording import count
 
 
+class _NoPandas:
+    """An import hook that makes pandas look as if it were not installed."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def _keep_pyarrow_from_loading_pandas() -> None:
+    """Save `rank` a fifth of its start-up time.
+
+    When pyarrow first converts an array, it imports pandas to see whether that is installed, and remembers.
+    This has it look while pandas is hidden. It still imports pandas when it is asked for a data frame.
+    """
+    import pyarrow as pa
+
+    sys.meta_path.insert(0, _NoPandas())
+    try:
+        pa.array([])
+    finally:
+        del sys.meta_path[0]
+
+
 @click.command()
 @format_option("table", *WRITERS)
 @output_option
@@ -27,6 +51,7 @@ def rank(desk: Desk, format: str, output: Path | None) -> None:
     Example:
       arbiter rank -o ranking.csv
     """
+    _keep_pyarrow_from_loading_pandas()
     ranking = desk.rank()
     if format != "table":
         emit([WRITERS[format](ranking)], output, format)
