@@ -25,7 +25,7 @@ export const chip = (tone, text) => el("span", { class: `chip ${tone}` }, text);
 export const message = (title, text, ...actions) =>
   el(".empty", {}, title && el("h2", {}, title), el("p.faint.literal", {}, text), el(".actions", {}, actions));
 
-// How a message or a list names a case.
+// Returns the name by which messages and lists refer to a case.
 export const nameOf = ({ item, field }) => (field && field !== "answer" ? `${item} · ${field.replace(/^figure@.*/, "figure")}` : item);
 
 export function scrollToMark(pane, ...selectors) {
@@ -36,7 +36,7 @@ export function scrollToMark(pane, ...selectors) {
   return true;
 }
 
-// Moves within the app, without loading the page again.
+// Makes links within the app go through Streamlit, so that the page is not loaded again.
 export function followLinks(root, component) {
   root.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='/']:not([download], [target])");

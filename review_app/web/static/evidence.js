@@ -1,4 +1,4 @@
-// One case's evidence, where there is nothing to judge.
+// Shows one case's evidence without the verdict buttons, on the Keys page.
 
 import { el, fill } from "./dom.js";
 import { SheetView } from "./sheet.js";

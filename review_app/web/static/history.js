@@ -22,7 +22,7 @@ export class History {
     this.node.hidden = true;
   }
 
-  // `saved` settles when the latest verdicts are in the ledger, or cannot get there.
+  // The promise `saved` resolves when the latest verdicts are in the ledger, or cannot get there.
   async open(saved) {
     fill(this.#list);
     this.node.hidden = false;

@@ -1,6 +1,6 @@
-// The one way to judge: a key a verdict, on the row that is on screen. Saving follows behind.
+// Handles judging on every page: one keystroke gives one verdict on the current row, and is saved in the background.
 //
-// A deck (hand.js, list.js, revisit.js) says which rows those are. It has `rows` and the current `row`,
+// A row source (queue.js, list.js, reopened.js) says which rows those are. It has `rows` and the current `row`,
 // the `slot` of a row that a key fills, and `advance`, `choose`, `changed` and `bringBack`.
 
 import { fetchCard, login, newId } from "./api.js";
@@ -8,30 +8,30 @@ import { count, fill, message, nameOf } from "./dom.js";
 import { Frame, RULINGS } from "./frame.js";
 import { History } from "./history.js";
 import { keyOf, LABELS, takesText, VERDICT_KEYS } from "./keys.js";
-import { Memory } from "./memory.js";
+import { SavedState } from "./saved-state.js";
 import { outboxOf } from "./outbox.js";
-import { Revisit } from "./revisit.js";
+import { Reopened } from "./reopened.js";
 import { isOpen } from "./rows.js";
 import { SheetView } from "./sheet.js";
-import { Steps } from "./steps.js";
+import { UndoStack } from "./undo.js";
 
 // Nobody reads a case faster, so a key that comes sooner is the second half of a double tap.
-const LEAST_DWELL_MS = 180;
+const MIN_READING_MS = 180;
 const TICK_MS = 2000;
 
 export class Judging {
   #shown = null;
   #shownAt = 0;
   #picked = [];
-  #revisit = null;
+  #reopened = null;
   // While an undo or a past case is being fetched, no key may land on another.
   #fetching = 0;
   #undoing = Promise.resolve();
 
-  constructor(root, data, signal, Deck) {
-    Object.assign(this, { data, signal, outbox: outboxOf(data), memory: new Memory(data) });
-    this.steps = new Steps(data.benchmark, this.outbox, this.memory);
-    this.main = new Deck(data, this.outbox, () => this.#render(), this);
+  constructor(root, data, signal, RowSource) {
+    Object.assign(this, { data, signal, outbox: outboxOf(data), savedState: new SavedState(data) });
+    this.steps = new UndoStack(data.benchmark, this.outbox, this.savedState);
+    this.main = new RowSource(data, this.outbox, () => this.#render(), this);
     this.view = new SheetView(data.benchmark, (row) => this.#choose(row));
     this.history = new History(data.benchmark, (past) => this.#openPast(past), () => this.#leave());
     this.frame = new Frame(data, this.main, this.history, (key, event) => this.#actions(event)[key]?.());
@@ -41,12 +41,12 @@ export class Judging {
     this.main.refresh();
     // Someone who is typing goes on typing: in the note, or in a filter above a list.
     if (data.list && takesText(document.activeElement)) return;
-    if (this.memory.kept.typing) this.frame.note.focus();
+    if (this.savedState.kept.typing) this.frame.note.focus();
     else this.#focus();
   }
 
-  get deck() {
-    return this.#revisit ?? this.main;
+  get rowSource() {
+    return this.#reopened ?? this.main;
   }
 
   say(tone, text) {
@@ -67,12 +67,12 @@ export class Judging {
     on(window, "focus", () => main.refresh());
     on(document, "visibilitychange", () => document.hidden || main.refresh());
     for (const name of ["keydown", "pointerdown", "pointermove", "wheel"]) on(node, name, () => main.touch?.());
-    // On the sheet and not the window, so that keys meant for anything else do nothing.
+    // It listens on the sheet and not the window, so that keys meant for anything else do nothing.
     on(node, "keydown", (event) => this.#press(event));
     on(node, "click", (event) => event.target === note || this.history.isOpen || this.#focus());
     on(note, "input", () => this.#keepDraft());
-    on(note, "focus", () => this.memory.keep({ typing: true }));
-    on(node, "focusin", (event) => event.target === note || this.memory.keep({ typing: false }));
+    on(note, "focus", () => this.savedState.keep({ typing: true }));
+    on(node, "focusin", (event) => event.target === note || this.savedState.keep({ typing: false }));
     on(login, "change", () => this.#render());
     on(outbox, "change", () => this.#render());
     on(outbox, "elsewhere", () => main.refresh());
@@ -110,21 +110,21 @@ export class Judging {
       ...Object.fromEntries(Object.entries(VERDICT_KEYS).map(([key, verdict]) => [key, () => this.#judge(verdict, event)])),
       enter: () => (this.#shown?.gone ? this.#moveOn() : this.frame.stage.querySelector(".default")?.click()),
       a: () => this.#pickAlike(),
-      s: () => this.deck.canSkip && this.#skip(event),
+      s: () => this.rowSource.canSkip && this.#skip(event),
       u: () => event.detail > 1 || this.#undo(),
       j: () => this.#step(1),
       k: () => this.#step(-1),
       n: () => this.frame.note.focus(),
       g: () => this.frame.guidelines.click(),
       t: then(() => this.view.toggleRaw()),
-      r: then(() => this.deck.toggleRuling?.()),
+      r: then(() => this.rowSource.toggleRuling?.()),
     };
   }
 
-  // Whether a key or click can have been meant for the row on screen.
-  #isMeant(event) {
+  // Returns whether a keystroke or click can have been meant for the row on screen.
+  #isDeliberate(event) {
     if (!this.#shown) return false;
-    if (this.#fetching || event.detail > 1 || event.timeStamp - this.#shownAt < LEAST_DWELL_MS) {
+    if (this.#fetching || event.detail > 1 || event.timeStamp - this.#shownAt < MIN_READING_MS) {
       return this.say("doubt", "That came too soon after the last, and was not counted.");
     }
     return this.#shown.gone ? this.#moveOn() : true;
@@ -136,11 +136,11 @@ export class Judging {
   }
 
   #judge(verdict, event) {
-    const { deck } = this;
+    const { rowSource } = this;
     const row = this.#shown;
     const label = LABELS[row?.card.asks]?.[verdict];
-    if (!label || (deck.slot === "ruling" && !RULINGS.includes(verdict)) || !this.#isMeant(event)) return;
-    const objection = deck.objection?.(row, verdict, this.frame.note.value.trim());
+    if (!label || (rowSource.slot === "ruling" && !RULINGS.includes(verdict)) || !this.#isDeliberate(event)) return;
+    const objection = rowSource.objection?.(row, verdict, this.frame.note.value.trim());
     if (objection) {
       this.#shownAt = performance.now();
       return this.say("doubt", objection);
@@ -153,31 +153,31 @@ export class Judging {
   }
 
   #record(rows, verdict, ms) {
-    const { slot, via } = this.deck;
+    const { slot, via } = this.rowSource;
     const shared = { verdict, via, ms, ruling: slot === "ruling", together: rows.length > 1 ? newId() : null };
-    this.steps.take(this.deck, rows, (row) => {
+    this.steps.take(this.rowSource, rows, (row) => {
       const { card } = row;
-      const note = ((row !== this.#shown && this.memory.draft(card.case)) || this.frame.note.value).trim();
+      const note = ((row !== this.#shown && this.savedState.draft(card.case)) || this.frame.note.value).trim();
       const fields = { ...shared, case: card.case, basis: card.basis, note, replaces: row[slot]?.id ?? "" };
       row[slot] = { id: this.outbox.add(this.data.benchmark, nameOf(card), fields), verdict, note, reviewer: this.data.reviewer };
       row.skipped = false;
-      this.memory.setDraft(card.case, null);
+      this.savedState.setDraft(card.case, null);
       return { id: row[slot].id, note };
     }, ms);
   }
 
   #skip(event) {
-    if (!this.#isMeant(event)) return;
+    if (!this.#isDeliberate(event)) return;
     const rows = (this.#picked.length > 1 ? this.#picked : [this.#shown]).filter(isOpen);
     if (rows.length) {
-      this.steps.take(this.deck, rows, (row) => void (row.skipped = true));
+      this.steps.take(this.rowSource, rows, (row) => void (row.skipped = true));
       this.say("", `Skipped: ${nameOf(rows[0].card)}${this.frame.note.value ? ". Your note waits with it, in this browser." : ""}`);
     }
     this.#advance();
   }
 
   #advance() {
-    if (this.#revisit) this.#revisit = null;
+    if (this.#reopened) this.#reopened = null;
     else this.main.advance();
     this.#picked = [];
     this.#shown = null;
@@ -187,7 +187,7 @@ export class Judging {
   #alike() {
     const row = this.#shown;
     if (!row?.card.group || row.gone) return [];
-    return this.deck.rows.filter((other) => other === row || (other.card.group === row.card.group && isOpen(other)));
+    return this.rowSource.rows.filter((other) => other === row || (other.card.group === row.card.group && isOpen(other)));
   }
 
   #pickAlike() {
@@ -201,22 +201,22 @@ export class Judging {
   }
 
   #step(by) {
-    const { deck } = this;
-    if (deck.step) deck.step(by);
-    else this.#choose(deck.rows[deck.rows.indexOf(deck.row) + by]);
+    const { rowSource } = this;
+    if (rowSource.step) rowSource.step(by);
+    else this.#choose(rowSource.rows[rowSource.rows.indexOf(rowSource.row) + by]);
   }
 
   #choose(row) {
-    if (!row || row === this.deck.row) return;
-    this.deck.choose(row);
+    if (!row || row === this.rowSource.row) return;
+    this.rowSource.choose(row);
     this.#render();
   }
 
   #undo() {
-    if (this.#revisit) return this.say("doubt", "U is off while a past verdict is open. Give a new one, or go back with Esc.");
+    if (this.#reopened) return this.say("doubt", "U is off while a past verdict is open. Give a new one, or go back with Esc.");
     if (login.ended || this.main.paused) return;
     this.#fetching += 1;
-    this.#undoing = this.#undoing.then(() => this.#revisit || this.#takeBack()).finally(() => {
+    this.#undoing = this.#undoing.then(() => this.#reopened || this.#takeBack()).finally(() => {
       this.#fetching -= 1;
       this.#render();
     });
@@ -224,8 +224,8 @@ export class Judging {
 
   async #takeBack() {
     try {
-      const { deck, said } = await this.steps.takeBack(this.main);
-      if (deck !== this.main) this.#revisit = deck;
+      const { rowSource, said } = await this.steps.takeBack(this.main);
+      if (rowSource !== this.main) this.#reopened = rowSource;
       this.#shown = null;
       this.say("", said);
     } catch (error) {
@@ -253,7 +253,7 @@ export class Judging {
     try {
       const fetched = { card: await fetchCard(this.data.benchmark, past.case), given: past.stale ? null : past };
       const onSheet = this.main.rows.find(({ card, given }) => given && card.case === past.case);
-      this.#revisit = new Revisit(Object.assign(onSheet ?? {}, fetched));
+      this.#reopened = new Reopened(Object.assign(onSheet ?? {}, fetched));
       this.say(past.verdict, `You said ${past.verdict}${past.stale ? ", before it changed" : ""}. Give a new verdict, or go back with Esc.`);
     } catch (error) {
       this.say("bad", error.message);
@@ -267,67 +267,67 @@ export class Judging {
   #leave() {
     if (this.history.isOpen) this.history.close();
     else if (this.#picked.length) this.#pickAlike();
-    else if (this.#revisit) {
+    else if (this.#reopened) {
       this.say("doubt", this.#noteUnsaved() ? `The edited note on ${nameOf(this.#shown.card)} was not saved.` : "");
-      this.memory.setDraft(this.#revisit.row.card.case, null);
-      this.#revisit = null;
-    } else this.outbox.mishaps = [];
+      this.savedState.setDraft(this.#reopened.row.card.case, null);
+      this.#reopened = null;
+    } else this.outbox.warnings = [];
     this.#focus();
     this.#render();
   }
 
   #keepDraft() {
-    if (this.#shown) this.memory.setDraft(this.#shown.card.case, this.frame.note.value);
+    if (this.#shown) this.savedState.setDraft(this.#shown.card.case, this.frame.note.value);
     this.#render();
   }
 
-  // Whether the note differs from that of the row's own standing verdict.
+  // Returns whether the note differs from the one saved with the reviewer's verdict on this row.
   #noteUnsaved() {
-    const stored = this.#shown?.[this.deck.slot];
+    const stored = this.#shown?.[this.rowSource.slot];
     return Boolean(stored) && (stored.reviewer ?? this.data.reviewer) === this.data.reviewer && stored.note !== this.frame.note.value.trim();
   }
 
   #saveNote() {
     if (!this.#noteUnsaved()) return;
     const row = this.#shown;
-    this.#record([row], row[this.deck.slot].verdict, null);
+    this.#record([row], row[this.rowSource.slot].verdict, null);
     this.say("good", `The note on ${nameOf(row.card)} goes with your verdict, which is unchanged.`);
     this.#render();
   }
 
   #render() {
     if (this.signal.aborted) return;
-    const { deck, frame, view } = this;
+    const { rowSource, frame, view } = this;
     const hadFocus = frame.node.matches(":focus-within");
-    const row = login.ended ? null : deck.row;
-    const fresh = row !== this.#shown || deck.slot !== this.shownSlot;
+    const row = login.ended ? null : rowSource.row;
+    const fresh = row !== this.#shown || rowSource.slot !== this.shownSlot;
     if (fresh) this.#picked = [];
     this.#picked = this.#picked.filter((other) => other === row || isOpen(other));
-    [this.#shown, this.shownSlot] = [row, deck.slot];
-    deck.render?.();
+    [this.#shown, this.shownSlot] = [row, rowSource.slot];
+    rowSource.render?.();
     frame.showSaving(this.outbox, login.ended);
     if (fresh) {
-      const stored = row?.[deck.slot];
+      const stored = row?.[rowSource.slot];
       const own = (stored?.reviewer ?? this.data.reviewer) === this.data.reviewer ? stored?.note : "";
-      frame.note.value = (row && this.memory.draft(row.card.case)) ?? own ?? "";
+      frame.note.value = (row && this.savedState.draft(row.card.case)) ?? own ?? "";
     }
     frame.showKeys({
-      deck,
+      rowSource,
       card: row?.card,
       alike: this.#alike().length,
       picked: this.#picked.length > 0,
-      canUndo: this.memory.kept.steps.length > 0 && !this.#revisit && !this.history.isOpen,
+      canUndo: this.savedState.kept.steps.length > 0 && !this.#reopened && !this.history.isOpen,
       typeset: view.typeset,
-      hasFormulas: Boolean(row) && deck.rows.some(({ card }) => Object.keys(card.formulas).length),
+      hasFormulas: Boolean(row) && rowSource.rows.some(({ card }) => Object.keys(card.formulas).length),
       noteUnsaved: this.#noteUnsaved(),
     });
-    frame.stage.classList.toggle("revisiting", Boolean(this.#revisit));
+    frame.stage.classList.toggle("revisiting", Boolean(this.#reopened));
     if (row) {
       if (!view.node.isConnected) fill(frame.stage, view.node);
-      view.show(deck.rows, row, this.#picked);
+      view.show(rowSource.rows, row, this.#picked);
       if (row.gone) this.say("doubt", `${row.gone} Enter moves on.`);
     } else {
-      const empty = login.ended ? this.#loggedOut() : deck.empty();
+      const empty = login.ended ? this.#loggedOut() : rowSource.empty();
       if (empty.textContent !== frame.stage.textContent || view.node.isConnected) fill(frame.stage, empty);
     }
     if (fresh) this.#shownAt = performance.now();

@@ -1,4 +1,4 @@
-// The owners' deck: a table of answers or disputes, with the chosen case below it and where that stands.
+// The row source of the Answers and Disputes pages: a table, with the chosen case and its verdicts below it.
 
 import { fetchCard, request } from "./api.js";
 import { chip, count, el, fill, message, nameOf } from "./dom.js";
@@ -6,7 +6,7 @@ import { LABELS } from "./keys.js";
 import { Table } from "./table.js";
 import { prefetchDocument } from "./viewer.js";
 
-const FOLLOW_MS = 5000;
+const POLL_MS = 5000;
 const CARDS_KEPT = 30;
 const WHY_NOT = {
   stale: "it is stale, since the question, source or reference has changed.",
@@ -29,7 +29,7 @@ export class List {
   below = el(".standing");
   #standings = new Map();
   #cards = new Map();
-  // Delivered verdicts, of which the page has yet to say what came.
+  // The delivered verdicts whose effect the page has not yet reported.
   #toReport = [];
   #changedMeanwhile = new Set();
   #warnedOf = null;
@@ -49,7 +49,7 @@ export class List {
   }
 
   tick() {
-    if (!document.hidden && (this.problem || Date.now() - this.#askedAt > FOLLOW_MS)) this.refresh();
+    if (!document.hidden && (this.problem || Date.now() - this.#askedAt > POLL_MS)) this.refresh();
   }
 
   step(by) {
@@ -76,7 +76,7 @@ export class List {
     Object.assign(this, { rows, row });
   }
 
-  // Why this key should record nothing, if it should not.
+  // Returns the reason why this keystroke should record nothing, if there is one.
   objection(row, verdict, note) {
     const standing = row[this.slot];
     if (!standing) return null;
@@ -171,7 +171,7 @@ export class List {
 
   #first() {
     const { lines } = this.table;
-    const remembered = this.#loaded ? null : lines.find((line) => line.case === this.page.memory.kept.chosen);
+    const remembered = this.#loaded ? null : lines.find((line) => line.case === this.page.savedState.kept.chosen);
     return remembered ?? (this.ofDisputes ? this.#nextDispute() : lines[0]);
   }
 
@@ -180,14 +180,14 @@ export class List {
     Object.assign(this, { rows: [], row: null });
     this.#warnedOf = null;
     if (!line) return;
-    this.page.memory.keep({ chosen: line.case });
+    this.page.savedState.keep({ chosen: line.case });
     const standing = this.#standings.get(line.case);
     try {
       if (!this.#isFresh(line)) {
         this.onChange();
         await this.#fetch(line);
       }
-      // Without its standing, a key could replace a ruling unawares.
+      // Until the case's verdicts are known, a keystroke could replace a ruling by accident.
       if (this.table.chosen !== line || this.row || !standing) return;
       this.row = { card: this.#cards.get(line.case), given: standing.own, ruling: standing.ruling };
       this.rows = [this.row];
@@ -215,9 +215,9 @@ export class List {
     if (this.#changedMeanwhile.has(standing.case)) return;
     const [before, { ruling }] = [this.#standings.get(standing.case)?.ruling, standing];
     const line = this.table.lines.find((each) => each.case === standing.case);
-    const declined = this.outbox.mishaps.some(({ id }) => id === before?.id);
+    const declined = this.outbox.warnings.some(({ id }) => id === before?.id);
     if (before?.reviewer === this.data.reviewer && ruling && ruling.reviewer !== before.reviewer && !declined) {
-      this.outbox.mishaps.push({ text: `${ruling.reviewer} has replaced your ruling on ${nameOf(line ?? this.row.card)} with ${ruling.verdict}.` });
+      this.outbox.warnings.push({ text: `${ruling.reviewer} has replaced your ruling on ${nameOf(line ?? this.row.card)} with ${ruling.verdict}.` });
     }
     this.#standings.set(standing.case, standing);
     this.#showStanding(standing);

@@ -5,9 +5,9 @@ import { newId, request, reviewUrl } from "./api.js";
 
 const BATCH = 100;
 const RETRY_MS = 1000;
-// One verdict may be the cause of these, so its batch is tried a verdict at a time.
-const MAY_BE_ONE = [410, 413, 422, 500];
-// Sending it again is no use.
+// A single verdict may cause these statuses, so its batch is retried one verdict at a time.
+const RETRY_SINGLY = [410, 413, 422, 500];
+// After these statuses, sending the verdict again is no use.
 const FINAL = [410, 422];
 const outboxes = new Map();
 
@@ -17,12 +17,12 @@ export function outboxOf({ workspace, reviewer, revocations }) {
   return Object.assign(outboxes.get(prefix), { revocations });
 }
 
-// Tells of a "change" in what waits, of a batch "delivered", and of one that another tab delivered: "elsewhere".
+// Emits "change" when the waiting verdicts change, "delivered" for a saved batch, and "elsewhere" when another tab saved one.
 class Outbox extends EventTarget {
   entries = new Map();
   problem = null;
-  // What did not go as the reviewer expects, until they have read it: { id, text }.
-  mishaps = [];
+  // Warnings about verdicts that were not saved or do not count, as { id, text }. They stay until dismissed.
+  warnings = [];
   #sending = null;
   #lastStamp = 0;
 
@@ -32,7 +32,7 @@ class Outbox extends EventTarget {
     addEventListener("beforeunload", (event) => {
       if ([...this.entries.values()].some((entry) => entry.onlyInMemory)) event.preventDefault();
     });
-    addEventListener("storage", ({ key, newValue }) => key?.startsWith(prefix) && !newValue && this.#tell("elsewhere"));
+    addEventListener("storage", ({ key, newValue }) => key?.startsWith(prefix) && !newValue && this.#emit("elsewhere"));
     setInterval(() => this.send(), RETRY_MS);
     this.send();
   }
@@ -48,7 +48,7 @@ class Outbox extends EventTarget {
       entry.onlyInMemory = true;
     }
     this.entries.set(key, entry);
-    // Once the rest of a chord's verdicts are in.
+    // Sending waits a moment, so that the verdicts of one keystroke go in one batch.
     queueMicrotask(() => this.send());
     return entry.submission.id;
   }
@@ -57,18 +57,18 @@ class Outbox extends EventTarget {
     return [...this.entries.values()].filter((entry) => entry.benchmark === benchmark).map((entry) => entry.submission);
   }
 
-  // Settles when everything that can be delivered has been.
+  // Returns a promise that resolves when everything that can be delivered has been.
   send() {
     if (this.#sending) return this.#sending;
-    this.#takeUpStored();
+    this.#loadStored();
     if (!this.entries.size) return Promise.resolve();
     return (this.#sending = this.#sendAll().finally(() => {
       this.#sending = null;
-      this.#tell("change");
+      this.#emit("change");
     }));
   }
 
-  #takeUpStored() {
+  #loadStored() {
     try {
       for (const key of Object.keys(localStorage)) {
         if (key.startsWith(this.prefix) && !this.entries.has(key)) {
@@ -82,7 +82,7 @@ class Outbox extends EventTarget {
   }
 
   async #sendAll() {
-    // Why a benchmark or a case is passed over this time. Neither holds up the others.
+    // The error of each benchmark or case that is skipped in this attempt, so that it does not hold up the others.
     const stuck = new Map();
     let size = BATCH;
     for (let batch; (batch = this.#nextBatch(stuck, size)).length; ) {
@@ -90,7 +90,7 @@ class Outbox extends EventTarget {
       try {
         await this.#deliver(batch);
       } catch ({ status, message }) {
-        if (!MAY_BE_ONE.includes(status)) stuck.set(first.benchmark, message);
+        if (!RETRY_SINGLY.includes(status)) stuck.set(first.benchmark, message);
         else if (batch.length > 1) size = 1;
         else if (!FINAL.includes(status)) stuck.set(first.submission.case, message);
         else this.#finish(batch, () => `was not recorded. ${message}`);
@@ -118,19 +118,19 @@ class Outbox extends EventTarget {
     }, stale);
   }
 
-  #finish(batch, mishapOf, stale = []) {
-    const mishaps = [];
+  #finish(batch, warningOf, stale = []) {
+    const warnings = [];
     for (const [key, { name, submission, onlyInMemory }] of batch) {
       this.entries.delete(key);
       if (!onlyInMemory) localStorage.removeItem(key);
-      const why = mishapOf(submission);
-      if (why) mishaps.push({ id: submission.id, text: `Your ${submission.undoes ? "undo" : submission.ruling ? "ruling" : "verdict"} on ${name ?? "a case"} ${why}` });
+      const why = warningOf(submission);
+      if (why) warnings.push({ id: submission.id, text: `Your ${submission.undoes ? "undo" : submission.ruling ? "ruling" : "verdict"} on ${name ?? "a case"} ${why}` });
     }
-    this.mishaps.push(...mishaps);
-    this.#tell("delivered", { submissions: batch.map(([, entry]) => entry.submission), failed: mishaps.map(({ id }) => id), stale });
+    this.warnings.push(...warnings);
+    this.#emit("delivered", { submissions: batch.map(([, entry]) => entry.submission), failed: warnings.map(({ id }) => id), stale });
   }
 
-  #tell(what, detail) {
+  #emit(what, detail) {
     this.dispatchEvent(new CustomEvent(what, { detail }));
   }
 }

@@ -1,10 +1,10 @@
 // The Review page.
 
 import { followLinks } from "./dom.js";
-import { Hand } from "./hand.js";
+import { Queue } from "./queue.js";
 import { Judging } from "./judging.js";
 
 export function mount(root, component, signal) {
   followLinks(root, component);
-  new Judging(root, component.data, signal, Hand);
+  new Judging(root, component.data, signal, Queue);
 }

@@ -5,7 +5,7 @@
 
 import { chip, el, fill, plain } from "./dom.js";
 import { LABELS } from "./keys.js";
-import { written } from "./text.js";
+import { renderText } from "./text.js";
 
 const LONG_VALUE = 60;
 const WIDEST_CELL = 30;
@@ -72,17 +72,17 @@ export class RowList {
     }
   }
 
-  #written(parts, card) {
-    return written(parts, this.typeset && card.formulas);
+  #renderText(parts, card) {
+    return renderText(parts, this.typeset && card.formulas);
   }
 
   #value(parts, option, card) {
     // Beside their options' texts, which of two letters differs needs no mark.
-    const shown = option ? [el("b.letter", {}, plain(parts)), " ", this.#written([[option, ""]], card)] : this.#written(parts, card);
+    const shown = option ? [el("b.letter", {}, plain(parts)), " ", this.#renderText([[option, ""]], card)] : this.#renderText(parts, card);
     return el(".value.literal", {}, shown);
   }
 
-  // The reference that leads, and what is marked in it, are the current row's.
+  // The reference shown first, and its highlights, belong to the current row.
   #fillHead(card) {
     const head = this.#heads.get(card.section);
     if (card.asks !== "answer") return fill(head, el("h2.asks", {}, HEADINGS[card.asks]));
@@ -90,7 +90,7 @@ export class RowList {
     const reference = {
       given: () => [
         this.#value(nearest, card.reference_option, card),
-        others.length && el(".others", {}, aside("or "), others.map((other) => el("span.other", {}, this.#written(other, card)))),
+        others.length && el(".others", {}, aside("or "), others.map((other) => el("span.other", {}, this.#renderText(other, card)))),
       ],
       "not-stated": () => aside("Not stated: the model should say so"),
       none: () => aside("None: use your own judgement"),
@@ -107,7 +107,7 @@ export class RowList {
 
   // A row that repeats the answer above it shows that answer in its own sentence.
   #answer(card, repeats) {
-    const sentence = (parts) => parts.length > 0 && el(".sentence", {}, this.#written(parts, card));
+    const sentence = (parts) => parts.length > 0 && el(".sentence", {}, this.#renderText(parts, card));
     const reply = plain(card.reply).trim();
     const content = {
       figure: () => [sentence(card.answer), card.working && el(".working", {}, `It may follow from the source: ${card.working}`)],
@@ -123,7 +123,7 @@ export class RowList {
   }
 }
 
-// The same in every row of a section, so that cells stand under each other.
+// The columns are the same in every row of a section, so that cells line up.
 function columnWidths(lineItems) {
   const longest = (at) => Math.max(...lineItems.flatMap(({ columns, reference, reply }) => [columns, reference, reply].map((row) => row?.[at]?.length ?? 0)));
   return lineItems[0].columns.map((_, at) => `minmax(0, ${Math.min(longest(at), WIDEST_CELL) + 4}fr)`).join(" ");

@@ -3,7 +3,7 @@
 import { request, reviewUrl } from "./api.js";
 import { el, fill, plain, scrollToMark } from "./dom.js";
 import { RowList } from "./rows.js";
-import { written } from "./text.js";
+import { renderText } from "./text.js";
 import { Viewer } from "./viewer.js";
 
 const LONG_QUESTION = 160;
@@ -11,7 +11,7 @@ const SCROLL_STEP = 120;
 // A table laid out with spaces keeps its columns only in a fixed-width font.
 const COLUMN_GAP = /\S {3,}[-($€£]?\d/g;
 const MARKS = { key: "reference", near: "its words", answer: "answer" };
-// In the order in which the arrows take them, unless the reviewer has chosen.
+// The arrow keys scroll the first of these panes that they can, unless the reviewer has chosen one.
 const panesOf = ({ field }) => [...(["answer", "reading"].includes(field) ? ["reply", "document", "source"] : ["document", "source", "reply"]), "question", "list"];
 const isAllInRow = ({ asks, answer, reply }) => asks === "answer" && plain(answer).trim() === plain(reply).trim();
 
@@ -68,7 +68,7 @@ export class SheetView {
     this.#panes = { list: { body: this.list.node, hint: el("span") } };
     const prose = () => el(".scroller.literal", { tabindex: 0 });
     const asked = this.#pane("question", asks === "answer" ? (question ? "Question" : "Item") : question ? "Instruction" : "Item", prose());
-    fill(asked.body, written([[question ?? "", ""]], this.typeset && formulas));
+    fill(asked.body, renderText([[question ?? "", ""]], this.typeset && formulas));
     fill(asked.tools, el("span.faint.about", {}, rows.length > 1 ? `${item} · ${rows.length} rows` : item));
     asked.node.classList.toggle("long", field !== "answer" || question?.length > LONG_QUESTION);
     const texts = [source.length && this.#pane("source", "Source", prose()).node, !cards.every(isAllInRow) && this.#pane("reply", "Whole reply", prose()).node].filter(Boolean);
@@ -96,7 +96,7 @@ export class SheetView {
     this.node.classList.add("with-question");
     this.node.prepend(el(".column", {}, node));
     if (overflows(body)) this.node.classList.add("wide");
-    // Two columns of text are no good to scroll.
+    // Text that needs scrolling is hard to read in two columns.
     if (overflows(body)) body.classList.add("split");
     if (body.scrollWidth > body.clientWidth + 2 || overflows(body)) body.classList.remove("split");
   }
@@ -104,9 +104,9 @@ export class SheetView {
   #fillEvidence(card) {
     const { reply, source, document } = this.#panes;
     const showWhole = () => this.#showWhole(card);
-    if (reply) fill(reply.body, written(card.reply, this.typeset && card.formulas, showWhole));
+    if (reply) fill(reply.body, renderText(card.reply, this.typeset && card.formulas, showWhole));
     if (source) {
-      fill(source.body, written(card.source, null, showWhole));
+      fill(source.body, renderText(card.source, null, showWhole));
       source.body.classList.toggle("aligned", plain(card.source).match(COLUMN_GAP)?.length >= 3);
       fill(source.tools, legend(card.source.map(([, mark]) => mark), card.asks === "figure" ? { key: "nearest", near: "near" } : MARKS));
     }

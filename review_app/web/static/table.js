@@ -1,4 +1,4 @@
-// A table of cases. The choice is a line and never a position, so sorting and new lines cannot move it.
+// A table of cases. It remembers the chosen line and not its index, so sorting and new lines cannot move the choice.
 
 import { chip, el, fill } from "./dom.js";
 

@@ -6,7 +6,7 @@ const MATHML = "http://www.w3.org/1998/Math/MathML";
 const finders = new WeakMap();
 
 // `formulas` has the MathML of each raw text. Without it the text stays raw.
-export function written(parts, formulas, showWhole) {
+export function renderText(parts, formulas, showWhole) {
   const text = plain(parts);
   let end = 0;
   const spans = parts.map(([piece, mark]) => ({ start: end, end: (end += piece.length), mark }));

@@ -32,7 +32,7 @@ export function prefetchDocument(benchmark, card) {
   if (card.document?.pages) pageImage(benchmark, card, firstPage(card));
 }
 
-// One a sheet. Its pages are asked for under the first row's case, so they load once.
+// Each sheet has one viewer. It requests pages under the first row's case, so they load only once.
 export class Viewer {
   constructor(benchmark, card) {
     Object.assign(this, { benchmark, card, first: card, zoom: 1, fitted: 100, top: 0, left: 0 }, views.get(card.item));

@@ -14,7 +14,7 @@ export function mount(root, { data }, signal) {
     unsaved.textContent = `${outbox.entries.size} unsaved`;
   };
   outbox.addEventListener("change", showUnsaved, { signal });
-  if (data.logged_in && data.role === "owner") leaveWithLogin(outbox, signal);
+  if (data.logged_in && data.role === "owner") reloadWhenLoggedOut(outbox, signal);
   const name = data.logged_in
     ? el("span.name", { title: `Logged in as ${data.role}` }, data.reviewer)
     : el("button.name", { title: "Your verdicts carry this name. Click to change it.", click: () => rename(data.reviewer, outbox) }, data.reviewer);
@@ -22,8 +22,8 @@ export function mount(root, { data }, signal) {
   fill(root, el(".visitor", {}, unsaved, name, data.logged_in && el("a", { href: "/logout", click: stay }, "Log out")));
 }
 
-// An owner's page stays on screen no longer than their access. The queue tells of that itself.
-function leaveWithLogin(outbox, signal) {
+// Reloads an owner's page once their access has ended. The Review page reports that by itself.
+function reloadWhenLoggedOut(outbox, signal) {
   const timer = setInterval(async () => {
     if (document.hidden || outbox.entries.size || location.pathname === "/review") return;
     await request("/manifest.json", null, { cache: "no-store" }).catch(() => {});

@@ -1,6 +1,6 @@
-// The deck of one past verdict that is open for change.
+// The row source for one past verdict that the reviewer has reopened to change it.
 
-export class Revisit {
+export class Reopened {
   via = "history";
   slot = "given";
 

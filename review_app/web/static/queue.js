@@ -1,4 +1,4 @@
-// The Review page's deck: the sheet on screen, and those fetched ahead of it.
+// The Review page's row source. It holds the sheet on screen and those fetched ahead of it.
 
 import { newId, request, reviewUrl } from "./api.js";
 import { Progress } from "./progress.js";
@@ -8,7 +8,7 @@ import { prefetchDocument } from "./viewer.js";
 const SIZE = 10;
 const REFILL_AT = { cases: 6, sheets: 2 };
 const MOST_LISTED = 2000;
-// The server's HOLD_SECONDS.
+// How long the server reserves a case. It must equal HOLD_SECONDS there.
 const HOLD_MS = 300000;
 const RENEW_MS = 10000;
 const COUNTED_AS = { open: "for_you", judged: "judged_by_you", skipped: "skipped_by_you" };
@@ -16,7 +16,7 @@ const COUNTED_AS = { open: "for_you", judged: "judged_by_you", skipped: "skipped
 const stateOf = ({ given, skipped }) => (given ? "judged" : skipped ? "skipped" : "open");
 const noSkips = () => ({ skip: new Set(), unskip: new Set(), unskipAll: false });
 
-export class Hand {
+export class Queue {
   slot = "given";
   canSkip = true;
   hasHistory = true;
@@ -24,13 +24,13 @@ export class Hand {
   row = null;
   counts = null;
   problem = null;
-  // Away for longer than a hold lasts: the cases may be a colleague's by now.
+  // True once the reviewer has been idle for longer than a reservation lasts, so a colleague may have the cases.
   paused = false;
   #dealt = [];
-  // Judged or skipped here, though the latest deal may still list them.
+  // The cases judged or skipped in this tab, which the server's latest response may still list.
   #done = new Set();
-  // What happened here since the latest request left, which its answer cannot know.
-  #meanwhile = [];
+  // The changes made since the latest request was sent, which its response cannot reflect.
+  #unconfirmed = [];
   #skips = noSkips();
   #tab = newId();
   #activeAt = Date.now();
@@ -45,7 +45,7 @@ export class Hand {
     this.status = this.progress.node;
   }
 
-  // The reviewer has moved, scrolled or typed.
+  // Notes that the reviewer has moved the pointer, scrolled or typed.
   touch() {
     this.#pauseIfAway();
     this.#activeAt = Date.now();
@@ -67,7 +67,7 @@ export class Hand {
   // A row has been judged, skipped or brought back. `before` is what it was.
   changed(row, before, ms) {
     const change = { case: row.card.case, from: stateOf(before), to: stateOf(row) };
-    this.#meanwhile.push(change);
+    this.#unconfirmed.push(change);
     this.#recount(change);
     this.#done[change.to === "open" ? "delete" : "add"](change.case);
     if (ms) this.progress.time(ms);
@@ -120,7 +120,7 @@ export class Hand {
     this.#askedAt = Date.now();
     const [skips, had, unsent, resuming] = [this.#skips, this.#held(), this.outbox.waiting(this.benchmark), this.#resuming];
     this.#skips = noSkips();
-    this.#meanwhile = [];
+    this.#unconfirmed = [];
     try {
       this.#merge(await this.#deal(this.paused ? 0 : SIZE, had, skips), had, unsent);
       this.problem = null;
@@ -131,14 +131,14 @@ export class Hand {
     }
     this.#asking = false;
     if (resuming) this.#resuming = false;
-    // What is on screen never changes under the reviewer's hand.
+    // A sheet that the reviewer is looking at is never replaced.
     if (!this.row || (this.row.gone && document.hidden)) this.#openNext();
     this.onChange();
     if (this.#askAgain && (!this.problem || this.#resuming)) this.refresh();
     this.#prefetch();
   }
 
-  // Lets others have the cases at once, and not only when the hold lapses.
+  // Releases the reserved cases now, so that colleagues need not wait for the reservation to expire.
   release() {
     this.#askAgain = false;
     this.#deal(0, [], this.#skips, { keepalive: true }).catch(() => {});
@@ -193,8 +193,8 @@ export class Hand {
   #merge({ cases, cards, counts }, had, unsent) {
     const known = new Map([...had, ...cards].map((card) => [card.case, card]));
     const dealt = new Map(cases.filter((id) => known.has(id)).map((id) => [id, known.get(id)]));
-    // On these the page knows better than the answer.
-    const ours = new Set([...unsent, ...this.#meanwhile].map((each) => each.case));
+    // For these cases the page's own state is newer than the response.
+    const ours = new Set([...unsent, ...this.#unconfirmed].map((each) => each.case));
     this.#dealt = [...this.#waiting().filter((card) => ours.has(card.case) && !dealt.has(card.case)), ...dealt.values()];
     this.#done = new Set([...this.#done].filter((id) => ours.has(id)));
     for (const row of this.rows.filter(({ card, given, skipped }) => !given && !skipped && !ours.has(card.case))) {
@@ -203,7 +203,7 @@ export class Hand {
       else row.gone = now.basis !== row.card.basis && "Its question, source or reference has changed, and it will come back.";
     }
     this.counts = counts;
-    this.#meanwhile.forEach((change) => this.#recount(change));
+    this.#unconfirmed.forEach((change) => this.#recount(change));
   }
 
   #recount({ from, to }) {
