@@ -1,125 +1,124 @@
 """The frame around every page: who is here, on which benchmark, and which pages they get."""
 
+import json
 from functools import partial
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import streamlit as st
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
-from review_app.ledger.access import Role
 from review_app.store.settings import BadGrid
-from review_app.web import places
 from review_app.web.components import DESTINATION, PARTS_SHOWN, mount, show
 from review_app.web.identity import Visitor
 from review_app.web.jobs import Jobs
-from review_app.web.pages import home
-from review_app.web.responses import render
+from review_app.web.navigation import GROUPS, REVIEWERS_GROUPS, Page
+from review_app.web.rendering import render
 from review_app.web.settings import ServerSettings
-from review_app.web.visit import OUTCOME, Visit, address
+from review_app.web.visit import FLASH, Visit, address, flash
 
 _BENCHMARK = "benchmark"
 
 
 def show_desk(desk: Desk, first_benchmark: str | None, server: ServerSettings, jobs: Jobs) -> None:
-    logo = render("logo.svg")
-    st.set_page_config(page_icon=logo, layout="wide")
+    """Draw the header and the page that the address names. Streamlit calls this at every rerun."""
+    st.set_page_config(page_icon=render("logo.svg"), layout="wide")
     st.html(f"<style>{render('shell.css')}</style>")
     st.session_state[PARTS_SHOWN] = 0
-    visitor, names = _visitor(), desk.benchmarks()
+    # The guard says who this is. Without the guard there is no visitor, and this fails.
+    visitor, names = Visitor(*json.loads(str(st.user["visitor"]))), desk.benchmarks()
     chosen = _chosen_benchmark(names, first_benchmark)
     visit = Visit(desk.using(chosen, author=visitor.name), visitor, server, jobs)
+    groups = GROUPS if visitor.is_owner else REVIEWERS_GROUPS
     pages = {
-        place.path: st.Page(
-            partial(_show_page, place, visit, bool(names)),
-            title=place.title,
-            url_path=place.path,
-            default=place.path == places.HOME.path,
+        page.path: st.Page(
+            partial(show_page, page, visit, chosen),
+            title=page.title,
+            url_path=page.path or "home",
+            default=not page.path,
         )
-        for place in (places.FOR_OWNERS if visit.is_owner else places.FOR_REVIEWERS)
+        for group in groups.values()
+        for page in group
     }
-    page = st.navigation(list(pages.values()), position="hidden")
-    st.set_page_config(page_title=" · ".join(filter(None, (page.title, chosen, "Arbiter"))))
+    current = st.navigation(list(pages.values()), position="hidden")
+    st.set_page_config(page_title=" · ".join(filter(None, (current.title, chosen, "Arbiter"))))
     if destination := st.session_state.pop(DESTINATION, None):
-        parts = urlsplit(destination)
-        wanted = pages.get(parts.path.strip("/") or places.HOME.path, page)
-        st.switch_page(wanted, query_params=dict(parse_qsl(parts.query)))
-    _show_navigation(visit, page.url_path or places.HOME.path, chosen)
+        url = urlsplit(destination)
+        st.switch_page(pages.get(url.path.strip("/"), current), query_params=parse_qsl(url.query))
+    _show_navigation(GROUPS if visitor.is_owner else {}, current.url_path, chosen)
     _show_corner(visit, names, chosen)
-    page.run()
-
-
-def _visitor() -> Visitor:
-    """As the guard told Streamlit. Without the guard there is no name, and this fails."""
-    return Visitor(unquote(str(st.user["name"])), Role(str(st.user["role"])), st.user["logged_in"] == "True")
+    current.run()
 
 
 def _chosen_benchmark(names: list[str], first: str | None) -> str | None:
-    """The address decides, so that a link and a reload keep it. Streamlit clears it between pages."""
-    wishes = (asked := st.query_params.get("b"), st.session_state.get(_BENCHMARK), first, *names)
-    chosen = st.session_state[_BENCHMARK] = next((name for name in wishes if name in names), None)
-    if asked and chosen and asked != chosen:
-        st.session_state[OUTCOME] = "bad", f"There is no benchmark {asked!r}. This is {chosen}."
-    if chosen and asked != chosen and (asked or len(names) > 1):
-        st.query_params["b"] = str(chosen)
+    """Return the benchmark that the address names, so that a link and a reload keep it.
+
+    Streamlit clears the address between pages, so the session remembers it too.
+    """
+    candidates = (asked := st.query_params.get("b"), st.session_state.get(_BENCHMARK), first, *names)
+    chosen = st.session_state[_BENCHMARK] = next((name for name in candidates if name in names), None)
+    if chosen and asked != chosen and (asked or names[1:]):
+        st.query_params["b"] = chosen
+        if asked:
+            flash(f"There is no benchmark {asked!r}. This is {chosen}.", "bad")
     return chosen
 
 
-def _show_page(place: places.Place, visit: Visit, has_benchmark: bool) -> None:
+def show_page(page: Page, visit: Visit, benchmark: str | None) -> None:
+    """Draw the last action's message and the `page`, or say why the page cannot be shown."""
     with st.container(key="outcome"):
-        if outcome := st.session_state.pop(OUTCOME, None):
-            mount(
-                "panel",
-                f"outcome-{outcome[0]}",
-                {"html": render("outcome.html", tone=outcome[0], text=outcome[1])},
-            )
+        if message := st.session_state.pop(FLASH, None):
+            show("flash", *message, key=f"outcome-{message[1]}")
     try:
-        (place.show if has_benchmark or not place.needs_benchmark else home.show_empty)(visit)
+        if benchmark or not page.needs_benchmark:
+            page.show(visit)
+        elif visit.visitor.is_owner:
+            show(
+                "empty",
+                "No benchmark yet",
+                "Start one, and bring its questions or answers.",
+                "/",
+                "Start a benchmark",
+            )
+        else:
+            show(
+                "empty", "No benchmark yet", "There will be cases to review once an owner has added answers."
+            )
     except (ArbiterError, OSError) as error:
         show("heading", "This page cannot be shown")
-        if not visit.is_owner:
-            return show("notice", "The benchmark cannot be read. Please tell an owner.", "bad")
-        mend = visit.address("settings") if isinstance(error, BadGrid) else ""
-        show("notice", str(error), "bad", mend, "Mend it in Settings")
-    return None
+        if visit.visitor.is_owner:
+            show(
+                "notice",
+                error,
+                "bad",
+                isinstance(error, BadGrid) and visit.address("settings"),
+                "Mend it in Settings",
+            )
+        else:
+            show("notice", "The benchmark cannot be read. Please tell an owner.", "bad")
 
 
-def _show_navigation(visit: Visit, current: str, benchmark: str | None) -> None:
-    def link(place: places.Place) -> str:
-        return address("" if place is places.HOME else place.path, b=benchmark)
-
-    groups = places.GROUPS if visit.is_owner else {}
-    html = render("navigation.html", groups=groups, current=current, link=link)
-    has_pages = any(
-        len(group) > 1 and current in (place.path for place in group) for group in groups.values()
-    )
-    st.html(f"<style>:root {{ --header: {78 if has_pages else 46}px; }}</style>")
-    mount("navigation", "navigation", {"html": html})
+def _show_navigation(groups: dict[str, list[Page]], current: str, benchmark: str | None) -> None:
+    has_second_row = any(page.path == current for group in groups.values() if group[1:] for page in group)
+    st.html(f"<style>:root {{ --header: {78 if has_second_row else 46}px; }}</style>")
+    html = render("navigation.html", groups=groups, current=current, link=partial(address, b=benchmark))
+    mount("navigation", {"html": html})
 
 
 def _show_corner(visit: Visit, names: list[str], chosen: str | None) -> None:
+    """Draw the choice of benchmark and the visitor's name, at the top right."""
     key = f"benchmark:{chosen}"
-
-    def switch() -> None:
-        st.query_params.from_dict({"b": st.session_state[key]})
-
     with st.container(
         key="corner", horizontal=True, vertical_alignment="center", width="content", wrap=False, gap="xsmall"
     ):
-        if chosen and len(names) > 1:
+        if chosen and names[1:]:
             st.selectbox(
                 "Benchmark",
                 names,
                 names.index(chosen),
                 key=key,
-                on_change=switch,
+                on_change=lambda: st.query_params.from_dict({"b": st.session_state[key]}),
                 label_visibility="collapsed",
                 width=150,
             )
-        visitor = visit.visitor
-        mount(
-            "visitor",
-            "visitor",
-            visit.sender | {"role": visitor.role, "logged_in": visitor.logged_in},
-            "content",
-        )
+        mount("visitor", visit.outbox_data | visit.visitor._asdict(), width="content")

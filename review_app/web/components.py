@@ -1,44 +1,47 @@
-"""The desk's own Streamlit components: plain JavaScript modules in `static/`, with no build step."""
+"""The desk's own Streamlit components. Each is a JavaScript module in `static/`, with no build step."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
-from jinja2.runtime import Macro
 
-from review_app.reports.html import environment
-from review_app.web.responses import render
+from review_app.web.rendering import TEMPLATES, render
 
 DESTINATION = "destination"
 """The session's key for an address that a link asked for. The app goes there at its next run."""
 PARTS_SHOWN = "parts_shown"
+"""The session's key for the number of parts drawn in this run, which gives each a key of its own."""
+
+_MACROS = {
+    name: macro
+    for file in TEMPLATES.list_templates()
+    if file.startswith("parts/")
+    for name, macro in vars(TEMPLATES.get_template(file).module).items()
+}
+
+row = partial(st.container, horizontal=True, vertical_alignment="bottom")
+"""Return a container that puts its controls side by side."""
 
 
-def mount(module: str, key: str, data: dict[str, Any], width: Any = "stretch") -> None:
-    def remember_link() -> None:
-        go_to(st.session_state[key].get("go"))
+def mount(module: str, data: dict[str, Any], key: str = "", **options: Any) -> None:
+    """Draw the component `static/MODULE.js` with this `data`. Give a `key` if a page has several of it."""
+    key = key or module
 
-    _component(module)(key=key, data=data, width=width, on_go_change=remember_link)
+    def follow_link() -> None:
+        st.session_state[DESTINATION] = st.session_state[key].get("go")
 
-
-def go_to(address: str) -> None:
-    st.session_state[DESTINATION] = address
-
-
-def show(part: str, *arguments: object, key: str | None = None, **options: object) -> None:
-    """Draw a macro of any template in `templates/parts`. In a fragment, which reruns alone, give a `key`."""
-    macro = _macros()[part]
-    st.session_state[PARTS_SHOWN] = number = st.session_state.get(PARTS_SHOWN, 0) + 1
-    mount("panel", key or f"{part}-{number}", {"html": str(macro(*arguments, **options))})
+    _component(module)(key=key, data=data, on_go_change=follow_link, **options)
 
 
-@cache
-def _macros() -> dict[str, Macro]:
-    templates = environment("review_app.web")
-    files = templates.list_templates(filter_func=lambda name: name.startswith("parts/"))
-    exported = (vars(templates.get_template(file).module) for file in files)
-    return {name: part for parts in exported for name, part in parts.items() if isinstance(part, Macro)}
+def show(part: str, *arguments: object, key: str = "", **options: object) -> None:
+    """Draw the macro named `part`, from any template in `templates/parts`, with these arguments.
+
+    In a fragment or a dialog, which reruns alone, give a `key`.
+    """
+    st.session_state[PARTS_SHOWN] += 1
+    html = _MACROS[part](*arguments, **options)
+    mount("panel", {"html": str(html)}, key or f"{part}-{st.session_state[PARTS_SHOWN]}")
 
 
 @cache

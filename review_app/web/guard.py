@@ -1,22 +1,27 @@
-"""The guard around everything served. Streamlit leaves its websocket, media and metrics open."""
+"""Access control around everything served. Streamlit itself leaves its websocket, media and metrics open."""
 
+import json
 import re
-from urllib.parse import quote
+from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from review_app.errors import ArbiterError
-from review_app.ledger.access import LOGIN_SECONDS, Role
+from review_app.ledger.access import LOGIN_SECONDS
 from review_app.web.identity import Authenticator, Visitor
-from review_app.web.responses import NO_STORE, refusal
+from review_app.web.rendering import NO_STORE, refusal
 from review_app.web.settings import ServerSettings
 
-IDENTITY_HEADERS = {f"x-arbiter-{part}": part for part in Visitor._fields}
-"""How the guard tells Streamlit who is there. A browser's own are removed."""
+VISITOR_HEADER = "x-arbiter-visitor"
+"""Tells Streamlit who is there. The guard overwrites any that a browser sends."""
 
 _PUBLIC = re.compile(r"/invite/[\w-]+|/_stcore/health")
 # Whatever is not named here is for owners, so a route added later starts closed.
@@ -31,7 +36,7 @@ _RESPONSE_HEADERS = {
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
 }
-_POLICY_VIOLATION = 1008
+_CLOSE_WEBSOCKET = WebSocketClose(WS_1008_POLICY_VIOLATION)
 _NOT_LOGGED_IN = (
     "You are not logged in. Ask an owner of this desk for an invitation link. "
     "An owner gets their own with `arbiter invite THEIR-NAME`, where the desk runs."
@@ -42,100 +47,94 @@ _NO_TOKEN = (
 )
 
 
-class _Denied(Exception):
-    def __init__(self, status: int, message: str) -> None:
-        self.status, self.message = status, message
-
-
+@dataclass(frozen=True)
 class Guard:
-    def __init__(self, app: ASGIApp, settings: ServerSettings, authenticator: Authenticator) -> None:
-        self._app, self._settings, self._authenticator = app, settings, authenticator
+    """ASGI middleware that refuses a request, or passes it on with its visitor as `request.user`."""
+
+    app: ASGIApp
+    settings: ServerSettings
+    authenticator: Authenticator
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
-        connection = HTTPConnection(scope)
+            return await self.app(scope, receive, send)
+        connection, is_websocket, app = HTTPConnection(scope), scope["type"] == "websocket", self.app
         try:
             self._require_own_site(connection)
-            visitor = None if _PUBLIC.fullmatch(scope["path"]) else await self._admitted(connection)
-        except _Denied as denied:
-            if scope["type"] == "websocket":
-                return await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
-            return await refusal(connection, denied.status, denied.message)(scope, receive, _hardened(send))
-        if visitor and not visitor.logged_in and _opens_the_link(connection):
-            return await self._keeping_the_token(connection)(scope, receive, _hardened(send))
-        if scope["type"] == "websocket":
-            receive = self._rechecking(connection, visitor, receive, send)
-        return await self._app(_introduced(scope, visitor), receive, _hardened(send))
+            visitor = scope["user"] = (
+                None if _PUBLIC.fullmatch(scope["path"]) else await self._admit(connection)
+            )
+        except HTTPException as denied:
+            app = _CLOSE_WEBSOCKET if is_websocket else refusal(connection, denied.status_code, denied.detail)
+        else:
+            MutableHeaders(scope=scope)[VISITOR_HEADER] = json.dumps(visitor)
+            if is_websocket:
+                receive = self._rechecking(connection, receive, send)
+            elif visitor and not visitor.logged_in and _opens_the_link(connection):
+                app = self._move_token_to_cookie(connection)
+        return await app(scope, receive, _hardened(send))
 
-    def _keeping_the_token(self, connection: HTTPConnection) -> Response:
-        """Move the token from the address, where it would be copied along with a link, to a cookie."""
+    def _move_token_to_cookie(self, connection: HTTPConnection) -> Response:
+        """Redirect to the address without the token, where it would be copied along with a link."""
         url = connection.url.remove_query_params("token")
         response = RedirectResponse(
-            str(url.replace(scheme="", netloc="", path="/" + url.path.lstrip("/\\"))), 303, NO_STORE
+            url.replace(scheme="", netloc="", path="/" + url.path.lstrip("/\\")), 303, NO_STORE
         )
         response.set_cookie(
-            *self._authenticator.token_cookie(connection), LOGIN_SECONDS, httponly=True, samesite="lax"
+            *self.authenticator.token_cookie(connection), LOGIN_SECONDS, httponly=True, samesite="lax"
         )
         return response
 
     def _require_own_site(self, connection: HTTPConnection) -> None:
         headers = connection.headers
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self._settings.knows_host(host):
-            raise _Denied(403, "The desk is not served under this name. Its owner can add it with --url.")
+        if not self.settings.knows_host(host):
+            raise HTTPException(
+                403, "The desk is not served under this name. Its owner can add it with --url."
+            )
         embedded_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             headers.get("sec-fetch-mode") not in ("navigate", "websocket")
         )
-        if embedded_elsewhere or (origin is not None and not self._settings.knows_origin(origin, host)):
-            raise _Denied(403, "The desk takes no requests from other sites.")
+        if embedded_elsewhere or (origin is not None and not self.settings.knows_origin(origin, host)):
+            raise HTTPException(403, "The desk takes no requests from other sites.")
 
-    async def _admitted(self, connection: HTTPConnection) -> Visitor:
+    async def _admit(self, connection: HTTPConnection) -> Visitor:
+        """Return the visitor, or raise if there is none or their role does not reach this path."""
         try:
-            visitor = await run_in_threadpool(self._authenticator.visitor, connection)
+            visitor = await run_in_threadpool(self.authenticator.visitor, connection)
         except ArbiterError:
-            raise _Denied(503, "The desk cannot reach its ledger just now. Try again in a moment.") from None
+            raise HTTPException(
+                503, "The desk cannot reach its ledger just now. Try again in a moment."
+            ) from None
         if visitor is None:
-            raise _Denied(401, _NOT_LOGGED_IN if self._authenticator.requires_login else _NO_TOKEN)
+            raise HTTPException(401, _NOT_LOGGED_IN if self.authenticator.requires_login else _NO_TOKEN)
         path = connection.scope["path"]
-        if visitor.role != Role.OWNER and (".." in path.split("/") or not _FOR_REVIEWERS.fullmatch(path)):
-            raise _Denied(403, "This is for owners: it would show which model gave which answer.")
+        if not visitor.is_owner and (".." in path.split("/") or not _FOR_REVIEWERS.fullmatch(path)):
+            raise HTTPException(403, "This is for owners: it would show which model gave which answer.")
         return visitor
 
-    def _rechecking(
-        self, connection: HTTPConnection, visitor: Visitor | None, receive: Receive, send: Send
-    ) -> Receive:
-        """An open websocket ends with its holder's access."""
+    def _rechecking(self, connection: HTTPConnection, receive: Receive, send: Send) -> Receive:
+        """Wrap `receive`, so that an open websocket is closed once its holder's access has changed."""
 
         async def checked() -> Message:
             message = await receive()
-            if message["type"] == "websocket.receive" and not await self._is_still(connection, visitor):
-                await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
-                return {"type": "websocket.disconnect", "code": _POLICY_VIOLATION}
-            return message
+            with suppress(HTTPException):
+                if message["type"] != "websocket.receive" or await self._admit(connection) == connection.user:
+                    return message
+            await _CLOSE_WEBSOCKET(connection.scope, receive, send)
+            return {"type": "websocket.disconnect", "code": WS_1008_POLICY_VIOLATION}
 
         return checked
 
-    async def _is_still(self, connection: HTTPConnection, visitor: Visitor | None) -> bool:
-        try:
-            return await self._admitted(connection) == visitor
-        except _Denied:
-            return False
-
 
 def _opens_the_link(connection: HTTPConnection) -> bool:
+    """Return whether a browser is following the link that the desk printed when it started."""
     return "token" in connection.query_params and "text/html" in connection.headers.get("accept", "")
 
 
-def _introduced(scope: Scope, visitor: Visitor | None) -> Scope:
-    headers = [(key, value) for key, value in scope["headers"] if not key.startswith(b"x-arbiter-")]
-    if visitor:
-        told = zip(IDENTITY_HEADERS, visitor, strict=True)
-        headers += [(header.encode(), quote(str(value)).encode()) for header, value in told]
-    return {**scope, "headers": headers, "visitor": visitor}
-
-
 def _hardened(send: Send) -> Send:
+    """Wrap `send`, so that every response carries the security headers."""
+
     async def with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
             MutableHeaders(scope=message).update(_RESPONSE_HEADERS)

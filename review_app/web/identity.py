@@ -1,8 +1,7 @@
-"""Who is asking. The server alone decides it, and so the author of every event."""
+"""Decides who sent a request. Only the server decides that, and so who signs each event."""
 
 import hashlib
 import secrets
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -12,7 +11,6 @@ from starlette.requests import HTTPConnection
 from review_app.desk import Desk
 from review_app.errors import BadInput
 from review_app.ledger.access import Person, Role
-from review_app.ledger.events import person_name
 from review_app.web.settings import ServerSettings, as_address
 
 NAME_COOKIE = "arbiter_name"
@@ -21,13 +19,22 @@ _MOST_LOGINS = 10
 
 
 class Visitor(NamedTuple):
+    """The person who sent a request."""
+
     name: str
     role: Role
     logged_in: bool
     """False for someone alone on this machine, who may choose any name."""
 
+    @property
+    def is_owner(self) -> bool:
+        """Whether they may see and decide everything."""
+        return self.role == Role.OWNER
+
 
 class Authenticator:
+    """Recognises visitors by the desk's token, a login cookie or a trusted proxy's header."""
+
     def __init__(self, desk: Desk, settings: ServerSettings) -> None:
         self._desk, self._settings = desk, settings
         self._login_required = settings.is_shared
@@ -65,38 +72,39 @@ class Authenticator:
         )
 
     def visitor(self, connection: HTTPConnection) -> Visitor | None:
-        """Reads the ledger's database every time, so that a revocation holds at once."""
+        """Return who this is, or None. It reads the database each time, so a revocation holds at once."""
         if not self.requires_login:
             owner = Visitor(self._chosen_name(connection), Role.OWNER, logged_in=False)
             return owner if self._has_token(connection) else None
-        person = self._vouched_for(connection) or next(iter(self.logins(connection.cookies).values()), None)
+        person = self._named_by_proxy(connection) or next(iter(self.logins(connection).values()), None)
         return Visitor(person.name, person.role, logged_in=True) if person and not person.revoked else None
 
-    def logins(self, cookies: Mapping[str, str]) -> dict[str, Person]:
-        """The cookies that are valid at this desk, by name."""
+    def logins(self, connection: HTTPConnection) -> dict[str, Person]:
+        """Return the holder of each login cookie that is valid at this desk, by the cookie's name."""
+        cookies = connection.cookies
         names = [name for name in cookies if name.startswith(_LOGIN_COOKIE)][-_MOST_LOGINS:]
         return {name: person for name in names if (person := self._desk.access.holder(cookies[name]))}
 
-    def _vouched_for(self, connection: HTTPConnection) -> Person | None:
+    def _named_by_proxy(self, connection: HTTPConnection) -> Person | None:
         proxy, names = self._settings.proxy, connection.headers.getlist(self._settings.user_header)
         # Two values mean that the proxy passed on the browser's own header beside its own.
         if proxy and connection.client and as_address(connection.client.host) == proxy and len(names) == 1:
             with suppress(BadInput, UnicodeError):
-                return self._desk.access.admit(person_name(names[0].encode("latin-1").decode()))
+                return self._desk.access.admit(Desk.person_name(names[0].encode("latin-1").decode()))
         return None
 
     def _chosen_name(self, connection: HTTPConnection) -> str:
         try:
-            return person_name(unquote(connection.cookies.get(NAME_COOKIE, "")))
+            return Desk.person_name(unquote(connection.cookies.get(NAME_COOKIE, "")))
         except BadInput:
             return self._desk.author
 
 
 def login_cookie_name(token: str) -> str:
-    """Cookies ignore the port, so with one fixed name two desks on a host would log each other out."""
+    """Return a cookie name for this login. With a fixed one, two desks on a host would log each other out."""
     return _LOGIN_COOKIE + hashlib.sha256(token.encode()).hexdigest()[:8]
 
 
 def workspace_tag(desk: Desk) -> str:
-    """Keeps a browser's unsent verdicts from going to another workspace served at the same address."""
+    """Return an id of the workspace, so that unsent verdicts never go to another one at the same address."""
     return hashlib.sha256(str(desk.workspace).encode(errors="replace")).hexdigest()[:12]

@@ -1,4 +1,4 @@
-"""Rounds of calls that a page started. They belong to the server, and so outlast the tab."""
+"""Rounds of model calls that a page started. They run in the server, and so outlast the browser tab."""
 
 import threading
 from collections.abc import Callable
@@ -6,63 +6,66 @@ from dataclasses import dataclass, field
 
 from review_app.calling.calls import Called
 from review_app.errors import ArbiterError, Refused
-
-Asking = Callable[..., Called]
-"""`Desk.run` or `Desk.advise`, with what to ask already given."""
+from review_app.web.rendering import worded
 
 
 @dataclass(eq=False)
 class Job:
+    """One round of calls, from its plan to its result."""
+
     title: str
     author: str
     advises: bool
-    ask: Asking
+    budget: float | None
+    ask: Callable[..., Called]
+    """`Desk.run` or `Desk.advise`, with the model and the options already given."""
+    plan: Called
+    """The plan that is on screen. The round makes no more calls than that."""
     stop: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
-    progress: tuple[str, int, int | None] = ("Starting", 0, None)
-    agreed: Called | None = None
-    """The plan that was on screen. The round makes no more calls than that."""
-    result: Called | None = None
-    error: str | None = None
+    progress: tuple[object, ...] = ("Starting", 0, None)
+    """What is being done, how many calls are done, and their total."""
+    result: Called | str = "It ended on a fault of the desk, which its terminal shows."
+    """Once it has ended, what came of the calls, or else why they failed."""
 
-    def carry_out(self) -> None:
+    def run(self) -> None:
+        """Make the calls, and keep the result."""
         try:
-            self.result = self.ask(progress=self._note, stop=self.stop, agreed=self.agreed)
+            self.result = self.ask(progress=self._note, stop=self.stop, agreed=self.plan)
         except (ArbiterError, OSError) as error:
-            self.error = str(error)
+            # Only the text is kept. The error's traceback would keep the round's connections and threads.
+            self.result = worded(error)
         finally:
             self.ended.set()
 
-    def _note(self, doing: str, done: int, total: int | None) -> None:
-        self.progress = doing, done, total
+    def _note(self, *progress: object) -> None:
+        self.progress = progress
 
 
 class Jobs:
-    """The latest of each benchmark."""
+    """The latest job of each benchmark. Each runs in a thread that ends with it."""
 
     def __init__(self) -> None:
-        self._latest: dict[str, Job] = {}
+        self.latest: dict[str, Job] = {}
         self._lock = threading.Lock()
 
-    def latest(self, benchmark: str) -> Job | None:
-        return self._latest.get(benchmark)
-
     def running(self, benchmark: str) -> Job | None:
-        return job if (job := self.latest(benchmark)) and not job.ended.is_set() else None
+        """Return the `benchmark`'s job, if one is under way."""
+        return job if (job := self.latest.get(benchmark)) and not job.ended.is_set() else None
 
     def start(self, benchmark: str, job: Job) -> None:
-        """The same job again does nothing, so that a double click is not paid for twice."""
+        """Start a `job`. Starting it again does nothing, so that a double click is not paid for twice."""
         with self._lock:
-            if job is self.latest(benchmark) or job.ended.is_set():
+            if job is self.latest.get(benchmark) or job.ended.is_set():
                 return
             if other := self.running(benchmark):
                 raise Refused(f"{other.author} has started a round of calls meanwhile. Wait for it to end.")
-            self._latest[benchmark] = job
-        threading.Thread(target=job.carry_out).start()
+            self.latest[benchmark] = job
+        threading.Thread(target=job.run).start()
 
     def stop_all(self) -> list[Job]:
-        """Returns those that are still waiting for their calls in flight."""
-        running = [job for job in list(self._latest.values()) if not job.ended.is_set()]
+        """Tell every running job to stop, and return those jobs. They still wait for calls in flight."""
+        running = list(filter(None, map(self.running, list(self.latest))))
         for job in running:
             job.stop.set()
         return running

@@ -1,4 +1,4 @@
-"""Starting the server."""
+"""Starts the server. Streamlit's fixed options and the theme are in `.streamlit/config.toml`."""
 
 import errno
 import gc
@@ -15,48 +15,39 @@ from urllib.parse import quote
 import streamlit as st
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.web.bootstrap import load_config_options
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError, Refused
 from review_app.web.app import show_desk
-from review_app.web.guard import IDENTITY_HEADERS, Guard
+from review_app.web.guard import VISITOR_HEADER, Guard
 from review_app.web.identity import Authenticator
 from review_app.web.jobs import Jobs
-from review_app.web.responses import json_response
+from review_app.web.rendering import json_response
 from review_app.web.routes import routes
 from review_app.web.settings import ServerSettings, note_address
-from review_app.web.theme import THEME
 
 _USUAL_PORTS = range(8501, 8601)
-_STREAMLIT_OPTIONS = {
-    "browser.gatherUsageStats": False,
-    "server.headless": True,
-    "server.showEmailPrompt": False,
-    "server.fileWatcherType": "none",
-    "server.baseUrlPath": "",
-    "server.enableStaticServing": False,
-    "server.enableAgentApi": False,
-    "server.trustedUserHeaders": json.dumps(IDENTITY_HEADERS),
-    "logger.hideWelcomeMessage": True,
-    "logger.level": "warning",
-    # A full collection after every rerun costs five times the rerun itself.
-    "runner.postScriptGC": False,
-    "client.toolbarMode": "viewer",
-    "client.showErrorDetails": "none",
-    "client.showErrorLinks": "false",
-}
 
 
 def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callable[[str], None]) -> None:
-    """Serve until interrupted."""
+    """Serve the desk until interrupted. `say` prints a line for whoever started it."""
     first, jobs, authenticator = desk.named_benchmark, Jobs(), Authenticator(desk, settings)
+
+    def page() -> None:
+        show_desk(desk, first, settings, jobs)
+
+    os.environ.update(
+        STREAMLIT_SERVER_ADDRESS=settings.host,
+        STREAMLIT_SERVER_CORS_ALLOWED_ORIGINS=" ".join(settings.origins),
+        STREAMLIT_SERVER_TRUSTED_USER_HEADERS=json.dumps({VISITOR_HEADER: "visitor"}),
+    )
+    app = st.App(page, routes=routes(desk, authenticator, settings.origins))
     with _listening(settings) as listener:
         host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        # Not `App.run`: it lets X-Forwarded-For replace the address by which a proxy is trusted.
+        # `App.run` would let X-Forwarded-For replace the address by which a proxy is trusted.
         config = uvicorn.Config(
-            _application(desk, first, settings, jobs, authenticator),
+            Guard(_without_error_dialogs(app), settings, authenticator),
             proxy_headers=False,
             log_level="warning",
             timeout_graceful_shutdown=2,
@@ -77,24 +68,8 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
             job.ended.wait()
 
 
-def _application(
-    desk: Desk,
-    first_benchmark: str | None,
-    settings: ServerSettings,
-    jobs: Jobs,
-    authenticator: Authenticator,
-) -> ASGIApp:
-    def page() -> None:
-        show_desk(desk, first_benchmark, settings, jobs)
-
-    app = st.App(page, routes=routes(desk, authenticator, settings.origins))
-    place = {"server.address": settings.host, "server.corsAllowedOrigins": list(settings.origins)}
-    load_config_options(_STREAMLIT_OPTIONS | THEME | place)
-    return Guard(_without_error_dialogs(app), settings, authenticator)
-
-
 def _without_error_dialogs(app: ASGIApp) -> ASGIApp:
-    """Streamlit's "Connection error" would cover a page that works on offline, and take its keyboard.
+    """Switch off Streamlit's "Connection error" dialog, which would cover a page that still works offline.
 
     The switch is in the host's configuration, for which Streamlit has no option and allows no route.
     """
@@ -108,6 +83,7 @@ def _without_error_dialogs(app: ASGIApp) -> ASGIApp:
 
 
 def _listening(settings: ServerSettings) -> socket.socket:
+    """Return a socket that listens on the given port, or else on the first usual one that is free."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     for port in [settings.port] if settings.port else _USUAL_PORTS:
         try:
@@ -132,5 +108,5 @@ def _warm_up(desk: Desk) -> None:
 
 
 def _has_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal."""
+    """Return whether there is a display. Without one, `webbrowser` would start a text browser here."""
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

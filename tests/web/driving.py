@@ -17,6 +17,12 @@ from tests.support import ARBITER
 # The page ignores a key that comes sooner than anyone could have read the case.
 GLANCE_MS = 220
 TOKEN = "an-invented-token-0123456789"
+# Without a graphics card, drawing spinners and fades is much of what the browser does while a test waits.
+NO_ANIMATION = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition: none !important }");
+document.adoptedStyleSheets.push(sheet);
+"""
 
 
 def standing(bench):
@@ -69,6 +75,7 @@ class Tab:
     def __init__(self, context, server):
         self.page, self.server, self.faults = context.new_page(), server, []
         context.request.get(f"{server.url}/desk/dom.js?token={TOKEN}", headers={"accept": "text/html"})
+        self.page.add_init_script(NO_ANIMATION)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._check_destination)
         self.card, self.rows, self.note = map(self.page.locator, (".card", ".row", ".note"))

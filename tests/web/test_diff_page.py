@@ -22,6 +22,6 @@ def test_from_a_new_version_to_reviewing_only_what_differs(served, new_tab):
     tab.sees("No outcome differs")
 
 
-def test_one_model_has_nothing_to_compare(served, new_tab):
-    served.add({"ash": ["1"]}, ["1"])
-    new_tab(served.server).open("/diff").sees("There is nothing to compare yet")
+def test_one_model_has_nothing_to_compare(bench, headless):
+    bench.add({"ash": ["1"]}, ["1"])
+    headless("/diff").sees("There is nothing to compare yet")

@@ -65,11 +65,3 @@ def test_only_files_inside_the_benchmarks_folder_are_served(scanned, way_out):
     [row] = scanned.desk.queue()
     with pytest.raises(ArbiterError, match="missing from the benchmark's folder"):
         scanned.desk.document_page(row["case"])
-
-
-def test_in_a_pdf_with_text_the_value_is_highlighted(example):
-    invoices = example.using("invoices")
-    cards = invoices.cards([row["case"] for row in invoices.queue() if row["document"].endswith(".pdf")])
-    boxes = [box for card in cards for box in card.document.boxes]
-    assert len({box.top for box in boxes if box.mark == "key"}) > 3
-    assert all(0 < box.left < box.left + box.width < 1 and 0 < box.height < 0.05 for box in boxes)

@@ -1,4 +1,4 @@
-"""Every page with data, with none and in error; on a small screen, by keyboard and by touch."""
+"""On the example workspace: every page with data, with none and in error, by keyboard and by touch."""
 
 import re
 from pprint import pformat
@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 
 from review_app import Desk
 from review_app.example import copy_example
-from review_app.web.places import GROUPS
+from review_app.web.navigation import GROUPS
 from tests.web.driving import Server
+from tests.web.headless import PAGES
 
 SMALL = {"width": 1024, "height": 700}
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 # Not those that have a key of their own: a sheet's buttons, and the parts of a list, number or radio group.
 CONTROLS = ":is(a[href], button, input, textarea, summary):not(:disabled, [tabindex='-1'], [role=radio])"
 
@@ -36,32 +37,57 @@ def desk_at(tmp_path_factory):
 
 
 def every_page(tab, benchmark):
+    """Go through the header to each page, and yield its path once it is drawn."""
     tab.open(f"/?b={benchmark}")
-    for group, places in GROUPS.items():
-        for place in places:
-            tab.go(group if place is places[0] else place.title)
+    for group, pages in GROUPS.items():
+        for page in pages:
+            tab.go(group if page is pages[0] else page.title)
             expect(tab.page.locator("[data-stale=true]")).to_have_count(0)
             expect(tab.page.locator("h1, .empty, .card").first).to_be_visible()
             expect(tab.page.get_by_text(re.compile("Fetching"))).to_have_count(0)
             expect(tab.page.get_by_test_id("stException")).to_have_count(0)
-            yield place.path
+            yield page.path
 
 
 def barriers(page):
-    found = Axe().run(page, options=WCAG).response["violations"]
+    """Return what axe finds. Only violations leave the browser, since a full report is slow to copy."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    # Checking the contrast of every cell is slow, and a long table's later rows repeat the earlier ones.
+    later_rows = page.locator("tr:nth-child(n+41)")
+    later_rows.evaluate_all("rows => rows.forEach((row) => (row.style.display = 'none'))")
+    found = page.evaluate("options => axe.run(options).then((results) => results.violations)", WCAG)
     return [(each["id"], node["html"][:160]) for each in found for node in each["nodes"][:3]]
+
+
+def missed_by_the_tab_key(page):
+    """Press Tab until every control has had the focus, and return those that never get it."""
+    page.evaluate("() => { onkeyup = (key) => (key.composedPath()[0].reachedOn = location.href) }")
+    controls = page.locator(CONTROLS).filter(visible=True)
+    left = "nodes => nodes.filter((node) => node.reachedOn != location.href).map((node) => node.outerHTML)"
+    missed = controls.evaluate_all(left)
+    presses = 2 * len(missed) + 20
+    while missed and presses > 0:
+        for _ in range(batch := max(len(missed), 5)):
+            page.keyboard.press("Tab")
+        missed, presses = controls.evaluate_all(left), presses - batch
+    return [("not reached by Tab", html[:200]) for html in missed[:6]]
 
 
 @pytest.mark.parametrize(
     ("benchmark", "scheme"), [("invoices", "light"), ("earnings", "dark"), ("bare", "light")]
 )
-def test_every_page_fits_a_small_screen_and_passes_axe(desk_at, new_tab, benchmark, scheme):
-    tab, faults = new_tab(desk_at[0], color_scheme=scheme), {}
+def test_every_page_fits_a_small_screen_passes_axe_and_works_by_tab_key(desk_at, new_tab, benchmark, scheme):
+    tab, faults = new_tab(desk_at[0]), {}
+    tab.page.emulate_media(color_scheme=scheme)
     tab.page.set_viewport_size(SMALL)
     for path in every_page(tab, benchmark):
         expect(tab.page.get_by_text("This page cannot be shown")).to_have_count(0)
         too_wide = tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth")
-        if found := [*["too wide"] * too_wide, *barriers(tab.page)]:
+        found = [*["too wide"] * too_wide, *barriers(tab.page)]
+        if benchmark == "invoices":
+            found += missed_by_the_tab_key(tab.page)
+        if found:
             faults[path] = found
     assert not faults, pformat(faults)
 
@@ -82,7 +108,7 @@ def test_dialogs_tabs_previews_and_refusals_pass_axe(desk_at, new_tab):
     def scan(text):
         tab.sees(text)
         tab.settled().page.wait_for_function(
-            "!document.getAnimations().some((a) => a.playState == 'running')"
+            "!document.getAnimations().some((a) => a.playState == 'running')", polling=100
         )
         if found := barriers(tab.page):
             faults[text] = found
@@ -115,11 +141,14 @@ def test_dialogs_tabs_previews_and_refusals_pass_axe(desk_at, new_tab):
     assert not faults, pformat(faults)
 
 
-def test_a_broken_grid_is_named_on_every_page_that_needs_it_and_mended_in_settings(desk_at, new_tab):
-    tab = new_tab(desk_at[0])
-    for path in every_page(tab, "broken"):
+def test_a_broken_grid_is_named_on_every_page_that_needs_it_and_mended_in_settings(
+    desk_at, new_tab, headless
+):
+    for path in PAGES:
+        page = headless(path, desk_at[1].using("broken"))
         if path not in ("add", "people", "runs", "audit"):
-            tab.sees("Did you mean 'rank_by'?")
+            page.sees("Did you mean 'rank_by'?")
+    tab = new_tab(desk_at[0]).open("/publish?b=broken")
     tab.click("Mend it in Settings", "link")
     tab.fill("benchmark.toml", "rank_by = 'score'")
     tab.click("Show the effect of this text")
@@ -134,21 +163,6 @@ def tab_to(tab, target):
             return
         tab.page.keyboard.press("Tab")
     raise AssertionError(f"The keyboard does not reach {target}")
-
-
-def test_the_tab_key_stops_at_every_control_of_every_page(desk_at, new_tab):
-    tab, missed = new_tab(desk_at[0]), {}
-    for path in every_page(tab, "invoices"):
-        tab.page.evaluate("() => { onkeyup = (key) => (key.composedPath()[0].reachedOn = location.href) }")
-        controls = tab.page.locator(CONTROLS).filter(visible=True)
-        for _ in range(2 * controls.count() + 20):
-            tab.page.keyboard.press("Tab")
-        left = (
-            "nodes => nodes.filter((node) => node.reachedOn != location.href).map((node) => node.outerHTML)"
-        )
-        if unreached := controls.evaluate_all(left):
-            missed[path] = [html[:200] for html in unreached[:6]]
-    assert not missed, pformat(missed)
 
 
 def test_the_keyboard_alone_reaches_every_page_and_saves_a_setting(desk_at, new_tab):
@@ -195,3 +209,52 @@ def test_answers_and_disputes_list_a_screenful_beside_the_case(desk_at, new_tab)
         tab.open(f"/{path}?b=invoices").card.wait_for()
         expect(tab.page.locator(".cases tbody tr").nth(17)).to_be_in_viewport()
         expect(tab.page.locator(".keys")).to_be_in_viewport(ratio=1)
+
+
+def test_in_a_pdf_with_text_the_value_is_highlighted(desk_at):
+    invoices = desk_at[1].using("invoices")
+    cards = invoices.cards([row["case"] for row in invoices.queue() if row["document"].endswith(".pdf")])
+    boxes = [box for card in cards for box in card.document.boxes]
+    assert len({box.top for box in boxes if box.mark == "key"}) > 3
+    assert all(0 < box.left < box.left + box.width < 1 and 0 < box.height < 0.05 for box in boxes)
+
+
+# These change the example, so they come after the tests that look at it.
+
+
+def order(desk):
+    return [model.model for model in desk.rank().models]
+
+
+def test_correcting_the_examples_bad_key_changes_the_ranking(desk_at, new_tab):
+    grounding = desk_at[1].using("grounding")
+    before = order(grounding)
+    tab = new_tab(desk_at[0]).open("/ranking?b=grounding")
+    expect(tab.ranked()).to_have_text(before)
+    tab.go("Review", "Keys")
+    tab.page.get_by_text("Correct it").click()
+    tab.page.get_by_label("Reason, for the audit log").fill("The source corrects the figure.")
+    assert order(grounding) == before
+    tab.click("Confirm")
+    tab.sees("Every model is rescored")
+    assert order(grounding) != before
+    tab.go("Results")
+    expect(tab.ranked()).to_have_text(order(grounding))
+
+
+def test_reading_verdicts_overturn_the_examples_leader(desk_at, new_tab):
+    earnings = desk_at[1].using("earnings")
+    leader = order(earnings)[0]
+    its_replies = {row["reply"].strip() for row in earnings.export("answers") if row["model"] == leader}
+    readings = {row["case"]: row["reply"].strip() for row in earnings.queue() if row["field"] == "reading"}
+    figures = [row["case"] for row in earnings.queue() if row["case"] not in readings]
+    earnings.judge([{"case": case, "verdict": "correct"} for case in figures])
+    assert order(earnings)[0] == leader
+    tab = new_tab(desk_at[0]).open("/review?b=earnings")
+    for _ in readings:
+        tab.sees("Could this reply go out as it is?")
+        tab.press("2" if readings[tab.case()] in its_replies else "1")
+    tab.saved()
+    tab.click("See the ranking", "link")
+    expect(tab.ranked().last).to_have_text(leader)
+    tab.sees("unusable")

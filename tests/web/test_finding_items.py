@@ -21,10 +21,10 @@ def test_any_reference_can_be_corrected_and_a_slip_in_that_mended(served, new_ta
     assert amended == [(["88"], "The source says so."), (["8"], "The source says so.")]
 
 
-def test_compare_says_when_its_list_is_cut_and_finds_where_models_differ(served, new_tab):
-    served.add({"ash": ["1"] * 502, "elm": ["1"] * 501 + ["2"]}, ["1"] * 502)
-    assert served.desk.items(differing=True) == [("q502", "Question 502?")]
-    tab = new_tab(served.server).open("/compare")
-    tab.sees("the first 500 items")
-    tab.page.get_by_text("Only where models differ").click()
-    expect(tab.page.locator(".comparison")).to_contain_text("Question 502?")
+def test_compare_says_when_its_list_is_cut_and_finds_where_models_differ(bench, headless):
+    bench.add({"ash": ["1"] * 502, "elm": ["1"] * 501 + ["2"]}, ["1"] * 502)
+    assert bench.desk.items(differing=True) == [("q502", "Question 502?")]
+    page = headless("/compare")
+    page.sees("the first 500 items")
+    page.set("Only where models differ", True)
+    page.sees("Question 502?")

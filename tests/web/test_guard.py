@@ -65,7 +65,7 @@ def test_each_route_is_refused_with_no_cookie_a_revoked_one_and_the_wrong_role(t
         return team.server.request(path.format(**team.names), body, headers).status
 
     assert (status({}), status(team.revoked)) == (401, 401)
-    assert status({"x-arbiter-name": "the-owner", "x-arbiter-role": "owner"}) == 401
+    assert status({"x-arbiter-visitor": '["the-owner", "owner", true]'}) == 401
     assert status(team.owner) not in (401, 403, 500)
     assert status(team.reviewer) == (403 if path in FOR_OWNERS else status(team.owner))
 
@@ -155,3 +155,19 @@ def test_history_does_not_say_that_a_verdict_was_overruled(served):
     before = served.server.request(path := f"/api/review/{served.desk.benchmark}/history").content
     served.judge("q1", "ash", "wrong", "owner", ruling=True)
     assert served.server.request(path).content == before and b"counts" in before
+
+
+def test_a_write_must_be_json_and_at_most_8_mib(team):
+    def status(headers):
+        return team.server.request("/api/review/main/deal", {"size": 0}, team.owner | headers).status
+
+    assert status({"content-type": "text/plain"}) == 400
+    assert status({"content-length": str(8 * 2**20 + 1)}) == 413
+
+
+def test_a_publication_that_is_not_there_is_not_found(team):
+    for path in ("none.zip", "none/index.html", "{publication}/none.html"):
+        assert (
+            team.server.request(f"/published/main/{path}".format(**team.names), None, team.owner).status
+            == 404
+        )

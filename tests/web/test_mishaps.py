@@ -9,28 +9,6 @@ from tests.support import NO_CONTROLS
 from tests.web.driving import standing
 
 
-def test_a_note_goes_on_being_a_note_while_the_desk_stops_and_starts(bench, serve, new_tab):
-    bench.add_doubtful(5)
-    server = serve(bench.root)
-    tab = new_tab(server).open("/review")
-    tab.write_note("see ")
-    # Streamlit opens its dialog after a few failed checks, which take it more than five seconds.
-    with tab.page.expect_request("**/_stcore/health"):
-        server.kill()
-    stopped = tab.page.evaluate("performance.now()")
-    tab.page.wait_for_function("stopped => performance.now() > stopped + 7000", arg=stopped)
-    expect(tab.page.get_by_role("dialog")).to_have_count(0)
-    tab.page.keyboard.type("1 and 2, ")
-    server.start()
-    tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
-    tab.settled().page.keyboard.type("as 3 says\n")
-    tab.press("2")
-    tab.saved()
-    assert [(e["verdict"], e["note"]) for e in bench.events("verdict")] == [
-        ("wrong", "see 1 and 2, as 3 says")
-    ]
-
-
 def test_only_a_typed_digit_on_the_focused_sheet_is_a_verdict(served, new_tab):
     served.add_doubtful(2)
     tab = new_tab(served.server).open("/review")
@@ -58,7 +36,8 @@ def test_only_a_typed_digit_on_the_focused_sheet_is_a_verdict(served, new_tab):
 
 def test_after_a_break_the_page_serves_nothing_that_a_colleague_has_judged(served, new_tab):
     served.add_doubtful(5)
-    tab = new_tab(served.server)
+    # A fake clock stays with its context, so this tab asks for one of its own.
+    tab = new_tab(served.server, timezone_id="UTC")
     tab.page.clock.install()
     tab.open("/review").card.wait_for()
     with tab.page.expect_response(

@@ -42,11 +42,20 @@ def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serv
     tab.page.unroute("**/verdicts")
     tab.saved()
 
-    server.kill()  # A restart.
+    with tab.page.expect_request("**/_stcore/health"):  # A restart, with verdicts and a note under way.
+        server.kill()
+    stopped = tab.page.evaluate("performance.now()")
     judge("1")
     judge("2")
     tab.sees("2 not saved yet")
+    tab.write_note("see ")
+    # Streamlit would open its dialog after a few failed checks, which take it more than five seconds.
+    tab.page.wait_for_function("stopped => performance.now() > stopped + 7000", arg=stopped, polling=250)
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    keyboard.type("1 and 2, ")
     server.start()
+    tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
+    tab.settled().page.keyboard.type("as 3 says\n")
     tab.saved()
     judge("1")
     tab.saved()
@@ -55,6 +64,7 @@ def test_exactly_the_verdicts_typed_reach_the_export_and_the_ranking(bench, serv
     assert [(e["case"], e["verdict"]) for e in events if e["kind"] == "verdict"] == typed
     assert {e["author"] for e in events if e["kind"] in ("verdict", "undo")} == {"solo"}
     assert standing(bench) == dict(typed)
+    assert bench.events("verdict")[-1]["note"] == "see 1 and 2, as 3 says"
     score = list(dict(typed).values()).count("correct") / 40
     assert bench.model("ash").score == pytest.approx(score)
     expect(tab.open("/ranking").page.locator(".board")).to_contain_text(f"{bench.model('ash').estimate:.1%}")
@@ -92,9 +102,10 @@ def test_the_evidence_is_marked_in_view_and_fits_one_screen_in_light_and_dark(se
     filler = "Nothing of note happened on this line.\n" * 150
     item = Item(reference="1250", context=f"{filler}The depot shipped 1,250 crates.\n{filler}")
     served.add({"ash": [f"{filler}**ANSWER: 1,205**"]}, [item], 'guidelines = "Mind the digits."')
-    server, papers = served.server, set()
+    tab, papers = new_tab(served.server), set()
     for scheme in ("light", "dark"):
-        page = new_tab(server, color_scheme=scheme).open("/review").page
+        tab.page.emulate_media(color_scheme=scheme)
+        page = tab.open("/review").page
         for part in (
             ".source .literal mark.key",
             ".reply mark.answer",
@@ -116,8 +127,19 @@ def test_model_text_and_notes_stay_text_on_every_page(served, new_tab):
     tab.page.on("request", lambda request: fetched.append(request.url))
     tab.open("/review").sees(text)
     served.judge("q1", text, "bad-key", text, note=text)
-    for page in ("ranking", "answers", "compare", "keys", "disputes", "reviewers", "runs"):
-        tab.open(f"/{page}").sees(text)
-    for page in ("health", "audit"):
-        tab.open(f"/{page}")
+    for page in (
+        "Disputes",
+        "Keys",
+        "Reviewers",
+        "Results",
+        "Answers",
+        "Compare",
+        "Health",
+        "Record",
+        "Runs",
+    ):
+        tab.go(page)
+        expect(tab.page.locator("[data-stale=true]")).to_have_count(0)
+        if page != "Health":
+            tab.sees(text)
     assert not [url for url in fetched if url.endswith("/planted")]

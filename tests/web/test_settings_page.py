@@ -1,3 +1,6 @@
+import html
+import re
+
 from playwright.sync_api import expect
 
 from tests.support import Item
@@ -45,14 +48,6 @@ def test_a_colleagues_change_is_never_overwritten_and_no_typing_is_lost(served, 
     assert (served.desk.grid.question, served.desk.grid.review.control_min) == ("Who *counts*?", 3)
 
 
-def test_a_bad_value_is_named_and_nothing_is_saved(served, new_tab):
-    tab = opened(served, new_tab)
-    tab.fill("Locale of numbers and dates", "Klingon")
-    tab.click("Show the effect")
-    tab.sees("'Klingon' is not a locale")
-    assert served.desk.settings() == GRID
-
-
 def test_the_last_of_very_many_tasks_can_be_given_a_gate(served, new_tab):
     served.add({"ash": ["7"] * 125}, [Item(reference="7", task=f"t{n:03}") for n in range(125)])
     tab = new_tab(served.server).open("/settings?tab=Gates&after=120")
@@ -64,3 +59,38 @@ def test_the_last_of_very_many_tasks_can_be_given_a_gate(served, new_tab):
     assert list(served.desk.grid.tasks) == ["t124"]
     tab.settled().click("Gates 1–120", "link")
     expect(tab.page.get_by_label("Gate of t000", exact=True)).to_be_visible()
+
+
+def test_a_bad_value_is_named_and_nothing_is_saved(bench, headless):
+    bench.add({"ash": ["7"]}, ["7"], GRID)
+    page = headless("/settings")
+    page.fill("Locale of numbers and dates", "Klingon")
+    page.click("Show the effect")
+    page.sees("'Klingon' is not a locale")
+    assert bench.desk.settings() == GRID
+
+
+def test_each_kind_of_control_changes_its_own_setting_and_no_other(bench, headless):
+    bench.add({"ash": ['{"total": "7"}']}, [{"total": "7"}], GRID + "[fields.total]\ntolerance = 0.1\n")
+    page = headless("/settings")
+    edits = {
+        "System prompt": "Be brief.",
+        "Other names of total": "sum; amount",
+        "Reviewers a case": 2,
+        "Temperature": 0.5,
+        "Thinking": "Off",
+        "total is critical": True,
+    }
+    for label, value in edits.items():
+        page.fill(label, value)
+    page.click("Show the effect")
+    assert dict(
+        re.findall(r'<tr><td class="text literal">(.*?)<.*"text literal">(.*?)<', html.unescape(page.html))
+    ) == {
+        "fields.total.critical": "true",
+        "fields.total.aliases": '["sum","amount"]',
+        "review.reviewers_per_case": "2",
+        "prompt.system": "Be brief.",
+        "prompt.temperature": "0.5",
+        "prompt.thinking": "false",
+    }

@@ -8,13 +8,11 @@ from tests.support import NO_CONTROLS
 
 
 @pytest.fixture
-def invited(bench, serve, new_tab):
-    bench.desk.init()
-    server = serve(bench.root)
+def invited(team, new_tab):
+    server = team.server
 
     def logged_in(name, role="reviewer", beside=None):
-        link = bench.command("invite", name, "--role", role).stdout.strip()
-        assert link.startswith(server.url)
+        link = team.command("invite", name, "--role", role, "--url", server.url).stdout.strip()
         tab = new_tab(server, beside)
         tab.page.goto(link)
         tab.click(f"Log in as {name}")
@@ -23,8 +21,8 @@ def invited(bench, serve, new_tab):
     return logged_in
 
 
-def test_two_invited_reviewers_disagree_unawares_and_an_owner_rules(bench, invited):
-    bench.add_doubtful(1, NO_CONTROLS + "reviewers_per_case = 2")
+def test_two_invited_reviewers_disagree_unawares_and_an_owner_rules(team, invited):
+    team.add_doubtful(1, NO_CONTROLS + "reviewers_per_case = 2")
     first, second = invited("reviewer-a"), invited("reviewer-b")
     [cookie] = (c for c in first.page.context.cookies() if c["name"].startswith("arbiter_login"))
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
@@ -40,60 +38,62 @@ def test_two_invited_reviewers_disagree_unawares_and_an_owner_rules(bench, invit
     expect(second.page.get_by_text("ruling").filter(visible=True)).to_have_count(0)
     api = second.page.request
     assert (
-        api.post(f"{second.server.url}/api/review/main/deal", data={"size": 0}).json()["counts"][
-            "awaiting_ruling"
-        ]
+        api.post(f"{second.server.url}/api/review/{team.desk.benchmark}/deal", data={"size": 0}).json()[
+            "counts"
+        ]["awaiting_ruling"]
         == 0
     )
-    assert api.get(f"{second.server.url}/api/cases/main/disputes").status == 403
+    assert api.get(f"{second.server.url}/api/cases/{team.desk.benchmark}/disputes").status == 403
     ruling = {
         "id": "r" * 32,
         "case": case,
-        "basis": bench.desk.disputes()[0].basis,
+        "basis": team.desk.disputes()[0].basis,
         "verdict": "wrong",
         "ruling": True,
     }
-    assert not api.post(f"{second.server.url}/api/review/main/verdicts", data={"submissions": [ruling]}).ok
-    assert (bench.model("ash").score, bench.model("ash").score_max) == (0, 1)
+    assert not api.post(
+        f"{second.server.url}/api/review/{team.desk.benchmark}/verdicts", data={"submissions": [ruling]}
+    ).ok
+    assert (team.model("ash").score, team.model("ash").score_max) == (0, 1)
 
     owner = invited("the-owner", "owner").open("/disputes")
     expect(owner.page.locator(".opinion")).to_contain_text(["an old name for it", "reviewer-b"])
     owner.press("1")
     owner.sees("No case waits for a ruling")
-    assert [event["author"] for event in bench.events("verdict")] == ["reviewer-a", "reviewer-b"]
-    assert [(e["author"], e["verdict"]) for e in bench.events("ruling")] == [("the-owner", "correct")]
-    assert (bench.model("ash").score, bench.desk.rank().status) == (1, "final")
+    assert [event["author"] for event in team.events("verdict")] == ["reviewer-a", "reviewer-b"]
+    assert [(e["author"], e["verdict"]) for e in team.events("ruling")] == [("the-owner", "correct")]
+    assert (team.model("ash").score, team.desk.rank().status) == (1, "final")
 
 
-def test_a_revoked_reviewer_is_stopped_and_a_new_invitation_does_not_bring_in_their_verdicts(bench, invited):
-    bench.add_doubtful(3)
-    tab = invited("reviewer-a")
+def test_a_revoked_reviewer_is_stopped_and_a_new_invitation_does_not_bring_in_their_verdicts(team, invited):
+    team.add_doubtful(3)
+    tab = invited("leaver")
     tab.cut_off("**/verdicts")
     tab.press("1")
-    bench.command("revoke", "reviewer-a")
+    team.command("revoke", "leaver")
     tab.page.unroute("**/verdicts")
     tab.sees("You are not logged in")
     expect(tab.card).to_have_count(0)
     expect(tab.page.get_by_text("All saved")).to_have_count(0)
-    assert len(bench.desk.deal().cases) == 3
-    bench.desk.deal(DealRequest(size=0))
+    assert len(team.desk.deal().cases) == 3
+    team.desk.deal(DealRequest(size=0))
     tab.page.close()
 
-    again = invited("reviewer-a", beside=tab)
+    again = invited("leaver", beside=tab)
     again.sees("Your access was revoked")
     again.press("2")
     again.saved()
-    assert [event["verdict"] for event in bench.events("verdict")] == ["wrong"]
+    assert [event["verdict"] for event in team.events("verdict")] == ["wrong"]
 
 
-def test_another_persons_link_asks_first_and_a_lost_login_is_told_in_words(bench, invited):
-    bench.add_doubtful(1)
+def test_another_persons_link_asks_first_and_a_lost_login_is_told_in_words(team, invited):
+    team.add_doubtful(1)
     tab = invited("the-owner", "owner")
-    invitation = bench.desk.invite("reviewer-a")
+    invitation = team.desk.invite("newcomer")
     tab.page.goto(f"{tab.server.url}/invite/{invitation}")
     tab.sees("You are logged in as the-owner")
     tab.open("/people").sees("link not used yet")
-    bench.desk.revoke("the-owner")
+    team.desk.revoke("the-owner")
     tab.sees("An owner gets their own with")
 
 
@@ -151,6 +151,7 @@ def test_an_owner_turns_on_logins_and_invites_from_the_desk_and_a_logout_ends_th
     ]
     owner.click("Log out", "link")
     owner.sees("You are the only owner")
+    assert bench.command("invite", "reviewer-b").stdout.startswith(server.url)
 
 
 def test_an_owner_whose_verdict_waits_for_a_second_opinion_is_led_to_rule(served, new_tab):

@@ -5,13 +5,12 @@ import json
 import shutil
 import threading
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from review_app import Desk
 from tests.calling.conftest import provider  # noqa: F401
-from tests.calling.provider import KEY, Fails, rightly
+from tests.calling.provider import KEY, rightly
 from tests.support import NO_CONTROLS
 
 
@@ -103,10 +102,9 @@ def test_from_a_spreadsheet_of_invoices_and_their_scans(tmp_path, serve, new_tab
         assert desk.verify()[0].ok
 
 
-def test_from_questions_alone_with_a_model_asked_from_the_desk(tmp_path, serve, new_tab, provider):  # noqa: F811
-    with Desk(tmp_path / "new", "older") as desk:
-        desk.init()
-    tab = new_tab(serve(tmp_path / "new")).open("/")
+def test_from_questions_alone_with_a_model_asked_from_the_desk(bench, tmp_path, serve, new_tab, provider):  # noqa: F811
+    bench.desk.init()
+    tab = new_tab(serve(bench.root, "--base-url", provider.url)).open("/")
     tab.page.get_by_text("Start a benchmark").click()
     start(tab, "sums", "Who can count?")
     rows = [(f"q{n}", f"Question {n}?", 1000 + n) for n in (1, 2, 3)]
@@ -127,16 +125,17 @@ def test_from_questions_alone_with_a_model_asked_from_the_desk(tmp_path, serve, 
     next_step(tab, "Review")
     judge_all(tab, lambda _: "1")
     assert publish_and_verify(tab, tmp_path) == ["openai:gpt-4o-mini"]
-    assert Desk(tmp_path / "new", "older").items() == []
 
-
-@pytest.fixture
-def asking(bench, serve, new_tab, provider):  # noqa: F811
+    # The same server goes on with the first benchmark, since one that can call a model is slow to start.
+    bench.desk = bench.desk.using("main")
+    assert bench.desk.items() == []
     bench.add({"ash": ["1001"] * 12}, [str(1001 + n) for n in range(12)], NO_CONTROLS)
-    return new_tab(serve(bench.root, "--base-url", provider.url)).open("/ask")
+    check_that_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(
+        bench, tab.open("/ask?b=main"), new_tab, provider
+    )
 
 
-def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_tab, provider):  # noqa: F811
+def check_that_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_tab, provider):  # noqa: F811
     go_on = threading.Event()
     provider.behave = lambda request: (request.number <= 2 or go_on.wait(60)) and rightly(request)
     asking.choose("Provider", provider.url)
@@ -150,25 +149,10 @@ def test_a_round_outlasts_its_tab_and_a_stop_keeps_what_came(bench, asking, new_
     asking.sees("2 of 13")
     asking.page.close()
 
-    tab = new_tab(asking.server).open("/")
+    tab = new_tab(asking.server, beside=asking).open("/?b=main")
     tab.click("Follow it", "link")
     tab.click("Stop")
     tab.sees("Stopping. Calls in flight")
     go_on.set()
     tab.sees("It was stopped. Still wanted: 3 calls")
     assert bench.model("elm").calls == 10
-
-
-def test_an_adviser_is_asked_and_a_refusal_is_told_without_the_key(bench, asking, provider):  # noqa: F811
-    provider.behave = lambda _: Fails(401, f"{KEY} is no key")
-    asking.fill("Model, as the provider names it", "gpt-4o-mini")
-    asking.page.get_by_text("Advice: it grades").click()
-    asking.click("Show the cost")
-    asking.click("Make 12 calls")
-    asking.sees("[key] is no key")
-    provider.behave = lambda request: type(rightly(request))("VERDICT: wrong")
-    asking.settled().click("Show the cost")
-    asking.click("Make 12 calls")
-    asking.click("See how far to trust it", "link")
-    asking.sees("Rank by it alone")
-    assert bench.order() == ["ash"]

@@ -1,4 +1,4 @@
-"""Every graded answer, with filters. An owner can judge any of them here."""
+"""The Answers page, which lists every graded answer. An owner can judge any of them here."""
 
 import json
 
@@ -8,12 +8,11 @@ import streamlit as st
 from review_app.ranking.answers import SORTABLE, AnswerFilter
 from review_app.reports.audit import reference_text
 from review_app.reports.plots import short_names
-from review_app.web.components import mount, show
+from review_app.web.components import mount, row, show
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, address, choice_in_address, set_in_address
-from scoring.grader import grader_of
+from review_app.web.visit import Visit, address, choice_in_address, in_address
 
-_PAGE_SIZE, _MOST_PAGES = 200, 10_000
+_PAGE_SIZE, _MOST_ROWS = 200, 2_000_000
 _LONGEST_CELL = 200
 _ONLY = {
     "overturned": "Overturned by people",
@@ -26,109 +25,98 @@ _ONLY = {
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the filters, one page of the answers that match, and the chosen case."""
     choices = visit.desk.answer_choices()
     if not choices["model"]:
-        return show_no_answers(visit)
-    bar = st.container(horizontal=True, wrap=False)
-    with bar:
-        wanted = _filter(choices)
+        show_no_answers(visit)
+        return
+    with (bar := row(wrap=False)):
+        wanted = _show_filters(choices)
     sort = st.query_params.get("sort", "")
     sort = sort if sort.removeprefix("-") in SORTABLE else ""
-    key = visit.key("answers", wanted.model_dump_json(exclude_defaults=True), sort, "page")
+    key = visit.key("answers", wanted, sort)
     start = st.session_state.get(key, 0)
     found = visit.desk.answers(wanted, limit=_PAGE_SIZE, offset=start, sort=sort)
-    if found.rows.empty and start:
+    if not found.total:
+        show("empty", "No answer matches", "Loosen a filter.", visit.address("answers"), "Show all")
+        return
+    if found.rows.empty:  # Verdicts have shortened the list, and this page is past its end.
         del st.session_state[key]
         st.rerun()
-    if found.rows.empty:
-        return show("empty", "No answer matches", "Loosen a filter.", visit.address("answers"), "Show all")
-    if found.total > _PAGE_SIZE:
+    if has_pages := found.total > _PAGE_SIZE:
         bar.selectbox(
             "Rows",
-            range(0, min(found.total, _MOST_PAGES * _PAGE_SIZE), _PAGE_SIZE),
+            range(0, min(found.total, _MOST_ROWS), _PAGE_SIZE),
             format_func=lambda first: f"{first + 1:,}–{min(first + _PAGE_SIZE, found.total):,}",
             key=key,
             label_visibility="collapsed",
         )
-    rows = readable_rows(found.rows)
-    columns = _columns(rows, grader_of(visit.desk.grid).compares_with_references)
-    cells = rows.drop(columns="question").assign(
-        **{name: rows[name].fillna("").str[:_LONGEST_CELL] for name in ("reference", "answer")}
-    )
-    listed = {
+    rows = readable_rows(found.rows).drop(columns="question")
+    for name in ("reference", "answer"):
+        rows[name] = rows[name].fillna("").str[:_LONGEST_CELL]
+    table = {
         "list": "answers",
-        "columns": list(columns.items()),
-        "rows": json.loads(cells.to_json(orient="records")),
+        "columns": _columns(rows, visit.desk.has_references),
+        "rows": json.loads(rows.to_json(orient="records")),
         "total": found.total,
         "ruling": wanted.second_opinion,
         "labels": short_names(choices["model"]),
         "sort": sort,
-        # The table can sort only the rows that it has.
-        "sorted_at": found.total > len(rows)
-        and address("answers", **st.query_params.to_dict() | {"sort": None}),
+        # The browser can sort only the rows that it has, so with several pages it links here to sort.
+        "sorted_at": has_pages and address("answers", **st.query_params.to_dict() | {"sort": None}),
         "keys": visit.address("keys"),
     }
-    return mount("cases", "cases", visit.judge | listed)
+    mount("cases", visit.judging_data | table)
 
 
 def readable_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    references = [reference_text(json.loads(text) if pd.notna(text) else []) for text in rows["reference"]]
-    return rows.assign(reference=references)
+    """Return these `rows` of answers with each reference as text in place of JSON."""
+    return rows.assign(
+        reference=[reference_text(json.loads(text)) for text in rows["reference"].fillna("[]")]
+    )
 
 
-def _filter(choices: dict[str, list[str]]) -> AnswerFilter:
-    lists = {
-        "model": ("Model", choices["model"]),
-        "final": ("Result", ["correct", "wrong", "undecided"]),
-        "reason": ("Reason", choices["reason"]),
-        "task": ("Task", choices["task"]),
-        "field": ("Field", choices.get("field", [])),
-        "rule": ("Rule", choices["rule"]),
-        "item": ("Item", []),
-        "adviser": ("Adviser", []),
-        "contradicts": ("Contradicts", ["scorer", "people"] if "adviser" in st.query_params else []),
+def _show_filters(choices: dict[str, list[str]]) -> AnswerFilter:
+    """Draw each filter that offers a choice or that the address sets, and return what they ask for."""
+    choices = choices | {
+        "final": ["correct", "wrong", "undecided"],
+        "contradicts": ["scorer", "people"] if "adviser" in st.query_params else [],
     }
     given: dict[str, object] = {}
-    for name, (label, options) in lists.items():
-        if len(options) > 1 or name == "model" or name in st.query_params:
-            given[name] = choice_in_address(label, name, options, label, labelled=False)
-    asked = st.query_params.get("only")
-    index = list(_ONLY).index(asked) if asked in _ONLY else None
-    key = f"only:{asked}"
-    st.selectbox(
+    for name in ("model", "final", "reason", "task", "field", "rule", "item", "adviser", "contradicts"):
+        label, options = "Result" if name == "final" else name.title(), choices.get(name, [])
+        if options[1:] or name == "model" or name in st.query_params:
+            given[name] = choice_in_address(label, name, options, label, label_visibility="collapsed")
+    only = choice_in_address(
         "Only",
-        _ONLY,
-        index,
-        _ONLY.__getitem__,
-        key,
-        placeholder="Only",
+        "only",
+        list(_ONLY),
+        "Only",
+        format_func=lambda name: _ONLY.get(name, name),
         label_visibility="collapsed",
-        on_change=lambda: set_in_address("only", st.session_state[key]),
     )
+    if only in _ONLY:
+        given[only] = True
     given["text"] = text = st.query_params.get("text")
     st.text_input(
-        "Text",
-        text or "",
-        key=f"text:{text}",
-        placeholder="Search",
-        label_visibility="collapsed",
-        on_change=lambda: set_in_address("text", st.session_state[f"text:{text}"]),
+        "Text", text or "", placeholder="Search", label_visibility="collapsed", **in_address("text")
     )
-    return AnswerFilter.model_validate(given | ({asked: True} if asked in _ONLY else {}))
+    return AnswerFilter.model_validate(given)
 
 
-def _columns(rows: pd.DataFrame, keyed: bool) -> dict[str, str]:
-    has_fields = keyed and (rows["field"] != "answer").any()
-    columns = [
-        ("item", "Item", True),
-        ("model", "Model", True),
-        ("repeat", "Repeat", rows["repeat"].max() > 1),
-        ("field", "Field", has_fields),
-        ("reference", "Reference", keyed and not has_fields),
-        ("answer", "Answer", True),
-        ("machine", "Scorer", True),
-        ("harness_score", "Harness", rows["harness_score"].notna().any()),
-        ("verdict", "Verdict", True),
-        ("final", "Result", True),
-    ]
-    return {name: title for name, title, wanted in columns if wanted}
+def _columns(rows: pd.DataFrame, has_references: bool) -> list[tuple[str, str]]:
+    """Return the name and title of each column that says something about these `rows`."""
+    has_fields = has_references and (rows["field"] != "answer").any()
+    titles = {
+        "item": "Item",
+        "model": "Model",
+        "repeat": rows["repeat"].max() > 1 and "Repeat",
+        "field": has_fields and "Field",
+        "reference": has_references and not has_fields and "Reference",
+        "answer": "Answer",
+        "machine": "Scorer",
+        "harness_score": rows["harness_score"].notna().any() and "Harness",
+        "verdict": "Verdict",
+        "final": "Result",
+    }
+    return [(name, title) for name, title in titles.items() if title]

@@ -1,4 +1,4 @@
-"""Where the benchmark stands and what to do next; the workspace's others; starting one."""
+"""The Home page: the benchmark's stage and next steps, the other benchmarks, and a form to start one."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,29 +7,33 @@ import streamlit as st
 
 from review_app.ranking.results import Ranking
 from review_app.reports.catalogue import STAGES, BenchmarkStatus
-from review_app.web.components import go_to, show
+from review_app.web.components import DESTINATION, show
 from review_app.web.visit import Visit, address, attempt
 from review_app.wording import count
 
 
 class Step(NamedTuple):
+    """Something that an owner can do next: the reason, the label of a link, and its address."""
+
     why: str
     action: str
     href: str
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the Home page, or a welcome if the workspace has no benchmark."""
     desk = visit.desk
     benchmarks = {name: desk.using(name).status()[0] for name in desk.benchmarks()}
     if not benchmarks:
-        text = "Name a benchmark and bring a spreadsheet or a harness's log. The scorer sorts the answers, "
         show(
             "heading",
             "Welcome to Arbiter",
-            text + "people judge the doubtful ones, and their verdict prevails.",
+            "Name a benchmark and bring a spreadsheet or a harness's log. The scorer sorts the answers, "
+            "people judge the doubtful ones, and their verdict prevails.",
         )
         with st.container(border=True, width=720):
-            return _show_starting(visit)
+            _show_start_form(visit)
+            return
     status = benchmarks.pop(desk.benchmark)
     ranking = desk.rank() if status.answers else None
     first, *others = _steps(visit, status, ranking)
@@ -38,11 +42,11 @@ def show_page(visit: Visit) -> None:
         show("subheading", "Other benchmarks")
         show("catalogue", benchmarks.values(), STAGES, address)
     with st.expander("Start a benchmark", width=720):
-        return _show_starting(visit)
+        _show_start_form(visit)
 
 
 def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> Iterator[Step]:
-    """All that waits, the most pressing first."""
+    """Yield everything that waits to be done, the most pressing first."""
     desk, to = visit.desk, visit.address
     if status.problem:
         mend = ("Mend the settings", to("settings")) if status.problem_in_grid else ("Reload", to(""))
@@ -83,7 +87,7 @@ def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking)
 
 
 def review_steps(visit: Visit, ranking: Ranking) -> Iterator[Step]:
-    """What this owner can do about the open cases."""
+    """Yield what this owner can do about the open cases."""
     to, judged = visit.address, visit.desk.awaiting_others()
     if to_judge := ranking.open_cases - ranking.awaiting_ruling - judged:
         why = "The ranking is provisional until people have judged the queue."
@@ -97,30 +101,17 @@ def review_steps(visit: Visit, ranking: Ranking) -> Iterator[Step]:
         yield Step(why, "Rule without a second opinion", to("answers", only="second_opinion"))
 
 
-def _show_starting(visit: Visit) -> None:
+def _show_start_form(visit: Visit) -> None:
     with st.form("start", border=False):
         name = "-".join(st.text_input("Name", placeholder="invoices", width=320).split()) or "main"
         question = st.text_input("What should it tell you, in one sentence?")
-        pressed = st.form_submit_button("Start", type="primary")
-    if pressed:
-        if attempt(lambda: visit.desk.using(name).init(question.strip()), f"You are now in {name}."):
-            go_to(address("add", b=name))
-        st.rerun()
-
-
-def show_empty(visit: Visit) -> None:
-    if visit.is_owner:
-        show(
-            "empty",
-            "No benchmark yet",
-            "Start one, and bring its questions or answers.",
-            "/",
-            "Start a benchmark",
-        )
-    else:
-        show("empty", "No benchmark yet", "There will be cases to review once an owner has added answers.")
+        if st.form_submit_button("Start", type="primary"):
+            if attempt(lambda: visit.desk.using(name).init(question.strip()), f"You are now in {name}."):
+                st.session_state[DESTINATION] = address("add", b=name)
+            st.rerun()
 
 
 def show_no_answers(visit: Visit) -> None:
+    """Draw what any page of results shows while the benchmark has no answers."""
     text = "Add a file of model answers, and the scorer sorts them at once."
     show("empty", "No answers yet", text, visit.address("add"), "Add answers")

@@ -1,7 +1,6 @@
-"""Publishing: what stands in the way and its remedy, then the page and the folder."""
+"""The Publish page: what blocks publication and its remedies, the form, and past publications."""
 
 import threading
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
@@ -12,13 +11,11 @@ from review_app.ranking.caveats import Blocker
 from review_app.ranking.results import Ranking
 from review_app.reports.catalogue import STAGES
 from review_app.reports.publication import Publication
-from review_app.reports.published.privacy import visible_to_readers
 from review_app.reports.ranking_tables import status_line
 from review_app.review.references import KeyChange
-from review_app.web.components import show
-from review_app.web.page_words import in_page_words
+from review_app.web.components import row, show
 from review_app.web.pages.home import review_steps, show_no_answers
-from review_app.web.visit import Visit, attempt
+from review_app.web.visit import Visit, action_button
 from review_app.wording import count
 
 _JUST_PUBLISHED = "just_published"
@@ -27,11 +24,13 @@ _PUBLISHING = threading.Lock()
 
 
 def show_page(visit: Visit) -> None:
+    """Draw the latest publication, the blockers or else the form, and the earlier publications."""
     desk = visit.desk
     ranking, found = desk.rank(), desk.publications()
     blockers = [blocker for blocker in desk.blockers() if blocker.kind != "no-answers"]
     if not (ranking.models or blockers or found):
-        return show_no_answers(visit)
+        show_no_answers(visit)
+        return
     show(
         "heading",
         "Publish",
@@ -48,7 +47,6 @@ def show_page(visit: Visit) -> None:
     if earlier := found[-2::-1]:
         show("subheading", "Earlier publications")
         show("publications", [(publication, _address(visit, publication)) for publication in earlier])
-    return None
 
 
 def _show_latest(visit: Visit, publication: Publication, is_current: bool) -> None:
@@ -58,7 +56,7 @@ def _show_latest(visit: Visit, publication: Publication, is_current: bool) -> No
         if st.button("Verify it as a stranger would"):
             with st.spinner("Recomputing the ranking from the folder"):
                 [result] = visit.desk.verify(publication.folder)
-            show("verification", result, map(in_page_words, result.unproved))
+            show("verification", result)
 
 
 def _address(visit: Visit, publication: Publication) -> str:
@@ -68,11 +66,8 @@ def _address(visit: Visit, publication: Publication) -> str:
 def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
     desk, key = visit.desk, visit.key(blocker.kind, blocker.subject)
     show("notice", f"Publication is blocked. {blocker.cause}", "bad")
-    runs = [
-        run
-        for run in desk.runs()
-        if name_key(blocker.subject) in map(name_key, run.models) and run.state == "ranked"
-    ]
+    subject = name_key(blocker.subject)
+    runs = [run for run in desk.runs() if subject in map(name_key, run.models) and run.state == "ranked"]
     if runs:
         ask = visit.address("ask", model=blocker.subject)
         show(
@@ -86,27 +81,21 @@ def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
         for name in names:
             desk.withdraw(name, blocker.cause)
 
-    with st.container(horizontal=True):
+    with row():
         # Dropping most of a benchmark to suit one model is no remedy.
         if blocker.items and (not runs or 2 * len(blocker.items) <= items):
             drop = partial(
                 desk.change_keys, [KeyChange("drop", item) for item in blocker.items], blocker.cause
             )
             label = f"Drop the {count(len(blocker.items), 'item')}{', for every model' * bool(runs)}"
-            _remedy(label, f"{key}/{hash(blocker.items)}", drop, "Dropped. Keys can reinstate them.")
-        if names:
-            others = len(
-                {name_key(model) for run in runs for model in run.models} - {name_key(blocker.subject)}
+            action_button(
+                label, drop, "Dropped. Keys can reinstate them.", key=f"{key}/{hash(blocker.items)}"
             )
+        if names:
+            others = len({name_key(model) for run in runs for model in run.models} - {subject})
             label = "Withdraw its run" if len(names) == 1 else f"Withdraw its {len(names)} runs"
             label += f", with the answers of {count(others, 'other model')}" * bool(others)
-            _remedy(label, f"{key}/{names}", withdraw, "Withdrawn. Runs can put it back.")
-
-
-def _remedy(label: str, key: str, action: Callable[[], None], done: str) -> None:
-    if st.button(label, key):
-        attempt(action, done)
-        st.rerun()
+            action_button(label, withdraw, "Withdrawn. Runs can put it back.", key=f"{key}/{names}")
 
 
 def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current: bool) -> None:
@@ -125,20 +114,19 @@ def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current:
     show(
         "listing",
         "A reader will be able to see:",
-        visible_to_readers(pseudonyms=pseudonyms, withhold=withhold),
-    )
-    pressed = st.button(
-        "Publish as provisional" if provisional else "Publish",
-        visit.key("publish", provisional, published),
-        type="secondary" if provisional or is_current else "primary",
+        desk.visible_to_readers(pseudonyms=pseudonyms, withhold=withhold),
     )
 
     def publish() -> None:
-        with _PUBLISHING:
+        with st.spinner("Writing and verifying the folder"), _PUBLISHING:
             if len(desk.publications()) == published:
                 desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold)
+        st.session_state[_JUST_PUBLISHED] = True
 
-    if pressed:
-        with st.spinner("Writing and verifying the folder"):
-            st.session_state[_JUST_PUBLISHED] = attempt(publish, "Published.")
-        st.rerun()
+    action_button(
+        "Publish as provisional" if provisional else "Publish",
+        publish,
+        "Published.",
+        key=visit.key("publish", provisional, published),
+        type="secondary" if provisional or is_current else "primary",
+    )

@@ -1,4 +1,4 @@
-"""Exports and publications. Not through Streamlit's media store, which can serve an outdated file."""
+"""The routes that send exports and publications. Streamlit's media store could serve an outdated file."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -9,6 +9,7 @@ from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.background import BackgroundTask
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 
@@ -17,16 +18,17 @@ from review_app.errors import BadInput
 from review_app.reports.audit import AuditFilter
 from review_app.reports.ranking_tables import ranking_csv, ranking_json
 from review_app.reports.writing import BYTE_ORDER_MARK
-from review_app.web.responses import NO_STORE, refusal
+from review_app.web.rendering import NO_STORE
 
 _MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson", "json": "application/json"}
 _LINES_A_CHUNK, _BYTES_A_CHUNK = 1_000, 2**20
 _NO_PUBLICATION = "There is no such publication."
 
 
-def export(desk: Desk, request: Request, _body: bytes) -> Response:
+def export(desk: Desk, request: Request) -> Response:
+    """Stream an export or the ranking as a download. The query filters the audit log."""
     what, format = request.path_params["what"], request.path_params["format"]
-    only = AuditFilter.model_validate(dict(request.query_params))
+    only = AuditFilter.model_validate(request.query_params)
     if what != "ranking":
         lines: Iterable[str] = desk.export_text(what, format, only)
     elif format in ("csv", "json"):
@@ -41,14 +43,16 @@ def export(desk: Desk, request: Request, _body: bytes) -> Response:
     )
 
 
-def published(desk: Desk, request: Request, _body: bytes) -> Response:
-    file = _files(desk, request).get(request.path_params["file"])
-    return FileResponse(file, headers=NO_STORE) if file else refusal(request, 404, _NO_PUBLICATION)
+def published(desk: Desk, request: Request) -> Response:
+    """Send one file of a publication."""
+    if file := _files(desk, request).get(request.path_params["file"]):
+        return FileResponse(file, headers=NO_STORE)
+    raise HTTPException(404, _NO_PUBLICATION)
 
 
-def published_zip(desk: Desk, request: Request, _body: bytes) -> Response:
-    if not (files := _files(desk, request)):
-        return refusal(request, 404, _NO_PUBLICATION)
+def published_zip(desk: Desk, request: Request) -> Response:
+    """Send a whole publication as a zip file."""
+    files = _files(desk, request)
     name, packed = f"{desk.benchmark}-{request.path_params['publication']}", TemporaryFile()  # noqa: SIM115
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for file in files.values():
@@ -61,9 +65,12 @@ def published_zip(desk: Desk, request: Request, _body: bytes) -> Response:
 
 
 def _files(desk: Desk, request: Request) -> dict[str, Path]:
-    folders = (p.folder for p in desk.publications() if p.folder.name == request.path_params["publication"])
-    found = (file for folder in folders for file in sorted(folder.iterdir()))
-    return {file.name: file for file in found if file.is_file() and not file.is_symlink()}
+    """Return the publication's files by name. No path is ever built from the request."""
+    for publication in desk.publications():
+        if publication.folder.name == request.path_params["publication"]:
+            found = sorted(publication.folder.iterdir())
+            return {file.name: file for file in found if file.is_file() and not file.is_symlink()}
+    raise HTTPException(404, _NO_PUBLICATION)
 
 
 def _as_download(name: str) -> dict[str, str]:

@@ -1,66 +1,69 @@
-"""From a function of the visitor's desk to a route, with errors as messages."""
+"""Turns a function of the visitor's desk into a route, with errors as responses."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError, BadInput
 from review_app.ledger.database import LedgerUnavailable
-from review_app.web.responses import refusal
-from review_app.web.routes.review import deal, verdicts
+from review_app.web.rendering import json_response, refusal
 
-_LARGEST_BODY = 8 * 2**20
-_TURNS: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+Body = TypeVar("Body", bound=BaseModel)
 
-Handler = Callable[[Desk, Request, bytes], Response]
+_LOCKS: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
-def endpoint(desk: Desk, handler: Handler, *, writes: bool) -> Callable[[Request], Awaitable[Response]]:
+def endpoint(
+    desk: Desk, handler: Callable[[Desk, Request], object]
+) -> Callable[[Request], Awaitable[Response]]:
+    """Return a route that calls `handler` in a thread, with the desk of the visitor and the path's benchmark.
+
+    The handler returns a response, or anything else to send it as JSON.
+    """
+
     async def respond(request: Request) -> Response:
-        benchmark = request.path_params.get("benchmark")
-        theirs = desk.using(benchmark, author=request.scope["visitor"].name)
+        theirs = desk.using(request.path_params.get("benchmark"), author=request.user.name)
         try:
-            body = await _body(request)
-            async with _turn(desk, benchmark, handler) if writes else nullcontext():
-                return await run_in_threadpool(handler, theirs, request, body)
+            request.state.body = await request.body()
+            async with take_turn(request.url.path) if request.method == "POST" else nullcontext():
+                result = await run_in_threadpool(handler, theirs, request)
+            return result if isinstance(result, Response) else json_response(result)
+        except HTTPException as error:
+            return refusal(request, error.status_code, error.detail)
         except ValidationError as error:
             first = error.errors()[0]
             return refusal(request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}")
         except (LedgerUnavailable, OSError, ClientDisconnect) as error:
-            return refusal(request, 503, str(error))
+            return refusal(request, 503, error)
         except ArbiterError as error:
-            return refusal(request, 400 if isinstance(error, BadInput) else 409, str(error))
+            return refusal(request, 400 if isinstance(error, BadInput) else 409, error)
 
     return respond
 
 
+def json_body(request: Request, model: type[Body]) -> Body:
+    """Return the `request`'s body, checked against this `model`."""
+    # A form on another site cannot send this type.
+    if not request.headers.get("content-type", "").startswith("application/json"):
+        raise BadInput("Send application/json.")
+    return model.model_validate_json(request.state.body)
+
+
 @asynccontextmanager
-async def _turn(desk: Desk, benchmark: str | None, handler: Handler) -> AsyncIterator[None]:
-    """Writes take turns in the ledger anyway. Waiting here, a route at a time, they hold no thread."""
-    async with _TURNS.setdefault((desk, benchmark, handler), asyncio.Lock()):
-        if handler is deal:
-            # The verdicts that wait go first. Served one for each deal, they would pile up in a busy spell.
-            async with _turn(desk, benchmark, verdicts):
+async def take_turn(path: str) -> AsyncIterator[None]:
+    """Admit one write to this `path` at a time. Waiting here, unlike in the ledger, holds no thread."""
+    async with _LOCKS.setdefault(path, asyncio.Lock()):
+        if path.endswith("/deal"):
+            # Waiting verdicts go first. If one were served for each deal, they would pile up under load.
+            async with take_turn(path.removesuffix("deal") + "verdicts"):
                 pass
         yield
-
-
-async def _body(request: Request) -> bytes:
-    # A form on another site cannot send this type.
-    if request.method == "POST" and not request.headers.get("content-type", "").startswith(
-        "application/json"
-    ):
-        raise BadInput("Send application/json.")
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _LARGEST_BODY:
-            raise BadInput(f"A request may have up to {_LARGEST_BODY >> 20} MiB.")
-    return bytes(body)
