@@ -105,7 +105,7 @@ def test_a_verdict_file_is_refused_with_its_cause(files, content, message):
 def test_a_legacy_encoding_is_read_and_named(files, encoding, reply):
     read = files.read("a.csv", as_csv(grid_of([ANSWERS[0] | {"reply": reply}]), encoding))
     assert read.column("reply") == [reply]
-    assert "not UTF-8" in read.notes
+    assert "not UTF-8" in read.notes and ", as in " in read.notes
 
 
 @pytest.mark.parametrize(("encoding", "reply"), [("cp1250", "Tromsř"), ("mac_roman", "Müller’s café")])
@@ -124,6 +124,12 @@ def test_a_given_encoding_is_for_the_files_that_are_not_unicode(bench, files, en
 def test_the_first_accent_may_come_late_in_a_file(files, encoding):
     content = f"item,model,reply\nq1,ash,{'plain ' * 100_000}\nq2,ash,café\n".encode(encoding)
     assert files.read("a.csv", content).column("reply")[1] == "café"
+
+
+def test_utf8_with_stray_bytes_is_noted_and_can_be_read_as_utf8(files):
+    content = "item,model,reply\nq1,ash,“7” ≥ 6\nq2,ash,it".encode() + b"\x92s\n"
+    assert "not UTF-8" in files.read("a.csv", content).notes
+    assert files.read("a.csv", content, encoding="utf-8").column("reply") == ["“7” ≥ 6", "it\ufffds"]
 
 
 def test_ascii_with_control_characters_is_read_without_a_note(files):

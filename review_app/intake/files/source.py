@@ -32,13 +32,15 @@ _DETECTED = (
     "utf-16-le",
     "utf-16-be",
     "utf-32",
+    "utf-32-le",
+    "utf-32-be",
     "cp1252",
     "cp1251",
     "cp932",
     "gb18030",
     "cp949",
 )
-_BEYOND_ASCII = re.compile(r"\w{0,20}+[^\0-\x7f]\S{0,20}")
+_BEYOND_ASCII = re.compile(r"[!-~]{0,20}+[^\0-\x7f]\S{0,20}")
 _OTHER_ENCODING = Remedy("If it has another encoding", "--encoding", "NAME")
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV",
@@ -161,7 +163,7 @@ class Source:
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         """Open the file as text, with its line ends as they are."""
-        with self._reporting_errors(), self.path.open(encoding=self._codec, newline="") as text:
+        with self._reporting_errors(), self.path.open(newline="", **self._decoding) as text:
             yield text
 
     def lines(self) -> Iterator[str]:
@@ -176,7 +178,8 @@ class Source:
                 yield line
 
     @cached_property
-    def _codec(self) -> str:
+    def _decoding(self) -> dict[str, Any]:
+        """Return how to open the file. Only where it is not Unicode are undecodable bytes replaced."""
         import chardet
 
         with self.path.open("rb") as file:
@@ -184,12 +187,12 @@ class Source:
         found = chardet.detect(sample, max_bytes=limits.MAX_LINE_BYTES, include_encodings=_DETECTED)
         codec = found["encoding"] or "ascii"  # It names none for text with many control characters.
         if codec.lower().startswith(("utf", "ascii")):
-            return codec.replace("ascii", "utf-8")
+            return {"encoding": codec.replace("ascii", "utf-8")}
         codec = self.encoding or codec
         example = _BEYOND_ASCII.search(sample.decode(codec, "replace"))
         shown = f", as in {example[0]!r}" if example else ""
         self.note(Message(f"It is not UTF-8, and was read as {codec}{shown}.", _OTHER_ENCODING))
-        return codec
+        return {"encoding": codec, "errors": "replace"}
 
     @contextmanager
     def _reporting_errors(self) -> Iterator[None]:
