@@ -26,7 +26,7 @@ MOST_MEBIBYTES = 1024
 _MIB = 2**20
 _ROW = b'{"item": "q1", "model": "ash", "reply": '
 _READ = (
-    "import sys, pathlib; from review_app.intake import read_answers;"
+    "import sys, pathlib; from review_app.intake.answers import read_answers;"
     "print(len(read_answers([pathlib.Path(sys.argv[1])]).calls), 'answers')"
 )
 _ADD = "from review_app.commands import main; main()"

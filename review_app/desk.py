@@ -20,20 +20,18 @@ from review_app.progress import Progress, silent
 if TYPE_CHECKING:
     from review_app.board.live import LiveBenchmark
     from review_app.board.snapshot import Snapshot
-    from review_app.calling.advice_file import Advised
-    from review_app.calling.advising import Advice
-    from review_app.calling.calls import Called
+    from review_app.calling.advice_file import Advice, Advised
+    from review_app.calling.calls import CallResult
     from review_app.checking import Checked
     from review_app.ledger.access import Access, Person
     from review_app.ledger.payloads import Payload
-    from review_app.ranking.answers import AnswerFilter, AnswerPage
+    from review_app.ranking.answers import AnswerFilter, AnswerPage, Comparison
     from review_app.ranking.caveats import Blocker
-    from review_app.ranking.comparison import Comparison
     from review_app.ranking.diff import Diff
     from review_app.ranking.health import Health
     from review_app.ranking.results import Ranking
+    from review_app.ranking.scores import VersionScore
     from review_app.ranking.settings_effect import SettingsEffect
-    from review_app.ranking.version_scores import VersionScore
     from review_app.reports.audit import AuditFilter
     from review_app.reports.catalogue import BenchmarkStatus
     from review_app.reports.publication import Publication
@@ -49,8 +47,9 @@ if TYPE_CHECKING:
     from review_app.review.past_verdicts import PastVerdict
     from review_app.review.references import KeyChange, SuspectReference
     from review_app.review.team import Team
+    from review_app.rows import Row
     from review_app.store.layout import BenchmarkPaths
-    from review_app.store.settings_edit import Changes
+    from review_app.store.settings import Changes
     from scoring import Grid, Steps
 
 PathName = str | os.PathLike[str]
@@ -139,7 +138,9 @@ class Desk:
 
     def benchmarks(self) -> list[str]:
         """Return the names of the workspace's benchmarks."""
-        return self._workspace.names()
+        from review_app.store.layout import benchmark_names
+
+        return benchmark_names(self.workspace)
 
     def status(self) -> list[BenchmarkStatus]:
         """Return the stage of this desk's benchmark, or of every one where none was named."""
@@ -235,7 +236,7 @@ class Desk:
         live = self._workspace.live(self._workspace.choose(self._benchmark, may_be_new=True))
         return add(live, request, self.author)
 
-    def run(self, *models: str, **options: Any) -> Called:
+    def run(self, *models: str, **options: Any) -> CallResult:
         """Ask models for the replies that they lack, and store those as runs.
 
         Args:
@@ -292,7 +293,7 @@ class Desk:
 
     def queue(
         self, limit: int | None = None, *, reviewer: str | None = None, between: tuple[str, str] | None = None
-    ) -> Iterator[dict[str, Any]]:
+    ) -> Iterator[Row]:
         """Yield the open cases in serving order, with only what a reviewer sees.
 
         Args:
@@ -373,13 +374,13 @@ class Desk:
 
     def cards(self, cases: Sequence[str], *, whole: bool = False) -> list[Card]:
         """Return the evidence on each of these `cases`. With `whole`, long texts are not cut to excerpts."""
-        from review_app.review.cards.showing import cards
+        from review_app.review.cards.card import cards
 
         return cards(self._last_good, self._paths.folder, cases, whole=whole)
 
     def document_page(self, case: str, page: int = 0) -> tuple[bytes, str]:
         """Return a `page` of the `case`'s document as an image, with its media type. Pages count from 0."""
-        from review_app.review.cards.showing import document_page
+        from review_app.review.cards.card import document_page
 
         return document_page(self._last_good, self._paths.folder, case, page)
 
@@ -414,7 +415,7 @@ class Desk:
 
     def versions(self) -> list[VersionScore]:
         """Return the scores of each model that has several versions, oldest first."""
-        from review_app.ranking.version_scores import version_scores
+        from review_app.ranking.scores import version_scores
 
         return version_scores(self._now)
 
@@ -444,14 +445,11 @@ class Desk:
         """
         from review_app.ranking.answers import find_items
 
-        if not differing:
-            return find_items(self._now, text, limit)
-        found = self._now.rows("finding.items_where_models_differ", text=text, limit=limit)
-        return [(row["item"], row["question"]) for row in found]
+        return find_items(self._now, text, limit, differing=differing)
 
     def compare(self, item: str) -> Comparison:
         """Return every model's reply to one `item`, with its outcomes."""
-        from review_app.ranking.comparison import compare
+        from review_app.ranking.answers import compare
 
         return compare(self._now, item)
 
@@ -580,7 +578,7 @@ class Desk:
 
     # The record
 
-    def export(self, what: str, only: AuditFilter | None = None) -> Iterator[dict[str, Any]]:
+    def export(self, what: str, only: AuditFilter | None = None) -> Iterator[Row]:
         """Yield the rows of `what`: `answers`, `outcomes`, `audit` or `cases`.
 
         `only` filters the audit log.
@@ -595,7 +593,7 @@ class Desk:
 
         return export_lines(self._live, what, format, only)
 
-    def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[dict[str, Any]]:
+    def audit(self, only: AuditFilter | None = None, *, limit: int = 500) -> list[Row]:
         """Return up to `limit` of the events that match `only`, as readable rows, newest first."""
         from review_app.reports.audit import AuditFilter, latest_events
 
@@ -651,8 +649,7 @@ class Desk:
     def read_publication(folder: Path) -> tuple[Ranking, str | None]:
         """Return the ranking in a published `folder`, and the head that it claims, both unverified."""
         from review_app.ranking.results import Ranking
-        from review_app.reports.published.contents import read_json
-        from review_app.reports.published.folder import RANKING_FILE, closing_head
+        from review_app.reports.published.folder import RANKING_FILE, closing_head, read_json
 
         return read_json(Ranking, folder / RANKING_FILE), closing_head(folder)
 

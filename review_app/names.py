@@ -1,5 +1,7 @@
 """The one rule for when two spellings name the same item, task, model, benchmark or person."""
 
+import hashlib
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -28,3 +30,13 @@ def usual_spellings(names: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
 def taken_to_be(what: str, spellings: Mapping[str, str]) -> list[str]:
     """Return a sentence for each name that `spellings` changes. `what` is a noun, such as "model"."""
     return [f"The {what} {a!r} was taken to be {b!r}." for a, b in spellings.items() if a != b]
+
+
+def text_hash(text: str) -> str:
+    """Return the SHA-256 of a text, in hexadecimal. Stored hashes depend on it: never change it."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """Return a pattern that matches any of these texts, longest first, or nothing if there are none."""
+    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"

@@ -1,11 +1,15 @@
 """Small phrases that commands, pages and publications share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence, Sized
 from difflib import get_close_matches
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    """Return a number with its noun, such as "1 case" or "1,200 cases". Give `plural` if it is irregular."""
+def count(things: int | Sized, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun, such as "1 case" or "1,200 cases".
+
+    `things` is the number, or a collection to count. Give `plural` if it is irregular.
+    """
+    number = len(things) if isinstance(things, Sized) else things
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -28,7 +32,7 @@ def dollars(amount: float | None) -> str:
     return f"${amount:,.2f}" if amount >= 1 or amount == 0 else f"${amount:.{6 if amount < 0.001 else 4}f}"
 
 
-def reference_text(accepted: list[str] | None) -> str:
+def reference_text(accepted: Sequence[str] | None) -> str:
     """Return a reference's accepted answers as people read them. None means that a model should abstain."""
     return "(not stated)" if accepted is None else " | ".join(accepted) or "(no reference)"
 

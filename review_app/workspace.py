@@ -7,7 +7,7 @@ from pathlib import Path
 
 from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput, Refused, Remedy
-from review_app.ledger.audit_log import take_log, verified_log
+from review_app.ledger.audit_log import import_log, verified_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import URL_VARIABLE, Database
 from review_app.names import known_spelling
@@ -53,16 +53,12 @@ class Workspace:
         self._live: dict[str, LiveBenchmark] = {}
         self._lock = threading.Lock()
 
-    def names(self) -> list[str]:
-        """Return the names of the benchmarks."""
-        return benchmark_names(self.root)
-
     def choose(self, name: str | None, *, may_be_new: bool = False) -> BenchmarkPaths:
         """Return the paths of the benchmark with this `name`, or of the only one where `name` is None.
 
         With `may_be_new`, the benchmark need not exist yet.
         """
-        names = self.names()
+        names = benchmark_names(self.root)
         if name is not None and ((paths := self._paths(name, names)).exists or may_be_new):
             return paths
         if not names and not may_be_new:
@@ -88,7 +84,7 @@ class Workspace:
 
     def start(self, name: str | None, question: str) -> Path:
         """Write the settings file of a new benchmark that is to answer `question`, and return its path."""
-        paths = self._paths(name or FIRST_BENCHMARK, self.names())
+        paths = self._paths(name or FIRST_BENCHMARK, benchmark_names(self.root))
         if paths.exists:
             raise Refused(f"The benchmark {paths.name!r} exists already, in {paths.folder}.")
         atomic.write_file(paths.grid, starter_grid(question).encode())
@@ -103,7 +99,7 @@ class Workspace:
         self.database.require_lasting()
         first = next(iter(verified_log(log, name)), None)
         return (
-            take_log(log, Chain(self.database, BenchmarkPaths(self.root, first["benchmark"]).name))
+            import_log(log, Chain(self.database, BenchmarkPaths(self.root, first["benchmark"]).name))
             if first
             else 0
         )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,10 @@ BUILT_TABLES = (
     "patterns",
     "outdated",
 )
+
+
+CALL_OF = itemgetter("run_no", "call")
+"""It returns the call that a query's row is about, as `Board.replies` takes it."""
 
 
 class Case(NamedTuple):
@@ -111,7 +116,7 @@ class Board:
             else self._cases.take(pa.array(numbers, pa.int64()))
         )
         rows = taken.to_pylist()
-        replies = self.replies([(row["run_no"], row["call"]) for row in rows])
+        replies = self.replies(map(CALL_OF, rows))
         items = {number: self.item(number) for number in {row["item_no"] for row in rows}}
         for row, reply in zip(rows, replies, strict=True):
             row.update(number=row["case_no"], id=row["case"], item=items[row["item_no"]], reply=reply)
@@ -133,8 +138,9 @@ class Board:
         """Return an item by its number, with its references as corrected."""
         return Item.model_validate_json(self._items[number].as_py())
 
-    def replies(self, calls: Sequence[tuple[int, int]]) -> list[str]:
+    def replies(self, calls: Iterable[tuple[int, int]]) -> list[str]:
         """Return the reply of each pair of run number and call number."""
+        calls = list(calls)
         found = {
             (run_no, call): _reply_group(self.runs[run_no].answers, call // ROWS_A_GROUP)[
                 call % ROWS_A_GROUP

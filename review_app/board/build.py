@@ -18,7 +18,7 @@ from review_app.ledger.history import Decisions
 from review_app.ledger.identity import fingerprint
 from review_app.progress import Progress
 from review_app.store import cache
-from review_app.store.atomic import file_hash
+from review_app.store.atomic import hash_if_present
 from review_app.store.documents import documents_signature
 from review_app.store.layout import BenchmarkPaths
 from review_app.store.runs import Run, damaged, stored_runs
@@ -49,7 +49,7 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
         slots = slot_files(paths, runs, decisions.withdrawn)
         of_items = fingerprint(
             cache.CACHE_VERSION,
-            file_hash(paths.items) if paths.items.is_file() else None,
+            hash_if_present(paths.items),
             documents_signature(paths),
             decisions.amendments,
             # What a withdrawn run brought leaves with it, unless another run brings it too.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from review_app.ledger.history import History, Judgement
+from review_app.ledger.history import VIA_QUEUE, History, Judgement
 
 CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
 DISPUTED = "disputed"
@@ -69,7 +69,7 @@ def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
             ruling = judgement
         else:
             latest[judgement.author] = judgement
-            in_order = in_order or judgement.in_order
+            in_order = in_order or judgement.via == VIA_QUEUE
     if not (latest or ruling or has_stale):
         return None
     opinions = tuple(latest.values())

@@ -1,9 +1,7 @@
 """Finds the runs, settings and edits that the ledger does not know, so that each gets an event."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import orjson
 
@@ -14,6 +12,8 @@ from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
 from review_app.ledger.history import History
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Invited, ItemEdited, Payload, RunAdded, SeedSet, SettingsChanged
+from review_app.names import text_hash
+from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.items import stored_items
 from review_app.store.layout import BenchmarkPaths
@@ -94,7 +94,7 @@ def _settings_edit(paths: BenchmarkPaths, was: dict[str, str] | None, now: dict[
     lines = [f"{name}: {was.get(name, 'default')} → {now.get(name, 'default')}" for name in names]
     return SettingsChanged(
         settings=names,
-        grid_hash=atomic.file_hash(paths.grid) if paths.grid.is_file() else "",
+        grid_hash=atomic.hash_if_present(paths.grid) or "",
         note="\n".join(["The file was edited or replaced.", *lines]) if names else "Recorded as they stand.",
         values=now,
     )
@@ -118,7 +118,7 @@ def _item_edits(
         compared.write_text(state)
 
 
-def _as_first_stored(runs: list[Run]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _as_first_stored(runs: list[Run]) -> Iterator[tuple[str, Row]]:
     seen = set()
     for run in runs:
         # `verify` names a run whose files are damaged.
@@ -129,17 +129,17 @@ def _as_first_stored(runs: list[Run]) -> Iterator[tuple[str, dict[str, Any]]]:
                     yield row["id"], row
 
 
-def _recorded(row: dict[str, Any]) -> dict[str, Any]:
+def _recorded(row: Row) -> Row:
     return {
         name: _digest(value) if name == "context" else value for name, value in row.items() if name != "id"
     }
 
 
-def _differs(was: dict[str, Any] | None, now: dict[str, Any] | None) -> bool:
+def _differs(was: Row | None, now: Row | None) -> bool:
     if was is None or now is None:
         return was is not now
     return was != {name: value for name, value in now.items() if name in was or name not in _FILLED_IN_FREELY}
 
 
 def _digest(text: str) -> str:
-    return f"(text {hashlib.sha256(text.encode()).hexdigest()[:12]})"
+    return f"(text {text_hash(text)[:12]})"

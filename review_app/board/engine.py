@@ -45,7 +45,7 @@ def connect(cache: Path) -> Connection:
 
 @contextmanager
 def explained(db: Connection) -> Iterator[Connection]:
-    """Yield the connection and then close it. A full disk becomes `Refused`, and Ctrl-C `KeyboardInterrupt`."""
+    """Yield the connection and then close it. A full disk raises `Refused`, Ctrl-C `KeyboardInterrupt`."""
     try:
         with db:
             yield db

@@ -10,7 +10,7 @@ from review_app.board.build import load_board
 from review_app.board.edits import unrecorded_changes
 from review_app.board.snapshot import Snapshot
 from review_app.errors import ArbiterError, BadInput
-from review_app.ledger.audit_log import take_log
+from review_app.ledger.audit_log import import_log
 from review_app.ledger.chain import Chain
 from review_app.ledger.database import LedgerUnavailable, file_stamp
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft
@@ -84,11 +84,15 @@ class LiveBenchmark:
             self._history, self._snapshot, self._shared_log_seen = History(self.chain), None, None
             return self.history()
 
+    def withdrawn_runs(self) -> dict[str, str]:
+        """Return the name of each withdrawn run, with the reason that the owner gave."""
+        return self.history().decisions.withdrawn
+
     def follow_shared_log(self) -> None:
         """Take the new events of the log in `verdicts/`, which Git may have brought from a colleague."""
         stamp = file_stamp(self.paths.shared_log)
         if stamp and (stamp != self._shared_log_seen or not self._history.head.seq):
-            take_log(self.paths.shared_log, self.chain)
+            import_log(self.paths.shared_log, self.chain)
         self._shared_log_seen = stamp
 
     def record(self, author: str, payloads: Iterable[Payload]) -> int:

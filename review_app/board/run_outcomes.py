@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-import loky
 import pyarrow as pa
 
 from review_app.board.engine import Connection, query, save, view
@@ -74,6 +73,8 @@ def _parts_to_sort(db: Connection) -> list[tuple[list[int], dict[str, ItemToSort
 
 def _carried_out(jobs: Sequence[Callable[[], None]]) -> Iterator[None]:
     """Run the jobs, in processes where there are enough of them, and yield as each ends."""
+    import loky  # It is slow to import, and most commands sort nothing.
+
     processes = min(loky.cpu_count(), _MOST_PROCESSES, len(jobs) // _PARTS_A_PROCESS)
     if processes < 2:
         yield from map(operator.call, jobs)

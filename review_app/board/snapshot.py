@@ -31,6 +31,7 @@ from review_app.ledger.access import Access
 from review_app.ledger.chain import EMPTY, Head
 from review_app.ledger.history import Decisions, History
 from review_app.progress import collector_paused
+from review_app.rows import Row
 from scoring import Grid
 from scoring.grader import Grader, grader_of
 
@@ -47,10 +48,10 @@ _FLAGS = [None, False, True]
 def _remembered(memory: Callable[["Snapshot"], dict[Hashable, Any]]) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         @wraps(function)
-        def remembering(snapshot: "Snapshot", *arguments: Hashable) -> Any:
-            known, call = memory(snapshot), (function, arguments)
+        def remembering(snapshot: "Snapshot", *arguments: Hashable, **named: Hashable) -> Any:
+            known, call = memory(snapshot), (function, arguments, *named.items())
             if call not in known:
-                known[call] = function(snapshot, *arguments)
+                known[call] = function(snapshot, *arguments, **named)
             return known[call]
 
         return cast(Function, remembering)
@@ -286,21 +287,16 @@ class Snapshot:
         with self.result(name, **parameters) as found:
             return found.to_arrow_table()
 
-    def rows(self, name: str, **parameters: object) -> list[dict[str, Any]]:
+    def rows(self, name: str, **parameters: object) -> list[Row]:
         """Return the result of a named query as rows."""
         return list(self.table(name, **parameters).to_pylist())
 
-    def fixed_rows(self, name: str, **parameters: Hashable) -> list[dict[str, Any]]:
-        """Return the rows of a query that no verdict bears on. It runs once for each board."""
-        return list(self._fixed_table(name, *parameters.items()).to_pylist())
+    fixed_rows = per_board(rows)
+    """Return the rows of a query that no verdict bears on. It runs once a board, so do not change them."""
 
     def names(self, of: str) -> list[str]:
         """Return the name of every `item`, `model`, `version`, `field`, `task` or `rule`."""
         return [row["name"] for row in self.fixed_rows(f"names.{of}")]
-
-    @per_board
-    def _fixed_table(self, name: str, *parameters: tuple[str, Hashable]) -> pa.Table:
-        return self.table(name, **dict(parameters))
 
     @cached_property
     def _columns(self) -> _Columns:

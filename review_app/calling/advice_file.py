@@ -1,5 +1,6 @@
 """Storing an adviser's opinions, and reading them from a file."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any
 
 from review_app.board.consensus import SIDE
 from review_app.board.live import LiveBenchmark
-from review_app.calling.calls import Called
+from review_app.calling.calls import CallResult
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
 from review_app.intake.verdicts import read_verdicts
@@ -20,9 +21,11 @@ from review_app.store.advice import Opinion, write_advice
 from review_app.store.runs import Run, stored_runs
 from review_app.wording import count
 
+Advice = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
 
 @dataclass(kw_only=True)
-class Advised(Called):
+class Advised(CallResult):
     """What `advise` planned and stored. Advice from a file has no `models`."""
 
     adviser: str
@@ -38,13 +41,13 @@ def adviser_name(name: str) -> str:
     return name
 
 
-def advise_from(
-    live: LiveBenchmark, given: Path | Iterable[Mapping[str, Any]], name: str, author: str, *, dry_run: bool
-) -> Advised:
+def advise_from(live: LiveBenchmark, given: Advice, name: str, author: str, *, dry_run: bool) -> Advised:
     """Store the opinions in a file or in rows. If any row is faulty, none is stored."""
     result = Advised(adviser=adviser_name(name))
-    files = [given] if isinstance(given, Path) else []
-    rows = read_verdicts(given, result.warnings) if isinstance(given, Path) else given_rows(given, "advice")
+    if isinstance(given, str | os.PathLike):
+        files, rows = [Path(given)], read_verdicts(Path(given), result.warnings)
+    else:
+        files, rows = [], given_rows(given, "advice")
     opinions = _opinions(live, rows, given if files else "advice", result.warnings)
     result.opinions = len(opinions)
     if opinions and not dry_run:
@@ -68,7 +71,7 @@ def store_advice(
         files: The files that the opinions came from, which are kept with the run.
         identity: A hash by which the same opinions are recognised when they are given again.
     """
-    withdrawn = live.history().decisions.withdrawn
+    withdrawn = live.withdrawn_runs()
     with live.paths.lock("add"):
         own = [
             r
@@ -86,10 +89,8 @@ def _opinions(
 ) -> list[Opinion]:
     """Return one opinion for each case that the rows judge, and add to `warnings` what is amiss."""
     snapshot = live.snapshot()
-    on_case: defaultdict[int, list[VerdictRow]] = defaultdict(list)
+    on_case = defaultdict(list)
     for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
-        if row.verdict not in SIDE:
-            raise BadInput.at(source, row.row, f"{row.verdict!r} is not a verdict: use {', '.join(Verdict)}")
         on_case[number].append(row)
     opinions, conflicts, stale = [], [], 0
     for number, said in on_case.items():
@@ -102,7 +103,7 @@ def _opinions(
         opinions.append(Opinion(snapshot.board.id_of(number), last.basis or basis, verdict, last.note))
     if conflicts:
         warnings.append(
-            f"{source}: the same answer is judged both ways in {count(len(conflicts), 'case')}, as in rows "
+            f"{source}: the same answer is judged both ways in {count(conflicts, 'case')}, as in rows "
             f"{conflicts[0]}. The adviser is taken to be unsure of those."
         )
     if stale:

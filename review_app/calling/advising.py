@@ -1,13 +1,10 @@
 """`advise`: getting another grader's opinions, from a file or by asking a model about each case."""
 
-import os
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from review_app.board.live import LiveBenchmark
-from review_app.calling.advice_file import Advised, advise_from, adviser_name, store_advice
+from review_app.calling.advice_file import Advice, Advised, advise_from, adviser_name, store_advice
 from review_app.calling.calls import Options, Prompt, Task
 from review_app.calling.jobs import CallJob, model_names, run_jobs
 from review_app.calling.journal import Entry
@@ -20,7 +17,7 @@ from review_app.store.runs import Run
 from review_app.wording import count
 
 _USUAL_OUTPUT_TOKENS = 80
-Advice = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
 """A file, or rows, with the columns of a verdict file."""
 
 
@@ -44,8 +41,7 @@ def advise(
         raise BadInput("Give a file of advice and the adviser's --name, or else a --model to ask.")
     if for_calls := options.model_fields_set - {"dry_run", "progress", "stop"}:
         raise BadInput(f"--{min(for_calls).replace('_', '-')} is for asking a model, not for a file.")
-    given = Path(advice) if isinstance(advice, str | os.PathLike) else advice
-    return advise_from(live, given, name, author, dry_run=options.dry_run)
+    return advise_from(live, advice, name, author, dry_run=options.dry_run)
 
 
 @dataclass

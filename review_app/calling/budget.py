@@ -9,7 +9,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from review_app.calling.calls import Called, ModelCalls, Options, Prompt, Unconfirmed
+from review_app.calling.calls import CallResult, ModelCalls, Options, Prompt, Unconfirmed
 from review_app.errors import BadInput, Remedy
 from review_app.wording import count, dollars
 
@@ -112,7 +112,7 @@ class Budget:
         return Reservation(most(limit), limit)
 
 
-def require_prices(plan: Called, options: Options) -> None:
+def require_prices(plan: CallResult, options: Options) -> None:
     """Refuse a budget if a model that is to be called has no known price."""
     for model in plan.models:
         if options.budget is not None and model.calls and model.likely_cost_usd is None:
@@ -122,7 +122,7 @@ def require_prices(plan: Called, options: Options) -> None:
             )
 
 
-def require_agreement(plan: Called, options: Options) -> None:
+def require_agreement(plan: CallResult, options: Options) -> None:
     """Refuse a large spend that nobody has agreed to, and any round that is more than the agreed plan."""
     calls = count(plan.calls, "call")
     if options.agreed:

@@ -12,12 +12,20 @@ from review_app.options import CheckedOptions
 from review_app.progress import Progress
 from review_app.store.runs import TreatAs
 from review_app.store.slots import Asked
+from review_app.wording import count, dollars
 
 OWN_SERVER = Remedy("For a server of your own", "--base-url", "URL")
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Stopped = Literal["budget", "cost", "asked"]
 """Why a round ended early. `cost` means that it had no budget, and spent far more than was likely."""
+
+
+_WHY_STOPPED: dict[Stopped | None, str] = {
+    "budget": "Stopped, since the next call could pass the budget. ",
+    "cost": "Paused, since the calls cost far more than was likely. ",
+    "asked": "It was stopped. ",
+}
 
 
 def _checked_url(url: str) -> str:
@@ -44,7 +52,7 @@ class Options(CheckedOptions):
     progress: Progress | None = None
     stop: InstanceOf[Event] | None = None
     """Setting this event ends the round."""
-    agreed: "InstanceOf[Called] | None" = None
+    agreed: "InstanceOf[CallResult] | None" = None
     """A plan that someone has seen and accepted."""
 
     @property
@@ -128,9 +136,20 @@ class ModelCalls:
     """All that is known to have been billed, failed attempts included."""
     last_error: str | None = None
 
+    @property
+    def sentences(self) -> list[str]:
+        """How the calls went, as the command and the page both say it."""
+        kept = f", {self.kept:,} more kept from before" if self.kept else ""
+        cut_off = f", {self.cut_off:,} cut off" if self.cut_off else ""
+        cost = "" if self.cost_usd is None else f", costing {dollars(self.cost_usd)}"
+        said = [f"{self.model}: {count(self.replies, 'reply', 'replies')}{kept}{cut_off}{cost}."]
+        if self.failed_calls:
+            said.append(f"  {count(self.failed_calls, 'call')} failed, the last with: {self.last_error}")
+        return said
+
 
 @dataclass
-class Called:
+class CallResult:
     """What `run` planned and did. A dry run has only the plan."""
 
     models: list[ModelCalls] = field(default_factory=list)
@@ -155,20 +174,26 @@ class Called:
         costs = [model.likely_cost_usd for model in self.models if model.calls]
         return None if None in costs else sum(cost or 0 for cost in costs)
 
-    def exceeds(self, agreed: "Called") -> bool:
+    def exceeds(self, agreed: "CallResult") -> bool:
         """Return whether this plan has more calls than the agreed one, or as many with another prompt."""
         return self.calls > agreed.calls or (self.calls == agreed.calls and self.prompt != agreed.prompt)
 
     @property
+    def shortfall(self) -> str:
+        """Say how many calls still lack a reply and why, or nothing if none does."""
+        left = self.calls - sum(model.replies for model in self.models)
+        return f"{_WHY_STOPPED.get(self.stopped, '')}Still wanted: {count(left, 'call')}." if left else ""
+
+    @property
     def complete(self) -> bool:
         """Whether every planned call got a reply."""
-        return all(model.replies == model.calls for model in self.models)
+        return not self.shortfall
 
 
 class Unconfirmed(Refused):
     """The calls could cost much, and nobody has agreed to them. No call was made."""
 
-    def __init__(self, plan: Called, cause: str, *remedies: Remedy) -> None:
+    def __init__(self, plan: CallResult, cause: str, *remedies: Remedy) -> None:
         super().__init__(cause, *remedies)
         self.plan = plan
 

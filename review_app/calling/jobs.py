@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from review_app.board.live import LiveBenchmark
 from review_app.board.snapshot import Snapshot
 from review_app.calling.budget import likely_cost, require_agreement, require_prices
-from review_app.calling.calls import OWN_SERVER, Called, ModelCalls, Options, Prompt, Reply, Task
+from review_app.calling.calls import OWN_SERVER, CallResult, ModelCalls, Options, Prompt, Reply, Task
 from review_app.calling.journal import Entry, Journal
 from review_app.errors import BadInput, Message, Refused, Remedy
 from review_app.review.cards.pages import describe
@@ -36,7 +36,7 @@ class CallJob(ABC):
     """The state of the benchmark that the prompts are made from."""
     options: Options
     author: str
-    result: Called
+    result: CallResult
     """The result of the whole round, which its jobs share."""
 
     def __post_init__(self) -> None:
@@ -136,7 +136,7 @@ class CallJob(ABC):
         return prompt.size / _BYTES_A_TOKEN + pages * _TOKENS_A_PAGE
 
 
-def run_jobs(jobs: Sequence[CallJob], options: Options, result: Called) -> None:
+def run_jobs(jobs: Sequence[CallJob], options: Options, result: CallResult) -> None:
     """Plan and make the calls of a round, and fill in `result`.
 
     However the round ends, every reply that came is stored, or is kept in a journal to go on from.

@@ -13,11 +13,12 @@ from filelock import Timeout
 from review_app.errors import Refused
 from review_app.ledger.events import parse_object
 from review_app.ledger.identity import fingerprint
+from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
 
 SETTINGS = "settings.json"
-Entry = dict[str, Any]
+Entry = Row
 """One finished call: its task's key, the members of its `Reply`, and the prompt that was sent."""
 
 

@@ -2,18 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from review_app.calling.calls import Prompt
 from review_app.calling.reply_shape import Shape, placeholder
+from review_app.intake.item_identity import ItemRow
 from scoring import PLAIN_FIELD, Grid
 from scoring.grader import grader_of
 from scoring.nesting import is_rows
 from scoring.prompt import filled, slots_in
 from scoring.text.abstention import STANDARD_PHRASE
 
-ItemRow = Mapping[str, Any]
 """An item as `items.jsonl` holds it."""
 
 

@@ -9,11 +9,12 @@ import orjson
 import pyarrow as pa
 
 from review_app.board.live import LiveBenchmark
-from review_app.calling.calls import Called, Prompt, RunOptions, SystemUnclear, Task
+from review_app.calling.calls import CallResult, Prompt, RunOptions, SystemUnclear, Task
 from review_app.calling.jobs import CallJob, model_names, run_jobs
 from review_app.calling.journal import SETTINGS, Entry
-from review_app.calling.prompts import ItemRow, Prompter
+from review_app.calling.prompts import Prompter
 from review_app.errors import BadInput, Refused, Remedy
+from review_app.intake.item_identity import ItemRow
 from review_app.intake.records import CALL_SCHEMA
 from review_app.ledger.events import parse_object
 from review_app.names import known_spelling, name_key
@@ -29,7 +30,9 @@ _NEW_CALLS = pa.schema(
 )
 
 
-def ask_for_replies(live: LiveBenchmark, models: Sequence[str], options: RunOptions, author: str) -> Called:
+def ask_for_replies(
+    live: LiveBenchmark, models: Sequence[str], options: RunOptions, author: str
+) -> CallResult:
     """Ask each model for the replies that it lacks, and store those as one run for each model."""
     if options.name is not None and (
         len(models) != 1 or not (options.name.strip() and options.name.isprintable())
@@ -49,7 +52,7 @@ def ask_for_replies(live: LiveBenchmark, models: Sequence[str], options: RunOpti
     if options.checkers and (options.repeats > 1 or not snapshot.grader.compares_with_references):
         raise BadInput("Checkers vote once on each reference: they take no repeats, and need references.")
     prompter = Prompter(snapshot.grid, items.values())
-    result = Called(warnings=prompter.warnings())
+    result = CallResult(warnings=prompter.warnings())
     jobs = [
         _ReplyJob(model, live, snapshot, options, author, result, items, asked, prompter)
         for model in model_names(models, options)
@@ -163,7 +166,7 @@ class _ReplyJob(CallJob):
         asked = [Asked(*entry.get("asked") or self.asked.get(entry["item"], ())) for entry in entries]
         calls, taken = place_calls(
             paths,
-            self.live.history().decisions.withdrawn,
+            self.live.withdrawn_runs(),
             with_asked(calls, asked),
             self.asked,
             treat_as=settings["treat_as"] or ("repeat" if settings["again"] else None),

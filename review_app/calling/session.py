@@ -11,7 +11,7 @@ from itertools import zip_longest
 from threading import Event
 
 from review_app.calling.budget import Budget, Reservation
-from review_app.calling.calls import Called, Options, Prompt, Reply, Task
+from review_app.calling.calls import CallResult, Options, Prompt, Reply, Task
 from review_app.calling.client import Cause, Client, Failure
 from review_app.calling.images import pages_for_a_model
 from review_app.calling.jobs import CallJob
@@ -56,7 +56,7 @@ class _Model:
 class Session:
     """Makes the planned calls of a round's jobs, and notes in `result` why it stopped, if it did."""
 
-    def __init__(self, jobs: Sequence[CallJob], options: Options, result: Called) -> None:
+    def __init__(self, jobs: Sequence[CallJob], options: Options, result: CallResult) -> None:
         self._models = [_Model(job, Client(job.model, options)) for job in jobs if job.tasks]
         self._options, self._result = options, result
         self._stop = options.stop or Event()
@@ -96,7 +96,7 @@ class Session:
             pause_s > 1 and f"told to wait {pause_s:.0f} s",
         )
         said = ", ".join(note for note in notes if isinstance(note, str))
-        doing = f"Asking {count(len(tallies), 'model') if tallies[1:] else tallies[0].model}"
+        doing = f"Asking {count(tallies, 'model') if tallies[1:] else tallies[0].model}"
         done = failed + sum(tally.replies for tally in tallies)
         progress(f"{doing} ({said})" if said else doing, done, self._result.calls)
 

@@ -20,15 +20,11 @@ from review_app.commands.output import emit, emit_table, say, warn
 from review_app.desk import Desk
 from review_app.reports.listings import CALL_PLAN
 from review_app.reports.tables import Table
-from review_app.wording import count, dollars
+from review_app.rows import without_nulls
+from review_app.wording import count
 
 if TYPE_CHECKING:
-    from review_app.calling.calls import Called
-
-_WHY_STOPPED: dict[str | None, str] = {
-    "budget": "Stopped, since the next call could pass the budget. ",
-    "cost": "Paused, since the calls cost far more than was likely: add --budget or --yes. ",
-}
+    from review_app.calling.calls import CallResult
 
 
 def _calls_models(command: Command) -> Command:
@@ -54,7 +50,7 @@ def _calls_models(command: Command) -> Command:
     def confirmed(desk: Desk, **options: Any) -> None:
         from review_app.calling.calls import Unconfirmed
 
-        given = {name: value for name, value in options.items() if value is not None}
+        given = without_nulls(options)
         try:
             try:
                 command(desk, **given)
@@ -135,7 +131,7 @@ def advise(desk: Desk, dry_run: bool, file: Path | None = None, **options: Any) 
     return _say_result(advised, "health")
 
 
-def _say_plan(called: "Called") -> None:
+def _say_plan(called: "CallResult") -> None:
     if prompt := called.prompt:
         parts = {
             "Settings": ", ".join(f"{name} = {value}" for name, value in prompt.sampling.items()),
@@ -148,28 +144,22 @@ def _say_plan(called: "Called") -> None:
     say("This was a dry run: no model was called.")
 
 
-def _say_costs(called: "Called") -> None:
+def _say_costs(called: "CallResult") -> None:
     emit_table(Table(CALL_PLAN, called.models))
     warn(called.warnings)
     say("The tokens are a guess, and a model that reasons can write many times more: --budget sets a limit.")
 
 
-def _say_result(called: "Called", next_command: str) -> None:
+def _say_result(called: "CallResult", next_command: str) -> None:
     for model in called.models:
-        if not model.calls and not model.kept:
+        if model.calls or model.kept:
+            say(*model.sentences)
+        else:
             say(f"{model.model}: nothing is missing. To ask for everything anew, add --again.")
-            continue
-        kept = f", {model.kept:,} more kept from before" if model.kept else ""
-        cut_off = f", {model.cut_off:,} cut off" if model.cut_off else ""
-        cost = "" if model.cost_usd is None else f", costing {dollars(model.cost_usd)}"
-        say(f"{model.model}: {count(model.replies, 'reply', 'replies')}{kept}{cut_off}{cost}.")
-        if model.failed_calls:
-            say(f"  {count(model.failed_calls, 'call')} failed, the last with: {model.last_error}")
     say(*map("Stored the run {}.".format, called.runs), *called.taken_as)
     warn(called.warnings)
     if not called.complete:
-        left = count(called.calls - sum(model.replies for model in called.models), "call")
-        why = _WHY_STOPPED.get(called.stopped, "")
-        say(f"{why}Still wanted: {left}. The same command asks only for those.")
+        remedy = " To spend more, add --budget or --yes." if called.stopped == "cost" else ""
+        say(f"{called.shortfall} The same command asks only for those.{remedy}")
         sys.exit(1)
     say(f"Next: {suggest(next_command)}")

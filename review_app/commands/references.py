@@ -84,4 +84,4 @@ def key(
     if not (yes or (sys.stdin.isatty() and click.confirm("Record this?", err=True))):
         raise Refused("Nothing was recorded. Add --yes to confirm.")
     desk.change_keys(changes, reason)
-    say(f"Recorded for {count(len(changes), 'item')}.")
+    say(f"Recorded for {count(changes, 'item')}.")

@@ -107,7 +107,7 @@ def _say_reading(added: "Added") -> None:
         say(f"Read {count(unnamed, 'more file')}.")
     if added.files:
         failed = f", {added.failed_calls:,} of them failed calls" if added.failed_calls else ""
-        say(f"Found {count(added.calls, 'answer')} of {count(len(added.models), 'model')}{failed}.")
+        say(f"Found {count(added.calls, 'answer')} of {count(added.models, 'model')}{failed}.")
 
 
 def _say_result(added: "Added", checkers: bool) -> None:

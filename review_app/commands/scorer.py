@@ -74,8 +74,8 @@ def check(grid: "Grid | None", file: Path, format: str) -> None:
         emit_table(Table(MISSED_CASES, [miss.as_row() | {"allow": miss.case.allow} for miss in misses]))
     if misses:
         kinds = ", ".join(f"{miss}: {times}" for miss, times in Counter(m.miss for m in misses).items())
-        raise Refused(f"{len(misses):,} of {count(len(results), 'case')} missed ({kinds}).")
-    say(f"{count(len(results), 'case')}, no miss.")
+        raise Refused(f"{len(misses):,} of {count(results, 'case')} missed ({kinds}).")
+    say(f"{count(results, 'case')}, no miss.")
 
 
 # Unknown options are let through so that a reference such as -5 needs no `--` before it.

@@ -1,13 +1,12 @@
 """Reading the files of one `add`, each by what it turns out to be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from itertools import chain
 from pathlib import Path
 
 from review_app.errors import BadInput
 from review_app.intake.collector import Collector
-from review_app.intake.files.attachments import Attachments
 from review_app.intake.files.source import NothingToRead, Source
 from review_app.intake.folders import copies_among, files_among
 from review_app.intake.harnesses.registry import SideFile, read_log
@@ -20,8 +19,6 @@ from review_app.intake.tables.cells import BadValue, clean_name
 from review_app.intake.tables.columns import ColumnsUnclear, NoReplies, listed
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ANSWER_NAMES, by_role
-from review_app.progress import Progress, silent
-from scoring.grid import BlankReferences
 
 
 def read_answers(
@@ -31,10 +28,7 @@ def read_answers(
     columns: Mapping[str, str] | None = None,
     known_items: KnownItems | None = None,
     items_file: Path | None = None,
-    progress: Progress = silent,
-    encoding: str | None = None,
-    attachments: Attachments | None = None,
-    blank_references: BlankReferences | None = "not-scored",
+    opened: Callable[[Path], Source] = Source,
 ) -> Reading:
     """Read tables, harness logs and folders of them.
 
@@ -44,14 +38,8 @@ def read_answers(
         columns: The header of each role that a table leaves unclear.
         known_items: The benchmark's items, to which rows with no id are matched.
         items_file: A file that is not read as answers if one of the folders holds it.
-        progress: What is told how far the reading has come.
-        encoding: The encoding of the files that are not Unicode.
-        attachments: Where to keep the images and PDFs that the files embed.
-        blank_references: What a blank among an item's references means, or None to ask.
+        opened: What opens a file, with the options on how to read it, such as its encoding.
     """
-
-    def opened(path: Path) -> Source:
-        return Source(path, progress, encoding, attachments, blank_references)
 
     chosen, files = by_role(columns or {}, ANSWER_NAMES), files_among(paths, items_file)
     collector = Collector(known := copy(known_items or KnownItems()), clean_name(model), list(files))

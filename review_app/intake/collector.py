@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import InitVar, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +15,7 @@ from review_app.intake.finish_reasons import ending
 from review_app.intake.item_identity import ItemBook, KnownItems
 from review_app.intake.naming import name_models, number_repeats, with_column
 from review_app.intake.records import CALL_SCHEMA, FileReading, Reading
+from review_app.rows import Row
 from review_app.wording import count
 
 _CALLS_A_BATCH = 20_000
@@ -56,7 +56,7 @@ class Collector:
         """`model` is the name that the user gave, if any, and `given` lists all the files of this `add`."""
         self.items, self.model, self.given = ItemBook(known_items), model, given
         self.files: dict[Path, FileReading] = {}
-        self._pending: list[dict[str, Any]] = []
+        self._pending: list[Row] = []
         self._batches: list[pa.RecordBatch] = []
         self._added = self._characters = 0
         self._unplaced: list[tuple[Call, str, str, Source, int | None]] = []
@@ -121,7 +121,7 @@ class Collector:
             calls = with_column(calls, "harness_score", scores)
         if superseded := [index for copies in self._copies.values() for _, index in sorted(copies)[:-1]]:
             calls = calls.take(np.delete(np.arange(len(calls)), superseded))
-            repeated = count(len(superseded), "call is", "calls are")
+            repeated = count(superseded, "call is", "calls are")
             notes.append(f"{repeated} also in a retry's log or a parent run's, and counted once.")
         setups = {str(file.path): file.setup for file in files if file.setup}
         calls = number_repeats(name_models(calls, self.model, notes), setups, notes)

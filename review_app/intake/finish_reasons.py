@@ -5,7 +5,6 @@ their own, so these are matched by their words: vLLM says `abort`, and Mistral s
 """
 
 import re
-from typing import NamedTuple
 
 _FAILURE = re.compile(
     r"error|abort|cancel|fail|time_?out|rate_?limit|insufficient|malformed|unexpected|missing"
@@ -17,16 +16,12 @@ _LIMIT = re.compile(
 _FILTER = re.compile(r"filter|safety|recitation|blocklist|prohibited|spii|guardrail|refusal|sensitive")
 
 
-class Ending(NamedTuple):
-    """How a call ended. `error` is None unless it failed."""
+def ending(finish_reason: object, reply: str) -> tuple[bool, str | None]:
+    """Return whether the reply was cut off, and the error if the call failed.
 
-    cut_off: bool = False
-    error: str | None = None
-
-
-def ending(finish_reason: object, reply: str) -> Ending:
-    """Read a finish reason. A filter that left no text is a refusal, which is graded as an answer."""
+    A filter that left no text is a refusal, which is graded as an answer.
+    """
     reason = re.sub(r"[\s-]+", "_", str(finish_reason or "").strip().lower())
     if _FAILURE.search(reason):
-        return Ending(error=f"The provider ended the reply with {reason[:60]!r}.")
-    return Ending(cut_off=bool(_LIMIT.search(reason) or (reply and _FILTER.search(reason))))
+        return False, f"The provider ended the reply with {reason[:60]!r}."
+    return bool(_LIMIT.search(reason) or (reply and _FILTER.search(reason))), None

@@ -26,7 +26,7 @@ _DEEPEVAL_RUN = ".latest_test_run.json"
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__", "node_modules")
 
 
-def files_among(paths: Sequence[Path], besides: Path | None = None) -> dict[Path, bool]:
+def files_among(paths: Sequence[Path], besides: Path | None) -> dict[Path, bool]:
     """Return each file once, in order, with whether it was named itself and not just found in a folder.
 
     The file `besides` is left out where a folder holds it.

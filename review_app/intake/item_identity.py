@@ -16,6 +16,7 @@ from review_app.intake.records import ReadItem
 from review_app.intake.tables.cells import BadValue, brief
 from review_app.migrations.old_items import with_flat_names
 from review_app.names import name_key
+from review_app.rows import Row, grouped
 from scoring import Grid
 from scoring.item import Item
 
@@ -93,7 +94,7 @@ class KnownItems(UserDict[str, Item]):
             held = self.data[item_id] = Item.model_validate(orjson.loads(held))
         return held
 
-    def row(self, item_id: str) -> dict[str, Any]:
+    def row(self, item_id: str) -> Row:
         """Return an item as JSON data, which is quicker than making an `Item` of it."""
         held = self.data[item_id]
         return dict(orjson.loads(held)) if isinstance(held, bytes) else held.as_row()
@@ -197,10 +198,7 @@ class ItemBook:
 
     @cached_property
     def _known_by_spelling(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for item_id in self.known:
-            index[_loosely(item_id)].append(item_id)
-        return index
+        return grouped(self.known, _loosely)
 
     @cached_property
     def _known_by_text(self) -> dict[tuple[str, str], list[str]]:

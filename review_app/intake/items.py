@@ -18,7 +18,8 @@ from review_app.intake.tables.columns import (
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ITEM_NAMES, by_role
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import Table, header_key
+from review_app.rows import Row
 from review_app.wording import did_you_mean
 
 ITEM_OPTION = "--item-column"

@@ -7,7 +7,8 @@ from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records
 from review_app.intake.harnesses.registry import reporting_shape
 from review_app.intake.harnesses.values import dig, each, has
-from review_app.intake.tables.table import Row, Table
+from review_app.intake.tables.table import Table
+from review_app.rows import Row
 
 FORMAT = "Label Studio"
 

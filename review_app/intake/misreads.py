@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from review_app.errors import Message, Remedy
 from review_app.intake.records import FileReading, Reading
 from review_app.intake.tables.cells import brief
+from review_app.rows import Row
 from review_app.wording import count
 from scoring import Grid, Item, Outcome
 from scoring.grader import grader_of
@@ -19,7 +19,7 @@ _FEWEST_ALIKE = 4
 _LARGE_SHARE = 0.4
 _REMEDIES = Remedy("To see how it is read", "--dry-run"), Remedy("To take a run out", "withdraw", "RUN")
 
-Tried = tuple[dict[str, Any], Outcome]
+Tried = tuple[Row, Outcome]
 
 
 def misread_warnings(reading: Reading, items: Mapping[str, Item], grid: Grid) -> Iterator[str]:
@@ -61,7 +61,7 @@ def misread_warnings(reading: Reading, items: Mapping[str, Item], grid: Grid) ->
         lacking = [item.id for item in described[file.path] if not items.get(item.id, item).has_reference]
         if lacking and "reference" not in file.columns:
             yield Message(
-                f"{file.path}: no reference was found for {count(len(lacking), 'item')}, such as "
+                f"{file.path}: no reference was found for {count(lacking, 'item')}, such as "
                 f"{lacking[0]!r}. People decide those.",
                 Remedy("To give references", "--items", "FILE"),
                 *() if file.is_log else [Remedy("If this file has them", "--column", "reference=HEADER")],

@@ -26,8 +26,9 @@ from review_app.intake.tables.columns import (
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NAMES, by_role, vocabulary
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import Table, header_key
 from review_app.ledger.events import Verdict
+from review_app.rows import Row
 from review_app.wording import count, did_you_mean
 
 VERDICTS = [verdict.value for verdict in Verdict]

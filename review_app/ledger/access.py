@@ -1,6 +1,5 @@
 """Who may use a shared desk. Only hashes of tokens are stored."""
 
-import hashlib
 import math
 import secrets
 import time
@@ -14,6 +13,7 @@ from review_app.ledger.database import Database
 from review_app.ledger.events import person_name
 from review_app.ledger.reservations import release_all
 from review_app.ledger.schema import people, tokens
+from review_app.names import text_hash
 from review_app.wording import did_you_mean
 
 LOGIN_SECONDS = 30 * 24 * 3600
@@ -50,7 +50,6 @@ class Access:
 
     def invite(self, name: str, role: Role, hours: float) -> str:
         """Give `name` this role, and return a token that logs them in once, within `hours`."""
-        name = person_name(name)
         if not 0 < hours < math.inf:
             raise BadInput(f"An invitation cannot last {hours:g} hours.")
         with self._database.writing() as connection:
@@ -75,7 +74,7 @@ class Access:
 
     def revoke(self, name: str) -> None:
         """End a person's logins and invitations, and release the cases that they hold."""
-        name, known = person_name(name), [person.name for person in self.people()]
+        known = [person.name for person in self.people()]
         if name not in known:
             raise BadInput(f"Nobody named {name!r} has access.{did_you_mean(name, known)}")
         with self._database.writing() as connection:
@@ -135,7 +134,7 @@ def _issue(connection: sa.Connection, name: str, purpose: str, seconds: float) -
     token = secrets.token_urlsafe(32)
     connection.execute(
         tokens.insert().values(
-            digest=_digest(token), name=name, purpose=purpose, expires=time.time() + seconds
+            digest=text_hash(token), name=name, purpose=purpose, expires=time.time() + seconds
         )
     )
     return token
@@ -143,9 +142,5 @@ def _issue(connection: sa.Connection, name: str, purpose: str, seconds: float) -
 
 def _is_valid(token: str, purpose: str) -> sa.ColumnElement[bool]:
     return sa.and_(
-        tokens.c.digest == _digest(token), tokens.c.purpose == purpose, tokens.c.expires > time.time()
+        tokens.c.digest == text_hash(token), tokens.c.purpose == purpose, tokens.c.expires > time.time()
     )
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -27,9 +27,7 @@ MOST_FAULTS = 20
 _LONGEST_LINE_BYTES = 100_000
 
 
-def closed_log(
-    benchmark: str, events: Iterable[Event], filters: dict[str, Any] | None = None
-) -> Iterator[Event]:
+def closed_log(benchmark: str, events: Iterable[Event], filters: dict[str, Any]) -> Iterator[Event]:
     """Yield the events, and then the closing line, without which a log does not verify."""
     count, head = 0, GENESIS
     for event in events:
@@ -164,7 +162,7 @@ def verified_log(path: Path, benchmark: str | None = None) -> list[Event]:
     return events
 
 
-def take_log(path: Path, chain: Chain) -> int:
+def import_log(path: Path, chain: Chain) -> int:
     """Add to the chain the events with which a log continues it, and return how many those are."""
     if (last := last_event_of(path)) and chain.holds(last):
         return 0

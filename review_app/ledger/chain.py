@@ -22,6 +22,7 @@ from review_app.ledger.events import (
 from review_app.ledger.payloads import AboutPerson, Payload
 from review_app.ledger.schema import events, salts
 from review_app.migrations import figure_verdicts
+from review_app.rows import Row, without, without_nulls
 
 _COLUMNS = [str(column.name) for column in events.columns if column.name != "detail"]
 # A reader holds off SQLite's writers, so long reads go a page at a time.
@@ -110,12 +111,9 @@ class Chain:
         firsts = self.database.rows(events.select().where(~self._ours, events.c.seq == 1))
         return [Chain(self.database, row.benchmark) for row in firsts]
 
-    def events(self, until: int | None = None, after: int = 0) -> Iterator[Event]:
-        """Yield the events whose sequence numbers are above `after` and at most `until`, oldest first."""
-        for row in self._rows(self._page(events), after):
-            if until is not None and row.seq > until:
-                return
-            yield _as_event(row)
+    def events(self, after: int = 0) -> Iterator[Event]:
+        """Return the events in order, from the one that follows the place `after`."""
+        return map(_as_event, self._rows(self._page(events), after))
 
     def events_backwards(self) -> Iterator[Event]:
         """Yield every event, newest first."""
@@ -163,7 +161,7 @@ class Chain:
 
     def _event_after(self, head: Head, draft: Draft[Payload], time: str, salt_of: dict[str, str]) -> Event:
         """Return the draft as the event that follows `head`. The order of its members is stored too."""
-        event = {key: value for key, value in draft.payload.members().items() if key not in PEOPLE}
+        event = without(draft.payload.members(), PEOPLE)
         event |= {
             "benchmark": self.benchmark,
             "seq": head.seq + 1,
@@ -191,17 +189,17 @@ def _people(draft: Draft[Payload]) -> dict[str, str]:
     return {"author": draft.author} | subject
 
 
-def _as_row(event: Event) -> dict[str, Any]:
-    detail = {key: value for key, value in event.items() if key not in _COLUMNS and key != "reviewer"}
+def _as_row(event: Event) -> Row:
+    detail = without(event, (*_COLUMNS, "reviewer"))
     return {name: event.get(name) for name in _COLUMNS} | {"detail": orjson.dumps(detail).decode()}
 
 
 def _as_event(row: sa.Row[Any]) -> Event:
-    columns = {name: value for name, value in zip(_COLUMNS, row, strict=False) if value is not None}
+    columns = without_nulls(dict(zip(_COLUMNS, row, strict=False)))
     links = {name: columns.pop(name) for name in ("previous", "hash")}
     if row.kind in JUDGEMENTS:
         columns["reviewer"] = row.author
     # The columns win, since the state is derived from them and `verify` must see what it sees.
     # A detail that was tampered with is left out, and `verify` then names the event by its hash.
-    detail = {key: value for key, value in parse_object(row.detail).items() if key not in _COLUMNS}
+    detail = without(parse_object(row.detail), _COLUMNS)
     return columns | detail | links

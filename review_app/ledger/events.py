@@ -6,13 +6,15 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import orjson
 
 from review_app.errors import BadInput
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Payload, RulingGiven, VerdictGiven
+from review_app.names import any_of
+from review_app.rows import Row, without
 
 GENESIS = "0" * 64
 SYSTEM_AUTHOR = "arbiter"
@@ -28,7 +30,7 @@ SALT_KEYS = {f"{key}_{part}" for key in _SALTED for part in ("salt", "digest")}
 _UNHASHED = {"hash", "reviewer", *_SALTED, *(f"{key}_salt" for key in _SALTED)}
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
-Event = dict[str, Any]
+Event = Row
 """A stored event, flat, exactly as the audit log shows it."""
 
 
@@ -61,7 +63,7 @@ def derived_id(*parts: object) -> str:
     return fingerprint(*parts)[:32]
 
 
-def parse_object(text: str | bytes) -> dict[str, Any]:
+def parse_object(text: str | bytes) -> Row:
     """Return the JSON object in a text. It is empty if the text holds anything else."""
     try:
         found = orjson.loads(text)
@@ -72,7 +74,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
 
 def event_hash(event: Event) -> str:
     """Return an event's hash. It covers names and notes by their digests, so that they can be withheld."""
-    sealed = {key: value for key, value in event.items() if key not in _UNHASHED}
+    sealed = without(event, _UNHASHED)
     return hashlib.sha256(orjson.dumps(sealed, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
@@ -90,7 +92,7 @@ def pseudonym(digest: str) -> str:
 def mentions_of(names: Iterable[str]) -> re.Pattern[str]:
     """Return a pattern that finds any of these people in a note, by their whole name or by a word of it."""
     words = {word for name in names if name != SYSTEM_AUTHOR for word in (name, *_NAME_WORD.findall(name))}
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![a-z])", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z])(?:{any_of(words)})(?![a-z])", re.IGNORECASE)
 
 
 def with_pseudonyms(event: Event, mentions: re.Pattern[str], roles: Iterable[str] = PEOPLE) -> Event:

@@ -11,6 +11,7 @@ from review_app.ledger import payloads
 from review_app.ledger.chain import EMPTY, Chain, Head
 from review_app.ledger.events import JUDGEMENTS, Event, parse_object
 from review_app.migrations.figure_verdicts import judged_basis
+from review_app.rows import without
 
 VIA_QUEUE = "queue"
 """The verdict was given in serving order, so it is part of the random sample."""
@@ -38,11 +39,6 @@ class Judgement(NamedTuple):
     is_ruling: bool
     via: str
 
-    @property
-    def in_order(self) -> bool:
-        """Whether it was given in the queue's order, and so is a part of the random sample."""
-        return self.via == VIA_QUEUE
-
 
 @dataclass(frozen=True)
 class Decisions:
@@ -63,21 +59,17 @@ class Decisions:
             case payloads.RunWithdrawn(run=run, note=reason):
                 return replace(self, withdrawn=self.withdrawn | {run: reason})
             case payloads.RunReinstated(run=run):
-                return replace(self, withdrawn=_without(self.withdrawn, run))
+                return replace(self, withdrawn=without(self.withdrawn, {run}))
             case payloads.ItemDropped(item=item, note=reason):
                 return replace(self, dropped=self.dropped | {item: reason})
             case payloads.ItemReinstated(item=item):
-                return replace(self, dropped=_without(self.dropped, item))
+                return replace(self, dropped=without(self.dropped, {item}))
             case payloads.ReferenceAmended():
                 of_item = self.amendments.get(payload.item, {}) | {payload.field: payload}
                 return replace(self, amendments=self.amendments | {payload.item: of_item})
             case payloads.RuleQueued(rule=rule):
                 return replace(self, queued_rules=self.queued_rules | {rule})
         return self
-
-
-def _without(reasons: dict[str, str], key: str) -> dict[str, str]:
-    return {other: reason for other, reason in reasons.items() if other != key}
 
 
 class History:
@@ -186,7 +178,7 @@ class History:
                 self.kept_against |= doubts
                 self.undone |= doubts
             case payloads.ReviewerDecision(subject=name):
-                self.set_aside = _without(self.set_aside, name)
+                self.set_aside = without(self.set_aside, {name})
                 if isinstance(payload, payloads.ReviewerSetAside):
                     self.set_aside[name] = payload.note
                 self.touched.extend(judgement.case for judgement in self.by_author.get(name, ()))

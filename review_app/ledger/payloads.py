@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, ClassVar, dataclass_transform
 
+from review_app.rows import Row
+
 
 class Absent(Enum):
     """The default of a member for which null has a meaning of its own."""
@@ -19,6 +21,8 @@ class Absent(Enum):
 
 ABSENT = Absent.ABSENT
 _BY_KIND: dict[str, type["Payload"]] = {}
+SENTENCES: dict[str, str] = {}
+"""By kind, how the audit log words an event. Braces name its members, as in "Added the run {run}"."""
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -28,11 +32,11 @@ class Payload:
     kind: ClassVar[str]
     _defaults: ClassVar[dict[str, object]]
 
-    def __init_subclass__(cls, kind: str | None = None) -> None:
+    def __init_subclass__(cls, kind: str | None = None, sentence: str = "") -> None:
         fields = dataclasses.fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
         cls._defaults = {field.name: field.default for field in fields}
         if kind:
-            cls.kind, _BY_KIND[kind] = kind, cls
+            cls.kind, _BY_KIND[kind], SENTENCES[kind] = kind, cls, sentence
 
     def members(self) -> dict[str, Any]:
         """Return the members to store, which are those that are not at their default."""
@@ -81,7 +85,7 @@ class RulingGiven(VerdictGiven, kind="ruling"):
     """An owner ruled on a case, which overrides the reviewers' verdicts."""
 
 
-class VerdictUndone(Payload, kind="undo"):
+class VerdictUndone(Payload, kind="undo", sentence="Took back the verdict {undoes}"):
     """Someone took back a verdict or ruling of their own."""
 
     case: str
@@ -93,7 +97,7 @@ class VerdictUndone(Payload, kind="undo"):
     models: list[str] | None = None
 
 
-class SeedSet(Payload, kind="seed-set"):
+class SeedSet(Payload, kind="seed-set", sentence="The control seed is {seed}"):
     """The seed of the random samples was first set, or changed."""
 
     seed: int
@@ -101,7 +105,7 @@ class SeedSet(Payload, kind="seed-set"):
     """In a ledger's first event, the settings that it begins with, as `SettingsChanged` has them."""
 
 
-class RunAdded(Payload, kind="run-added"):
+class RunAdded(Payload, kind="run-added", sentence="Added the run {run}"):
     """A run of answers or of advice was stored."""
 
     run: str
@@ -119,15 +123,15 @@ class RunDecision(Payload):
     note: str
 
 
-class RunWithdrawn(RunDecision, kind="run-withdrawn"):
+class RunWithdrawn(RunDecision, kind="run-withdrawn", sentence="Withdrew the run {run}"):
     """An owner took a run out of the ranking."""
 
 
-class RunReinstated(RunDecision, kind="run-reinstated"):
+class RunReinstated(RunDecision, kind="run-reinstated", sentence="Reinstated the run {run}"):
     """An owner put a withdrawn run back."""
 
 
-class ReferenceKept(Payload, kind="key-kept"):
+class ReferenceKept(Payload, kind="key-kept", sentence="Kept the reference"):
     """An owner checked a doubted reference and kept it."""
 
     item: str
@@ -140,7 +144,7 @@ class ReferenceKept(Payload, kind="key-kept"):
     note: str
 
 
-class ReferenceAmended(Payload, kind="key-amended"):
+class ReferenceAmended(Payload, kind="key-amended", sentence="Amended the reference, which was {was}"):
     """An owner corrected a reference. `items.jsonl` is not changed."""
 
     item: str
@@ -153,7 +157,7 @@ class ReferenceAmended(Payload, kind="key-amended"):
     note: str
 
 
-class ItemDropped(Payload, kind="item-dropped"):
+class ItemDropped(Payload, kind="item-dropped", sentence="Dropped the item"):
     """An owner took an item out of the benchmark."""
 
     item: str
@@ -161,21 +165,21 @@ class ItemDropped(Payload, kind="item-dropped"):
     note: str
 
 
-class ItemReinstated(Payload, kind="item-reinstated"):
+class ItemReinstated(Payload, kind="item-reinstated", sentence="Reinstated the item"):
     """An owner put a dropped item back."""
 
     item: str
     note: str
 
 
-class RuleQueued(Payload, kind="rule-queued"):
+class RuleQueued(Payload, kind="rule-queued", sentence="Queued all that the rule {rule} decided"):
     """An owner sent every case that one rule of the scorer sorted to the queue."""
 
     rule: str
     note: str | None = None
 
 
-class SettingsChanged(Payload, kind="settings-changed"):
+class SettingsChanged(Payload, kind="settings-changed", sentence="Changed the settings"):
     """`benchmark.toml` was changed."""
 
     settings: Sequence[str]
@@ -191,8 +195,8 @@ class ItemEdited(Payload, kind="item-edited"):
     """A change to `items.jsonl`, however it was made."""
 
     item: str
-    was: dict[str, Any] | None
-    now: dict[str, Any] | None
+    was: Row | None
+    now: Row | None
     """The item, with a digest for its source. None where the file does not list it."""
 
 
@@ -203,20 +207,20 @@ class AboutPerson(Payload):
     """Salted as an author is, so that a publication can withhold it."""
 
 
-class Invited(AboutPerson, kind="invited"):
+class Invited(AboutPerson, kind="invited", sentence="Invited {subject} as {role}"):
     """An owner invited someone to the desk."""
 
     role: str
 
 
-class RoleChanged(AboutPerson, kind="role-changed"):
+class RoleChanged(AboutPerson, kind="role-changed", sentence="Changed the role of {subject} to {role}"):
     """An owner gave someone another role."""
 
     role: str
     former_role: str
 
 
-class AccessRevoked(AboutPerson, kind="access-revoked"):
+class AccessRevoked(AboutPerson, kind="access-revoked", sentence="Ended the access of {subject}"):
     """An owner ended someone's access."""
 
 
@@ -226,15 +230,19 @@ class ReviewerDecision(AboutPerson):
     note: str
 
 
-class ReviewerSetAside(ReviewerDecision, kind="reviewer-set-aside"):
+class ReviewerSetAside(
+    ReviewerDecision, kind="reviewer-set-aside", sentence="Set aside the verdicts of {subject}"
+):
     """An owner stopped a reviewer's verdicts from counting."""
 
 
-class ReviewerReinstated(ReviewerDecision, kind="reviewer-reinstated"):
+class ReviewerReinstated(
+    ReviewerDecision, kind="reviewer-reinstated", sentence="Reinstated the verdicts of {subject}"
+):
     """An owner let a reviewer's verdicts count again."""
 
 
-class Published(Payload, kind="published"):
+class Published(Payload, kind="published", sentence="Published the {status} ranking {publication}"):
     """A ranking was published."""
 
     publication: str

@@ -2,12 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from review_app.ledger.database import Database
 from review_app.ledger.schema import people, reservations
 
 HOLD_SECONDS = 300
@@ -78,13 +76,6 @@ class Reservations:
         }
         if cases:
             self._connection.execute(reservations.insert(), [shared | {"case": case} for case in set(cases)])
-
-
-@contextmanager
-def reserving(database: Database, benchmark: str, reviewer: str, tab: str) -> Iterator[Reservations]:
-    """Open a transaction on the reservations, for one browser `tab` of a reviewer."""
-    with database.writing() as connection:
-        yield Reservations(connection, benchmark, reviewer, tab)
 
 
 def release_all(connection: sa.Connection, reviewer: str) -> None:

@@ -1,6 +1,11 @@
 """The ledger's tables. Only `events` is a record; the others hold current state."""
 
+from functools import partial
+
 from sqlalchemy import Boolean, Column, Double, Integer, MetaData, Table, Text, UniqueConstraint
+
+_text = partial(Column, type_=Text, nullable=False)
+_primary_text = partial(Column, type_=Text, primary_key=True)
 
 metadata = MetaData()
 
@@ -9,37 +14,37 @@ about = Table("arbiter_format", metadata, Column("version", Integer, nullable=Fa
 events = Table(
     "events",
     metadata,
-    Column("benchmark", Text, primary_key=True),
+    _primary_text("benchmark"),
     Column("seq", Integer, primary_key=True, autoincrement=False),
-    Column("id", Text, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("time", Text, nullable=False),
-    Column("author", Text, nullable=False),
+    _text("id"),
+    _text("kind"),
+    _text("time"),
+    _text("author"),
     Column("case", Text),
     Column("basis", Text),
     Column("verdict", Text),
     Column("via", Text),
-    Column("previous", Text, nullable=False),
-    Column("hash", Text, nullable=False),
+    _text("previous"),
+    _text("hash"),
     # Every other key of the event, as JSON. Last, so that reading the rest need not pass over it.
-    Column("detail", Text, nullable=False),
+    _text("detail"),
     UniqueConstraint("benchmark", "id"),
 )
 
 salts = Table(
     "name_salts",
     metadata,
-    Column("benchmark", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
-    Column("salt", Text, nullable=False),
+    _primary_text("benchmark"),
+    _primary_text("name"),
+    _text("salt"),
 )
 
 reservations = Table(
     "reservations",
     metadata,
-    Column("benchmark", Text, primary_key=True),
-    Column("reviewer", Text, primary_key=True),
-    Column("case", Text, primary_key=True),
+    _primary_text("benchmark"),
+    _primary_text("reviewer"),
+    _primary_text("case"),
     Column("skipped", Boolean, nullable=False),
     Column("expires", Double, nullable=False),
 )
@@ -47,17 +52,17 @@ reservations = Table(
 people = Table(
     "people",
     metadata,
-    Column("name", Text, primary_key=True),
-    Column("role", Text, nullable=False),
+    _primary_text("name"),
+    _text("role"),
     Column("revoked", Boolean, nullable=False),
 )
 
 tokens = Table(
     "tokens",
     metadata,
-    Column("digest", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("purpose", Text, nullable=False),
+    _primary_text("digest"),
+    _text("name"),
+    _text("purpose"),
     Column("expires", Double, nullable=False),
 )
 

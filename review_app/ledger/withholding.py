@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from review_app.ledger.events import SALT_KEYS, WITHHELD, Event
 from review_app.migrations.figure_verdicts import judged_basis
+from review_app.rows import without
 
 # What is not named here is blanked, so that a member which a later release adds cannot leak.
 _KEPT = {
@@ -33,7 +34,7 @@ class Withholder:
         One about an item keeps its hash, which covers those texts and so can no longer be checked.
         """
         if "item" not in event and "case" not in event:
-            without_note = {key: value for key, value in event.items() if key != "note_salt"}
+            without_note = without(event, {"note_salt"})
             return without_note | {"note": WITHHELD} if "note" in event else event
         if "basis" in event:
             event = event | {"basis": judged_basis(event)}

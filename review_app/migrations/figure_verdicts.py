@@ -1,10 +1,10 @@
 """Verdicts on figures, as the first release stored them: the figure's text is beside the basis, not in it."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import Any
 
 from review_app.ledger.schema import events
+from review_app.names import text_hash
 
 MAY_BE_OLD = events.c.basis.startswith("b") & events.c.detail.contains('"field":"figure@')
 """Selects the events whose basis cannot be worked out without their detail."""
@@ -15,7 +15,7 @@ def judged_basis(verdict: Mapping[str, Any]) -> str:
     basis = str(verdict["basis"])
     if basis.startswith("b") and str(verdict.get("field")).startswith("figure@"):
         # As `board.sql` has it.
-        return "f" + hashlib.sha256(f"{basis}:{verdict.get('answer', '')}".encode()).hexdigest()[:15]
+        return "f" + text_hash(f"{basis}:{verdict.get('answer', '')}")[:15]
     return basis
 
 

@@ -1,7 +1,7 @@
 """Each adviser is compared with people's verdicts, and the ranking that it alone would give is worked out."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -11,6 +11,7 @@ from review_app.ranking.order import placed_by_score
 from review_app.ranking.results import ModelRank, Ranking
 from review_app.ranking.stats import Cell, Stratum, agreement_over_all, mantel_haenszel, wilson_interval
 from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advisers_of, opinions_table
+from review_app.rows import Row
 from review_app.wording import count, percent, percent_range
 
 _SIGNIFICANT = 0.05
@@ -148,7 +149,7 @@ def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> Advi
     return report
 
 
-def _errors(strata: list[dict[str, Any]]) -> Errors:
+def _errors(strata: list[Row]) -> Errors:
     wrong, right = ([row for row in strata if row["final"] == final] for final in (WRONG, CORRECT))
     return Errors(
         judged=sum(row["judged"] for row in strata),
@@ -158,7 +159,7 @@ def _errors(strata: list[dict[str, Any]]) -> Errors:
     )
 
 
-def _model(alone: ModelRank, ranking: Ranking, strata: list[dict[str, Any]]) -> AdvisedModel:
+def _model(alone: ModelRank, ranking: Ranking, strata: list[Row]) -> AdvisedModel:
     of_all = {
         (row["side"], row["final"]): (row["judged"], row["credited"])
         for row in strata

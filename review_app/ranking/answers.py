@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
+from review_app.board.board import CALL_OF
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.review.advice import opinions_table
+from review_app.review.cards.marked_text import Piece, marked
+from review_app.rows import Row
+from scoring import Item, Span
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,10 +34,8 @@ SORTABLE = (
 )
 
 
-class AnswerFilter(BaseModel):
+class AnswerFilter(BaseModel, extra="forbid", frozen=True):
     """A selection of answers, for which every condition that is set must hold."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     model: str | None = None
     item: str | None = None
@@ -107,7 +109,68 @@ def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
     return choices
 
 
-def find_items(snapshot: Snapshot, text: str, limit: int) -> list[tuple[str, str | None]]:
-    """Return the id and question of up to `limit` items that hold this text."""
-    found = snapshot.rows("answers.items_with_text", text=text, limit=limit)
-    return [(row["item"], row["question"]) for row in found]
+def find_items(snapshot: Snapshot, text: str, limit: int, *, differing: bool) -> list[tuple[str, str | None]]:
+    """Return the id and question of up to `limit` items that hold this text.
+
+    With `differing`, only items on which the models' results differ are returned.
+    """
+    query = "finding.items_where_models_differ" if differing else "answers.items_with_text"
+    return [(row["item"], row["question"]) for row in snapshot.rows(query, text=text, limit=limit)]
+
+
+@dataclass(frozen=True)
+class ComparedReply:
+    """One call's reply, with its outcomes marked in the text."""
+
+    model: str
+    repeat: int
+    error: str | None
+    reply: list[Piece]
+    """A piece is marked `correct`, `wrong`, `invented` or `undecided`, or `style`, or one of each."""
+    finals: list[tuple[str, str]]
+    """Each graded field comes with its mark."""
+    style_faults: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """An item with every counted reply to it."""
+
+    item: Item
+    replies: list[ComparedReply]
+
+
+def compare(snapshot: Snapshot, item: str) -> Comparison:
+    """Return the replies to the item that has this id."""
+    found = snapshot.rows("answers.item_number", item=item)
+    if not found:
+        raise BadInput(f"There is no item {item!r}.")
+    calls, graded = (snapshot.rows(f"answers.{table}_on_item", item=item) for table in ("calls", "graded"))
+    texts = snapshot.board.replies(map(CALL_OF, calls))
+    replies = [
+        _compared(snapshot, call, text, [row for row in graded if row["call_id"] == call["call_id"]])
+        for call, text in zip(calls, texts, strict=True)
+    ]
+    return Comparison(snapshot.board.item(found[0]["item_no"]), replies)
+
+
+def _compared(snapshot: Snapshot, call: Row, reply: str, fields: list[Row]) -> ComparedReply:
+    faults = [] if call["error"] else snapshot.grader.style_faults(reply, call["cut_off"])
+    marks = []
+    for row in fields:
+        if row["start"] is not None:
+            faulty = any(fault.start < row["end"] and row["start"] < fault.end for fault in faults)
+            marks.append((Span(row["start"], row["end"]), _mark(row) + " style" * faulty))
+    marks += [(Span(fault.start, fault.end), "style") for fault in faults]
+    return ComparedReply(
+        call["model"],
+        call["repeat"],
+        call["error"],
+        marked(reply, marks),
+        [(row["field"], _mark(row)) for row in fields],
+        sorted({fault.name for fault in faults}),
+    )
+
+
+def _mark(row: Row) -> str:
+    return "invented" if row["flagged"] and row["final"] == "wrong" else str(row["final"])

@@ -29,7 +29,7 @@ def scorer_check(snapshot: Snapshot, cases: Cases | None) -> tuple[bool, str]:
     terms = {"fewest": _FEWEST_SAMPLED, "reworded_sampled": snapshot.grid.review.reworded_rate < 1}
     lacking = [row["model"] for row in snapshot.rows("health.unsampled", sampled=sampled, **terms)]
     if lacking:
-        named = ", ".join(lacking) if len(lacking) <= _MOST_NAMED else count(len(lacking), "model")
+        named = ", ".join(lacking) if len(lacking) <= _MOST_NAMED else count(lacking, "model")
         some = f" on {named}" * (len(lacking) < len(snapshot.names("model")))
         return False, f"The scorer is not checked yet{some}: too few controls are judged."
     rows = snapshot.rows("health.controls", left_out=[])

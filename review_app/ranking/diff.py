@@ -1,7 +1,7 @@
 """A diff says what broke and what was fixed between two models, or two versions of one."""
 
 from collections import Counter
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 from pydantic import BaseModel
@@ -19,7 +19,7 @@ from scoring import NO_REFERENCE
 from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
-KINDS: tuple[ChangeKind, ...] = ("broken", "fixed", "undecided")
+KINDS = get_args(ChangeKind)
 
 
 class Change(BaseModel):
@@ -146,7 +146,7 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
         for side in (0, 1)
         if (call := getattr(rows.get((*unit, side)), "call_id", any_call.get((unit[0], side)))) is not None
     }
-    reply_of = dict(zip(calls, snapshot.board.replies(list(calls.values())), strict=True))
+    reply_of = dict(zip(calls, snapshot.board.replies(calls.values()), strict=True))
     on_board = [row.case_no for row in one_of.values() if row.case_no >= 0]
     reference_of = {case.number: case.reference for case in snapshot.board.cases(on_board)}
     return [

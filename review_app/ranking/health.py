@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.advisers import AdviserReport, adviser_reports
-from review_app.ranking.doubts import HealthWarning
+from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.order import findings, rank
 from review_app.ranking.stats import wilson_interval
 

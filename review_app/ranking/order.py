@@ -1,12 +1,13 @@
 """The ranking is put together here: the models' figures, their order, and what may be said of it."""
 
+from copy import deepcopy
 from typing import NamedTuple
 
 from review_app.board.snapshot import Snapshot, per_board, per_snapshot
 from review_app.errors import Message
 from review_app.ranking import caveats
+from review_app.ranking.caveats import HealthWarning, doubts
 from review_app.ranking.claims import scorer_check, settle
-from review_app.ranking.doubts import HealthWarning, doubts
 from review_app.ranking.estimate.scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
@@ -44,16 +45,24 @@ def findings(snapshot: Snapshot) -> Findings:
     models = model_figures(snapshot.table, grid)
     tasks = task_sizes(snapshot.table, grid)
     items = sum(task.items for task in tasks)
-    estimated = _estimate(snapshot, models)
+    # Until someone has judged, these figures are the scorer's alone, and need not be worked out twice.
+    alone = (
+        _placed_by_scorer(snapshot)
+        if snapshot.consensus
+        else place(grid, deepcopy(models), tasks, snapshot.table)
+    )
+    machine_ranks = {model.model: model.rank for model in alone}
+    scored = [model for model in models if model.score is not None]
+    estimated = _estimate(snapshot, scored)
     open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
     for model in models:
-        model.machine_rank = _machine_ranks(snapshot)[model.model]
+        model.machine_rank = machine_ranks[model.model]
         model.open_cases = open_cases.get(model.model, 0)
     place(grid, models, tasks, snapshot.table)
     checked, check_sentence = scorer_check(snapshot, estimated.cases if estimated else None)
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and checked else None
     if estimated:
-        _mark_ties(estimated, [model for model in models if model.score is not None])
+        _mark_ties(estimated, scored)
     found, blockers = doubts(snapshot, models, tasks), list(caveats.blockers(snapshot, models, items))
     queue = [ReasonCount(**row) for row in snapshot.rows("scores.queue")]
     ranking = Ranking(
@@ -88,9 +97,8 @@ def findings(snapshot: Snapshot) -> Findings:
     return Findings(ranking, found, blockers)
 
 
-def _estimate(snapshot: Snapshot, models: list[ModelRank]) -> EstimatedScores | None:
+def _estimate(snapshot: Snapshot, scored: list[ModelRank]) -> EstimatedScores | None:
     """Set the estimate of each model that has a score. The result is None if none has one."""
-    scored = [model for model in models if model.score is not None]
     if not (scored and len(snapshot.board)):
         return None
     estimated = EstimatedScores(snapshot)
@@ -106,9 +114,8 @@ def placed_by_score(snapshot: Snapshot) -> list[ModelRank]:
 
 
 @per_board
-def _machine_ranks(snapshot: Snapshot) -> dict[str, int]:
-    """Return the ranks with no verdict counted, so that a change of place is the reviewers' doing."""
-    return {model.model: model.rank for model in placed_by_score(snapshot.supposing())}
+def _placed_by_scorer(snapshot: Snapshot) -> list[ModelRank]:
+    return placed_by_score(snapshot.supposing())
 
 
 def _mark_ties(estimated: EstimatedScores, models: list[ModelRank]) -> None:
@@ -130,9 +137,7 @@ def _widened(snapshot: Snapshot) -> list[WidenedSample]:
             seen |= added
             samples.append(
                 WidenedSample(
-                    by=group.by,
-                    name=group.name,
-                    machine=group.machine,
+                    **group._asdict(),
                     sampled=sampled,
                     overturned=overturned,
                     added=len(added),

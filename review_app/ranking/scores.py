@@ -3,29 +3,31 @@
 The ranking runs these queries on the board, and `verify` runs them on a publication's evidence.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from statistics import harmonic_mean
-from typing import Any
 
 import pyarrow as pa
+from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
 from review_app.names import name_key
 from review_app.ranking.results import NO_TASK, ModelRank, PartScore, TaskSize
+from review_app.review.versions import versions_of
+from review_app.rows import Row, grouped
 from scoring import Grid
 from scoring.grader import grader_of
 
 Query = Callable[..., pa.Table]
 """A function that runs a named query of `board/sql/`, as `Snapshot.table` does."""
-Part = dict[str, Any]
+Part = Row
 """A row of the query `scores.parts`, which holds a model's sums on one field within one task."""
 
 
 def model_figures(query: Query, grid: Grid) -> list[ModelRank]:
     """Return each model's figures, in the order of their names and not yet ranked."""
     by_field = grader_of(grid).compares_with_references
-    figures: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    figures: defaultdict[str, Row] = defaultdict(dict)
     for name in (
         "scores.calls",
         "scores.straight_through",
@@ -76,11 +78,8 @@ def with_scores(model: ModelRank, parts: list[Part], by_field: bool) -> ModelRan
     return model
 
 
-def _grouped(parts: list[Part], column: str) -> defaultdict[str, list[Part]]:
-    groups = defaultdict(list)
-    for part in parts:
-        groups[part[column] or NO_TASK].append(part)
-    return groups
+def _grouped(parts: list[Part], column: str) -> dict[str, list[Part]]:
+    return grouped(parts, lambda part: part[column] or NO_TASK)
 
 
 def _mean(parts: list[Part], earned: str, possible: str = "whole") -> float | None:
@@ -101,3 +100,46 @@ def _fidelity_score(parts: list[Part], earned: str) -> float | None:
 
 def _harmonic(presence: float | None, recall: float | None) -> float:
     return round(harmonic_mean([presence, recall]), 12) if presence and recall else 0.0
+
+
+class VersionScore(BaseModel):
+    """The score of one version of one model."""
+
+    model: str
+    version: str
+    name: str
+    """`diff` takes the version by this name."""
+    time: str
+    """Its first run was stored at this time."""
+    newest: bool
+    successful_calls: int
+    score: float | None
+    score_max: float | None
+
+
+def version_scores(snapshot: Snapshot) -> list[VersionScore]:
+    """Return the versions of the models that have several, oldest first."""
+    versions = versions_of(snapshot)
+    models = [model for model, number in Counter(v.model for v in versions).items() if number > 1]
+    versions = [version for version in versions if version.model in models]
+    if not versions:
+        return []
+    parts, by_field = snapshot.rows("versions.parts", models=models), snapshot.grader.compares_with_references
+    time_of = {run.name: run.time for run in snapshot.board.runs}
+    scores = []
+    for version in versions:
+        own = [
+            part for part in parts if (part["model"], part["version_no"]) == (version.model, version.number)
+        ]
+        figures = with_scores(ModelRank(model=version.model), own, by_field)
+        scores.append(
+            VersionScore(
+                **version._asdict(),
+                version=version.label,
+                name=version.name,
+                time=time_of[version.run],
+                score=figures.score,
+                score_max=figures.score_max,
+            )
+        )
+    return scores

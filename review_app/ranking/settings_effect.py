@@ -8,7 +8,7 @@ from review_app.ranking.order import rank
 from review_app.ranking.results import Ranking
 from review_app.review.counting import effect_on_review
 from review_app.review.settings import Difference, proposal, settings_text
-from review_app.store.settings_edit import Changes
+from review_app.store.settings import Changes
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice, starmap
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
@@ -14,8 +14,9 @@ from review_app.formats import FORMAT_VERSION
 from review_app.ledger import payloads
 from review_app.ledger.events import Event, Verdict
 from review_app.names import name_key
-from review_app.reports.rows import NOT_STATED
 from review_app.review.counting import State, states_on
+from review_app.rows import Row
+from review_app.wording import reference_text
 
 AUDIT_COLUMNS = (
     *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),
@@ -23,26 +24,6 @@ AUDIT_COLUMNS = (
     *("case", "basis", "id", "hash", "format", "state"),
 )
 _EVENTS_A_BATCH = 2_000
-
-_WHAT = {
-    payloads.VerdictUndone.kind: "Took back the verdict {undoes}",
-    payloads.SeedSet.kind: "The control seed is {seed}",
-    payloads.RunAdded.kind: "Added the run {run}",
-    payloads.RunWithdrawn.kind: "Withdrew the run {run}",
-    payloads.RunReinstated.kind: "Reinstated the run {run}",
-    payloads.ReferenceKept.kind: "Kept the reference",
-    payloads.ReferenceAmended.kind: "Amended the reference, which was {was}",
-    payloads.ItemDropped.kind: "Dropped the item",
-    payloads.ItemReinstated.kind: "Reinstated the item",
-    payloads.RuleQueued.kind: "Queued all that the rule {rule} decided",
-    payloads.SettingsChanged.kind: "Changed the settings",
-    payloads.ReviewerSetAside.kind: "Set aside the verdicts of {subject}",
-    payloads.ReviewerReinstated.kind: "Reinstated the verdicts of {subject}",
-    payloads.Invited.kind: "Invited {subject} as {role}",
-    payloads.RoleChanged.kind: "Changed the role of {subject} to {role}",
-    payloads.AccessRevoked.kind: "Ended the access of {subject}",
-    payloads.Published.kind: "Published the {status} ranking {publication}",
-}
 
 
 class VerdictStatus(NamedTuple):
@@ -54,10 +35,8 @@ class VerdictStatus(NamedTuple):
     models: tuple[str, ...] = ()
 
 
-class AuditFilter(BaseModel):
+class AuditFilter(BaseModel, extra="forbid", frozen=True):
     """A selection of events, for which every condition that is set must hold. Dates are UTC and inclusive."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     reviewer: str | None = None
     model: str | None = None
@@ -121,13 +100,13 @@ def _verdicts_now(live: LiveBenchmark, events: list[Event]) -> dict[int, Verdict
     }
 
 
-def latest_events(live: LiveBenchmark, only: AuditFilter) -> Iterator[dict[str, Any]]:
+def latest_events(live: LiveBenchmark, only: AuditFilter) -> Iterator[Row]:
     """Return the matching events as readable rows, newest first."""
     live.notice_changes()
     return starmap(readable, only.apply(live, live.chain.events_backwards()))
 
 
-def readable(event: Event, now: VerdictStatus) -> dict[str, Any]:
+def readable(event: Event, now: VerdictStatus) -> Row:
     """Return the event as a row of the CSV export and of the audit page."""
     row = {column: event.get(column) for column in AUDIT_COLUMNS} | {"format": FORMAT_VERSION}
     row["reference"] = reference_text(event["reference"]) if "reference" in event else None
@@ -136,14 +115,14 @@ def readable(event: Event, now: VerdictStatus) -> dict[str, Any]:
         row["models"] = sorted({*event.get("models", ()), *now.models})
     elif event["kind"] == payloads.ItemEdited.kind:
         row["what"] = _edit_in_words(event["was"], event["now"])
-    elif template := _WHAT.get(event["kind"]):
+    elif template := payloads.SENTENCES.get(event["kind"]):
         row["what"] = template.format_map(
             defaultdict(lambda: "?", event, was=reference_text(event.get("was")))
         )
     return row
 
 
-def _edit_in_words(was: dict[str, Any] | None, now: dict[str, Any] | None) -> str:
+def _edit_in_words(was: Row | None, now: Row | None) -> str:
     if was is None or now is None:
         return "Took the item out of items.jsonl" if now is None else "Put the item back in items.jsonl"
     sides = {
@@ -152,8 +131,3 @@ def _edit_in_words(was: dict[str, Any] | None, now: dict[str, Any] | None) -> st
     return "Edited the item: " + "; ".join(
         f"{name} {old} → {new}" for name, (old, new) in sides.items() if old != new
     )
-
-
-def reference_text(accepted: list[str] | None) -> str:
-    """Return a reference's accepted answers as one text."""
-    return NOT_STATED if accepted is None else " | ".join(accepted) or "(no reference)"

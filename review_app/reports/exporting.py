@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import starmap
-from typing import Any
 
 from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput
@@ -10,6 +9,7 @@ from review_app.ledger.audit_log import closed_log
 from review_app.reports import rows as tables
 from review_app.reports.audit import AUDIT_COLUMNS, AuditFilter, readable
 from review_app.reports.writing import csv_lines, jsonl_lines
+from review_app.rows import Row
 
 _OF_SNAPSHOT = {
     "answers": tables.answer_rows,
@@ -19,7 +19,7 @@ _OF_SNAPSHOT = {
 _COLUMNS = {"answers": tables.ANSWER_COLUMNS, "outcomes": tables.OUTCOME_COLUMNS, "audit": AUDIT_COLUMNS}
 
 
-def export_rows(live: LiveBenchmark, what: str, only: AuditFilter | None) -> Iterator[dict[str, Any]]:
+def export_rows(live: LiveBenchmark, what: str, only: AuditFilter | None) -> Iterator[Row]:
     """Return the rows of `answers`, `outcomes`, `cases` or `audit`. Only the last can have a filter."""
     only = only or AuditFilter()
     if what == "audit":

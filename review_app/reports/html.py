@@ -8,11 +8,6 @@ from review_app.reports import plots, ranking_tables
 from review_app.wording import count, dollars, percent, percent_range
 
 
-def render(template: str, **facts: object) -> str:
-    """Return one of the reports' templates, filled in with these `facts`."""
-    return environment().get_template(template).render(**facts)
-
-
 @cache
 def environment(*packages: str) -> jinja2.Environment:
     """Return a Jinja environment that finds the templates of these `packages`, then the reports' own."""

@@ -1,10 +1,11 @@
 """The columns of the tables that commands and pages show, other than the ranking and the diff."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from review_app.reports.tables import Column, Table
 from review_app.reports.writing import csv_lines
+from review_app.rows import Row
 from review_app.wording import dollars, percent, percent_range, reference_text
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ SUSPECT_REFERENCES = (
 )
 
 
-def queue_csv(cases: Iterable[dict[str, Any]]) -> Iterator[str]:
+def queue_csv(cases: Iterable[Row]) -> Iterator[str]:
     """Yield the lines of a spreadsheet of open cases, with empty columns for the verdict and a note."""
     from review_app.reports.rows import QUEUE_COLUMNS, for_spreadsheet
 

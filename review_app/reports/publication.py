@@ -1,8 +1,10 @@
 """A publication is a folder that never changes, with the ranking, its method and its evidence."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 
 from review_app.board.live import LiveBenchmark
@@ -44,19 +46,18 @@ def publications(paths: BenchmarkPaths) -> list[Publication]:
     """Return the benchmark's publications, oldest first. A damaged one is left for `verify` to name."""
     found = []
     for folder in visible_folders(paths.published):
-        try:
+        with suppress(DamagedManifest, KeyError):
             facts = read_manifest(folder, PUBLICATION_FORMAT)
             found.append(
                 Publication(folder, facts["time"], facts["status"], facts["ledger_count"], facts["inputs"])
             )
-        except (DamagedManifest, KeyError):
-            continue
+
     return found
 
 
 def inputs_fingerprint(paths: BenchmarkPaths) -> str:
     """Return a hash of the settings and the items, which changes when either file does."""
-    return fingerprint(_hash_of(paths.grid), _hash_of(paths.items))
+    return fingerprint(atomic.hash_if_present(paths.grid), atomic.hash_if_present(paths.items))
 
 
 def publish(
@@ -99,7 +100,7 @@ def publish(
         atomic.sweep(paths.published)
         with atomic.staged(paths.published) as folder, atomic.staged(paths.published) as apart:
             log = apart / files.AUDIT_FILE
-            _append(log, map(privacy.event, live.chain.events(until=snapshot.head.seq)))
+            _append(log, map(privacy.event, islice(live.chain.events(), snapshot.head.seq)))
             with (folder / files.EVIDENCE_FILE).open("wb") as file:
                 file.writelines(evidence_lines(snapshot, privacy))
             (folder / files.RANKING_FILE).write_bytes(ranking_json(privacy.ranking(ranking)).encode())
@@ -159,7 +160,7 @@ def _method(live: LiveBenchmark, snapshot: Snapshot, pseudonyms: bool, withhold:
         drawn_by=files.program_fingerprint(),
         pseudonyms=pseudonyms,
         withheld=withhold,
-        items_hash=_hash_of(live.paths.items),
+        items_hash=atomic.hash_if_present(live.paths.items),
         amended_items=len(snapshot.rows("references.amended_items")),
         alpha=team.alpha,
         shared_cases=team.shared_cases,
@@ -185,7 +186,3 @@ def _system_names(live: LiveBenchmark, snapshot: Snapshot) -> list[str]:
 def _append(log: Path, events: Iterable[Event]) -> None:
     with log.open("a", encoding="utf-8", newline="") as file:
         file.writelines(jsonl_lines(events))
-
-
-def _hash_of(path: Path) -> str | None:
-    return atomic.file_hash(path) if path.is_file() else None

@@ -6,13 +6,14 @@ To show a new figure of `ModelRank` in the terminal, Markdown, the pages and pub
 
 from __future__ import annotations
 
-from collections import defaultdict
 from itertools import pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from review_app.reports.listings import MODEL
 from review_app.reports.tables import Column, Table, markdown_table, markdown_text
 from review_app.reports.writing import csv_lines
+from review_app.rows import grouped
 from review_app.wording import count, dollars, percent, percent_range
 
 if TYPE_CHECKING:
@@ -205,11 +206,9 @@ def _ties_line(ranking: Ranking) -> str | None:
 
 def item_worth_line(ranking: Ranking) -> str | None:
     """Return a sentence on where a single item moves a score by two points or more, if it does."""
-    where: defaultdict[int, list[str]] = defaultdict(list)
-    for task in ranking.tasks:
-        where[task.items].append(task.task)
+    where = grouped(ranking.tasks, attrgetter("items"))
     if len(where) > 1:
-        parts = {items: f" in {', '.join(tasks)}" for items, tasks in where.items()}
+        parts = {items: f" in {', '.join(task.task for task in tasks)}" for items, tasks in where.items()}
     else:
         parts = dict.fromkeys(where, " in each task") or {ranking.items: ""}
     small = [f"{100 / items:.1f} points{text}" for items, text in parts.items() if 0 < items <= _SMALL_TASK]

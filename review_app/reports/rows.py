@@ -1,11 +1,14 @@
 """The queue, the answers, the outcomes and the overturned cases are exported as rows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
-from review_app.board.board import Case
+from review_app.board.board import CALL_OF, Case
 from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
+from review_app.rows import Row
+from review_app.wording import reference_text
 from scoring import NO_REFERENCE, FieldSpec, Grid
 from scoring.graded import READING_QUESTION
 
@@ -21,14 +24,14 @@ OUTCOME_COLUMNS = (
     *("item", "model", "repeat", "field", "case", "answer", "start", "end", "machine", "rule", "explanation"),
     *("hallucination", "reason", "verdict", "final", "format"),
 )
-NOT_STATED = "(not stated)"
+
 
 _BATCH = 2_000
 _AROUND = 60
 _LONGEST_CELL = 32_000
 
 
-def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str, Any]]:
+def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Row]:
     """Yield the cases with these numbers, with only what a reviewer may see."""
     for case in _cases(snapshot, numbers):
         yield {
@@ -46,7 +49,7 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[dict[str,
         }
 
 
-def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
+def for_spreadsheet(row: Row) -> Row:
     """Return a queue row whose cells Excel can hold, and in which a null reference is spelt out."""
     fitted = {
         name: f"{value[:_LONGEST_CELL]} […]"
@@ -54,24 +57,24 @@ def for_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
         else value
         for name, value in row.items()
     }
-    return fitted | ({"reference": NOT_STATED} if row.get("reference", "") is None else {})
+    return fitted | ({"reference": reference_text(None)} if row.get("reference", "") is None else {})
 
 
-def answer_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+def answer_rows(snapshot: Snapshot) -> Iterator[Row]:
     """Yield each counted call with its reply."""
     for batch in _batches(snapshot, "exports.answers"):
-        replies = snapshot.board.replies([(row["run_no"], row["call"]) for row in batch])
+        replies = snapshot.board.replies(map(CALL_OF, batch))
         for row, reply in zip(batch, replies, strict=True):
             row["reply"] = reply
             yield {column: row[column] for column in ANSWER_COLUMNS}
 
 
-def outcome_rows(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+def outcome_rows(snapshot: Snapshot) -> Iterator[Row]:
     """Yield the outcome of each graded field."""
-    return (row for batch in _batches(snapshot, "exports.outcomes") for row in batch)
+    return chain.from_iterable(_batches(snapshot, "exports.outcomes"))
 
 
-def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+def regression_cases(snapshot: Snapshot) -> Iterator[Row]:
     """Yield each outcome that people overturned, in the form that `arbiter check` reads."""
     numbers = snapshot.table("exports.overturned_cases")["case_no"].to_pylist()
     for case in _cases(snapshot, numbers):
@@ -100,7 +103,7 @@ def regression_cases(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
         yield row
 
 
-def _reference(case: Case) -> dict[str, Any]:
+def _reference(case: Case) -> Row:
     """Return the column `reference`, which is null for "not stated" and absent where there is none."""
     return {} if case.reference is NO_REFERENCE else {"reference": case.reference and list(case.reference)}
 
@@ -129,7 +132,7 @@ def _cases(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Case]:
         yield from snapshot.board.cases(numbers[start : start + _BATCH])
 
 
-def _batches(snapshot: Snapshot, name: str) -> Iterator[list[dict[str, Any]]]:
+def _batches(snapshot: Snapshot, name: str) -> Iterator[list[Row]]:
     with snapshot.result(name) as found:
         for batch in found.to_arrow_reader(_BATCH):
             yield [row | {"format": FORMAT_VERSION} for row in batch.to_pylist()]

@@ -47,7 +47,7 @@ class Verification:
         return not self.faults
 
 
-def verify_path(path: Path, head: str | None = None, signer: Path | None = None) -> Verification:
+def verify_path(path: Path, head: str | None, signer: Path | None) -> Verification:
     """Check an exported log or a published folder, without any workspace.
 
     Args:
@@ -79,7 +79,7 @@ def refuse_signer(signer: object) -> None:
         )
 
 
-def verify_benchmark(live: LiveBenchmark, head: str | None = None) -> Verification:
+def verify_benchmark(live: LiveBenchmark, head: str | None) -> Verification:
     """Check a benchmark's ledger, runs and publications. The ledger must hold `head`, if that is given."""
     runs, published = visible_folders(live.paths.runs), visible_folders(live.paths.published)
     result = _verify(live, head, runs, published)

@@ -1,13 +1,12 @@
 """Rows are written as lines of JSONL or CSV."""
 
 import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
-from typing import Any
 
 import orjson
 
-Row = Mapping[str, Any]
+from review_app.rows import Row
 
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel does not read a CSV file as UTF-8."""

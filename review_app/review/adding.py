@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,7 +28,8 @@ from review_app.names import known_spelling, taken_to_be, usual_spellings
 from review_app.options import CheckedOptions
 from review_app.progress import collector_paused
 from review_app.review.decisions import withdrawal
-from review_app.review.defects import defect_warnings
+from review_app.review.suspicion import defect_warnings
+from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.documents import IncomingDocuments
 from review_app.store.item_merge import ItemMerge
@@ -176,7 +177,7 @@ class _Incoming:
         if added.run in decisions.withdrawn:
             # A file cannot replace itself, and one that stays withdrawn replaces nothing.
             added.replaced = []
-        if added.run in live.history().decisions.withdrawn:
+        if added.run in live.withdrawn_runs():
             put_back = Remedy("To bring it back", "withdraw", f"{added.run} --undo --reason TEXT")
             added.warnings.append(Message("That run was withdrawn.", put_back))
 
@@ -200,19 +201,25 @@ class _Incoming:
             self.added.run = self._write_run(given=given).name
         return self.added
 
-    def _read_items(self, path: Path) -> None:
-        request = self._request
-        source = Source(
-            path, self._live.progress, request.encoding, self._documents.embedded, self._grid.blank_references
+    def _opened(self, path: Path) -> Source:
+        return Source(
+            path,
+            self._live.progress,
+            self._request.encoding,
+            self._documents.embedded,
+            self._grid.blank_references,
         )
-        reading = read_item_file(source, request.item_columns or {}, self._merge.items)
+
+    def _read_items(self, path: Path) -> None:
+        source = self._opened(path)
+        reading = read_item_file(source, self._request.item_columns or {}, self._merge.items)
         if not reading.items:
             raise source.error("it holds no items")
         [self.added.items_file] = reading.files
         self._merge.warnings += [Message(note).at(path) for note in source.notes]
         self._merge.take(reading)
 
-    def _read_answers(self) -> list[dict[str, Any]]:
+    def _read_answers(self) -> list[Row]:
         """Read the answers and place them among the stored ones. Return the first few."""
         request, added, merge, live = self._request, self.added, self._merge, self._live
         reading = read_answers(
@@ -221,10 +228,7 @@ class _Incoming:
             columns=request.columns,
             known_items=merge.items,
             items_file=request.items,
-            progress=live.progress,
-            encoding=request.encoding,
-            attachments=self._documents.embedded,
-            blank_references=self._grid.blank_references,
+            opened=self._opened,
         )
         calls, sources = reading.calls, [file.path for file in reading.files]
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
@@ -251,7 +255,7 @@ class _Incoming:
         known = [digests.as_far_as_known() for digests in asked.values()]
         calls = with_asked(calls, known, pc.index_in(calls["item"], item_ids))
         how = request.model_dump(include={"treat_as", "checkers"})
-        withdrawn = live.history().decisions.withdrawn
+        withdrawn = live.withdrawn_runs()
         calls, taken = place_calls(live.paths, withdrawn, calls, asked, replaced=added.replaced, **how)
         added.taken_as = sentences_on(taken)
         sources += [request.items] if request.items and request.items not in sources else []
@@ -295,14 +299,11 @@ def _refuse_unknown_items(reading: Reading, known: KnownItems) -> None:
         cause = f"the benchmark has no item {call['item']!r}{more}.{nearest}"
         table = next((f for f in reading.files if f.headers and call["file"].startswith(str(f.path))), None)
         remedies = [Remedy("To give the items", "--items", "FILE")]
-        remedies += [Remedy("If this file has their references", "--column", "reference=HEADER")] * bool(
-            table
-        )
-        error = (TableFault if table else BadInput).at(
-            call["file"], call["row"], cause, *remedies * (not nearest)
-        )
+        if table:
+            remedies.append(Remedy("If this file has their references", "--column", "reference=HEADER"))
+        message = Message(cause, *remedies * (not nearest)).at(call["file"], call["row"])
         raise (
-            error.about(table.path, table.headers, table.columns)
-            if table and isinstance(error, TableFault)
-            else error
+            TableFault(message).about(table.path, table.headers, table.columns)
+            if table
+            else BadInput(message)
         )

@@ -64,7 +64,7 @@ def opinions_table(snapshot: Snapshot, adviser: str) -> pa.Table:
 
 def _stored(snapshot: Snapshot, run: Run) -> pa.Table:
     sides = pa.table({"verdict": list(SIDE), "says": [_SAYS.get(side, NO_OPINION) for side in SIDE.values()]})
-    return snapshot.table("advice.stored", opinions=read_advice(run), sides=sides)
+    return snapshot.table("advice.stored", opinions=read_advice(run).drop_null(), sides=sides)
 
 
 def _items_seen(board: Board, runs: Iterable[dict[str, int]]) -> pa.Table:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from review_app.board.live import LiveBenchmark
 from review_app.board.snapshot import Snapshot
-from review_app.ledger.reservations import HOLD_SECONDS, Reservations, reserving
+from review_app.ledger.reservations import HOLD_SECONDS, Reservations
 from review_app.review.sheets import MOST_ROWS, whole_sheets
 from review_app.review.versions import open_between
 
@@ -17,10 +17,8 @@ HAND_SIZE = 8
 _MOST_LISTED = 2_000
 
 
-class DealRequest(BaseModel):
+class DealRequest(BaseModel, extra="forbid", frozen=True):
     """What a reviewer's page asks for, and what it tells of the cases that it has."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     size: int = Field(default=HAND_SIZE, ge=0, le=50, description="0 gives back everything held.")
     holding: list[str] = Field(default=[], max_length=_MOST_LISTED, description="Dealt and not yet judged.")
@@ -71,7 +69,8 @@ def deal(live: LiveBenchmark, reviewer: str, request: DealRequest) -> Hand:
     """Reserve the next few cases for a reviewer, and give back those that they no longer hold."""
     with live.lock:
         live.snapshot()
-        with reserving(live.chain.database, live.paths.name, reviewer, request.tab) as reservations:
+        with live.chain.database.writing() as connection:
+            reservations = Reservations(connection, live.paths.name, reviewer, request.tab)
             # Another desk may have stored a verdict and let go of its case a moment ago.
             return _deal(live.with_new_verdicts(), reservations, reviewer, request)
 

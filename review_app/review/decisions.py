@@ -44,7 +44,7 @@ def required_reason(reason: str) -> str:
 
 def list_runs(live: LiveBenchmark) -> list[RunSummary]:
     """Return every run, advisers' too, oldest first."""
-    withdrawn = live.history().decisions.withdrawn
+    withdrawn = live.withdrawn_runs()
     return [
         RunSummary(
             r.name,

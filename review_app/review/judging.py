@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from review_app.board.board import Case
 from review_app.board.consensus import BLIND, SIDE, UNDECIDED, own_verdict, standing_among
@@ -29,10 +29,8 @@ _LONGEST_LOOK_MS = 10**9
 _ID = r"^[\w-]{16,64}$"
 
 
-class Submission(BaseModel):
+class Submission(BaseModel, extra="forbid", frozen=True):
     """A verdict, or the undoing of one, as the review page sends it."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     id: str = Field(pattern=_ID)
     case: str = Field(pattern=f"^{CASE_ID.pattern}$")
@@ -149,7 +147,10 @@ def judge_rows(
     snapshot, result, drafts, clashes = live.snapshot(), Judged(), [], []
     history, latest = snapshot.history, dict[tuple[str, int], VerdictRow]()
     for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
-        author = _checked_author(row, source, reviewer, ruling)
+        try:
+            author = _checked_author(row, reviewer, ruling)
+        except BadInput as error:
+            raise BadInput.at(source, row.row, str(error)) from None
         if (earlier := latest.get((author, number))) and earlier.verdict != row.verdict:
             clashes.append(f"{earlier.row} and {row.row}")
         latest[author, number] = row
@@ -191,28 +192,22 @@ def judge_rows(
         result.warnings.append(f"The verdicts of {name} are set aside, so these do not count.")
     if result.stale:
         result.warnings.append(
-            f"{count(len(result.stale), 'verdict is', 'verdicts are')} stale: the question, source or "
+            f"{count(result.stale, 'verdict is', 'verdicts are')} stale: the question, source or "
             "reference has changed since the case was seen. A stale verdict is kept and not counted. "
             "Take the case from the queue again."
         )
     return result
 
 
-def _checked_author(row: VerdictRow, source: object, reviewer: str, ruling: bool) -> str:
-    if row.verdict not in SIDE:
-        raise BadInput.at(source, row.row, f"{row.verdict!r} is not a verdict: use {', '.join(Verdict)}")
+def _checked_author(row: VerdictRow, reviewer: str, ruling: bool) -> str:
+    """Return who signs this row. Raise `BadInput` if it cannot be recorded."""
     if ruling and SIDE[row.verdict] == UNDECIDED:
-        raise BadInput.at(
-            source, row.row, f"a ruling is correct, wrong or hallucination, not {row.verdict!r}"
-        )
+        raise BadInput(f"a ruling is correct, wrong or hallucination, not {row.verdict!r}")
     if row.basis and not BASIS.fullmatch(row.basis):
-        raise BadInput.at(source, row.row, f"{row.basis!r} is not a basis as the queue gives it")
+        raise BadInput(f"{row.basis!r} is not a basis as the queue gives it")
     if len(row.note or "") > MAX_NOTE_LENGTH:
-        raise BadInput.at(source, row.row, f"the note is longer than {MAX_NOTE_LENGTH:,} characters")
-    try:
-        return person_name(row.reviewer or reviewer)
-    except BadInput as error:
-        raise BadInput.at(source, row.row, str(error)) from None
+        raise BadInput(f"the note is longer than {MAX_NOTE_LENGTH:,} characters")
+    return person_name(row.reviewer or reviewer)
 
 
 def _event(said: Judgement, case: Case | None, **details: Any) -> VerdictGiven:
@@ -223,8 +218,6 @@ def _event(said: Judgement, case: Case | None, **details: Any) -> VerdictGiven:
             "question": _quoted(case.item.question),
             "answer": _quoted(case.answer),
             "reply": _quoted(case.reply),
-        }
-        details |= {
             "machine": case.machine,
             "rule": case.rule,
             "flagged": case.hallucination,

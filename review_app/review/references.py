@@ -11,6 +11,7 @@ from review_app.board.item_table import stored_reference
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
 from review_app.ledger.payloads import ItemDropped, ItemReinstated, Payload, ReferenceAmended, ReferenceKept
+from review_app.rows import Row, grouped
 from review_app.wording import did_you_mean
 from scoring import NO_REFERENCE, ParsedReference
 from scoring.nesting import FURTHER_ROWS
@@ -72,15 +73,7 @@ def suspect_references(snapshot: Snapshot) -> list[SuspectReference]:
     A reference that an owner has kept returns only if a reviewer flags it again.
     """
     flags = _flags(snapshot)
-    answers = snapshot.grader.compares_with_references
-    outvoted = (
-        {(row["item"], row["field"]): row for row in snapshot.rows("references.outvoted")} if answers else {}
-    )
-    unconfirmed = (
-        {(row["item"], row["field"]): row for row in snapshot.rows("references.unconfirmed")}
-        if answers
-        else {}
-    )
+    outvoted, unconfirmed = _votes(snapshot, "outvoted"), _votes(snapshot, "unconfirmed")
     places = {*flags, *outvoted, *unconfirmed}
     rows = snapshot.rows("references.of_items", items=list({item for item, _ in places}))
     notes = snapshot.notes([seq for flagged in flags.values() for _, _, seq in flagged])
@@ -106,6 +99,12 @@ def suspect_references(snapshot: Snapshot) -> list[SuspectReference]:
     return sorted(suspects, key=lambda s: (not s.flagged_by, not s.checkers, -s.models_against))
 
 
+def _votes(snapshot: Snapshot, query: str) -> dict[tuple[str, str], Any]:
+    """Return the votes against references that this query finds, by item and field."""
+    rows = snapshot.rows(f"references.{query}") if snapshot.grader.compares_with_references else []
+    return {(row["item"], row["field"]): row for row in rows}
+
+
 def references_of(snapshot: Snapshot, item: str) -> list[SuspectReference]:
     """Return the item's references as they now stand, without any reasons for doubt."""
     return [
@@ -118,15 +117,12 @@ def references_of(snapshot: Snapshot, item: str) -> list[SuspectReference]:
 
 def reference_events(snapshot: Snapshot, changes: Sequence[KeyChange], reason: str) -> list[Payload]:
     """Check an owner's decisions on references, and return their events."""
-    by_item = defaultdict(list)
-    for stored in snapshot.rows("references.of_items", items=[change.item for change in changes]):
-        by_item[stored["item"]].append(stored)
+    stored = snapshot.rows("references.of_items", items=[change.item for change in changes])
+    by_item = grouped(stored, itemgetter("item"))
     return [_decision(snapshot, change, by_item[change.item], reason) for change in changes]
 
 
-def _decision(
-    snapshot: Snapshot, change: KeyChange, references: list[dict[str, Any]], reason: str
-) -> Payload:
+def _decision(snapshot: Snapshot, change: KeyChange, references: list[Row], reason: str) -> Payload:
     if change.item in snapshot.decisions.dropped:
         if change.action != "reinstate":
             raise BadInput(f"The item {change.item!r} was dropped. Reinstate it first.")
@@ -155,7 +151,7 @@ def _decision(
     return ReferenceAmended(**about, over=stored["in_file"], was=was, reference=_new_reference(change, was))
 
 
-def _chosen(change: KeyChange, references: list[dict[str, Any]]) -> dict[str, Any]:
+def _chosen(change: KeyChange, references: list[Row]) -> Row:
     matching = [stored for stored in references if change.field in (None, stored["field"])]
     if len(matching) != 1:
         fields = [stored["field"] for stored in references]
@@ -195,4 +191,4 @@ def _flags(snapshot: Snapshot) -> dict[tuple[str, str], list[tuple[str, str, int
         for opinion in snapshot.consensus[row["case_no"]].opinions:
             if opinion.verdict == "bad-key":
                 flags[row["item"], row["field"]].append((row["case"], opinion.author, opinion.seq))
-    return dict(flags)
+    return flags

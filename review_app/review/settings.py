@@ -1,6 +1,5 @@
 """Checks, describes, writes and records an owner's change to the settings."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,10 +13,10 @@ from review_app.errors import BadInput, Refused
 from review_app.ledger.events import SYSTEM_AUTHOR
 from review_app.ledger.payloads import SettingsChanged
 from review_app.limits import MAX_GRID_BYTES, in_words
+from review_app.names import text_hash
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
-from review_app.store.settings import changed_text, grid_text, parse_grid
-from review_app.store.settings_edit import Changes
+from review_app.store.settings import Changes, changed_text, grid_text, parse_grid
 from scoring import FieldSpec, Grid, TaskSpec
 from scoring.nesting import leaves
 
@@ -91,7 +90,7 @@ def change(live: LiveBenchmark, changes: Changes | str, over: str | None, author
         lines = [f"{each.setting}: {each.was} → {each.now}" for each in new.differences]
         changed = SettingsChanged(
             settings=[each.setting for each in new.differences],
-            grid_hash=hashlib.sha256(new.text.encode()).hexdigest(),
+            grid_hash=text_hash(new.text),
             note="\n".join(filter(None, [reason.strip(), *lines])) or None,
             values=setting_values(new.grid),
         )

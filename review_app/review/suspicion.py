@@ -1,14 +1,13 @@
-"""Signs that a reviewer's verdicts, and not the scorer, are at fault."""
+"""Signs that a reviewer is at fault and not the scorer, or a harness and not the model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import pyarrow as pa
 
 from review_app.board.consensus import SIDE, overturns
 from review_app.board.snapshot import Snapshot
-from review_app.ledger.history import Judgement
+from review_app.rows import Row, grouped
 from review_app.wording import count
 
 _ENOUGH_VERDICTS = 20
@@ -19,14 +18,15 @@ _LATEST = 300
 """Someone who has judged with care and then stops doing so is judged on their latest verdicts."""
 # Nobody takes in a case faster: the time to react, and then some twenty words a second.
 _LEAST_MS, _MS_A_WORD, _MOST_WORDS = 300, 50, 20
+_RUNS_ON, _MOSTLY_UNUSABLE = 0.1, 0.5
 
 
 def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
     """Return the reasons for doubting each reviewer, going by their blind verdicts."""
-    given: defaultdict[str, list[tuple[Judgement, int]]] = defaultdict(list)
-    for number, consensus in snapshot.consensus.items():
-        for opinion in consensus.blind_opinions:
-            given[opinion.author].append((opinion, number))
+    blind = (
+        (opinion, number) for number, said in snapshot.consensus.items() for opinion in said.blind_opinions
+    )
+    given = grouped(blind, lambda pair: pair[0].author)
     latest = {
         name: sorted(own)[-_LATEST:] for name, own in sorted(given.items()) if len(own) >= _ENOUGH_AGAINST
     }
@@ -43,7 +43,7 @@ def suspect_reviewers(snapshot: Snapshot) -> dict[str, list[str]]:
     return suspects
 
 
-def _overturns_everywhere(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
+def _overturns_everywhere(judged: Sequence[tuple[str, Row]]) -> Iterator[str]:
     """Yield a reason if they overturn controls of every rule and model. A fault of the scorer would show in
     only some.
     """
@@ -60,20 +60,20 @@ def _overturns_everywhere(judged: Sequence[tuple[str, dict[str, Any]]]) -> Itera
         everywhere = all(2 * sum(said) >= len(said) for said in telling.values())
         if overturned >= _ENOUGH_AGAINST and everywhere and sum(by == "model" for by, _ in telling) > 1:
             yield (
-                f"overturned {overturned:,} of {count(len(controls), 'control')} sorted {side}, "
+                f"overturned {overturned:,} of {count(controls, 'control')} sorted {side}, "
                 "across all models and rules"
             )
 
 
-def _one_verdict(judged: Sequence[tuple[str, dict[str, Any]]]) -> Iterator[str]:
+def _one_verdict(judged: Sequence[tuple[str, Row]]) -> Iterator[str]:
     if len(judged) >= _ENOUGH_VERDICTS:
         [(verdict, times)] = Counter(verdict for verdict, _ in judged).most_common(1)
         against = sum(case["machine"] != SIDE[verdict] for _, case in judged)
         if times >= _ONE_VERDICT * len(judged) and against >= _ENOUGH_AGAINST:
-            yield f"gave the one verdict {verdict} to {times:,} of {count(len(judged), 'case')}"
+            yield f"gave the one verdict {verdict} to {times:,} of {count(judged, 'case')}"
 
 
-def _too_fast(events: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _too_fast(events: Sequence[Row]) -> Iterator[str]:
     """Yield a reason if most verdicts came too fast. Those given together share one reading, and are left
     out.
     """
@@ -83,4 +83,20 @@ def _too_fast(events: Sequence[dict[str, Any]]) -> Iterator[str]:
         for event in timed
     )
     if len(timed) >= _ENOUGH_VERDICTS and 2 * hasty > len(timed):
-        yield f"judged {hasty:,} of {count(len(timed), 'case')} faster than the answer can be read"
+        yield f"judged {hasty:,} of {count(timed, 'case')} faster than the answer can be read"
+
+
+def defect_warnings(snapshot: Snapshot, run: str | None = None) -> Iterator[tuple[str, str]]:
+    """Yield a model's name and a warning, for each sign of a faulty harness in one `run` or in all."""
+    for row in snapshot.fixed_rows("health.defects", run=run):
+        model, replies = row["model"], row["replies"]
+        of_all = f"of the {count(replies, 'reply', 'replies')} of {model}"
+        if row["error_texts"]:
+            advice = "Such replies are probably failed calls: retry them, or give them an `error`."
+            yield model, f"An error message stands in {row['error_texts']:,} {of_all}. {advice}"
+        if row["run_on"] > _RUNS_ON * replies:
+            advice = "Only what comes first is graded. Check its stop sequences."
+            yield model, f"{row['run_on']:,} {of_all} run on past their answer. {advice}"
+        if row["unusable"] > _MOSTLY_UNUSABLE * replies:
+            advice = f"(most often {row['commonest']}). Check its prompt and token limit."
+            yield model, f"{row['unusable']:,} {of_all} are empty, cut off or unreadable {advice}"

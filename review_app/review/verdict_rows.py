@@ -1,7 +1,7 @@
 """Finding the case that each row of a verdict file means."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -11,7 +11,9 @@ from review_app.errors import BadInput, Remedy
 from review_app.intake.item_identity import comparable
 from review_app.intake.records import VerdictRow
 from review_app.intake.tables.roles import VERDICT_NAMES
+from review_app.intake.verdicts import VERDICTS
 from review_app.names import known_spelling
+from review_app.rows import Row, grouped
 from review_app.wording import did_you_mean
 from scoring import PLAIN_FIELD
 
@@ -24,6 +26,8 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
             raise BadInput.at(source, number, "a verdict is a mapping, with `verdict` and `case`")
         cells = {name: str(given[name]) for name in VERDICT_NAMES if given.get(name) is not None}
         verdict, repeat = cells.pop("verdict", ""), cells.pop("repeat", "")
+        if verdict not in VERDICTS:
+            raise BadInput.at(source, number, f"{verdict!r} is not a verdict: use {', '.join(VERDICTS)}")
         if repeat and not repeat.isdecimal():
             raise BadInput.at(source, number, f"the repeat {repeat!r} is not a whole number")
         rows.append(VerdictRow(number, verdict, repeat=int(repeat) if repeat else None, **cells))
@@ -38,7 +42,9 @@ def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object)
         rows = [row._replace(model=spelt.get(row.model or "")) for row in rows]
     on_board = snapshot.board.numbered(row.case or "" for row in rows)
     numbers = [on_board.get(row.case or "", -1) for row in rows]
-    answers = _answers_named(snapshot, [row for row in rows if not row.case])
+    answers = grouped(
+        _answers_named(snapshot, [row for row in rows if not row.case]), itemgetter("item", "model")
+    )
     for index, row in enumerate(rows):
         try:
             if not row.case:
@@ -53,18 +59,15 @@ def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object)
     return numbers
 
 
-def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> dict[object, list[dict[str, Any]]]:
-    answers: dict[object, list[dict[str, Any]]] = defaultdict(list)
-    if rows:
-        columns = {
-            name: pa.array([getattr(row, name) for row in rows], pa.string()) for name in ("item", "model")
-        }
-        for answer in snapshot.rows("answers.named", named=pa.table(columns)):
-            answers[answer["item"], answer["model"]].append(answer)
-    return answers
+def _answers_named(snapshot: Snapshot, rows: Sequence[VerdictRow]) -> list[Row]:
+    """Return the stored answers of each item and model that these rows name."""
+    columns = {
+        name: pa.array([getattr(row, name) for row in rows], pa.string()) for name in ("item", "model")
+    }
+    return snapshot.rows("answers.named", named=pa.table(columns)) if rows else []
 
 
-def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]) -> int:
+def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[Row]) -> int:
     if not answers:
         raise LookupError(_why_no_answer(snapshot, row))
     what = f"the answer of {row.model!r} to {row.item!r}"
@@ -83,7 +86,7 @@ def _one_case(snapshot: Snapshot, row: VerdictRow, answers: list[dict[str, Any]]
     return int(answers[0]["case_no"])
 
 
-def _with_reply(snapshot: Snapshot, answers: list[dict[str, Any]], reply: str) -> list[dict[str, Any]]:
+def _with_reply(snapshot: Snapshot, answers: list[Row], reply: str) -> list[Row]:
     """Return the answers that have this reply. A label may be of another repeat, or quote only a part."""
     if any(answer["field"] != PLAIN_FIELD for answer in answers):
         return answers
@@ -92,7 +95,7 @@ def _with_reply(snapshot: Snapshot, answers: list[dict[str, Any]], reply: str) -
     return whole or [answer for answer, said in zip(answers, stored, strict=True) if reply and reply in said]
 
 
-def _listed(answers: list[dict[str, Any]], column: str) -> str:
+def _listed(answers: list[Row], column: str) -> str:
     return ", ".join(map(str, sorted({answer[column] for answer in answers})))
 
 

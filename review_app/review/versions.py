@@ -31,12 +31,12 @@ class Version(NamedTuple):
         return f"{self.model}@{self.label}"
 
 
+@per_board
 def versions_of(snapshot: Snapshot) -> list[Version]:
     """Return every version, by model and then oldest first."""
-    rows = snapshot.fixed_rows("versions.listed")
+    rows = snapshot.rows("versions.listed")
     uses = Counter((row["model"], row["label"]) for row in rows)
     for row in rows:
-        row["number"] = row.pop("version_no")
         if row["label"] is None or uses[row["model"], row["label"]] > 1:
             row["label"] = f"#{row['number'] + 1}"
     return [Version(**row) for row in rows]

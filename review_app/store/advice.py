@@ -47,15 +47,15 @@ def write_advice(
         return seal_run(folder, facts)
 
 
-def read_advice(run: Run) -> pa.Table:
-    """Return the `case`, `basis` and `verdict` of each opinion that was given."""
-    return _read(run).drop_null()
-
-
 def failed_cases(run: Run) -> list[str]:
     """Return the cases on which the call to the adviser failed."""
-    return [row["case"] for row in _read(run).to_pylist() if not row["verdict"]] if run.failed_calls else []
+    return (
+        [row["case"] for row in read_advice(run).to_pylist() if not row["verdict"]]
+        if run.failed_calls
+        else []
+    )
 
 
-def _read(run: Run) -> pa.Table:
+def read_advice(run: Run) -> pa.Table:
+    """Return the case, basis and verdict of each opinion. A call that failed has no verdict."""
     return read_calls(run.folder / _FILE, ["case", "basis", "verdict"])

@@ -68,6 +68,11 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def hash_if_present(path: Path) -> str | None:
+    """Return the file's SHA-256, or None if there is no such file."""
+    return file_hash(path) if path.is_file() else None
+
+
 def _flush(path: Path) -> None:
     if os.name == "nt" and path.is_dir():
         return

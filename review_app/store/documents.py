@@ -20,7 +20,7 @@ _FOLDER = "documents"
 
 
 def path_within(folder: Path, name: str) -> Path | None:
-    """Return the path that `name` points to, or None if that is outside the folder once links are followed."""
+    """Return the path that `name` points to, or None if following links takes it outside the folder."""
     try:
         path = (folder / name.replace("\\", "/")).resolve()
         return path if path.is_relative_to(folder.resolve()) else None

@@ -9,6 +9,7 @@ from review_app.intake.item_identity import TEXTS, ItemRow, KnownItems, content_
 from review_app.intake.records import Reading, ReadItem
 from review_app.intake.tables.cells import brief
 from review_app.names import name_key, taken_to_be
+from review_app.rows import without
 from review_app.store.documents import IncomingDocuments
 from review_app.store.items import write_items
 from review_app.store.layout import BenchmarkPaths
@@ -52,7 +53,7 @@ class ItemMerge:
             if is_known := (item_id := row["id"]) in self.items:
                 self._check(read, row, is_items_file=reading.calls is None, is_table=read.file in tables)
             had = self.items.settled(item_id) if is_known else {}
-            new = {name: value for name, value in row.items() if name not in had}
+            new = without(row, had)
             earlier = self.given.get(item_id, Given({}, []))
             self.given[item_id] = Given(row | earlier.row, [*(earlier.brought or ()), *new])
             if new:

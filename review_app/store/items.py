@@ -11,9 +11,6 @@ import pyarrow.parquet as pq
 from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import Source
 from review_app.intake.item_identity import ItemRow, KnownItems
-from review_app.intake.items import item_headers, items_in
-from review_app.intake.tables.json_rows import json_table
-from review_app.intake.tables.roles import ITEM_NAMES, vocabulary
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
 from scoring.item import Item
@@ -34,6 +31,8 @@ def stored_items(paths: BenchmarkPaths) -> KnownItems:
         for batch in file.iter_batches(1024):
             items.data.update(zip(batch["id"].to_pylist(), batch["row"].to_pylist(), strict=True))
         return items
+    from review_app.intake.items import items_in  # The table readers are slow to import.
+
     items.data = {read.item.id: read.item for read in items_in(Source(paths.items))}
     if paths.cache.is_dir() and atomic.file_hash(paths.items) in cached.name:
         with suppress(OSError), atomic.staged(paths.cache) as folder:
@@ -59,6 +58,10 @@ def write_items(paths: BenchmarkPaths, changes: Mapping[str, ItemRow]) -> None:
 
 def _edited_lines(source: Source, stored: KnownItems, pending: dict[str, ItemRow]) -> Iterable[str]:
     """Return the file's lines with the changes to them, which are taken out of `pending`."""
+    from review_app.intake.items import item_headers, items_in
+    from review_app.intake.tables.json_rows import json_table
+    from review_app.intake.tables.roles import ITEM_NAMES, vocabulary
+
     if not source.is_json:
         raise source.error("items can be added to it only if it is JSONL: an object a line.")
     file = JsonFile(source)

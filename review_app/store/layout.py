@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,56 +40,30 @@ def visible_folders(parent: Path) -> list[Path]:
     return sorted(path for path in parent.iterdir() if not path.name.startswith(".") and path.is_dir())
 
 
-@dataclass(frozen=True)
 class BenchmarkPaths:
     """The files and folders of one benchmark."""
 
-    workspace: Path
-    name: str
-
-    def __post_init__(self) -> None:
-        if not _NAME.fullmatch(self.name):
-            raise BadInput(f"{self.name!r} cannot name a benchmark: use letters, digits, '-', '_' and '.'")
+    def __init__(self, workspace: Path, name: str) -> None:
+        if not _NAME.fullmatch(name):
+            raise BadInput(f"{name!r} cannot name a benchmark: use letters, digits, '-', '_' and '.'")
+        self.workspace, self.name = workspace, name
+        self.folder = workspace / "benchmarks" / name
+        """The folder with its settings, items and documents."""
+        self.grid = self.folder / "benchmark.toml"
+        self.items = self.folder / "items.jsonl"
+        self.owners_items = self.folder / "owners-items.json"
+        """The record of which items the owner gave too, so that withdrawing a run does not remove them."""
+        self.runs = workspace / "runs" / name
+        """The folder that holds a folder for each run."""
+        self.shared_log = workspace / "verdicts" / f"{name}.audit.jsonl"
+        """The audit log by which verdicts travel in version control. The ledger takes its new events."""
+        self.published = workspace / "published" / name
+        """The folder that holds a folder for each publication."""
 
     @property
     def exists(self) -> bool:
         """Whether the benchmark has settings or items."""
         return self.grid.is_file() or self.items.is_file()
-
-    @property
-    def folder(self) -> Path:
-        """The folder with its settings, items and documents."""
-        return self.workspace / "benchmarks" / self.name
-
-    @property
-    def grid(self) -> Path:
-        """Its settings file."""
-        return self.folder / "benchmark.toml"
-
-    @property
-    def items(self) -> Path:
-        """Its file of items."""
-        return self.folder / "items.jsonl"
-
-    @property
-    def owners_items(self) -> Path:
-        """The record of which items the owner gave too, so that withdrawing a run does not remove them."""
-        return self.folder / "owners-items.json"
-
-    @property
-    def runs(self) -> Path:
-        """The folder that holds a folder for each run."""
-        return self.workspace / "runs" / self.name
-
-    @property
-    def shared_log(self) -> Path:
-        """The audit log by which verdicts travel in version control. The ledger takes its new events."""
-        return self.workspace / "verdicts" / f"{self.name}.audit.jsonl"
-
-    @property
-    def published(self) -> Path:
-        """The folder that holds a folder for each publication."""
-        return self.workspace / "published" / self.name
 
     @property
     def cache(self) -> Path:

@@ -7,7 +7,7 @@ with it, unless they have been edited since, or a run that counts or the owner g
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 import pyarrow as pa
@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from review_app.errors import BadInput
 from review_app.intake.item_identity import IDENTIFYING, TEXTS, KnownItems, differences
 from review_app.ledger.history import Decisions
+from review_app.rows import Row, without
 from review_app.store import atomic
 from review_app.store.corrections import corrected
 from review_app.store.items import stored_items
@@ -23,8 +24,6 @@ from review_app.store.layout import BenchmarkPaths
 from review_app.store.runs import GIVEN, USED, Run, stored_runs
 from scoring import Grid
 from scoring.item import Item
-
-Row = dict[str, Any]
 
 
 class Given(NamedTuple):
@@ -47,7 +46,7 @@ def counting_items(paths: BenchmarkPaths, decisions: Decisions, grid: Grid) -> K
             del items[item_id]
             continue
         needed = (_needed(row, others) & names) - others.keys() if "id" in names else set()
-        kept = {name: value for name, value in row.items() if name not in names - needed}
+        kept = without(row, names - needed)
         items[item_id] = Item(**{name: others[name] for name in names & others.keys()} | kept)
         items.replaceable[item_id] = needed
     for item_id in decisions.amendments.keys() & items.keys():
@@ -56,7 +55,7 @@ def counting_items(paths: BenchmarkPaths, decisions: Decisions, grid: Grid) -> K
 
 
 def record_owners_items(paths: BenchmarkPaths, given: Mapping[str, Given]) -> None:
-    """Record that the owner gave these items without a run, so that they outlast any run that brought them."""
+    """Record that the owner gave these items without a run, so that they outlast the runs with them."""
     owners = _owners(paths)
     brought = {gift.row["id"] for run in stored_runs(paths) for gift in _given_by(run) if gift.brought != []}
     now = owners | {i: sorted({*owners.get(i, ()), *given[i].row}) for i in given if i in brought}

@@ -1,21 +1,23 @@
 """Runs: one import of raw replies each, never rewritten."""
 
-import hashlib
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pydantic import TypeAdapter, ValidationError
 
 from review_app.errors import BadInput, Refused
 from review_app.formats import RUN_FORMAT, folder_stamp, utc_now
 from review_app.intake.records import CALL_SCHEMA
+from review_app.ledger.identity import fingerprint
+from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths, visible_folders
 from review_app.store.manifest import MANIFEST, DamagedManifest, read_manifest, write_manifest
@@ -65,13 +67,16 @@ class Run:
         """The Parquet file with its calls."""
         return self.folder / "answers.parquet"
 
-    def rows(self, file: str) -> Iterator[dict[str, Any]]:
+    def rows(self, file: str) -> Iterator[Row]:
         """Yield the lines of one of the run's JSONL files."""
         try:
             with (self.folder / file).open("rb") as lines:
                 yield from map(orjson.loads, lines)
         except (OSError, ValueError):
             raise BadInput(f"{self.folder / file} is missing or damaged. Put back a copy.") from None
+
+
+_RUN = TypeAdapter(Run)
 
 
 def stored_runs(paths: BenchmarkPaths, *, advice: bool = False) -> list[Run]:
@@ -83,23 +88,10 @@ def read_run(folder: Path) -> Run:
     """Return the run that is stored in this folder."""
     try:
         manifest = read_manifest(folder)
-        return Run(
-            folder,
-            atomic.file_hash(folder / MANIFEST),
-            time=manifest["time"],
-            identity=manifest["identity"],
-            checkers=manifest["checkers"],
-            models=tuple(manifest["models"]),
-            calls=manifest["calls"],
-            failed_calls=manifest["failed_calls"],
-            sources=tuple(manifest["sources"]),
-            items_hash=manifest["files"].get(GIVEN) or manifest["files"].get(USED),
-            treat_as=manifest.get("treat_as"),
-            adviser=manifest.get("adviser"),
-            format=manifest["format"],
-            taken=tuple(Taken(**part) for part in manifest.get("taken", ())),
-        )
-    except (DamagedManifest, KeyError, TypeError):
+        items_hash = manifest["files"].get(GIVEN) or manifest["files"].get(USED)
+        found = {"folder": folder, "hash": atomic.file_hash(folder / MANIFEST), "items_hash": items_hash}
+        return _RUN.validate_python(manifest | found)
+    except (DamagedManifest, ValidationError):
         raise DamagedManifest(
             f"{folder} is not a whole run: its {MANIFEST} is missing or damaged. "
             "Put back a copy, or move the folder out of runs/."
@@ -135,7 +127,7 @@ def run_identity(
     """Return a hash that is equal for the same bytes read in the same way, whatever the files are called."""
     parts = [sorted(map(atomic.file_hash, sources)), models, sorted(columns.items()), checkers]
     parts += [option for option in sorted(options.items()) if option[1]]
-    return hashlib.sha256(orjson.dumps(parts)).hexdigest()
+    return fingerprint(*parts)
 
 
 def model_names(calls: pa.Table) -> list[str]:

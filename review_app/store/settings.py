@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, get_args
@@ -15,14 +15,16 @@ from review_app import limits
 from review_app.errors import BadInput
 from review_app.intake.files.source import Source
 from review_app.names import name_key
+from review_app.options import plain_cause
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
-from review_app.store.settings_edit import Changes, edited
 from review_app.wording import did_you_mean
 from scoring.grid import FieldSpec, Grid, ReviewSpec, TaskSpec
 from scoring.nesting import grid_names
 from scoring.prompt import PromptSpec
 
+Changes = Mapping[str, Any]
+"""Nested as the file is. None takes a setting or a section out, so that the default holds."""
 _MOST_PROBLEMS = 10
 _SECTIONS: dict[str, type[BaseModel]] = {
     "at the top, before any [section]": Grid,
@@ -85,7 +87,7 @@ def _explained(problem: ErrorDetails) -> str:
         return f"unknown key {name!r}.{_where_it_belongs(place)}"
     if problem["type"] in ("model_type", "dict_type"):
         return f"{name} is a section: write [{name}] and its keys below it."
-    cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    cause = plain_cause(problem)
     if problem["type"] == "value_error":
         return f"{name}: {cause}."
     choices = re.findall(r"'(\w+)'", str(problem.get("ctx", {}).get("expected", "")))
@@ -179,6 +181,8 @@ def incoming_settings(paths: BenchmarkPaths, file: Path | None, changes: Changes
 
 def changed_text(text: str, changes: Changes, file: object) -> str:
     """Return the settings' text with some values changed, and its comments kept."""
+    from review_app.store.settings_edit import edited  # tomlkit is slow to import.
+
     parse_grid(text, file)
     try:
         return edited(text, changes)

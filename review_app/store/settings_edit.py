@@ -9,11 +9,10 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item, Key, Table
 
-Changes = Mapping[str, Any]
-"""Nested as the file is. None takes a setting or a section out, so that the default holds."""
+from review_app.rows import without
 
 
-def edited(text: str, changes: Changes) -> str:
+def edited(text: str, changes: Mapping[str, Any]) -> str:
     """Return the text with these changes. Raise `ValueError` if its layout does not allow them."""
     document = tomlkit.parse(text)
     # tomlkit would put these between the first section and the comment above it.
@@ -22,7 +21,7 @@ def edited(text: str, changes: Changes) -> str:
         for name, value in changes.items()
         if name not in document and not isinstance(value, Mapping | None)
     }
-    _apply(document, {name: value for name, value in changes.items() if name not in on_top})
+    _apply(document, without(changes, on_top))
     new_text = tomlkit.dumps(on_top) + tomlkit.dumps(document)
     # Among dotted keys, tomlkit can write a section that takes in the lines below it.
     with suppress(tomllib.TOMLDecodeError):
@@ -39,7 +38,7 @@ def _valued(section: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value != {}}
 
 
-def _apply(section: MutableMapping[str, Any], changes: Changes) -> None:
+def _apply(section: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
     for name, value in changes.items():
         if value is None:
             section.pop(name, None)

@@ -3,7 +3,6 @@
 The slots are decided when the run is added and are stored with it, so nothing is guessed later.
 """
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from review_app.intake.item_identity import comparable
+from review_app.names import text_hash
 from review_app.store.atomic import file_hash
 from review_app.wording import count
 from scoring import Item
@@ -85,8 +85,7 @@ class Taken(NamedTuple):
 def asked_of(item: Item, document: Path | None, hash_of: Callable[[Path], str] = file_hash) -> Asked:
     """Return the digests of an item. `document` is the file that it names, if that is there."""
     question, context = (
-        hashlib.sha256(comparable(text).encode()).hexdigest()[:16] if text else ABSENT
-        for text in (item.question, item.context)
+        text_hash(comparable(text))[:16] if text else ABSENT for text in (item.question, item.context)
     )
     return Asked(question, context, hash_of(document)[:16] if document else None if item.document else ABSENT)
 

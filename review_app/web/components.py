@@ -49,3 +49,15 @@ def _component(module: str) -> Callable[..., object]:
     return st.components.v2.component(
         f"arbiter_{module}", css=render(f"{module}.css"), js=render("loader.js", module=module)
     )
+
+
+def choose_page(total: int, size: int, **options: Any) -> int:
+    """Offer `total` rows in pages of this `size`, and return the first row of the chosen page."""
+    first: int = st.selectbox(
+        "Rows",
+        range(0, total, size),
+        format_func=lambda first: f"{first + 1:,}–{min(first + size, total):,}",
+        label_visibility="collapsed",
+        **options,
+    )
+    return first

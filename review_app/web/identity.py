@@ -1,6 +1,5 @@
 """Decides who sent a request. Only the server decides that, and so who signs each event."""
 
-import hashlib
 import secrets
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from starlette.requests import HTTPConnection
 from review_app.desk import Desk
 from review_app.errors import BadInput
 from review_app.ledger.access import Person, Role
+from review_app.names import text_hash
 from review_app.web.settings import ServerSettings, as_address
 
 NAME_COOKIE = "arbiter_name"
@@ -54,7 +54,7 @@ class Authenticator:
     def token_cookie(self, connection: HTTPConnection) -> tuple[str, str]:
         """Return the name and value of the cookie that stands for the token. Cookies ignore the port."""
         name = f"arbiter_token_{connection.scope['server'][1]}"
-        return name, hashlib.sha256(self._settings.token.encode(errors="replace")).hexdigest()
+        return name, text_hash(self._settings.token)
 
     def _has_token(self, connection: HTTPConnection) -> bool:
         in_link, (name, value) = connection.query_params.get("token", ""), self.token_cookie(connection)
@@ -102,9 +102,9 @@ class Authenticator:
 
 def login_cookie_name(token: str) -> str:
     """Return a cookie name for this login. With a fixed one, two desks on a host would log each other out."""
-    return _LOGIN_COOKIE + hashlib.sha256(token.encode()).hexdigest()[:8]
+    return _LOGIN_COOKIE + text_hash(token)[:8]
 
 
 def workspace_tag(desk: Desk) -> str:
     """Return an id of the workspace, so that unsent verdicts never go to another one at the same address."""
-    return hashlib.sha256(str(desk.workspace).encode(errors="replace")).hexdigest()[:12]
+    return text_hash(str(desk.workspace))[:12]

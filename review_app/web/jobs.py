@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from review_app.calling.calls import Called
+from review_app.calling.calls import CallResult
 from review_app.errors import ArbiterError, Refused
 from review_app.web.rendering import worded
 
@@ -17,15 +17,15 @@ class Job:
     author: str
     advises: bool
     budget: float | None
-    ask: Callable[..., Called]
+    ask: Callable[..., CallResult]
     """`Desk.run` or `Desk.advise`, with the model and the options already given."""
-    plan: Called
+    plan: CallResult
     """The plan that is on screen. The round makes no more calls than that."""
     stop: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
     progress: tuple[object, ...] = ("Starting", 0, None)
     """What is being done, how many calls are done, and their total."""
-    result: Called | str = "It ended on a fault of the desk, which its terminal shows."
+    result: CallResult | str = "It ended on a fault of the desk, which its terminal shows."
     """Once it has ended, what came of the calls, or else why they failed."""
 
     def run(self) -> None:

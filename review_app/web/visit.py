@@ -9,6 +9,7 @@ import streamlit as st
 
 from review_app.desk import Desk
 from review_app.errors import ArbiterError
+from review_app.rows import without_nulls
 from review_app.web.identity import Visitor, workspace_tag
 from review_app.web.jobs import Jobs
 from review_app.web.settings import ServerSettings
@@ -19,7 +20,7 @@ FLASH = "flash"
 
 def address(page: str, /, **query: object) -> str:
     """Return the address of a `page`, with those values of the `query` that are not None."""
-    given = {name: value for name, value in query.items() if value is not None}
+    given = without_nulls(query)
     return f"/{page}?{urlencode(given)}"
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from functools import partial
 
 import openpyxl
 import pytest
@@ -103,8 +104,10 @@ class Files:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def read(self, name, content, known_items=None, **options):
-        return Read(read_answers([self.write(name, content)], known_items=KnownItems(known_items), **options))
+    def read(self, name, content, known_items=None, model=None, columns=None, **options):
+        paths, known = [self.write(name, content)], KnownItems(known_items)
+        opened = partial(Source, **options)
+        return Read(read_answers(paths, model=model, columns=columns, known_items=known, opened=opened))
 
     def read_all(self, **options):
         return Read(read_answers([self.folder], **options))

@@ -11,6 +11,7 @@ from review_app import limits
 from review_app.errors import BadInput
 from review_app.intake import collector
 from review_app.intake.answers import read_answers
+from review_app.intake.files.source import Source
 from review_app.intake.verdicts import read_verdicts
 from review_app.store.settings import read_grid
 from tests.intake import logs
@@ -93,7 +94,10 @@ def test_a_member_that_is_larger_than_it_declares_is_refused(files):
 def test_a_long_file_reports_progress(files):
     reports = []
     content = "item,model,reply\n" + "".join(f"q{n},ash,4\n" for n in range(45_000))
-    reading = read_answers([files.write("a.csv", content)], progress=lambda *report: reports.append(report))
+    reading = read_answers(
+        [files.write("a.csv", content)],
+        opened=lambda path: Source(path, lambda *report: reports.append(report)),
+    )
     assert len(reading.calls) == 45_000
     assert [(doing, done) for doing, done, _ in reports] == [
         ("Reading a.csv", 20_000),

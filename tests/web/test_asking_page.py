@@ -41,7 +41,7 @@ def test_a_link_names_the_model_and_a_doubt_about_the_system_leads_to_the_option
     page.sees("use the boxes under More options")
     page.fill("Budget, in dollars", None)
     make_calls(page)
-    page.sees("anthropic:elm gave 12 replies")
+    page.sees("anthropic:elm: 12 replies")
     bench.desk.change_settings({"prompt": {"system": "Be brief."}})
     page.fill("Answers an item", 2)
     page.click("Show the cost")

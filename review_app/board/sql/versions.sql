@@ -1,8 +1,8 @@
 -- Models' versions, and the differences between two of them.
 
 -- name: listed
-SELECT model, version_no, bool_and(newest) AS newest, arg_min(model_version, call_id) AS label, min(run) AS run,
-    count(*) FILTER (error IS NULL) AS successful_calls
+SELECT model, version_no AS number, bool_and(newest) AS newest, arg_min(model_version, call_id) AS label,
+    min(run) AS run, count(*) FILTER (error IS NULL) AS successful_calls
 FROM all_calls WHERE version_no >= 0 GROUP BY model, version_no ORDER BY model, version_no;
 
 -- name: parts

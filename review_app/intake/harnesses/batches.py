@@ -48,7 +48,13 @@ class BatchApi(NamedTuple):
 
     def harness(self, recognises: Callable[[Any], object]) -> Harness:
         """Return the reader of the output files whose first line `recognises` accepts."""
-        return Harness(self.name, recognises, self._read, _side_file)
+        return Harness(
+            self.name,
+            recognises,
+            self._read,
+            _is_side_file,
+            "it holds a batch's requests. Add its output file with it.",
+        )
 
     def _read(self, file: Records, log: Log) -> None:
         source, known = log.source, log.collector.items.known
@@ -106,7 +112,7 @@ class BatchApi(NamedTuple):
         with suppress(BadInput, LookupError, TypeError, AttributeError, ValueError):
             file = JsonFile(source := Source(path))
             may_ask = source.is_json and _REQUEST_MARKS.search(source.head)
-            if may_ask and _side_file(file.first) and not has(file.first, "response"):
+            if may_ask and _is_side_file(file.first) and not has(file.first, "response"):
                 lines = dig(file.first, "requests") or (line for _, line in file.records())
                 return {
                     clean_name(self.read_id(line)): request
@@ -116,13 +122,11 @@ class BatchApi(NamedTuple):
         return {}
 
 
-def _side_file(first: Any) -> str | None:
+def _is_side_file(first: Any) -> bool:
     request = dig(first, "requests", 0) or first
-    if (has(request, "custom_id") and has_any(request, "body", "params")) or has(
+    return (has(request, "custom_id") and has_any(request, "body", "params")) or has(
         dig(request, "request"), "contents"
-    ):
-        return "it holds a batch's requests. Add its output file with it."
-    return None
+    )
 
 
 def _stem(path: Path) -> str:

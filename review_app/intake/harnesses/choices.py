@@ -14,11 +14,6 @@ def labels_of(choices: Sequence[str]) -> list[str]:
     return list(ascii_uppercase[: len(choices)] if len(choices) <= len(ascii_uppercase) else choices)
 
 
-def likeliest(likelihoods: list[float]) -> int:
-    """Return the index of the first of the highest likelihoods."""
-    return likelihoods.index(max(likelihoods))
-
-
 def order_in(known: str, question: str, choices: Sequence[str]) -> list[int] | None:
     """Return the order in which the `known` question lists these choices, if that is all that differs."""
     rest, order = f"{known}\n".removeprefix(f"{question.rstrip()}\n\n"), list[int]()

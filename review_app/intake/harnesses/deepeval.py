@@ -27,8 +27,8 @@ def _recognises(first: Any) -> bool:
     return has(run, "testCases") and has_any(run, "conversationalTestCases", "metricsScores")
 
 
-def _side_file(first: Any) -> str | None:
-    return "it only links to a DeepEval run that was uploaded." if has(first, "testRunLink") else None
+def _is_side_file(first: Any) -> bool:
+    return has(first, "testRunLink")
 
 
 def _read(file: Records, log: Log) -> None:
@@ -39,7 +39,7 @@ def _read(file: Records, log: Log) -> None:
         if conversations := each(run, "conversationalTestCases"):
             if not run["testCases"]:
                 raise log.no_answers("its test cases are conversations, with no one answer")
-            log.source.note(f"{count(len(conversations), 'conversational test case')}: passed over.")
+            log.source.note(f"{count(conversations, 'conversational test case')}: passed over.")
         log.begin("a DeepEval test run")
         metrics = set()
         for case in log.track(run["testCases"]):
@@ -68,4 +68,6 @@ def _call(case: Any) -> Call:
     )
 
 
-HARNESS = Harness("DeepEval", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "DeepEval", _recognises, _read, _is_side_file, "it only links to a DeepEval run that was uploaded."
+)

@@ -40,10 +40,8 @@ def _recognises(first: Any) -> bool:
     return has(first, "adapter_spec", "request_states")
 
 
-def _side_file(first: Any) -> str | None:
-    if has(first, "scenario_spec", "adapter_spec") or has(first, "instance_id", "train_trial_index"):
-        return "it has no full replies. Add HELM's scenario_state.json."
-    return None
+def _is_side_file(first: Any) -> bool:
+    return has(first, "scenario_spec", "adapter_spec") or has(first, "instance_id", "train_trial_index")
 
 
 def _read(file: Records, log: Log) -> None:
@@ -82,7 +80,7 @@ def _repeat(record: Any) -> int:
 
 def _companion(log: Log, name: str) -> list[Any]:
     path = log.source.path
-    return log.companion(path.with_name(path.name.replace(_STATE, name)), f"HELM's {name}", _side_file)
+    return log.companion(path.with_name(path.name.replace(_STATE, name)), f"HELM's {name}", _is_side_file)
 
 
 def _task(log: Log) -> str:
@@ -140,4 +138,6 @@ def _call(state: Any) -> Call:
     )
 
 
-HARNESS = Harness("HELM", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "HELM", _recognises, _read, _is_side_file, "it has no full replies. Add HELM's scenario_state.json."
+)

@@ -44,11 +44,9 @@ def _recognises(first: Any) -> bool:
     return has(first, "version", "eval") and has(first["eval"], "model")
 
 
-def _side_file(first: Any) -> str | None:
+def _is_side_file(first: Any) -> bool:
     lists_logs = isinstance(first, dict) and any(map(_recognises, first.values()))
-    if lists_logs or has(first, "eval_set_id", "tasks"):
-        return "it lists the logs of an eval set. Add the folder."
-    return None
+    return lists_logs or has(first, "eval_set_id", "tasks")
 
 
 def _read(file: Records, log: Log) -> None:
@@ -239,4 +237,6 @@ def _resolved(value: Any, sample: Any) -> Any:
     return value
 
 
-HARNESS = Harness("Inspect", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "Inspect", _recognises, _read, _is_side_file, "it lists the logs of an eval set. Add the folder."
+)

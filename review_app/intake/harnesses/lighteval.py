@@ -4,10 +4,12 @@ import re
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from review_app.intake.collector import Call
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records
-from review_app.intake.harnesses.choices import labels_of, likeliest
+from review_app.intake.harnesses.choices import labels_of
 from review_app.intake.harnesses.log import Harness, Log
 from review_app.intake.harnesses.values import (
     dig,
@@ -31,10 +33,8 @@ def _recognises(first: Any) -> bool:
     return has(first, "doc", "model_response", "metric") and has(first["doc"], "query")
 
 
-def _side_file(first: Any) -> str | None:
-    if has(first, "config_general", "results"):
-        return "it has totals and no answers. Add the files that --save-details writes."
-    return None
+def _is_side_file(first: Any) -> bool:
+    return has(first, "config_general", "results")
 
 
 def _read(file: Records, log: Log) -> None:
@@ -91,7 +91,7 @@ def _chosen(detail: Any, unit: str) -> int:
     for n, choice in enumerate(map(as_text, detail["doc"]["choices"])):
         lengths = 1, len(choice), len(choice.removeprefix(" ")), len(each(response, "output_tokens", n))
         weighed.append(float(response["logprobs"][n]) / (lengths[_UNITS.index(unit)] or 1))
-    return likeliest(weighed)
+    return int(np.argmax(weighed))
 
 
 def _gives_score(detail: Any, unit: str, metric: str) -> bool:
@@ -99,4 +99,10 @@ def _gives_score(detail: Any, unit: str, metric: str) -> bool:
     return not _replies(detail) and logged == (_chosen(detail, unit) in _golds(detail["doc"]))
 
 
-HARNESS = Harness("lighteval", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "lighteval",
+    _recognises,
+    _read,
+    _is_side_file,
+    "it has totals and no answers. Add the files that --save-details writes.",
+)

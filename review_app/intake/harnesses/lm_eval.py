@@ -6,10 +6,12 @@ from itertools import islice
 from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from review_app.intake.collector import Call
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records, Source
-from review_app.intake.harnesses.choices import labels_of, likeliest
+from review_app.intake.harnesses.choices import labels_of
 from review_app.intake.harnesses.log import Attributes, Harness, Log
 from review_app.intake.harnesses.values import (
     accepted_answers,
@@ -45,10 +47,8 @@ def _recognises(first: Any) -> bool:
     return has(first, "doc_id", "doc", "resps")
 
 
-def _side_file(first: Any) -> str | None:
-    if has(first, "results", "configs") and isinstance(first["results"], dict):
-        return "it has totals and no answers. Add the samples files, which --log_samples writes beside it."
-    return None
+def _is_side_file(first: Any) -> bool:
+    return has(first, "results", "configs") and isinstance(first["results"], dict)
 
 
 def _read(file: Records, log: Log) -> None:
@@ -97,7 +97,7 @@ def _read_results(log: Log) -> Any:
     log.task = name_at(name, "task")
     # `--output_path run1.json` puts that name in place of `results`.
     for beside in sorted(path.parent.glob(f"*_{dig(name, 'time')}.json")):
-        if results := log.companion(beside, "lm-evaluation-harness results", _side_file):
+        if results := log.companion(beside, "lm-evaluation-harness results", _is_side_file):
             log.model = _model(results[0])
             return results[0]
     log.source.note("Its results file, which names the model, is not beside it.")
@@ -261,7 +261,7 @@ def _likeliest_choice(sample: Any, choices: list[str], metric: str) -> int:
         unconditional = likelihoods[len(choices) + index] if metric == "acc_mutual_info" else 0
         length = {"acc_norm": len(choice), "acc_bytes": len(choice.encode())}.get(metric)
         weighed.append((likelihoods[index] - unconditional) / (length or 1))
-    return likeliest(weighed)
+    return int(np.argmax(weighed))
 
 
 def _right_choices(sample: Any, choices: list[str], best: int, passed: bool | None) -> list[int]:
@@ -281,4 +281,10 @@ def _right_choices(sample: Any, choices: list[str], best: int, passed: bool | No
     return next((right for right in readings if right and passed in (None, best in right)), [])
 
 
-HARNESS = Harness("lm-evaluation-harness", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "lm-evaluation-harness",
+    _recognises,
+    _read,
+    _is_side_file,
+    "it has totals and no answers. Add the samples files, which --log_samples writes beside it.",
+)

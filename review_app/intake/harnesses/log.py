@@ -17,8 +17,9 @@ from review_app.intake.files.source import NothingToRead, Records, Source
 from review_app.intake.harnesses.values import accepted_answers
 from review_app.intake.item_identity import comparable, is_another_question
 from review_app.intake.tables.cells import clean_name
+from review_app.rows import Row
 
-Attributes = dict[str, Any]
+Attributes = Row
 """An item's attributes by name. Empty ones are ignored, and `document` may be a list of images' bytes."""
 
 
@@ -106,5 +107,7 @@ class Harness(NamedTuple):
     recognises: Callable[[Any], object]
     """Given a file's first record, it tells whether the file is such a log."""
     read: Callable[[Records, Log], None]
-    side_file: Callable[[Any], str | None] = lambda first: None
-    """Given the first record of one of the harness's files that holds no answers, it says what to add."""
+    is_side_file: Callable[[Any], bool] = lambda first: False
+    """It tells from a file's first record whether the harness wrote it beside its logs, with no answers."""
+    side_file_error: str = ""
+    """This says what such a file is, and what to add in its place."""

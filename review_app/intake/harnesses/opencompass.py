@@ -29,11 +29,9 @@ def _recognises(first: Any) -> bool:
     return has(entry, "prediction") and any(key.startswith(("origin_prompt", _LABEL)) for key in entry)
 
 
-def _side_file(first: Any) -> str | None:
+def _is_side_file(first: Any) -> bool:
     detail = _detail(first, 0)
-    if has(detail, "predictions", "references") or has(detail, "pred", "answer"):
-        return "it has OpenCompass's scores. Add the file of that name under predictions/."
-    return None
+    return has(detail, "predictions", "references") or has(detail, "pred", "answer")
 
 
 def _detail(results: Any, number: int) -> Any:
@@ -48,7 +46,7 @@ def _read(file: Records, log: Log) -> None:
     if folder.parent.name == "predictions":
         log.model = clean_name(folder.name)
         path = folder.parent.with_name("results") / folder.name / f"{log.task}.json"
-        results = dig(log.companion(path, "OpenCompass results", _side_file), 0)
+        results = dig(log.companion(path, "OpenCompass results", _is_side_file), 0)
     for index, entry in log.track(file.first.items()):
         number = start + int(index)
         detail = _detail(results, number)
@@ -104,4 +102,10 @@ def _message(turn: Any) -> Any:
     return {"role": "user" if role == "human" else role, "content": turn.get("prompt", turn.get("content"))}
 
 
-HARNESS = Harness("OpenCompass", _recognises, _read, _side_file)
+HARNESS = Harness(
+    "OpenCompass",
+    _recognises,
+    _read,
+    _is_side_file,
+    "it has OpenCompass's scores. Add the file of that name under predictions/.",
+)

@@ -23,6 +23,7 @@ from review_app.intake.harnesses.values import (
 from review_app.intake.item_identity import content_id
 from review_app.intake.tables.cells import amount, clean_name, whole_number
 from review_app.intake.tables.roles import ANSWER_NAMES
+from review_app.rows import without
 
 _PROVIDER_ERROR = "2"
 _ANY_ANSWER = ("contains-any", "icontains-any")
@@ -98,7 +99,7 @@ def _item(result: Any) -> tuple[str, Attributes]:
     assertions = each(result, "testCase", "assert")
     # What the prompt holds is no reference, whatever it is called: `target` may be a language.
     in_prompt = _VARIABLE.findall(text_at(result, "prompt", "label"))
-    unasked = {name: value for name, value in variables.items() if name not in in_prompt}
+    unasked = without(variables, in_prompt)
     key = key_named(unasked, [*ANSWER_NAMES["reference"], ("answer",)])
     reference = accepted_answers(
         _asserted(assertions, variables, "equals")

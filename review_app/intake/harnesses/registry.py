@@ -49,8 +49,8 @@ def read_log(source: Source, file: Records | None, collector: Collector) -> bool
                 harness.read(file, log)
             return True
     for harness in harnesses:
-        if cause := harness.side_file(file.first):
-            raise source.error(cause, kind=SideFile)
+        if harness.is_side_file(file.first):
+            raise source.error(harness.side_file_error, kind=SideFile)
     return False
 
 

@@ -9,6 +9,7 @@ from review_app.intake.files.json_text import as_text
 from review_app.intake.tables.cells import BadValue, amount, clean_name, share, whole_number
 from review_app.intake.tables.table import header_key
 from review_app.names import name_key
+from review_app.rows import Row
 
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 _MEDIA_PARTS = ("image", "image_url", "input_image", "audio", "video", "document", "file", "input_file")
@@ -94,7 +95,7 @@ def content_text(content: Any) -> str:
     return "\n".join(parts)
 
 
-def prompt_attributes(messages: Any, system: Any = None) -> dict[str, Any]:
+def prompt_attributes(messages: Any, system: Any = None) -> Row:
     """Return the item that a prompt or a list of chat messages describes.
 
     The last user message is the question, the others are its context, and any images are its document.

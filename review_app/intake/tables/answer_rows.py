@@ -22,7 +22,8 @@ from review_app.intake.tables.columns import (
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.layout import plan_layout
 from review_app.intake.tables.systems import SystemColumns
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import Table, header_key
+from review_app.rows import Row
 
 _OWN_EXPORT = {"item", "model", "reply", "cut_off", "run", "format"}
 _CAN_IDENTIFY = {"question", "context", "document"}

@@ -20,7 +20,8 @@ from review_app.intake.tables.cells import (
     whole_number,
 )
 from review_app.intake.tables.columns import NO_COLUMN, choose, field_columns
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import Table, header_key
+from review_app.rows import Row
 
 _ERROR_TEXT = re.compile(r"\s*[\[<(]?(api[ _]?)?(\w*error|exception)( code)?(:|[\]>)]|\s*$)", re.IGNORECASE)
 _BROKE_DOWN = re.compile(r"error|exception|time[d _-]*out|rate[ _-]?limit|cancell?ed|expired|^[45]\d\d$")

@@ -11,7 +11,8 @@ from typing import Self
 from review_app.errors import BadInput, Message, Remedy
 from review_app.intake.tables.cells import BadValue
 from review_app.intake.tables.roles import ITEM_ROLES, Names
-from review_app.intake.tables.table import Row, Table, header_key
+from review_app.intake.tables.table import Table, header_key
+from review_app.rows import Row
 from review_app.wording import did_you_mean
 
 NO_COLUMN = "-"

@@ -28,12 +28,8 @@ from review_app.intake.tables.columns import (
     field_columns,
 )
 from review_app.intake.tables.roles import ITEM_ROLES
-from review_app.intake.tables.table import (
-    PARQUET,
-    Row,
-    Table,
-    header_key,
-)
+from review_app.intake.tables.table import PARQUET, Table, header_key
+from review_app.rows import Row
 from scoring.nesting import MOST_LEVELS
 
 _ABSENT = object()
@@ -78,7 +74,7 @@ class ItemColumns:
         """Return the cells that describe the item. Rows whose cells are equal need to be read only once."""
         return [row.get(header, _ABSENT) for header in self.headers]
 
-    def read(self, row: Row) -> dict[str, Any]:
+    def read(self, row: Row) -> Row:
         """Return the attributes that a row gives."""
         attributes = {}
         for role, header in self._columns.items():

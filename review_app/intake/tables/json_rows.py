@@ -8,7 +8,8 @@ from review_app.errors import BadInput
 from review_app.intake.files.json_text import JsonFile, RepeatedKey, as_text
 from review_app.intake.files.source import NothingToRead, Numbered, Source
 from review_app.intake.tables.cells import brief
-from review_app.intake.tables.table import Row, Table, Vocabulary, header_key, known_headers, sheet_table
+from review_app.intake.tables.table import Table, Vocabulary, header_key, known_headers, sheet_table
+from review_app.rows import Row
 
 _ONLY_IN_ROWS = ("case", "item", "itemid", "verdict", "reply", "reference")
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from review_app.intake.tables.cells import folded
-from review_app.intake.tables.table import Row, header_key
+from review_app.intake.tables.table import header_key
+from review_app.rows import Row
 
 _MOST_SYSTEMS = 12
 _OF_A_REPEAT = re.compile(

@@ -10,8 +10,8 @@ from typing import Any
 from review_app import limits
 from review_app.intake.files.source import Numbered, Source
 from review_app.intake.tables.cells import BadValue, folded
+from review_app.rows import Row
 
-Row = dict[str, Any]
 Vocabulary = Collection[str]
 """The headers that a reader knows, as `header_key` gives them."""
 

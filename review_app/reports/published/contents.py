@@ -5,8 +5,6 @@ from math import isclose
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from review_app.ledger.events import Event
 from review_app.migrations.old_publications import has_common_item_ties
 from review_app.names import name_key
@@ -19,8 +17,7 @@ from review_app.reports.published.folder import (
     METHOD_FILE,
     RANKING_FILE,
     Method,
-    Stored,
-    parse,
+    read_json,
 )
 from review_app.reports.published.recount import Recount
 from review_app.store.settings import read_grid
@@ -35,11 +32,6 @@ _RECOMPUTED = {
     "presence", "recall", "style_fault_rate", "reading_sample", "reading_passed", "reading_failed",
     "unusable",
 }  # fmt: skip
-
-
-def read_json(kind: type[Stored], path: Path) -> Stored:
-    """Return a JSON file of a publication as this kind of record."""
-    return parse(TypeAdapter(kind), path.read_bytes(), path)
 
 
 class Contents:

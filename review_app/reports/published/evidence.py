@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic.dataclasses import dataclass
@@ -13,6 +13,7 @@ from review_app.board.snapshot import Snapshot
 from review_app.ledger.withholding import Withholder
 from review_app.reports.published.folder import parse
 from review_app.reports.published.privacy import Privacy
+from review_app.rows import without_nulls
 from scoring.graded import Asks
 
 _ROWS_A_BATCH = 10_000
@@ -79,7 +80,7 @@ def evidence_lines(snapshot: Snapshot, privacy: Privacy) -> Iterator[bytes]:
         rows = (row for batch in found.to_arrow_reader(_ROWS_A_BATCH) for row in batch.to_pylist())
         for (item, task), of_item in groupby(rows, itemgetter("item", "task")):
             by_call = (
-                list(map(_without_nulls, some))
+                list(map(without_nulls, some))
                 for call, some in groupby(of_item, itemgetter("call_id"))
                 if call is not None
             )
@@ -99,10 +100,6 @@ def read_evidence(path: Path) -> Iterator[ItemEvidence]:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             yield parse(_LINE, line, path, number)
-
-
-def _without_nulls(row: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if value is not None}
 
 
 def _withhold(evidence: ItemEvidence, withholder: Withholder) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import orjson
 import pyarrow as pa
@@ -21,20 +20,10 @@ _FROM_THE_ESTIMATE = {"estimate", "open_cases"}
 """These bear on a model's rank and cannot be had from the evidence, so they are taken as stated."""
 
 
-class Recomputed(NamedTuple):
-    """What a publication's evidence gives."""
-
-    models: list[ModelRank]
-    """The models are in ranked order."""
-    tasks: list[TaskSize]
-    wrong_stakes: list[str]
-    """These models have a published stake that is not what the settings give."""
-
-
 def recompute(
     recount: Recount, evidence: Iterable[ItemEvidence], stated: list[ModelRank], *, common_item_ties: bool
-) -> Recomputed:
-    """Return the ranking that the evidence gives.
+) -> tuple[list[ModelRank], list[TaskSize], list[str]]:
+    """Return the models and the tasks that the evidence gives, and the models whose stakes are wrong.
 
     Args:
         recount: The log and the settings. Each item of the evidence is added to it as it is read.
@@ -60,7 +49,7 @@ def recompute(
         }
         for model in models:
             model.machine_rank = machine_ranks[model.model]
-        return Recomputed(models, tasks, query("publication.wrong_stakes")["model"].to_pylist())
+        return models, tasks, query("publication.wrong_stakes")["model"].to_pylist()
 
 
 def _load(db: engine.Connection, recount: Recount, evidence: Iterable[ItemEvidence]) -> None:

@@ -151,9 +151,14 @@ def _seal_faults(folder: Path, last: Event) -> Iterator[str]:
         yield f"{path} is not the one that the log's last event records: it was altered"
         return
     try:
-        manifest = parse(TypeAdapter(Manifest), path.read_bytes(), path)
+        manifest = read_json(Manifest, path)
     except BadInput as error:
         yield str(error)
         return
     if log_hash(folder / AUDIT_FILE, manifest.ledger_count) != manifest.log_hash:
         yield f"{folder / AUDIT_FILE} was altered"
+
+
+def read_json(kind: type[Stored], path: Path) -> Stored:
+    """Return a JSON file of a publication as this kind of record."""
+    return parse(TypeAdapter(kind), path.read_bytes(), path)

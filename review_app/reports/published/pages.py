@@ -13,7 +13,7 @@ from review_app.ledger.audit_log import ChainCheck, read_log
 from review_app.ranking.placing import ranked_figure
 from review_app.ranking.results import ModelRank, Ranking
 from review_app.ranking.stats import wilson_interval
-from review_app.reports.html import render
+from review_app.reports.html import environment
 from review_app.reports.published.contents import Contents
 from review_app.reports.published.folder import RANKING_FILE
 from review_app.reports.ranking_tables import ranking_csv
@@ -54,7 +54,7 @@ def drawn(contents: Contents) -> dict[str, bytes]:
         "control_interval": wilson_interval(recount.cases.controls_overturned, recount.cases.controls),
         "leaders": leaders(ranking),
     }
-    pages = {name: render(name, **facts).encode() for name in PAGES}
+    pages = {name: environment().get_template(name).render(facts).encode() for name in PAGES}
     return pages | {TABLE: (BYTE_ORDER_MARK + ranking_csv(ranking)).encode()}
 
 

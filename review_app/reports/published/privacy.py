@@ -10,7 +10,7 @@ import tomlkit
 from review_app.ledger.events import SYSTEM_AUTHOR, Event, mentions_of, with_pseudonyms
 from review_app.ledger.payloads import AccessRevoked, Invited, RoleChanged
 from review_app.ledger.withholding import Withholder
-from review_app.names import name_key
+from review_app.names import any_of, name_key
 from review_app.ranking.results import Ranking
 from scoring import Grid
 
@@ -56,7 +56,7 @@ class Privacy:
         self._people, self._mentions = people, mentions_of(people)
         self.withholder = Withholder() if withhold else None
         self._short_names = _short_names(sorted(set(names)))
-        self._paths = re.compile(_any_of(self._short_names))
+        self._paths = re.compile(any_of(self._short_names))
 
     def without_paths(self, value: Value) -> Value:
         """Return a text, or a list or dict of texts, with each local path cut to its last part."""
@@ -84,7 +84,7 @@ class Privacy:
 
     def ranking(self, ranking: Ranking) -> Ranking:
         """Return the ranking as it is published. Its warnings may name a reviewer or an item."""
-        named = re.compile(rf"(?<![\w-])(?:{_any_of(set(self._people) - {SYSTEM_AUTHOR})})(?![\w-])")
+        named = re.compile(rf"(?<![\w-])(?:{any_of(set(self._people) - {SYSTEM_AUTHOR})})(?![\w-])")
         shown = Ranking.model_validate(self.without_paths(ranking.model_dump()))
         for model in shown.models:
             model.versions.sort()
@@ -99,11 +99,6 @@ class Privacy:
             return file
         public = grid.model_dump(mode="json", exclude_defaults=True, exclude=_PRIVATE_SETTINGS)
         return tomlkit.dumps(public).encode()
-
-
-def _any_of(texts: Iterable[str]) -> str:
-    """Return a pattern that matches the longest of these texts that it can, and nothing if there are none."""
-    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
 
 
 def _short_names(names: list[str]) -> dict[str, str]:

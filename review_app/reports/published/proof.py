@@ -12,7 +12,7 @@ from review_app.errors import BadInput, Message, Remedy
 from review_app.ledger.audit_log import MOST_FAULTS, ChainCheck, read_log
 from review_app.migrations import old_publications
 from review_app.reports.published import pages, signing
-from review_app.reports.published.contents import Contents, read_json
+from review_app.reports.published.contents import Contents
 from review_app.reports.published.folder import (
     AUDIT_FILE,
     RANKING_FILE,
@@ -20,6 +20,7 @@ from review_app.reports.published.folder import (
     Manifest,
     file_faults,
     program_fingerprint,
+    read_json,
     stated_facts,
 )
 from review_app.reports.verification import Verification
@@ -106,7 +107,7 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
         "The head covers every file, and the log is an unbroken chain.",
         f"Each of {count(contents.recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts "
         "make it, or else the scorer's, and has the stake that benchmark.toml gives it.",
-        f"The scores, gates, costs and order of {count(len(ranking.models), 'model')} follow from those.",
+        f"The scores, gates, costs and order of {count(ranking.models, 'model')} follow from those.",
         f"The figures in {pages.TABLE} are the ranking's."
         if differing
         else f"The pages and {pages.TABLE} are exactly what those figures give.",

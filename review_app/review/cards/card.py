@@ -2,18 +2,19 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, TypeVar, cast
 
 from review_app.board.board import Case
+from review_app.board.snapshot import Snapshot
 from review_app.review.cards.excerpts import LineItem, closing_words, option_text, sentence_of
 from review_app.review.cards.formulas import Node, typeset
 from review_app.review.cards.likeness import in_showing_order, shared_words
 from review_app.review.cards.marked_text import Mark, Piece, marked
-from review_app.review.cards.pages import Document, describe
+from review_app.review.cards.pages import Document, DocumentUnavailable, describe, page_image
 from review_app.review.sheets import answer_group, section_of
 from scoring import (
     NO_REFERENCE,
@@ -71,7 +72,7 @@ class Card:
     """MathML for the LaTeX on the card, by its raw text."""
 
 
-def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None = None, whole: bool = False) -> Card:
+def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None, whole: bool) -> Card:
     """Return the card of a case.
 
     Args:
@@ -203,3 +204,22 @@ def _scorer(kind: Callable[[Grid, Item], _Scorer], grid: Grid, item: Item) -> _S
 def _cached_scorer(kind: Callable[[Grid, Item], object], grid: str, item: str) -> object:
     """Take the grid and item as JSON, because the models themselves cannot be hashed."""
     return kind(Grid.model_validate_json(grid), Item.model_validate_json(item))
+
+
+def cards(snapshot: Snapshot, folder: Path, case_ids: Sequence[str], *, whole: bool) -> list[Card]:
+    """Return the card of each of these cases that is on the board. `folder` has the documents."""
+    shown = []
+    for case in snapshot.board.cases([*snapshot.board.numbered(case_ids).values()]):
+        # The owner's reason is left out, since it may name a model or a verdict.
+        is_kept = (case.item.id, case.reference_basis) in snapshot.history.kept_references
+        notice = "An owner has checked this reference and kept it." if is_kept else None
+        shown.append(card_of(case, snapshot.grid, folder, notice=notice, whole=whole))
+    return shown
+
+
+def document_page(snapshot: Snapshot, folder: Path, case_id: str, page: int) -> tuple[bytes, str]:
+    """Return a page of a case's document. The browser names a case, and never a path."""
+    for case in snapshot.board.cases([*snapshot.board.numbered([case_id]).values()]):
+        if case.item.document:
+            return page_image(folder, case.item.document, page)
+    raise DocumentUnavailable("This case has no document.")

@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from review_app.ranking.answers import SORTABLE, AnswerFilter
-from review_app.reports.audit import reference_text
 from review_app.reports.plots import short_names
-from review_app.web.components import mount, row, show
+from review_app.web.components import choose_page, mount, row, show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, address, choice_in_address, in_address
+from review_app.wording import reference_text
 
 _PAGE_SIZE, _MOST_ROWS = 200, 2_000_000
 _LONGEST_CELL = 200
@@ -44,13 +44,8 @@ def show_page(visit: Visit) -> None:
         del st.session_state[key]
         st.rerun()
     if has_pages := found.total > _PAGE_SIZE:
-        bar.selectbox(
-            "Rows",
-            range(0, min(found.total, _MOST_ROWS), _PAGE_SIZE),
-            format_func=lambda first: f"{first + 1:,}–{min(first + _PAGE_SIZE, found.total):,}",
-            key=key,
-            label_visibility="collapsed",
-        )
+        with bar:
+            choose_page(min(found.total, _MOST_ROWS), _PAGE_SIZE, key=key)
     rows = readable_rows(found.rows).drop(columns="question")
     for name in ("reference", "answer"):
         rows[name] = rows[name].fillna("").str[:_LONGEST_CELL]

@@ -12,7 +12,7 @@ from review_app.web.components import row, show
 from review_app.web.jobs import Job
 from review_app.web.rendering import worded
 from review_app.web.visit import Visit, action_button, flash
-from review_app.wording import count, dollars
+from review_app.wording import count
 
 _PROVIDERS = {"openai": "OpenAI", "anthropic": "Anthropic", "google": "Google"}
 _API_KEYS = {name: f"{name.upper()}_API_KEY" for name in _PROVIDERS}
@@ -21,11 +21,7 @@ _PURPOSES = {
     "advice": "Advice: it grades the other models' answers, and decides nothing",
     "checkers": "A vote on the references, not ranked",
 }
-_WHY_STOPPED: dict[str | None, str] = {
-    "budget": "It stopped at the budget. ",
-    "cost": "It paused, since the calls cost far more than was likely. ",
-    "asked": "It was stopped. ",
-}
+
 _OPEN_OPTIONS = "open_more_options"
 
 
@@ -184,15 +180,9 @@ def _show_result(visit: Visit, job: Job) -> None:
         show("notice", f"{job.title} stopped. {called}", "bad")
         return
     [model] = called.models
-    cost = "" if model.cost_usd is None else f", costing {dollars(model.cost_usd)}"
-    lines = [f"{model.model} gave {count(model.replies, 'reply', 'replies')}{cost}."]
-    if model.cut_off:
-        lines.append(f"{model.cut_off:,} of them were cut off.")
-    if model.failed_calls:
-        lines.append(f"{count(model.failed_calls, 'call')} failed, the last with: {model.last_error}")
-    if left := called.calls - model.replies:
-        why = _WHY_STOPPED.get(called.stopped, "")
-        lines.append(f"{why}Still wanted: {count(left, 'call')}. Asking again makes only those.")
+    lines = model.sentences
+    if left := called.shortfall:
+        lines.append(f"{left} Asking again makes only those.")
     page, action = ("health", "See how far to trust it") if job.advises else ("", "See what is next")
     text = " ".join(map(worded, lines + called.taken_as + called.warnings))
     show("notice", text, "doubt" if left or called.warnings else "good", visit.address(page), action)

@@ -36,7 +36,7 @@ def show_page(visit: Visit) -> None:
     if len(events) == _SHOWN:
         hint = f"The table has the latest {_SHOWN}; a download has all. "
     elif cases := [event["case"] for event in events if event.get("verdict")]:
-        hint = f"{count(len(cases), 'verdict')} on {count(len(set(cases)), 'case')}. "
+        hint = f"{count(cases, 'verdict')} on {count(set(cases), 'case')}. "
     hint += (
         "A filtered log says that it is partial, and cannot be verified."
         if given

@@ -3,11 +3,11 @@
 from urllib.parse import quote
 
 from review_app.ranking.answers import AnswerFilter
-from review_app.reports.audit import reference_text
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.pages.item_picker import pick_item
 from review_app.web.visit import Visit
+from review_app.wording import reference_text
 from scoring import NO_REFERENCE
 
 
@@ -23,7 +23,7 @@ def show_page(visit: Visit) -> None:
         return
     compared = desk.compare(item)
     references = {
-        field: reference_text(None if reference is None else list(reference))
+        field: reference_text(reference)
         for field, reference in compared.item.references(desk.grid).items()
         if reference is not NO_REFERENCE
     }

@@ -4,7 +4,7 @@ import streamlit as st
 
 from review_app.ranking.diff import Diff
 from review_app.reports.diff_text import changes_by_kind, counts_table, summary
-from review_app.web.components import show
+from review_app.web.components import choose_page, show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, choice_in_address
 
@@ -53,12 +53,5 @@ def _show_changes(visit: Visit, found: Diff) -> None:
         )
         start = 0
         if sizes[kind] > _PAGE_SIZE:
-            start = st.selectbox(
-                "Rows",
-                range(0, sizes[kind], _PAGE_SIZE),
-                format_func=lambda first: f"{first + 1:,} to {min(first + _PAGE_SIZE, sizes[kind]):,}",
-                label_visibility="collapsed",
-                key=f"{key}/{kind}",
-                width=180,
-            )
+            start = choose_page(sizes[kind], _PAGE_SIZE, key=f"{key}/{kind}", width=180)
     return show("diff_changes", found, changes[kind][start : start + _PAGE_SIZE], kind, visit.address)

@@ -5,7 +5,7 @@ from typing import get_args
 import streamlit as st
 
 from review_app.ranking.advisers import AdviserReport
-from review_app.ranking.doubts import HealthWarning
+from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.health import Grouping
 from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
 from review_app.reports.tables import Table

@@ -65,7 +65,7 @@ def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> It
         if suspects := len(desk.suspect_keys()):
             yield Step(f"{count(suspects, 'reference is', 'references are')} in doubt.", "Decide", to("keys"))
         if ranking.warnings:
-            why = f"{count(len(ranking.warnings), 'warning goes', 'warnings go')} wherever the ranking does."
+            why = f"{count(ranking.warnings, 'warning goes', 'warnings go')} wherever the ranking does."
             yield Step(why, "Read", to("ranking"))
 
 

@@ -87,7 +87,7 @@ def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
             drop = partial(
                 desk.change_keys, [KeyChange("drop", item) for item in blocker.items], blocker.cause
             )
-            label = f"Drop the {count(len(blocker.items), 'item')}{', for every model' * bool(runs)}"
+            label = f"Drop the {count(blocker.items, 'item')}{', for every model' * bool(runs)}"
             action_button(
                 label, drop, "Dropped. Keys can reinstate them.", key=f"{key}/{hash(blocker.items)}"
             )

@@ -7,13 +7,12 @@ import streamlit as st
 
 from review_app.errors import BadInput
 from review_app.ranking.answers import AnswerFilter
-from review_app.reports.audit import reference_text
 from review_app.reports.ranking_tables import effect_cells
 from review_app.review.references import KeyChange, ReferenceAction, SuspectReference
 from review_app.web.components import mount, row, show
 from review_app.web.pages.item_picker import pick_item
 from review_app.web.visit import Visit, attempt, set_in_address
-from review_app.wording import count
+from review_app.wording import count, reference_text
 
 _ACTIONS: dict[ReferenceAction, str] = {
     "keep": "Keep it",
@@ -48,12 +47,10 @@ def show_page(visit: Visit) -> None:
     else:
         show("empty", "No reference is in doubt", "A reviewer who presses Bad reference puts one here.")
     if unconfirmed := dict.fromkeys(suspect.item for suspect in suspects if suspect.checkers):
-        with st.expander(
-            f"Drop the {count(len(unconfirmed), 'item')} whose reference too few checkers match"
-        ):
+        with st.expander(f"Drop the {count(unconfirmed, 'item')} whose reference too few checkers match"):
             _show_on_request(visit, [KeyChange("drop", item) for item in unconfirmed])
     if dropped:
-        with st.expander(f"Reinstate one of the {count(len(dropped), 'dropped item')}"):
+        with st.expander(f"Reinstate one of the {count(dropped, 'dropped item')}"):
             item = st.selectbox(
                 "Dropped item", dropped, 0, lambda item: f"{item}: {dropped[item]}", visit.key("dropped")
             )
@@ -104,10 +101,8 @@ def _show_decision(visit: Visit, suspect: SuspectReference) -> None:
                 ]
                 st.form_submit_button("Show its effect")
         if _confirm(visit, [KeyChange(action, item, field, accepted)]):
-            if action not in (
-                "correct",
-                "accept",
-            ):  # A correction stays in view, so that a slip can be mended.
+            # A correction stays in view, so that a slip can be mended.
+            if action not in ("correct", "accept"):
                 set_in_address("item", None)
             st.rerun()
 

@@ -8,7 +8,7 @@ from review_app.errors import ArbiterError, BadInput
 from review_app.ranking.settings_effect import SettingsEffect
 from review_app.reports.ranking_tables import effect_cells
 from review_app.review.settings import ChangedMeanwhile, Difference
-from review_app.store.settings_edit import Changes
+from review_app.store.settings import Changes
 from review_app.web.components import row, show
 from review_app.web.pages.settings_forms import TABS, Form
 from review_app.web.rendering import worded

@@ -283,7 +283,7 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
             show("notice", error, "bad")
             return
     if unmatched := read.unmatched_documents:
-        label = f"Go on without the {count(len(unmatched), 'document')} that no item asks for"
+        label = f"Go on without the {count(unmatched, 'document')} that no item asks for"
         must_choose |= not st.checkbox(label, key=f"{key}/{unmatched}")
     if others := sorted({model for name in replaced for model in runs[name].models} - models):
         show("notice", f"That also takes out answers of {', '.join(others)}, which this upload lacks.", "bad")
@@ -300,7 +300,7 @@ def _summary(added: Added) -> str:
         "These answers were stored already." if added.already_stored else "The run is stored and sorted."
     ]
     if added.replaced:
-        lines.append(f"{count(len(added.replaced), 'earlier run is', 'earlier runs are')} withdrawn.")
+        lines.append(f"{count(added.replaced, 'earlier run is', 'earlier runs are')} withdrawn.")
     return "\n".join(map(worded, lines + added.taken_as))
 
 

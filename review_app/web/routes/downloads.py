@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from review_app.desk import Desk
 from review_app.errors import BadInput
 from review_app.reports.audit import AuditFilter
-from review_app.reports.ranking_tables import ranking_csv, ranking_json
+from review_app.reports.ranking_tables import WRITERS
 from review_app.reports.writing import BYTE_ORDER_MARK
 from review_app.web.rendering import NO_STORE
 
@@ -32,7 +32,7 @@ def export(desk: Desk, request: Request) -> Response:
     if what != "ranking":
         lines: Iterable[str] = desk.export_text(what, format, only)
     elif format in ("csv", "json"):
-        lines = [(ranking_csv if format == "csv" else ranking_json)(desk.rank())]
+        lines = [WRITERS[format](desk.rank())]
     else:
         raise BadInput("The ranking comes as csv or json.")
     name = f"{desk.benchmark}-{what}{'-partial' if only.given() else ''}.{format}"
