@@ -132,6 +132,11 @@ def test_utf8_with_stray_bytes_is_noted_and_can_be_read_as_utf8(files):
     assert files.read("a.csv", content, encoding="utf-8").column("reply") == ["“7” ≥ 6", "it\ufffds"]
 
 
+def test_the_note_shows_a_garbled_word_and_not_a_stray_byte_that_looks_right(files):
+    notes = files.read("a.csv", b"item,model,reply\nq1,ash,it\x92s\n" + "q2,ash,7 ≥ 6\n".encode()).notes
+    assert ", as in " in notes and "it’s" not in notes and "--encoding" in notes
+
+
 def test_ascii_with_control_characters_is_read_without_a_note(files):
     read = files.read("a.csv", "item,model,reply\nq1,ash,\x1b[1m4\x1b[0m\x01\x02\n")
     assert (read.column("reply"), read.notes) == (["\x1b[1m4\x1b[0m\x01\x02"], "")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -41,6 +42,7 @@ _DETECTED = (
     "cp949",
 )
 _BEYOND_ASCII = re.compile(r"[!-~]{0,20}+[^\0-\x7f]\S{0,20}")
+_WORDS_COMPARED = 100
 _OTHER_ENCODING = Remedy("If it has another encoding", "--encoding", "NAME")
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV",
@@ -136,7 +138,7 @@ class Source:
     def note_tallies(self) -> None:
         """Write a note for each thing that `tally` has counted."""
         for (template, *nouns), rows in self._tallies.items():
-            self.note(template.format(count=count(len(rows), *nouns), row=rows[0]))
+            self.note(template.format(count=count(rows, *nouns), row=rows[0]))
 
     def report(self, done: int, total: int | None = None) -> None:
         """Report how many rows have been read."""
@@ -189,8 +191,12 @@ class Source:
         if codec.lower().startswith(("utf", "ascii")):
             return {"encoding": codec.replace("ascii", "utf-8")}
         codec = self.encoding or codec
-        example = _BEYOND_ASCII.search(sample.decode(codec, "replace"))
-        shown = f", as in {example[0]!r}" if example else ""
+        # A wrong encoding shows best in the word with the most foreign letters. A lone ’ can look right.
+        words = islice(_BEYOND_ASCII.finditer(sample.decode(codec, "replace")), _WORDS_COMPARED)
+        example = max(
+            (word[0] for word in words), key=lambda word: len(word.encode()) - len(word), default=""
+        )
+        shown = example and f", as in {example!r}"
         self.note(Message(f"It is not UTF-8, and was read as {codec}{shown}.", _OTHER_ENCODING))
         return {"encoding": codec, "errors": "replace"}
 
