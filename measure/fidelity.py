@@ -20,7 +20,8 @@ from statistics import fmean, quantiles
 from typing import Any, NamedTuple
 
 from scoring import Grid, Item, Outcome, Sorted, Span
-from scoring.fidelity import FigureScorer, style_faults
+from scoring.fidelity.scorer import FigureScorer
+from scoring.fidelity.style import style_faults
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 RESAMPLES = 2000

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
-from scoring.answers.compare.number_references import read_key
+from scoring.answers.types.number import read_reference
 
 Work = list[tuple[Item, list[str]]]
 Grader = Callable[[Work], object]
@@ -55,7 +55,7 @@ def invented(key: str, forms: list[str], items: int = 2000) -> Work:
 
 
 def arbiter(grid: Grid, work: Work) -> None:
-    read_key.cache_clear()
+    read_reference.cache_clear()
     for item, replies in work:
         scorer = ItemScorer(grid, item)
         for reply in replies:

@@ -13,7 +13,8 @@ from random import Random
 from time import process_time
 
 from scoring import Grid, Item
-from scoring.fidelity import FigureScorer, style_faults
+from scoring.fidelity.scorer import FigureScorer
+from scoring.fidelity.style import style_faults
 
 FIGURES_A_KILOBYTE = 5
 TRIALS = 3

@@ -1,42 +1,36 @@
 """The scorer: it sorts answers into correct, wrong and needs-review, and has no authority."""
 
-from scoring.answers.highlight import differences, key_mentions, source_matches
-from scoring.answers.rows import AlignedRows
-from scoring.answers.rules import RULES
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps, reference_warnings
+from typing import TYPE_CHECKING
+
 from scoring.grid import FieldSpec, FieldType, Grid, ReviewSpec, TaskSpec
-from scoring.identity import shown_answer
 from scoring.item import NO_REFERENCE, PLAIN_FIELD, Item, ParsedReference
-from scoring.outcome import Defect, Outcome, Sorted, Span, StyleFault
-from scoring.values import DateMention, Number, scan_dates, scan_numbers
+from scoring.outcome import Outcome, Sorted, Span, Steps
+
+if TYPE_CHECKING:
+    from scoring.answers.scorer import ItemScorer
 
 __all__ = [
     "NO_REFERENCE",
     "PLAIN_FIELD",
-    "RULES",
-    "SCORER_VERSION",
-    "AlignedRows",
-    "DateMention",
-    "Defect",
     "FieldSpec",
     "FieldType",
     "Grid",
     "Item",
     "ItemScorer",
-    "Number",
     "Outcome",
     "ParsedReference",
     "ReviewSpec",
     "Sorted",
     "Span",
     "Steps",
-    "StyleFault",
     "TaskSpec",
-    "differences",
-    "key_mentions",
-    "reference_warnings",
-    "scan_dates",
-    "scan_numbers",
-    "shown_answer",
-    "source_matches",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # The scorer compiles its patterns as it is imported, which a command that sorts nothing is spared.
+    if name != "ItemScorer":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from scoring.answers.scorer import ItemScorer
+
+    return ItemScorer

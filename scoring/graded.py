@@ -1,4 +1,4 @@
-"""What a grader hands back, whatever the kind of benchmark."""
+"""These records are what a grader returns, whatever the kind of benchmark."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -13,10 +13,12 @@ Asks = Literal["answer", "figure", "reading"]
 
 
 class FieldRole(NamedTuple):
+    """A field's role says how it is reviewed, counted and weighted."""
+
     asks: Asks
     """What a reviewer is asked about."""
     reference_field: str
-    """The field whose reference a verdict stands on."""
+    """The field whose reference is the basis of a verdict."""
     heading: str
     """The name that it is counted and weighted under."""
     list_name: str | None = None
@@ -26,7 +28,7 @@ class FieldRole(NamedTuple):
 
 
 class WholeReply(NamedTuple):
-    """What is measured of a reply as a whole. Such a reply may be drawn for reading."""
+    """These are the measures of a reply as a whole. A reply that has them may be drawn for reading."""
 
     figures_to_recall: int
     style_faults: list[str]
@@ -35,7 +37,9 @@ class WholeReply(NamedTuple):
 
 
 class GradedReply(NamedTuple):
+    """This is the result of grading one reply, with an outcome for each field."""
+
     fields: list[Sorted]
     whole: WholeReply | None = None
     roles: Mapping[str, FieldRole] = {}
-    """Of the fields whose role depends on the item and the reply: cells."""
+    """The roles of cells, which depend on the item and the reply."""

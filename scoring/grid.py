@@ -1,4 +1,4 @@
-"""The grid: how a benchmark's fields are compared and weighted."""
+"""This module defines a benchmark's settings, such as how its fields are compared and weighted."""
 
 import re
 from decimal import Decimal
@@ -14,16 +14,19 @@ from scoring.prompt import PromptSpec
 
 
 class FieldType(StrEnum):
-    """Each but `auto` names a module in `scoring/answers/types`. `auto` tries them in this order."""
+    """A field's type says how it is compared. All but `auto` have a comparer in `answers/types`."""
 
     AUTO = "auto"
     NUMBER = "number"
     AMOUNT = "amount"
+    INTEGER = "integer"
     DATE = "date"
     TIME = "time"
     RATIO = "ratio"
     IDENTIFIER = "identifier"
+    LITERAL = "literal"
     TEXT = "text"
+    LABEL = "label"
     CHOICE = "choice"
     BOOLEAN = "boolean"
     FORMULA = "formula"
@@ -56,22 +59,27 @@ class _Section(BaseModel):
 
 
 class FieldSpec(_Section):
-    """One graded value of an item."""
+    """These are the settings of one field, from `[fields.NAME]`."""
 
     type: FieldType = FieldType.AUTO
     weight: int = Field(default=1, ge=1, le=3, strict=True)
     critical: bool = False
     aliases: tuple[str, ...] = ()
+    labels: tuple[str, ...] = Field(default=(), description="The closed set of a `label` field.")
     locale: LocaleName | None = None
     tolerance: Decimal | None = Field(default=None, ge=0, description="Absolute, in the reference's unit.")
     relative_tolerance: Decimal | None = Field(default=None, ge=0, description="A share of the reference.")
 
 
 class TaskSpec(_Section):
+    """These are the settings of one task, from `[tasks.NAME]`."""
+
     gate: Share | None = Field(default=None, description="The least score on this task that passes.")
 
 
 class ReviewSpec(_Section):
+    """These are the `[review]` settings, which decide what is queued for reviewers."""
+
     control_rate: Share = 0.1
     control_min: int = Field(default=20, ge=0)
     reviewers_per_case: int = Field(default=1, ge=1)
@@ -84,7 +92,7 @@ class ReviewSpec(_Section):
 
 
 class Grid(_Section):
-    """The contents of `benchmark.toml`."""
+    """A grid holds the contents of `benchmark.toml`."""
 
     question: str = ""
     kind: Literal["answers", "fidelity"] = "answers"
@@ -110,6 +118,7 @@ class Grid(_Section):
     prompt: PromptSpec = PromptSpec()
 
     def spec_of(self, field: str) -> FieldSpec:
+        """Return a field's settings. A cell takes those of its column, and an unlisted field the defaults."""
         return self.fields.get(field) or self.fields.get(heading_of(field), _DEFAULT_FIELD)
 
 

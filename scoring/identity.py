@@ -1,4 +1,4 @@
-"""What makes two answers the same case.
+"""This module defines what makes two answers the same case.
 
 Stored verdicts are keyed by these strings, so they must never change. For that reason this module
 shares no code with the rest of the scorer, whose reading of a reply is free to improve.
@@ -27,7 +27,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 class WholeObject(NamedTuple):
-    """A reply that is one well-formed JSON object."""
+    """This describes a reply that is one well-formed JSON object."""
 
     spans: dict[str, tuple[int, int]]
     """Where each top-level value stands in the reply."""
@@ -36,7 +36,7 @@ class WholeObject(NamedTuple):
 
 
 def identity_of(reply: str, whole: WholeObject | None, names: Sequence[str]) -> str:
-    """The identity of one field's answer. `names` is the field's name, then its aliases."""
+    """Return the identity of one field's answer. `names` is the field's name, then its aliases."""
     if whole is None:
         return reply.strip()
     for name in names:
@@ -49,37 +49,41 @@ def identity_of(reply: str, whole: WholeObject | None, names: Sequence[str]) -> 
 
 
 def nested_identity(reply: str, value: tuple[int, int] | None) -> str:
-    """Of a nested field. `value` is where it stands, if the reply is one object that has it just once."""
+    """Return the identity of a nested field's answer.
+
+    `value` is its span, if the reply is one JSON object that has the field exactly once.
+    """
     return _VALUE_PREFIX + reply[value[0] : value[1]] if value else reply.strip()
 
 
 def cell_identity(around: str, row: str, cell: str | None) -> str:
-    """Of a cell. It holds the reply's row, so that a verdict cannot move when rows are paired otherwise.
+    """Return the identity of a cell, which includes its row so that no verdict moves to another row.
 
-    `around` is the digest of what else the verdict rests on, if anything. `cell` is None where it is lacking.
+    `around` is the digest of whatever else the verdict rests on. `cell` is None if the row lacks it.
     """
     compact = _STRING_OR_BLANK.sub(lambda token: token[1] or "", row)
     return f"{_CELL_PREFIX}{around}:{digest(compact)}:{_ABSENT if cell is None else _VALUE_PREFIX + cell}"
 
 
 def digest(text: str) -> str:
+    """Return the SHA-256 of the text, in hexadecimal."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def shown_answer(identity: str) -> str:
-    """What a reviewer sees as the answer of a case."""
+    """Return what a reviewer sees as the answer of the case with this identity."""
     if identity.startswith(_CELL_PREFIX):
         identity = identity.split(":", 3)[3]
     return "(not in the reply)" if identity == _ABSENT else identity.removeprefix(_VALUE_PREFIX)
 
 
 def loose_key(key: str) -> str:
-    """Equal for `due_date`, `Due Date` and `dueDate`."""
+    """Return a form of a JSON key that is equal for `due_date`, `Due Date` and `dueDate`."""
     return _NOT_ALPHANUMERIC.sub("", key).casefold()
 
 
 def whole_object(reply: str) -> WholeObject | None:
-    """The reply as one JSON object, bare or fenced, with no repeated key; None for anything else."""
+    """Return the reply as one JSON object, bare or fenced, with no repeated key, or else None."""
     text = reply.strip()
     if not text.startswith(("{", "```")):
         return None
@@ -99,7 +103,7 @@ def whole_object(reply: str) -> WholeObject | None:
 
 
 def _too_deep(text: str) -> bool:
-    """A fixed limit, since the interpreter's own depends on who is calling."""
+    """Return whether the nesting passes a fixed limit. The interpreter's own depends on the caller."""
     if text.count("{") + text.count("[") <= MAX_DEPTH:
         return False
     depth = 0

@@ -1,7 +1,7 @@
-"""An item: a question or document, with its reference."""
+"""This module defines an item: a question or document, with its reference."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, Literal
 
@@ -12,6 +12,8 @@ from scoring import nesting
 from scoring.grid import Grid, LocaleName
 
 PLAIN_FIELD = "answer"
+NOT_STATED = "(not stated)"
+"""Among accepted answers it stands for null, and says that the value may also be left out."""
 
 
 class _Missing(Enum):
@@ -20,17 +22,17 @@ class _Missing(Enum):
 
 NO_REFERENCE = _Missing.NO_REFERENCE
 
-FieldReference = str | list[str] | None
+FieldReference = str | Sequence[str | None] | None
 # It has the nesting of the reply: an object holds fields, and a list of objects holds rows.
 Reference = TypeAliasType(
-    "Reference", "str | list[str] | dict[str, Reference] | list[dict[str, Reference]] | None"
+    "Reference", "str | list[str | None] | dict[str, Reference] | list[dict[str, Reference]] | None"
 )
 # The accepted answers; None where the model should abstain; NO_REFERENCE where nobody has said.
 ParsedReference = tuple[str, ...] | None | Literal[_Missing.NO_REFERENCE]
 
 
 class Item(BaseModel):
-    """One line of `items.jsonl`. A `reference` of None (abstain) differs from one left unset."""
+    """An item is one line of `items.jsonl`. A `reference` of None (abstain) differs from one left unset."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -45,50 +47,60 @@ class Item(BaseModel):
     @field_validator("reference")
     @classmethod
     def _is_gradable(cls, reference: Reference) -> Reference:
-        if _nests(fields := _by_field(reference)):
+        fields = {} if isinstance(reference, str) else _by_field(reference)
+        if any(isinstance(value, dict) or nesting.is_rows(value) for value in fields.values()):
             nesting.require_gradable(fields)
         return reference
 
     @property
     def has_reference(self) -> bool:
+        """Return whether a reference was given, even if it is null."""
         return "reference" in self.model_fields_set
 
     def references(self, grid: Grid) -> dict[str, ParsedReference]:
-        """The graded fields of this item, each with its key."""
+        """Return the reference of each graded field, by the field's name."""
         if not self.has_reference:
             return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_REFERENCE)
-        if not _nests(fields := self.reference_by_field):
-            return {field: parsed_reference(value) for field, value in fields.items()}
-        return {field: parsed_reference(value) for field, value, _ in nesting.flattened(fields)}
+        if isinstance(self.reference, str):
+            return {PLAIN_FIELD: (self.reference,)}
+        return {
+            field: parsed_reference(value) for field, value, _ in nesting.flattened(self.reference_by_field)
+        }
 
     @property
     def reference_by_field(self) -> dict[str, Any]:
+        """Return the reference as an object. A plain reference is under the name `answer`."""
         return _by_field(self.reference)
 
     def lists(self) -> dict[str, list[nesting.Row]]:
-        """The reference's lists of rows, by name."""
-        if not _nests(fields := self.reference_by_field):
-            return {}
-        return {".".join(route): value for route, value in nesting.leaves(fields) if nesting.is_rows(value)}
+        """Return the reference's lists of rows, by name."""
+        return {
+            ".".join(route): value
+            for route, value in nesting.leaves(self.reference_by_field)
+            if nesting.is_rows(value)
+        }
 
-    def row_grounds(self) -> dict[str, ParsedReference]:
-        """A cell stands on its whole row, and an extra row on the list. Ledgers hold hashes of these."""
-        if not (lists := self.lists()):
+    def row_basis(self) -> dict[str, ParsedReference]:
+        """Return what verdicts on lists rest on: a cell's whole row, or for extra rows the whole list.
+
+        Ledgers hold hashes of these texts, so their form must not change.
+        """
+        if isinstance(self.reference, str):
             return {}
         cells = nesting.flattened(self.reference_by_field)
         seen = {field: row for field, _, row in cells if row} | {
-            name + nesting.FURTHER_ROWS: rows for name, rows in lists.items()
+            name + nesting.FURTHER_ROWS: rows for name, rows in self.lists().items()
         }
         return {field: (json.dumps(rows, sort_keys=True),) for field, rows in seen.items()}
 
     def with_references(self, changes: Mapping[str, FieldReference]) -> "Item":
-        """The item with the references of these fields changed, wherever they nest."""
+        """Return the item with the references of these fields changed, however deeply they nest."""
         fields = nesting.replaced(self.reference_by_field, changes)
         reference = fields if isinstance(self.reference, dict) else fields[PLAIN_FIELD]
         return self.model_copy(update={"reference": reference})
 
     def as_row(self) -> dict[str, Any]:
-        """The item as `items.jsonl` holds it."""
+        """Return the item as `items.jsonl` holds it."""
         row = {name: value for name, value in self.__dict__.items() if value is not None}
         if self.has_reference:
             row["reference"] = self.reference
@@ -99,12 +111,9 @@ def _by_field(reference: Reference) -> dict[str, Any]:
     return reference if isinstance(reference, dict) else {PLAIN_FIELD: reference}
 
 
-def _nests(fields: Mapping[str, Any]) -> bool:
-    others = (value for value in fields.values() if not isinstance(value, str))
-    return any(isinstance(value, dict) or nesting.is_rows(value) for value in others)
-
-
 def parsed_reference(reference: FieldReference) -> ParsedReference:
+    """Return a field's accepted answers, or None where the model should abstain."""
     if reference is None:
         return None
-    return (reference,) if isinstance(reference, str) else tuple(reference)
+    accepted = [reference] if isinstance(reference, str) else reference
+    return tuple(NOT_STATED if each is None else each for each in accepted)

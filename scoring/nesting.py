@@ -1,4 +1,4 @@
-"""References that nest, and the names of their fields.
+"""This module walks nested references, and names their fields.
 
 `vendor.vat` is a nested field. `lines[2].qty` is a cell of the reference's second row, `lines[+1].qty` one of
 the reply's first extra row, and `lines.qty` their column. `lines[+]` is the reference's claim that no row
@@ -20,12 +20,12 @@ _ROW_NUMBER = re.compile(r"\[\+?\d*\]")
 
 
 def is_rows(value: object) -> bool:
-    """A list of rows, perhaps of none, rather than of accepted answers."""
-    return isinstance(value, list) and not (value and isinstance(value[0], str))
+    """Return whether the value is a list of rows, perhaps empty, and not a list of accepted answers."""
+    return isinstance(value, list) and (not value or isinstance(value[0], dict))
 
 
 def leaves(fields: Mapping[str, Any], above: Route = ()) -> Iterator[tuple[Route, Any]]:
-    """Each value that is not an object, with the names that lead to it."""
+    """Yield each value that is not an object, after the names that lead to it."""
     for name, value in fields.items():
         if isinstance(value, dict):
             yield from leaves(value, (*above, name))
@@ -33,12 +33,11 @@ def leaves(fields: Mapping[str, Any], above: Route = ()) -> Iterator[tuple[Route
             yield (*above, name), value
 
 
-def cell_name(rows: str, number: int | str, column: Route) -> str:
-    return f"{rows}[{number}].{'.'.join(column)}"
-
-
 def flattened(fields: Mapping[str, Any]) -> Iterator[tuple[str, Any, Row | None]]:
-    """Each graded field's name and reference, and a cell's row. A list of no rows says "not stated"."""
+    """Yield each graded field's name, its reference, and its row if it is a cell.
+
+    An empty list yields one field with the reference None, which means "not stated".
+    """
     for route, value in leaves(fields):
         name = ".".join(route)
         if not is_rows(value):
@@ -47,11 +46,13 @@ def flattened(fields: Mapping[str, Any]) -> Iterator[tuple[str, Any, Row | None]
             yield name, None, None
         else:
             for number, row in enumerate(value, 1):
-                yield from ((cell_name(name, number, column), cell, row) for column, cell in leaves(row))
+                yield from (
+                    (f"{name}[{number}].{'.'.join(column)}", cell, row) for column, cell in leaves(row)
+                )
 
 
 def replaced(value: Any, changes: Mapping[str, Any], name: str | None = None) -> Any:
-    """The reference with these fields changed."""
+    """Return a copy of the reference in which the fields named in `changes` have their new values."""
     if isinstance(value, dict):
         above = "" if name is None else f"{name}."
         return {step: replaced(inner, changes, above + step) for step, inner in value.items()}
@@ -61,18 +62,18 @@ def replaced(value: Any, changes: Mapping[str, Any], name: str | None = None) ->
 
 
 def heading_of(field: str) -> str:
-    """A cell's column, which is its name in the grid. Any other field is its own heading."""
-    return _ROW_NUMBER.sub("", field) if "[" in field else field
+    """Return a cell's column, such as `lines.qty` for `lines[2].qty`. Other names are unchanged."""
+    return _ROW_NUMBER.sub("", field)
 
 
 def grid_names(field: str) -> set[str]:
-    """The names in a grid that bear on a field: its own, its column's, and those of what holds it."""
+    """Return the names in the settings that apply to a field: its own, its column's and its parents'."""
     route = heading_of(field).split(".")
     return {field, *(".".join(route[:length]) for length in range(1, len(route) + 1))}
 
 
 def require_gradable(fields: Mapping[str, Any]) -> None:
-    """Raises ValueError for a nesting whose fields cannot be told apart or matched."""
+    """Raise ValueError if the fields of a nested reference cannot be told apart or matched."""
     _require_fields(fields, (), in_row=False)
     names: set[str] = set()
     for name, _, _ in flattened(fields):

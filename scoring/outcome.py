@@ -1,10 +1,12 @@
-"""What the scorer says of an answer."""
+"""These records hold what the scorer says of an answer."""
 
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
 
 class Outcome(StrEnum):
+    """An outcome is the scorer's result for one field. A reviewer's verdict overrides it."""
+
     CORRECT = "correct"
     WRONG = "wrong"
     NEEDS_REVIEW = "needs-review"
@@ -15,7 +17,7 @@ SEVERITY = {Outcome.WRONG: 0, Outcome.NEEDS_REVIEW: 1, Outcome.CORRECT: 2}
 
 
 class SortingRule(Enum):
-    """Each kind of benchmark lists its own. A rule has one outcome, and a sentence that explains it."""
+    """A rule has one outcome and a sentence that explains it. Each kind of benchmark lists its own."""
 
     def __init__(self, outcome: Outcome, meaning: str) -> None:
         self.outcome = outcome
@@ -24,7 +26,7 @@ class SortingRule(Enum):
 
 
 class Defect(StrEnum):
-    """Something amiss with a reply as a whole, which may be the harness's fault."""
+    """A defect is something wrong with a reply as a whole, which may be the harness's fault."""
 
     EMPTY = "empty"
     CUT_OFF = "cut-off"
@@ -36,7 +38,7 @@ class Defect(StrEnum):
 
 
 class Sorted(NamedTuple):
-    """One graded field of one reply; for fidelity, one figure."""
+    """This is the outcome of one field of one reply or, in a fidelity benchmark, of one figure."""
 
     field: str
     identity: str
@@ -45,7 +47,7 @@ class Sorted(NamedTuple):
     rule: str
     explanation: str
     answer: str
-    """As found in the reply, and empty where there is none."""
+    """The answer as found in the reply, or an empty string if there is none."""
     start: int | None
     end: int | None
     hallucination: bool = False
@@ -54,18 +56,34 @@ class Sorted(NamedTuple):
     value: str | None = None
     """The answer in a plain form, equal where two models say the same thing. Never part of a case."""
     likeness: float = 0.0
-    """How near the answer comes to the key, 0 to 1. It helps the estimate, and decides nothing."""
+    """How near the answer comes to the reference, 0 to 1. It helps the estimate, and decides nothing."""
     defect: Defect | None = None
     carries: tuple[int, ...] = ()
     """Fidelity: which of the item's figures to recall this one states."""
 
 
 class Span(NamedTuple):
+    """A span is the part of a text from `start` up to, but not including, `end`."""
+
     start: int
     end: int
 
 
 class StyleFault(NamedTuple):
+    """This is one style fault, with its position in the reply."""
+
     name: str
     start: int
     end: int
+
+
+class Steps(NamedTuple):
+    """These steps explain how one field was sorted."""
+
+    place: str
+    """Where the answer was found."""
+    types: list[str]
+    keys: list[str]
+    """The references as they were read."""
+    locale: str | None
+    result: Sorted

@@ -1,4 +1,4 @@
-"""The grid's `[prompt]` section: how models are asked."""
+"""This module defines the `[prompt]` settings, which say how models are asked."""
 
 import re
 from collections.abc import Mapping
@@ -13,11 +13,12 @@ _SLOT = re.compile(r"\{\{\s*(\w+)\s*\}\}|\{(\w+)\}")
 
 
 def slots_in(template: str) -> set[str]:
+    """Return the known slots that the template uses, such as `question` for `{question}`."""
     return {found[1] or found[2] for found in _SLOT.finditer(template)} & set(SLOTS)
 
 
 def filled(template: str, values: Mapping[str, str]) -> str:
-    """In one pass: braces in an item's own text stay as they are."""
+    """Return the template with its slots filled in. Braces in the values stay as they are."""
     return _SLOT.sub(lambda found: values.get(found[1] or found[2], found[0]), template)
 
 
@@ -36,7 +37,7 @@ Template = Annotated[str, AfterValidator(_has_only_known_slots)]
 
 
 class PromptSpec(BaseModel):
-    """A setting that is left out is left to the provider."""
+    """These are the `[prompt]` settings. One that is left out takes the provider's default."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from review_app.board.engine import Connection, connect, explained, query, view
-from review_app.board.item_table import stored_reference
+from review_app.board.item_table import inferred_types, stored_reference
 from review_app.store.runs import ROWS_A_GROUP, Run
 from scoring import Item, ParsedReference
 from scoring.graded import Asks
@@ -67,6 +67,8 @@ class Board:
 
     def __init__(self, folder: Path, runs: Sequence[Run], advice: Sequence[Run], cache: Path) -> None:
         self.folder, self.runs, self.advice = folder, runs, advice
+        self.inferred = inferred_types(folder)
+        """The types that the references show, for the fields whose settings leave them open."""
         self.derived: dict[Hashable, Any] = {}
         """What was worked out from this board alone, and so lasts as long as it does. See `per_board`."""
         self._db = connect(cache)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
 from review_app.board.engine import Connection, connect, explained, query, save, view
 from review_app.board.grading import OUTCOMES, table_of
-from review_app.board.item_table import write_item_tables
+from review_app.board.item_table import INFERRED_FILE, inferred_types, write_item_tables
 from review_app.board.run_outcomes import outcome_files
 from review_app.intake.records import CALL_SCHEMA
 from review_app.ledger.history import Decisions
@@ -25,6 +25,7 @@ from review_app.store.runs import Run, damaged, stored_runs
 from review_app.store.slots import SLOT_SCHEMA
 from review_app.store.stored_calls import slot_files
 from scoring import Grid
+from scoring.answers.inference import InferredGrid
 from scoring.grader import grader_of
 
 PACES = {
@@ -55,12 +56,15 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             # What a withdrawn run brought leaves with it, unless another run brings it too.
             decisions.withdrawn and [(run.name, run in counting) for run in stored],
             grid.kind,
-            list(grid.fields),
+            [
+                (name, spec.model_dump_json(exclude={"weight", "critical"}))
+                for name, spec in grid.fields.items()
+            ],
+            grader_of(grid).version,
         )
         of_board = fingerprint(
             of_items,
             [file.parent.name for file in slots],
-            grader_of(grid).version,
             grid.model_dump(mode="json", exclude=_NOT_THE_BOARDS),
             [(run.name, run.hash) for run in runs],
             sorted(decisions.dropped),
@@ -73,12 +77,14 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             items = cache.cached(
                 paths.cache / "items", of_items, partial(write_item_tables, paths, grid, decisions)
             )
+            shutil.copy(items / INFERRED_FILE, folder)
+            sorting = InferredGrid(**dict(grid), inferred=inferred_types(folder))
             with explained(connect(paths.cache)) as db:
                 for table in ITEM_TABLES:
                     view(db, table, [Path(shutil.copy(items / f"{table}.parquet", folder))])
                 _give_settings(db, grid, decisions)
                 _give_calls(db, runs, slots)
-                view(db, "outcome_files", outcome_files(db, paths, grid, runs, progress), OUTCOMES)
+                view(db, "outcome_files", outcome_files(db, paths, sorting, runs, progress), OUTCOMES)
                 progress("Drawing the queue", 0, None)
                 db.execute(query("calls.counted") + query("board"))
                 for table in BUILT_TABLES:

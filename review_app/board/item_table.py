@@ -1,11 +1,13 @@
 """Writes the items and their references as tables, with the owners' corrections applied."""
 
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
 import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import TypeAdapter
 
 from review_app.board.grading import table_of
 from review_app.ledger.history import Decisions
@@ -19,8 +21,13 @@ from review_app.store.layout import BenchmarkPaths
 from review_app.store.provenance import counting_items
 from review_app.store.slots import Asked, asked_of
 from scoring import NO_REFERENCE, Grid, ParsedReference
+from scoring.answers.inference import InferredType, inferred_type
 from scoring.grader import grader_of
+from scoring.item import NOT_STATED
+from scoring.nesting import heading_of
 
+INFERRED_FILE = "inferred_types.json"
+_INFERRED = TypeAdapter(dict[str, InferredType])
 _TEXT = pa.string()
 _ITEMS = pa.schema(
     {"item_no": pa.int32(), "item": _TEXT, "task": _TEXT, "digest": _TEXT, "json": pa.large_string()}
@@ -45,10 +52,11 @@ def write_item_tables(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, f
     tasks = usual_spellings(item.task for item in counting if item.task)
     grader = grader_of(grid)
     hash_of = cache(file_hash)
-    items, references = [], []
+    items, references, uses = [], [], defaultdict[str, Counter[str]](Counter)
     for number, in_file in enumerate(counting):
         fingerprints = reference_fingerprints(in_file, grid)
-        standing, item = standing_corrections(in_file, decisions, grid), corrected(in_file, decisions, grid)
+        standing = standing_corrections(in_file, decisions, grid)
+        item = corrected(in_file, decisions, grid) if standing else in_file
         if item.task and tasks[item.task] != item.task:
             item = item.model_copy(update={"task": tasks[item.task]})
         text = orjson.dumps(item.as_row()).decode()
@@ -57,13 +65,24 @@ def write_item_tables(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, f
             (number, item.id, item.task, fingerprint(text)[:16], text, *asked_of(item, document, hash_of))
         )
         document_hash = hash_of(document) if document else None
-        rows = item.row_grounds()
+        rows = item.row_basis()
         for field, expected in grader.references(item).items():
             reference = None if expected is NO_REFERENCE else orjson.dumps(expected).decode()
             basis = basis_of(item, document_hash, rows.get(field, expected))
             references.append((item.id, field, basis, reference, fingerprints[field], field in standing))
+            if isinstance(expected, tuple) and grader.compares_with_references:
+                uses[heading_of(field)].update({each.strip() for each in expected} - {"", NOT_STATED})
+    types = {name: inferred_type(grid.spec_of(name), counts) for name, counts in uses.items()}
+    (folder / INFERRED_FILE).write_bytes(
+        _INFERRED.dump_json({name: each for name, each in types.items() if each})
+    )
     pq.write_table(table_of(items, _ITEMS), folder / "all_items.parquet")
     pq.write_table(table_of(references, _REFERENCES), folder / "all_references.parquet")
+
+
+def inferred_types(folder: Path) -> dict[str, InferredType]:
+    """Return, by field, the types that `write_item_tables` found the references to show."""
+    return _INFERRED.validate_json((folder / INFERRED_FILE).read_bytes())
 
 
 def stored_reference(stored: str | None) -> ParsedReference:

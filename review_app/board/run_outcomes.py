@@ -1,6 +1,7 @@
 """Each run's outcomes. Only the items that changed since it was last sorted are sorted again."""
 
 import operator
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -20,7 +21,8 @@ from scoring import Grid
 from scoring.grader import grader_of
 
 _GROUPS_A_PART = 4
-_PARTS_A_PROCESS = 4
+_SECONDS_A_PROCESS = 10.0
+"""A process takes a second or two to start, so it needs this much work to be worth it."""
 _MOST_PROCESSES = 8
 _NOT_THE_SCORERS = {
     **dict.fromkeys(("question", "guidelines", "average", "rank_by", "tasks", "review", "prompt"), True),
@@ -72,10 +74,16 @@ def _parts_to_sort(db: Connection) -> list[tuple[list[int], dict[str, ItemToSort
 
 
 def _carried_out(jobs: Sequence[Callable[[], None]]) -> Iterator[None]:
-    """Run the jobs, in processes where there are enough of them, and yield as each ends."""
-    import loky  # It is slow to import, and most commands sort nothing.
+    """Run the jobs, and yield as each ends. The first shows whether the rest are worth more processes."""
+    if not jobs:
+        return
+    import loky
 
-    processes = min(loky.cpu_count(), _MOST_PROCESSES, len(jobs) // _PARTS_A_PROCESS)
+    started = time.thread_time()
+    yield jobs[0]()
+    jobs = jobs[1:]
+    seconds = (time.thread_time() - started) * len(jobs)
+    processes = min(loky.cpu_count(), _MOST_PROCESSES, len(jobs), int(seconds / _SECONDS_A_PROCESS))
     if processes < 2:
         yield from map(operator.call, jobs)
         return

@@ -10,6 +10,7 @@ from scoring.nesting import is_rows
 
 _HINTS = {
     FieldType.NUMBER: "<number>",
+    FieldType.INTEGER: "<whole number>",
     FieldType.AMOUNT: "<amount>",
     FieldType.DATE: "<date, as YYYY-MM-DD>",
     FieldType.IDENTIFIER: "<identifier, exactly as written>",
@@ -20,6 +21,8 @@ _HINTS = {
 
 def placeholder(grid: Grid, name: str) -> str:
     """Return what stands for a field's value. Only a declared type is used: an inferred one is a hint."""
+    if labels := grid.spec_of(name).labels:
+        return f"<one of: {', '.join(labels)}>"
     return _HINTS.get(grid.spec_of(name).type, "<answer>" if name == "answer" else "<value>")
 
 

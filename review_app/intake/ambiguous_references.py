@@ -14,7 +14,7 @@ _NUMERAL = re.compile(r"[^\d]{0,12}?(\d[\d., ]*\d)[^\d]{0,12}")
 _GROUP_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_COMMA = re.compile(r"\d{1,3}([. ]\d{3})+,\d+|\d+,\d+")
 _DECIMAL_POINT = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+")
-_NUMERIC = (FieldType.AUTO, FieldType.NUMBER, FieldType.AMOUNT)
+_NUMERIC = (FieldType.AUTO, FieldType.NUMBER, FieldType.AMOUNT, FieldType.INTEGER)
 
 
 class SettingNeeded(BadInput):

@@ -1,6 +1,7 @@
 """`add`, in a straight line: read the files, merge their items, place their calls, store it all, and sort."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from pathlib import Path
@@ -40,6 +41,7 @@ from review_app.store.settings import incoming_settings, store_settings, unused_
 from review_app.store.slots import asked_of, sentences_on, with_asked
 from review_app.store.stored_calls import place_calls
 from review_app.wording import count, did_you_mean
+from scoring.answers.inference import InferredType
 from scoring.answers.scorer import reference_warnings
 from scoring.grader import grader_of
 from scoring.grid import BlankReferences, LocaleName
@@ -102,7 +104,7 @@ class Added:
     """The first few calls as they were read, or else items, each with its question and reference."""
     warnings: list[str] = field(default_factory=list)
     taken_as: list[str] = field(default_factory=list)
-    """Sentences that say whether the calls were taken as a retry, a further repeat or a new version."""
+    """Sentences that say what the calls are to earlier ones, and which types were inferred."""
     outcomes: dict[str, int] = field(default_factory=dict)
     """How many of this run's graded fields were sorted each way."""
     open_cases: int = 0
@@ -133,6 +135,7 @@ def add(live: LiveBenchmark, request: AddRequest, author: str) -> Added:
         if stamps() != before:
             incoming = _Incoming(live, request, replaced)
         live.notice_changes()  # Earlier edits by hand are not this author's.
+        inferred_before = _inferred_types(live) if incoming.changes_items else None
         added = incoming.store()
     del incoming  # Sorting needs the memory that the replies take.
     live.record_changes(author)
@@ -141,9 +144,29 @@ def add(live: LiveBenchmark, request: AddRequest, author: str) -> Added:
     added.outcomes = {row["machine"]: row["size"] for row in snapshot.rows("runs.sorted_as", run=added.run)}
     added.counted_calls = snapshot.rows("runs.counted", run=added.run)[0]["calls"]
     added.open_cases, added.awaiting_ruling = len(snapshot.open_cases), snapshot.awaiting_ruling
+    if inferred_before is not None:
+        added.taken_as += _inference_notes(inferred_before, snapshot.board.inferred)
     if added.run:
         added.warnings += [message for _, message in defect_warnings(snapshot, added.run)]
     return added
+
+
+def _inferred_types(live: LiveBenchmark) -> Mapping[str, InferredType]:
+    with suppress(BadInput):  # The files that are being added may be what mends the benchmark.
+        return live.snapshot().board.inferred if live.paths.exists else {}
+    return {}
+
+
+def _inference_notes(before: Mapping[str, InferredType], now: Mapping[str, InferredType]) -> list[str]:
+    """Say of each field whose inferred type has changed how its answers, old and new, are now sorted."""
+    return [
+        f"The references of {name!r} are {now[name]}, so all its answers are sorted as type {now[name].type}."
+        if name in now
+        else f"The references of {name!r} are no longer {before[name]}, so more of its answers may go to "
+        f"review. To keep them as they were, set its type to {before[name].type} in the settings."
+        for name in {**before, **now}
+        if before.get(name) != now.get(name)
+    ]
 
 
 class _Incoming:
@@ -168,6 +191,7 @@ class _Incoming:
             documents.find_late(merge.stored()),
             documents.unmatched,
         )
+        self.changes_items = bool(merge.changed or request.grid or replaced)
         added.new_items, added.warnings = merge.new_count, self._warnings()
         for call in sample[:_SAMPLE_CALLS]:
             item = merge.items.row(call["item"])

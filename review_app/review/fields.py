@@ -7,8 +7,8 @@ from typing import Literal
 import orjson
 
 from review_app.board.snapshot import Snapshot
-from scoring import Item
-from scoring.answers.types import guessed_type
+from scoring import Grid, Item
+from scoring.answers.field import FieldScorer
 from scoring.nesting import heading_of
 
 _REFERENCES_READ = 20
@@ -24,13 +24,17 @@ class FoundField:
     example: str | None
     reads_as: str | None
     """The type that `auto` takes its references for, where the first few agree."""
+    labels: tuple[str, ...] = ()
+    """The closed set that its references form, if the settings give none."""
 
 
 def found_fields(snapshot: Snapshot) -> list[FoundField]:
     """Return the fields in the references' own order, with a list before its columns."""
+    # Without the declared types, so that the comparers are those of `auto`.
     grid = snapshot.grid
+    untyped = Grid(locale=grid.locale)
     shapes: dict[str, Literal["value", "rows", "column"]] = {}
-    references: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
+    references: defaultdict[str, list[FieldScorer]] = defaultdict(list)
     for row in snapshot.fixed_rows("references.showing_every_field", each=_REFERENCES_READ):
         item = Item.model_validate(orjson.loads(row["json"]))
         lists = item.lists()
@@ -40,12 +44,16 @@ def found_fields(snapshot: Snapshot) -> list[FoundField]:
                 shapes[holder] = "rows"
             shapes.setdefault(heading, "value" if heading == field else "column")
             if isinstance(accepted, tuple) and accepted and len(references[heading]) < _REFERENCES_READ:
-                references[heading].append(
-                    (accepted[0], grid.spec_of(field).locale or item.locale or grid.locale)
-                )
+                references[heading].append(FieldScorer(untyped, item, field, accepted))
     found = []
     for name, shape in shapes.items():
-        types = {guessed_type(text, locale) for text, locale in references[name]}
-        example = next((text for text, _ in references[name]), None)
-        found.append(FoundField(name, shape, example, str(types.pop()) if len(types) == 1 else None))
+        inferred = snapshot.board.inferred.get(name)
+        types = (
+            {inferred.type}
+            if inferred
+            else {each.type for one in references[name] for each in one.comparers[:1]}
+        )
+        example = next((text for one in references[name] for text in one.references), None)
+        reads_as = str(types.pop()) if len(types) == 1 else None
+        found.append(FoundField(name, shape, example, reads_as, inferred.labels if inferred else ()))
     return found

@@ -9,7 +9,7 @@ from scoring.item import FieldReference, Item
 
 def reference_fingerprints(item: Item, grid: Grid) -> dict[str, str]:
     """Return a hash of each field's reference. For a cell it covers the row, since rows can be renumbered."""
-    references = grader_of(grid).references(item) | item.row_grounds()
+    references = grader_of(grid).references(item) | item.row_basis()
     return {field: reference_fingerprint(reference) for field, reference in references.items()}
 
 

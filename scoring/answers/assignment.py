@@ -1,4 +1,4 @@
-"""Pairing a reply's rows with the reference's."""
+"""This module pairs a reply's rows with the reference's rows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -20,10 +20,11 @@ _WORDS_OVER_FIGURES = 4
 def best_pairs(
     ours: Sequence[Texts], theirs: Sequence[Texts], worth: Callable[[int, int], int], full: Sequence[int]
 ) -> dict[int, int]:
-    """The reply's row for each of ours, as far as they go, with the most worth in all.
+    """Return the index of the reply's row for each reference row, so that the total worth is greatest.
 
-    `full` is what each of ours is worth when it is all right. Among equals, the rows that read most alike
-    are paired. The order of the reply's rows plays no part.
+    `ours` are the reference's rows and `theirs` the reply's. `worth` scores a pair of indexes, and `full` is
+    what each reference row is worth when all of it is right. Among equals, the rows that read most alike are
+    paired. The order of the reply's rows plays no part.
     """
     unpaired = defaultdict(list)
     for number in reversed(range(len(theirs))):
@@ -71,7 +72,7 @@ def _joined(row: Texts) -> str:
 
 
 def _resemblance(ours: Texts, theirs: Texts) -> int:
-    """A row is known by its words more than by its figures."""
+    """Return how alike two rows read. Cells with words count for more than cells with figures."""
     alike = whole = 0.0
     for our, their in zip(ours, theirs, strict=True):
         weight = _WORDS_OVER_FIGURES if our and any(map(str.isalpha, our)) else 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scoring.answers.compare.comparer import FieldSetting
+from scoring.answers.comparer import FieldSetting
 from scoring.grid import FieldType
 from scoring.values.dates import scan_dates, serial_day
 
@@ -13,12 +13,16 @@ _ASKS_A_DATE = re.compile(
 )
 
 
-def serial_doubt(name: str, references: Sequence[str], setting: FieldSetting, answer: str = "") -> str | None:
-    """Why a reference seems to be such a count: the field is a date's, or the answer gives that very day."""
-    for reference in references if setting.spec.type in (FieldType.AUTO, FieldType.DATE) else ():
+def serial_doubt(references: Sequence[str], setting: FieldSetting, answer: str = "") -> str | None:
+    """Say why a reference seems to be such a count: the field is a date's, or the answer gives that day."""
+    for reference in (
+        references if setting.spec.type in (FieldType.AUTO, FieldType.INTEGER, FieldType.DATE) else ()
+    ):
         if day := serial_day(reference):
             is_dated = (
-                setting.typed or _NAMES_A_DATE.search(name) or _ASKS_A_DATE.search(setting.question.text)
+                setting.spec.type is FieldType.DATE
+                or _NAMES_A_DATE.search(setting.name)
+                or _ASKS_A_DATE.search(setting.question.text)
             )
             dates = scan_dates(answer, setting.locale) if len(answer) > len("43894") else []
             if is_dated or any(day.agrees_with(each) for date in dates for each in date.readings):

@@ -1,240 +1,249 @@
-"""Judging what was found for one field against that field's key."""
+"""Sorting what was found for one field against that field's references."""
 
 import re
 from functools import cached_property
 
-from scoring.answers.compare.accounting import accounted
-from scoring.answers.compare.comparer import Answer, Comparer, FieldSetting, Finding, best
-from scoring.answers.compare.long_reply import LONG_REPLY, ends_of, judge_by_ends
-from scoring.answers.compare.options import judge_pick, listed_options
-from scoring.answers.compare.question import Question
-from scoring.answers.compare.unstated import judge_unstated
+from scoring.answers.comparer import Answer, Comparer, FieldSetting, Finding, best
 from scoring.answers.date_serials import serial_doubt
-from scoring.answers.finding import Found, Place
-from scoring.answers.finding.second_thoughts import ends_mid_sentence, trails_off
+from scoring.answers.finding import Found, Place, Reply
+from scoring.answers.finding.loose_json import NUMBER, unquoted
+from scoring.answers.finding.structure import with_unit
 from scoring.answers.likeness import Likeness
+from scoring.answers.question import question_of
+from scoring.answers.reading import LONGEST_TEXT, Reading
+from scoring.answers.rivals import doubt_after, retraction_after
 from scoring.answers.rules import Rule
+from scoring.answers.statement import judge_statement
 from scoring.answers.types import comparers_for
+from scoring.answers.types.choice import ChoiceComparer
+from scoring.answers.unstated import AnyFigure, judge_unstated
 from scoring.grid import FieldType, Grid
-from scoring.item import NO_REFERENCE, Item, ParsedReference
+from scoring.identity import loose_key
+from scoring.item import NO_REFERENCE, NOT_STATED, PLAIN_FIELD, Item, ParsedReference
 from scoring.outcome import Outcome
 from scoring.text.abstention import STANDARD_PHRASE, abstentions
+from scoring.values.passage import Passage
 
-# With these the key is not in the answer, so a reply that says it cannot answer means it.
-_KEY_NOT_STATED = (
-    Rule.NO_ANSWER_FOUND,
-    Rule.NO_WORDS_SHARED,
-    Rule.KEY_ABSENT,
-    Rule.DIFFERENT_TEXT,
-    Rule.DIFFERENT_VALUE,
-    Rule.UNSETTLED,
-)
-_OTHER_VALUE = (Rule.DIFFERENT_VALUE, Rule.KEY_ABSENT, Rule.UNREAD)
+_EXACT = Finding(Rule.EXACT, likeness=Likeness.SAME)
 _ABSTAINING = (Rule.REFUSAL, Rule.FALSE_ABSTENTION, Rule.ABSTAINED)
-_WHOLE_NUMBER = re.compile("[1-9][0-9]{0,28}")
-_BRACKETED = re.compile(r"\((\w\w?)\)|\[(\w\w?)\]")
-_OBJECT = re.compile(r"""\{\s*["'][^"']{1,80}["']\s*:""")
-_SHORT_ANSWER = 40
-_MOST_REMEMBERED = 100
-_NO_RIVAL = (Rule.NO_ANSWER_FOUND, Rule.NO_WORDS_IN_LONG_REPLY)
 _IN_JSON = (Place.JSON_TEXT, Place.JSON_NUMBER, Place.JSON_NULL)
-# These do not depend on how the reply would have gone on.
-_SETTLED_EARLY = (
-    Rule.ABSTAINED,
-    Rule.FALSE_ABSTENTION,
-    Rule.EXACT,
-    Rule.SAME_WORDS,
-    Rule.KEY_IN_LONG_REPLY,
-    Rule.KEY_IN_LATER_SENTENCE,
-)
+_CODE_AND_LATEX = re.compile(r"```(?s:.*)|\[asy\](?s:.*)|\\(?:begin|end)\{[a-z*]+\}")
+_END = 600
+"""A reply that declines to answer says so within this many characters of its start or its end."""
+_MARKS = ' *_`$.,;"})'
+_OBJECT = re.compile(r"""\{\s*["'][^"']{1,80}["']\s*:""")
 
 
 class FieldScorer:
-    def __init__(
-        self, grid: Grid, item: Item, name: str, key: ParsedReference, questions: dict[str | None, Question]
-    ) -> None:
-        """`questions` is shared by the item's fields, so that its source is scanned once a locale."""
+    """Sorts the answers for one field of one item.
+
+    Args:
+        grid: The benchmark's settings.
+        item: The item, for its question, source and locale.
+        name: The field's name.
+        reference: The accepted answers, or None where the model should abstain.
+    """
+
+    def __init__(self, grid: Grid, item: Item, name: str, reference: ParsedReference) -> None:
         spec = grid.spec_of(name)
         locale = spec.locale or item.locale or grid.locale
-        if locale not in questions:
-            questions[locale] = Question(item.question, item.context, locale)
+        accepted = reference if isinstance(reference, tuple) else ()
         self.name = name
         self.names = (name, *spec.aliases)
-        self.key = key
-        self.has_key = key is not NO_REFERENCE
-        self.references = tuple(filter(None, map(str.strip, key))) if isinstance(key, tuple) else ()
-        self.setting = FieldSetting(spec, locale, questions[locale])
+        self.has_reference = reference is not NO_REFERENCE
+        self.may_abstain = reference is None or NOT_STATED in accepted
+        self._is_literal = spec.type is FieldType.LITERAL
+        stated = (each for each in accepted if each.strip() not in ("", NOT_STATED))
+        self.references = tuple(stated if self._is_literal else map(str.strip, stated))
+        self.setting = FieldSetting(name, spec, locale, question_of(item.question, item.context, locale))
         self._abstentions = abstentions(grid.abstentions)
-        self._judged: dict[Answer, Finding] = {}
 
     @cached_property
     def comparers(self) -> list[Comparer]:
-        return comparers_for(self.references, self.setting) if self.references else []
+        """One comparer for each type among the references."""
+        return comparers_for(self.references, self.setting)
 
-    def is_verbatim(self, answer: str, found: Found) -> bool:
-        if self.key is None:
-            return found.place in (Place.JSON_NULL, Place.ABSENT) or answer.strip() == STANDARD_PHRASE
-        answer = answer.strip()
-        if answer in self.references:
+    def is_verbatim(self, found: Found) -> bool:
+        """Return whether the answer is a reference's very text, but for the brackets around an option."""
+        if self.may_abstain and (
+            found.place in (Place.JSON_NULL, Place.ABSENT) or found.text == STANDARD_PHRASE
+        ):
             return True
-        option = _BRACKETED.fullmatch(answer)
-        return (
-            bool(option) and answer[1:-1] in self.references and (answer[1].isalpha() or bool(self._options))
-        )
+        if found.text in self.references:
+            return True
+        is_option = re.fullmatch(r"\(\w\)|\[\w\]", found.text) and (found.text[1].isalpha() or self._choice)
+        return bool(is_option) and found.text[1] in self.references
 
-    @cached_property
-    def _options(self) -> dict[str, str]:
-        """Those that the question lists, unless the key is a letter, which is a type of its own."""
-        is_letter = self.comparers[0].type is FieldType.CHOICE
-        return {} if is_letter else listed_options(self.setting.question.text)
+    def as_written(self, found: Found, reply: Reply) -> Found:
+        """Return the answer with what finding it left out, where the reference shows that to matter."""
+        text, (start, end) = reply.text, found[1:3]
+        if (
+            found.place is Place.JSON_NUMBER
+            and reply.json
+            and not all(map(NUMBER.fullmatch, self.references))
+        ):
+            return with_unit(found, reply.json.roots[-1].unit)
+        if found.place is Place.JSON_TEXT and self._is_literal and text[start - 1] == '"':
+            return found._replace(text=unquoted(text[start - 1 : end + 1]))
+        # What was taken for markup or a closing stop may belong to the reference, as in `__init__`.
+        for reference in self.references if found.text and found.place not in _IN_JSON else ():
+            opening, shared, closing = reference.partition(found.text)
+            first, marks = start - len(opening), opening + closing
+            if shared and marks and not marks.strip(_MARKS) and text.startswith(reference, first):
+                return found._replace(start=first, end=first + len(reference), text=reference)
+        return found
 
     def judge(self, found: Found) -> Finding:
-        if not self.has_key:
+        """Sort what was `found` in a reply, in the light of what else the reply says."""
+        if not self.has_reference:
             return Finding(Rule.NO_KEY)
-        if found.doubt is Rule.CUT_OFF_LATER and found.place in _IN_JSON:
-            # No ending could have put a finished value right.
-            finished = self.judge(found._replace(doubt=None))
-            if finished.rule.outcome is Outcome.WRONG:
-                return finished
         if found.doubt:
             return self._doubted(found, found.doubt)
-        if found.place is Place.JSON_NULL and self.key is not None and not found.rivals:
-            return Finding(Rule.AMBIGUOUS if found.text in self.references else Rule.FALSE_ABSTENTION)
-        if found.place is Place.ABSENT:
-            return (
-                Finding(Rule.ABSTAINED, likeness=Likeness.SAME)
-                if self.key is None
-                else Finding(Rule.MISSING_FIELD)
-            )
-        answer = Answer(
-            found.text,
-            found.place is not Place.PROSE,
-            found.place is Place.JSON_NUMBER,
-            found.place is Place.BOX,
-        )
+        if found.place is Place.ABSENT or (found.place is Place.JSON_NULL and not found.rivals):
+            return self._judge_absence(found)
+        is_marked = found.place is not Place.PROSE
+        answer = Answer(found.text, is_marked, found.place is Place.JSON_NUMBER, found.place is Place.BOX)
         finding = self._judge_answer(answer)
-        for rival in found.rivals:
-            other = self._judge_answer(answer._replace(text=rival))
-            is_aside = other.rule in _NO_RIVAL and found.place not in _IN_JSON
-            if other.rule.outcome is not finding.rule.outcome and not is_aside:
-                likeness = Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * finding.likeness
-                return Finding(Rule.COMPETING_VALUES, likeness=likeness)
-        if _is_unfinished(found, finding):
-            return Finding(Rule.CUT_OFF, likeness=Likeness.IF_UNFINISHED * finding.likeness)
-        if finding.rule in _OTHER_VALUE and (doubt := self.serial_doubt(answer.text)):
-            return Finding(Rule.UNREADABLE_KEY, f"The reference {doubt}.", likeness=Likeness.EVEN)
-        if finding.rule is Rule.DIFFERENT_VALUE and self._is_hallucinated(answer, finding):
-            return finding._replace(rule=Rule.INVENTED_VALUE, detail="")
+        if finding.rule.outcome is not Outcome.NEEDS_REVIEW and (found.rivals or found.rest):
+            has_rival = self._has_rival(found, answer, finding)
+            if doubt := Rule.COMPETING_VALUES if has_rival else self.doubt_from(found.rest, finding):
+                return Finding(
+                    doubt, likeness=Likeness.UNSEEN_RIVAL + Likeness.IF_RIVALLED * finding.likeness
+                )
+        if finding.rule in (Rule.DIFFERENT_VALUE, Rule.UNREAD, Rule.NO_ANSWER_FOUND):
+            if doubt_of_reference := serial_doubt(self.references, self.setting, answer.text):
+                return Finding(
+                    Rule.UNREADABLE_KEY, f"The reference {doubt_of_reference}.", likeness=Likeness.EVEN
+                )
+            if finding.rule is Rule.DIFFERENT_VALUE and self._is_hallucinated(answer, finding):
+                return finding._replace(rule=Rule.INVENTED_VALUE, detail="")
         return finding
 
-    def serial_doubt(self, answer: str = "") -> str | None:
-        return serial_doubt(self.name, self.references, self.setting, answer)
+    def _judge_absence(self, found: Found) -> Finding:
+        if self.may_abstain:
+            return Finding(Rule.ABSTAINED, likeness=Likeness.SAME)
+        if found.text in self.references:
+            return Finding(Rule.AMBIGUOUS)
+        return Finding(Rule.MISSING_FIELD if found.place is Place.ABSENT else Rule.FALSE_ABSTENTION)
 
     def _doubted(self, found: Found, doubt: Rule) -> Finding:
         if not found.text:
             return Finding(doubt)
-        finding = self._judge_answer(Answer(found.text, found.place is not Place.PROSE))
+        finding = self.judge(found._replace(doubt=None))
+        # No ending could put a finished value right, and a refusal needs no field's name.
+        if doubt is Rule.CUT_OFF_LATER and found.place in _IN_JSON and finding.rule.outcome is Outcome.WRONG:
+            return finding
         if doubt is Rule.NO_ANSWER_FOUND and finding.rule in _ABSTAINING:
             return finding
         return Finding(doubt, likeness=Likeness.IF_UNFINISHED * finding.likeness)
 
-    def _judge_answer(self, answer: Answer) -> Finding:
-        """Different replies often come to the same short answer."""
-        finding = self._judged.get(answer) or self._judge_anew(answer)
-        if len(answer.text) <= _SHORT_ANSWER and len(self._judged) < _MOST_REMEMBERED:
-            self._judged[answer] = finding._replace(claims=()) if finding.claims else finding
-        return finding
+    def _has_rival(self, found: Found, answer: Answer, finding: Finding) -> bool:
+        """Return whether the reply points at another answer too, which would be sorted otherwise."""
+        rules = {self._judge_answer(answer._replace(text=rival)).rule for rival in found.rivals}
+        if found.place not in _IN_JSON:
+            rules.discard(Rule.NO_ANSWER_FOUND)
+        return any(rule.outcome is not finding.rule.outcome for rule in rules)
 
-    def _judge_anew(self, answer: Answer) -> Finding:
-        if answer.marked and _OBJECT.match(answer.text) and answer.text not in self.references:
-            return Finding(Rule.UNREAD, "No member of this object is known to be the value.")
-        if self.key is None:
-            return judge_unstated(answer, self.setting, self._abstentions)
-        if answer.text in self.references:
-            return Finding(Rule.EXACT, value=self._key_value(answer), likeness=Likeness.SAME)
-        if not self.references:
-            return Finding(Rule.UNREADABLE_KEY)
-        question = self.setting.question
-        if len(answer.text) >= LONG_REPLY and not answer.marked:
-            finding = judge_by_ends(answer, self._compare)
-            answer = answer._replace(text=ends_of(answer.text, finding))
-        else:
-            finding = self._compare(answer)
-        if finding.rule.outcome is Outcome.CORRECT:
-            if finding.rule is Rule.KEY_IN_LATER_SENTENCE and self._declines_after(finding):
-                return Finding(Rule.KEY_IN_PASSING, value=finding.value, likeness=Likeness.WEAKENED)
-        elif not (answer.text[-1:].isdigit() and answer.marked):
-            finding = self._as_abstention(answer, finding) or finding
-        return accounted(finding, question) if finding.claims else finding
-
-    def _declines_after(self, finding: Finding) -> bool:
-        return any(self._abstentions.occurs_in(each.passage.text[each.end :]) for each in finding.claims)
-
-    def _compare(self, answer: Answer) -> Finding:
-        if self._options:
-            is_choice = self.setting.spec.type is FieldType.CHOICE
-            if picked := judge_pick(answer.text, self.references, self._options, is_choice):
-                return picked
-        return self._by_type(answer)
-
-    def _by_type(self, answer: Answer) -> Finding:
-        return best([comparer.compare(answer) for comparer in self.comparers])
-
-    def _key_value(self, answer: Answer) -> str | None:
-        return answer.text if _WHOLE_NUMBER.fullmatch(answer.text) else self._by_type(answer).value
-
-    def _as_abstention(self, answer: Answer, finding: Finding) -> Finding | None:
-        phrases = self._abstentions
-        if phrases.is_whole(answer.text):
-            # "None" may well mean zero, or no.
-            may_be_key = answer.text.lower().rstrip(".") in ("none", "nil") and self._key_is_nothing()
-            if may_be_key or any(map(phrases.occurs_in, self.references)):
-                return Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED)
-            return Finding(Rule.FALSE_ABSTENTION)
-        if finding.rule is Rule.NO_WORDS_IN_LONG_REPLY and phrases.only_refuses(answer.text):
-            return Finding(Rule.REFUSAL)
-        if finding.rule not in _KEY_NOT_STATED and not _is_empty_formula(finding, answer):
+    def doubt_from(self, rest: str, finding: Finding | None = None) -> Rule | None:
+        """Return why the `rest` of a reply may change a `finding`. Without one, only a retraction counts."""
+        if len(rest) > LONGEST_TEXT:
+            return Rule.UNSETTLED
+        if not (rest := _CODE_AND_LATEX.sub("", rest).rstrip()):
             return None
-        if finding.rule is Rule.NO_ANSWER_FOUND and phrases.is_cut_short(answer.text):
-            return Finding(Rule.HALF_ABSTENTION)
-        if phrases.occurs_in(answer.text) and not any(map(phrases.occurs_in, self.references)):
-            if self.comparers[0].type is FieldType.BOOLEAN:
-                return None
-            # "No returns were reported" may be how the reply says zero.
-            says_none = self._key_is_nothing() and re.match(
-                r"(?:There \w+ )?[Nn]o (?!information|data)", answer.text
-            )
-            return Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if says_none else Finding(Rule.REFUSAL)
-        return None
+        readings = [Reading(each, rest) for each in self.comparers or [AnyFigure((), self.setting)]]
+        # Of several fields, a value in the rest is a rival only to one that is named there.
+        is_named = any(loose_key(name.rpartition(".")[2]) in loose_key(rest) for name in self.names)
+        if finding and (is_named or self.name == PLAIN_FIELD):
+            return next(filter(None, (doubt_after(each, 0, finding) for each in readings)), None)
+        return retraction_after(readings[0], 0)
 
-    def _key_is_nothing(self) -> bool:
-        keys = (key for comparer in self.comparers for key in comparer.read_keys())
-        return any(key in ("0", "no") or key.startswith("0 ") for key in keys)
+    def _judge_answer(self, answer: Answer) -> Finding:
+        if answer.text in self.references:
+            return _EXACT
+        if answer.marked and _OBJECT.match(answer.text):
+            return Finding(Rule.UNREAD, "No member of this object is known to be the value.")
+        if len(answer.text) > LONGEST_TEXT:
+            return Finding(Rule.UNSETTLED, likeness=Likeness.OPEN)
+        if not self.references:
+            return self._judge_unstated(answer) if self.may_abstain else Finding(Rule.UNREADABLE_KEY)
+        picked = self._choice and _compare(self._choice, answer)
+        if picked and picked.rule.outcome is not Outcome.NEEDS_REVIEW:
+            return picked
+        finding = best([_compare(comparer, answer) for comparer in self.comparers])
+        # A label such as "unknown" is no abstention.
+        is_label = finding.rule is Rule.DIFFERENT_TEXT and self.comparers[0].type is FieldType.LABEL
+        is_figure = answer.marked and finding.rule is Rule.DIFFERENT_VALUE
+        if finding.rule.outcome is Outcome.CORRECT or is_label or is_figure:
+            return finding
+        return self._as_abstention(answer, finding) or finding
+
+    def _judge_unstated(self, answer: Answer) -> Finding:
+        return judge_unstated(answer, self.setting, self._abstentions)
 
     @cached_property
-    def _key_in_source(self) -> list[Comparer]:
+    def _choice(self) -> Comparer | None:
+        """Where the reference is the number or text of one of the question's options, a label may pick it."""
+        if not self.setting.question.options or self.comparers[0].type is FieldType.CHOICE:
+            return None
+        choice = ChoiceComparer(self.references, self.setting)
+        return choice if choice.read_references() else None
+
+    def _as_abstention(self, answer: Answer, finding: Finding) -> Finding | None:
+        """Return the finding for an answer that is not the reference, if it declines to answer."""
+        phrases, text = self._abstentions, answer.text
+        is_whole = phrases.is_whole(text)
+        if not (
+            is_whole or phrases.occurs_in(text if len(text) < 2 * _END else f"{text[:_END]}\n{text[-_END:]}")
+        ):
+            return None
+        if self.may_abstain:
+            return self._judge_unstated(answer)
+        read = [each for comparer in self.comparers for each in comparer.read_references()]
+        # "None" and "No returns were reported" may be how the reply says zero, or no.
+        says_none = re.match(r"(?i)(?:there \w+ )?(?:none|nil|no)\b(?! information| data)", text)
+        may_be_zero = says_none and any(each.split()[0] in ("0", "no") for each in read)
+        if may_be_zero or any(map(phrases.occurs_in, self.references)):
+            return Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED)
+        if is_whole:
+            return Finding(Rule.FALSE_ABSTENTION)
+        passage = Passage(text, self.setting.locale)
+        if self.comparers[0].type is FieldType.BOOLEAN or any(
+            each.mentions(passage) for each in self.comparers
+        ):
+            return None
+        # Other words may be the reference in another wording, so there the reply must do nothing but refuse.
+        if all(each.finds_every_value for each in self.comparers):
+            is_refusal = finding.likeness < Likeness.EVEN
+        else:
+            is_refusal = finding.likeness < Likeness.REMOTE and phrases.only_refuses(text)
+        return Finding(Rule.REFUSAL) if is_refusal else None
+
+    @cached_property
+    def _in_source(self) -> list[Comparer]:
+        """The comparers whose reference the source states."""
         source = self.setting.question.source
         checking = [each for each in self.comparers if each.checks_source]
-        if not (source and checking):
-            return []
-        tokens = set(source.text.split())
-        return [each for each in checking if not tokens.isdisjoint(each.references) or each.mentions(source)]
+        return [
+            each
+            for each in checking
+            if source
+            and (
+                each.is_in_source(Passage(each.references[0], source.locale), source) or each.mentions(source)
+            )
+        ]
 
     def _is_hallucinated(self, answer: Answer, finding: Finding) -> bool:
-        if not (self._key_in_source and (source := self.setting.question.source)):
+        source = self.setting.question.source
+        if not (source and self._in_source):
             return False
-        if finding.span:
-            answer = answer._replace(text=answer.text[finding.span.start : finding.span.end])
-        return not any(each.is_in_source(answer, source) for each in self._key_in_source)
+        stated = Passage(
+            answer.text[slice(*finding.span or (None,))], None if answer.machine_form else source.locale
+        )
+        return not any(each.is_in_source(stated, source) for each in self._in_source)
 
 
-def _is_unfinished(found: Found, finding: Finding) -> bool:
-    if finding.rule in _SETTLED_EARLY or found.place in _IN_JSON:
-        return False
-    # A number picked out of prose may be only a step on the way.
-    return trails_off(found.text) or (finding.span is not None and ends_mid_sentence(found.text))
-
-
-def _is_empty_formula(finding: Finding, answer: Answer) -> bool:
-    """Prose that ends on a formula in which the key has no part, as when a model only explains the method."""
-    return finding.rule is Rule.EXPRESSION and not answer.marked and finding.likeness < Likeness.EVEN
+def _compare(comparer: Comparer, answer: Answer) -> Finding:
+    """Apply the three tiers: a bare value, a plain statement, and else review."""
+    if not comparer.read_references():
+        return Finding(Rule.UNREADABLE_KEY)
+    return comparer.compare_bare(answer) or judge_statement(comparer, answer)

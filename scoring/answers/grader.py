@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from scoring.answers.scorer import SCORER_VERSION, ItemScorer, Steps
+import scoring
+from scoring.answers.rules import SCORER_VERSION
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.item import Item, ParsedReference
 from scoring.nesting import FURTHER_ROWS, grid_names, leaves
-from scoring.outcome import SEVERITY, Sorted, StyleFault
+from scoring.outcome import SEVERITY, Sorted, Steps, StyleFault
 
 
 class AnswerGrader:
+    """The `Grader` that compares each field of a reply with its reference."""
+
     version = SCORER_VERSION
     unit = "graded field"
     compares_with_references = True
@@ -26,16 +29,16 @@ class AnswerGrader:
         return FieldRole("answer", field, field)
 
     def for_item(self, item: Item, unrelated: Item | None = None) -> Callable[[str, bool], GradedReply]:
-        return ItemScorer(self._grid, item).grade
+        return scoring.ItemScorer(self._grid, item).grade
 
     def check(self, item: Item, field: str, reply: str, cut_off: bool) -> Sorted:
-        rows = ItemScorer(self._grid, item).sort(reply, cut_off)
+        rows = scoring.ItemScorer(self._grid, item).sort(reply, cut_off)
         # A list, an object or a column is as good as its worst field.
         named = [row for row in rows if field in grid_names(row.field)] or rows
         return min(named, key=lambda row: (SEVERITY[row.outcome], not row.hallucination))
 
     def explain(self, item: Item, reply: str, cut_off: bool) -> list[Steps]:
-        return ItemScorer(self._grid, item).explain(reply, cut_off)
+        return scoring.ItemScorer(self._grid, item).explain(reply, cut_off)
 
     def style_faults(self, reply: str, cut_off: bool) -> list[StyleFault]:
         return []
@@ -49,7 +52,7 @@ class AnswerGrader:
         ]
 
     def _idle_settings(self, items: Collection[Item]) -> Iterator[str]:
-        """What the grid sets on a list, a column or an object, where it has no effect."""
+        """Yield a warning for what the grid sets on a list, a column or an object to no effect."""
         lists, fields = set[str](), set[str]()
         for item in items if self._grid.fields else ():
             lists.update(item.lists())

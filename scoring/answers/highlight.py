@@ -1,8 +1,8 @@
-"""What to mark on a review card, so that a reviewer's eye finds it. Nothing here decides an outcome."""
+"""This module chooses what to highlight on a review card. Nothing here decides an outcome."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 from typing import Literal
@@ -10,11 +10,10 @@ from typing import Literal
 import regex  # type: ignore[import-untyped]
 from rapidfuzz.distance import Indel, Levenshtein
 
-from scoring.answers.compare.candidates import is_year
-from scoring.answers.compare.comparer import Comparer
-from scoring.answers.compare.question import Question
+from scoring.answers.comparer import Comparer
 from scoring.answers.field import FieldScorer
 from scoring.answers.types import comparers_for
+from scoring.answers.types.number import is_year
 from scoring.grid import FieldType, Grid
 from scoring.item import NO_REFERENCE, Item
 from scoring.outcome import Span
@@ -28,59 +27,52 @@ _SHORT_VALUE = 40
 _MOST_SLIPS = 2
 _LONGEST_ANSWER = 300
 _MOST_UNITS = 2000
-"""Words compared at most. What lies beyond is left unmarked."""
-# By what is drawn as one character, so that no mark is parted from its letter.
+"""At most this many words are compared. The rest are left unmarked."""
+# This goes by grapheme, so that no combining mark is parted from its letter.
 _WORD = regex.compile(r"(?:(?![\s,.;:!?()\"](?![\p{M}\u200d]))\X)+(?:(?<=\d)[.,:]\d+)*")
+_GRAPHEME = regex.compile(r"\X")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 # A piece of a phone number, a date or a time.
 _JOINED = re.compile(r"\d[-/:]\d")
 _FEW = 100
 _KEPT = 16
-"""Replies and sources that stay scanned: the cards of a sheet mark the same few, field after field."""
+"""This many scanned texts are cached, since the cards of a sheet mark the same few for each field."""
 _passage = lru_cache(maxsize=_KEPT)(Passage)
 _FIGURE = re.compile(r"\d+(?:[., ]\d+)*")
 
 
-def key_mentions(grid: Grid, item: Item, field: str, reply: str) -> list[Span]:
-    """Where the reply states or nearly states the key."""
+def reference_mentions(grid: Grid, item: Item, field: str, reply: str) -> list[Span]:
+    """Return the spans where the reply states or nearly states the reference."""
     scorer = _field_scorer(grid, item, field)
     return _mentions(scorer.comparers, _passage(reply, scorer.setting.locale))
 
 
 def source_matches(grid: Grid, item: Item, field: str, answer: str) -> list[tuple[Span, Role]]:
-    """Where the item's source states the key or the answer, in order. Where it states both, "key"."""
+    """Return the spans where the source states the reference or the answer, in order.
+
+    The role "key" marks the reference, and a span that states both.
+    """
     scorer = _field_scorer(grid, item, field)
     source = scorer.setting.question.source
     if source is None:
         return []
-    keys = _mentions(scorer.comparers, source)
-    taken = {at for span in keys for at in range(*span)}
+    references = _mentions(scorer.comparers, source)
+    taken = {at for span in references for at in range(*span)}
     answers = _mentions(_answer_comparers(scorer, answer.strip().strip('"')), source)
-    matches: list[tuple[Span, Role]] = [(span, "key") for span in keys]
+    matches: list[tuple[Span, Role]] = [(span, "key") for span in references]
     apart = [span for span in answers if taken.isdisjoint(range(*span))]
-    # Of an answer that is the key, only what the key's marks passed over would be left.
+    # Of an answer that is the reference, only what the reference's marks passed over would be left.
     if len(apart) == len(answers) or len(Passage(answer, scorer.setting.locale).numbers) != 1:
         matches += [(span, "answer") for span in apart]
     return sorted(matches)
 
 
 def _field_scorer(grid: Grid, item: Item, field: str) -> FieldScorer:
-    return FieldScorer(
-        grid,
-        item,
-        field,
-        item.references(grid).get(field, NO_REFERENCE),
-        _questions(item.question, item.context),
-    )
-
-
-@lru_cache(maxsize=_KEPT)
-def _questions(_text: str | None, _source: str | None) -> dict[str | None, Question]:
-    return {}
+    return FieldScorer(grid, item, field, item.references(grid).get(field, NO_REFERENCE))
 
 
 def _answer_comparers(scorer: FieldScorer, answer: str) -> list[Comparer]:
-    """Comparers that take the answer, or the values that it offers, for their key."""
+    """Return comparers that take the answer, or the values in it, as their reference."""
     if not answer or len(answer) > _LONGEST_ANSWER:
         return []
     passage = Passage(answer, scorer.setting.locale)
@@ -95,7 +87,10 @@ def _answer_comparers(scorer: FieldScorer, answer: str) -> list[Comparer]:
 
 
 def _offered_numbers(scorer: FieldScorer, answer: Passage) -> list[Number]:
-    """Not the year that a sentence is about, nor what it repeats from the question, nor its small change."""
+    """Return the numbers that the answer offers, without dates or those from the question.
+
+    Small whole numbers are left out too if there are others.
+    """
     if len(answer.words) == 1:
         return answer.numbers
     wants_year = any(
@@ -115,11 +110,13 @@ def _offered_numbers(scorer: FieldScorer, answer: Passage) -> list[Number]:
 
 
 def _mentions(comparers: Iterable[Comparer], passage: Passage) -> list[Span]:
-    return _merged(passage.original(*span) for comparer in comparers for span in _telling(comparer, passage))
+    return _merged(
+        passage.original(*span) for comparer in comparers for span in _meaningful_mentions(comparer, passage)
+    )
 
 
-def _telling(comparer: Comparer, passage: Passage) -> list[Span]:
-    """Its mentions, less the digits that have its value by chance."""
+def _meaningful_mentions(comparer: Comparer, passage: Passage) -> list[Span]:
+    """Return the comparer's mentions, without digits that have the value only by chance."""
     text, spans = passage.text, comparer.mentions(passage)
     if comparer.type is FieldType.CHOICE:
         # Not the unit of `15 A`, nor part (c) of a question.
@@ -130,12 +127,12 @@ def _telling(comparer: Comparer, passage: Passage) -> list[Span]:
         ]
     bare = {span for span in spans if text[span.start : span.end].strip("-(%)").isdigit()}
     # A count of 3, or 3%, is not the amount 3.00, where that is written out too.
-    outshone = len(bare) < len(spans) and any(map(_DECIMALS.search, comparer.references))
+    has_fuller_form = len(bare) < len(spans) and any(map(_DECIMALS.search, comparer.references))
 
     def is_chance(span: Span) -> bool:
         digits = text[span.start : span.end]
         padded = digits[0] == "0" and digits not in ("0", *comparer.references)
-        return outshone or padded or bool(_JOINED.search(text, max(0, span.start - 2), span.end + 2))
+        return has_fuller_form or padded or bool(_JOINED.search(text, max(0, span.start - 2), span.end + 2))
 
     return [span for span in spans if span not in bare or not is_chance(span)]
 
@@ -151,30 +148,39 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def differences(answer: str, reference: str) -> tuple[list[Span], list[Span]]:
-    """The parts of each that the other lacks, case aside: by character for short values, else by word."""
+    """Return the spans of the answer and of the reference that the other lacks, ignoring case.
+
+    Short, similar values are compared by character, and all others by word.
+    """
     if _is_by_character(answer, reference):
-        in_answer, in_reference = _unshared(answer, reference, _graphemes)
+        in_answer, in_reference = _unshared(answer, reference, _GRAPHEME)
         # More are characters that the two share by chance. A word that lacks a letter is marked whole.
         if max(len(in_answer), len(in_reference)) <= _MOST_SLIPS and (in_answer or has_digit(answer)):
             return in_answer, in_reference
-    return _unshared(answer, reference, _words)
+    return _unshared(answer, reference, _WORD)
 
 
-def _unshared(
-    answer: str, reference: str, split: Callable[[str], list[Span]]
-) -> tuple[list[Span], list[Span]]:
-    ours, theirs = split(answer), split(reference)
+def _unshared(answer: str, reference: str, unit: regex.Pattern[str]) -> tuple[list[Span], list[Span]]:
+    ours, theirs = _split(answer, unit), _split(reference, unit)
     # Digits are read by their place, so one that differs is replaced, and not matched further along.
-    distance = Levenshtein if has_digit(answer) and split is _graphemes else Indel
+    distance = Levenshtein if has_digit(answer) and unit is _GRAPHEME else Indel
     edits = distance.opcodes(_folded(answer, ours), _folded(reference, theirs))
     return (
-        [_covering(ours[e.src_start : e.src_end]) for e in edits if e.tag in ("delete", "replace")],
-        [_covering(theirs[e.dest_start : e.dest_end]) for e in edits if e.tag in ("insert", "replace")],
+        [
+            Span(ours[e.src_start].start, ours[e.src_end - 1].end)
+            for e in edits
+            if e.tag in ("delete", "replace")
+        ],
+        [
+            Span(theirs[e.dest_start].start, theirs[e.dest_end - 1].end)
+            for e in edits
+            if e.tag in ("insert", "replace")
+        ],
     )
 
 
 def _is_by_character(answer: str, reference: str) -> bool:
-    """Letters that two unrelated words happen to share are only noise."""
+    """Return whether the two are short and alike enough for shared characters to mean something."""
     if max(len(answer), len(reference)) > _SHORT_VALUE:
         return False
     # Across a further word, `2016 18:03` would seem to hold 2018.
@@ -191,13 +197,5 @@ def _folded(text: str, units: list[Span]) -> list[str]:
     return [unicodedata.normalize("NFC", text[start:end]).casefold() for start, end in units]
 
 
-def _covering(units: list[Span]) -> Span:
-    return Span(units[0].start, units[-1].end)
-
-
-def _words(text: str) -> list[Span]:
-    return [Span(*word.span()) for word in islice(_WORD.finditer(text), _MOST_UNITS)]
-
-
-def _graphemes(text: str) -> list[Span]:
-    return [Span(*drawn.span()) for drawn in regex.finditer(r"\X", text)]
+def _split(text: str, unit: regex.Pattern[str]) -> list[Span]:
+    return [Span(*match.span()) for match in islice(unit.finditer(text), _MOST_UNITS)]

@@ -1,4 +1,4 @@
-"""How near an answer comes to the key, from 0 to 1.
+"""How near an answer comes to the reference, from 0 to 1.
 
 The estimate uses it to tell likelier cases from less likely ones under one rule, and learns from verdicts
 what it is worth. So the order matters, and the figures are a judgement: none is fitted to data.
@@ -6,16 +6,16 @@ what it is worth. So the order matters, and the figures are a judgement: none is
 
 
 class Likeness:
-    SAME = 1.0  # The key itself.
-    STATED = 0.95  # The key, said plainly among other words.
-    REARRANGED = 0.9  # All of the key, in another order.
-    EXTENDED = 0.85  # All of the key, in a longer name.
-    NEARLY = 0.8  # The key but for a slip of the pen or of place.
-    DOUBTED = 0.7  # The key on one reading.
-    WEAKENED = 0.6  # The key is there, with something against it.
+    """The likenesses that rules give, and the shares by which a doubt lowers them."""
+
+    SAME = 1.0  # The reference itself.
+    STATED = 0.95  # The reference, said plainly among other words.
+    NEARLY = 0.8  # The reference but for a slip of the pen or of place.
+    DOUBTED = 0.7  # The reference on one reading.
+    WEAKENED = 0.6  # The reference is there, with something against it.
     EVEN = 0.5  # As much speaks for it as against.
     OPEN = 0.4  # Nothing was settled.
-    REMOTE = 0.3  # What could be read is not the key.
+    REMOTE = 0.3  # What could be read is not the reference.
 
     # Shares of another likeness.
     IF_UNFINISHED = 0.9  # The rest of the reply might have changed it.
@@ -26,7 +26,7 @@ class Likeness:
 
     # Parts that add up.
     UNSEEN_RIVAL = 0.2  # The other answer of two may be the right one.
-    SHARED_WORDS = 0.55  # Words count for more than letters, and both for less than the key itself.
-    SHARED_SPELLING = 0.4
+    SHARED_WORDS = 0.45  # Words count for more than letters, and both for less than the reference itself.
+    SHARED_SPELLING = 0.3
     SAME_YEAR = 0.3  # A wrong date stays below even.
     SAME_MONTH = 0.15

@@ -1,12 +1,11 @@
-"""Judging a list of rows: each cell is a field."""
+"""This module judges a list of rows, in which each cell is a field."""
 
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from scoring.answers.assignment import Texts, best_pairs
-from scoring.answers.compare.comparer import Finding
-from scoring.answers.compare.question import Question
+from scoring.answers.assignment import best_pairs
+from scoring.answers.comparer import Finding
 from scoring.answers.field import FieldScorer
 from scoring.answers.finding import Found, Place, Reply
 from scoring.answers.finding.nested import ABSENT, Address, ReplyRow, ReplyRows, RowFinder, is_given
@@ -19,14 +18,12 @@ from scoring.item import NO_REFERENCE, Item, ParsedReference, parsed_reference
 from scoring.nesting import FURTHER_ROWS, Route, Row, leaves
 from scoring.outcome import Outcome
 
-_EXACT = Finding(Rule.EXACT, likeness=Likeness.SAME)
 _RIGHT = 2
-_VALUES = (Place.JSON_TEXT, Place.JSON_NUMBER)
 _NOT_QUOTED = (FieldType.BOOLEAN, FieldType.CHOICE)
 
 
 class Judged(NamedTuple):
-    """One field of a reply."""
+    """This is one field of a reply, with the answer that was found and the finding on it."""
 
     field: str
     identity: str
@@ -36,35 +33,28 @@ class Judged(NamedTuple):
 
 
 class AlignedRows(NamedTuple):
-    """The two rows of a cell's case. It tells nothing of the outcome."""
+    """These are the two rows that a reviewer sees for a cell. They reveal nothing of the outcome."""
 
     columns: list[str]
     column: str
-    """The one that the case is about."""
+    """The column that the case is about."""
     reference: list[ParsedReference] | None
-    """None for an extra row. NO_REFERENCE where the row has no such cell."""
+    """The reference's cells, with NO_REFERENCE for one that the row lacks, or None for an extra row."""
     reply: list[str | None] | None
-    """None where the reply lacks the row, and in it for a cell that the row lacks."""
+    """The reply's cells, with None for one that the row lacks, or None if it lacks the whole row."""
 
 
 class _Pair(NamedTuple):
     name: str
-    """Such as `lines[2]` or `lines[+1]`."""
+    """The row's name, such as `lines[2]` or `lines[+1]`."""
     ours: dict[str, ParsedReference] | None
     theirs: ReplyRow | None
 
 
-def judge_value(scorer: FieldScorer, found: Found) -> Finding:
-    """Most values of a structure are the reference's very text, and then neither need be read."""
-    if found.place in _VALUES and found.text in scorer.references and not (found.doubt or found.rivals):
-        return _EXACT
-    return scorer.judge(found)
-
-
 class ListScorer:
-    def __init__(
-        self, grid: Grid, item: Item, route: Route, rows: list[Row], questions: dict[str | None, Question]
-    ) -> None:
+    """A list scorer judges one of an item's lists, for all the replies to that item."""
+
+    def __init__(self, grid: Grid, item: Item, route: Route, rows: list[Row]) -> None:
         self.name = name = ".".join(route)
         self._rows = [{".".join(to): parsed_reference(cell) for to, cell in leaves(row)} for row in rows]
         routes = [to for row in rows for to, _ in leaves(row)] or [
@@ -80,15 +70,16 @@ class ListScorer:
             if other != name
         ]
         self._finder = RowFinder(Address.of(grid, route), self._columns, frozenset(others), other_columns)
-        self._whole = FieldScorer(grid, item, name, None, questions)
-        self._scorer = cache(lambda column, key: FieldScorer(grid, item, f"{name}.{column}", key, questions))
+        self._whole = FieldScorer(grid, item, name, None)
+        self._scorer = cache(lambda column, reference: FieldScorer(grid, item, f"{name}.{column}", reference))
         self._matched: dict[str, list[_Pair]] = {}
 
     def judge(self, reply: Reply, cut_off: bool) -> list[Judged]:
+        """Return a finding for each cell of the reference's rows, and of the reply's extra rows."""
         listed = self._finder.find(reply)
         if isinstance(listed, Found):
             return self.without_rows(reply, *self._in_place_of_rows(reply, listed, cut_off))
-        found = listed.found
+        found = listed.found._replace(doubt=listed.found.doubt or self._whole.doubt_from(listed.found.rest))
         if cut_off and not (reply.whole or found.doubt):
             goes_on = "\n" in reply.text[found.end :].rstrip().rpartition("\n")[0]
             found = found._replace(doubt=Rule.CUT_OFF_LATER if goes_on else Rule.CUT_OFF)
@@ -111,7 +102,7 @@ class ListScorer:
         return judged
 
     def without_rows(self, reply: Reply, found: Found, finding: Finding) -> list[Judged]:
-        """One finding for all the reference's cells, where the reply has no rows that can be read."""
+        """Return the same finding for all of the reference's cells, for a reply with no readable rows."""
         identity = reply.text.strip()
         if not self._rows:
             if reply.whole and found.place is Place.JSON_NULL:
@@ -119,12 +110,15 @@ class ListScorer:
             return [Judged(self.name, identity, self._whole, found, finding)]
         found = Found(found.place, doubt=found.doubt)
         return [
-            Judged(f"{self.name}[{number}].{column}", identity, self._scorer(column, key), found, finding)
+            Judged(
+                f"{self.name}[{number}].{column}", identity, self._scorer(column, reference), found, finding
+            )
             for number, row in enumerate(self._rows, 1)
-            for column, key in row.items()
+            for column, reference in row.items()
         ]
 
     def roles(self, judged: list[Judged]) -> dict[str, FieldRole]:
+        """Return the role of each judged cell, which shares the list's weight with the others."""
         further = self.name + FURTHER_ROWS
         return {
             field: FieldRole(
@@ -138,7 +132,7 @@ class ListScorer:
         }
 
     def aligned(self, reply: Reply, field: str) -> AlignedRows | None:
-        """A reply's rows are matched once, however many of its cells are asked for."""
+        """Return the two rows that a cell belongs to, or None. Each reply's rows are paired only once."""
         if reply.text not in self._matched:
             listed = self._finder.find(reply)
             self._matched[reply.text] = self._pairs(
@@ -151,7 +145,9 @@ class ListScorer:
                     columns,
                     field.removeprefix(f"{name}."),
                     [ours.get(column, NO_REFERENCE) for column in columns] if ours else None,
-                    [_shown(cell) for cell in theirs.cells.values()] if theirs else None,
+                    [None if cell.place is Place.ABSENT else cell.text for cell in theirs.cells.values()]
+                    if theirs
+                    else None,
                 )
         return None
 
@@ -172,18 +168,21 @@ class ListScorer:
     def _pairs(self, listed: ReplyRows) -> list[_Pair]:
         ours, theirs = self._rows, listed.rows
 
+        # Equal cells are judged once, wherever they stand in the reply.
+        judge = cache(lambda column, reference, cell: self._scorer(column, reference).judge(cell))
+
         def worth(our: int, their: int) -> int:
-            findings = (judge(column, key, theirs[their].cells[column]) for column, key in ours[our].items())
-            return sum(map(_worth, findings))
+            cells = theirs[their].cells
+            return sum(
+                _worth(judge(column, reference, cells[column]._replace(start=0, end=0)))
+                for column, reference in ours[our].items()
+            )
 
-        def judge(column: str, key: ParsedReference, cell: Found) -> Finding:
-            return unplaced(column, key, cell._replace(start=0, end=0))
-
-        unplaced = cache(lambda column, key, cell: judge_value(self._scorer(column, key), cell))
         our_texts = [tuple(_first(row.get(column)) for column in self._columns) for row in ours]
-        partners = best_pairs(
-            our_texts, list(map(_texts, theirs)), worth, [_RIGHT * len(row) for row in ours]
-        )
+        their_texts = [
+            tuple(cell.text if is_given(cell) else None for cell in row.cells.values()) for row in theirs
+        ]
+        partners = best_pairs(our_texts, their_texts, worth, [_RIGHT * len(row) for row in ours])
         extra = sorted(set(range(len(theirs))) - set(partners.values()))
         return [
             _Pair(f"{self.name}[{n + 1}]", row, theirs[partners[n]] if n in partners else None)
@@ -197,7 +196,7 @@ class ListScorer:
         elif ours is None:
             yield from ((column, cell, self._as_extra(column, cell)) for column, cell in theirs.cells.items())
         else:
-            cells = [(column, *self._in_row(column, key, theirs)) for column, key in ours.items()]
+            cells = [(column, *self._in_row(column, reference, theirs)) for column, reference in ours.items()]
             # A row with nothing right stands in for a missing one, and may be as invented as an extra one.
             stands_in = not any(_worth(finding) for _, cell, finding in cells if is_given(cell))
             for column, cell, finding in cells:
@@ -206,16 +205,16 @@ class ListScorer:
                 )
                 yield column, cell, finding._replace(rule=Rule.INVENTED_VALUE) if invented else finding
 
-    def _in_row(self, column: str, key: ParsedReference, row: ReplyRow) -> tuple[Found, Finding]:
-        scorer, cell = self._scorer(column, key), row.cells[column]
-        if cell.place is Place.ABSENT and key is not None:
+    def _in_row(self, column: str, reference: ParsedReference, row: ReplyRow) -> tuple[Found, Finding]:
+        scorer, cell = self._scorer(column, reference), row.cells[column]
+        if cell.place is Place.ABSENT and reference is not None:
             for spare in row.spare:
                 if _worth(scorer.judge(spare)):
                     detail = (
                         f"The row has no {column}, but another column fits. If it is the same, add an alias."
                     )
                     return spare, Finding(Rule.AMBIGUOUS, detail, likeness=Likeness.STATED)
-        return cell, judge_value(scorer, cell)
+        return cell, scorer.judge(cell)
 
     def _as_extra(self, column: str, cell: Found) -> Finding:
         if not is_given(cell) or self._scorer(column, None).judge(cell).rule is Rule.ABSTAINED:
@@ -231,17 +230,15 @@ class ListScorer:
 
     def _source_lacks(self, column: str, cell: Found) -> bool:
         own = self._scorer(column, (cell.text,))
-        if not own.setting.question.has_source or any(
-            _first(row.get(column)) == cell.text for row in self._rows
-        ):
-            return False
         source = own.setting.question.source
+        if not source or any(_first(row.get(column)) == cell.text for row in self._rows):
+            return False
         quoted = [comparer for comparer in own.comparers if comparer.type not in _NOT_QUOTED]
-        return bool(source and quoted and not any(comparer.mentions(source) for comparer in quoted))
+        return bool(quoted) and not any(comparer.mentions(source) for comparer in quoted)
 
 
 def _doubted(cell: Found, finding: Finding, doubt: Rule | None, pair: _Pair) -> tuple[Found, Finding]:
-    """A doubt about the list is one about each cell, but no ending can right a finished list."""
+    """Apply a doubt about the list to a cell. A wrong cell stays wrong if the cut came after the list."""
     if doubt is None:
         return cell, finding
     outcome, detail = finding.rule.outcome, ""
@@ -257,19 +254,11 @@ def _doubted(cell: Found, finding: Finding, doubt: Rule | None, pair: _Pair) -> 
 
 
 def _worth(finding: Finding) -> int:
-    """A cell that may well be right counts half."""
+    """Return what a cell adds to a pairing of rows. One that may well be right counts half."""
     if finding.rule.outcome is Outcome.NEEDS_REVIEW:
         return int(finding.likeness >= Likeness.EVEN)
     return _RIGHT * (finding.rule.outcome is Outcome.CORRECT)
 
 
-def _first(key: ParsedReference) -> str | None:
-    return key[0] if isinstance(key, tuple) and key else None
-
-
-def _texts(row: ReplyRow) -> Texts:
-    return tuple(cell.text if is_given(cell) else None for cell in row.cells.values())
-
-
-def _shown(cell: Found) -> str | None:
-    return None if cell.place is Place.ABSENT else cell.text
+def _first(reference: ParsedReference) -> str | None:
+    return reference[0] if isinstance(reference, tuple) and reference else None

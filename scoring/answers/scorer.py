@@ -2,29 +2,27 @@
 
 import json
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from functools import cache
 
-from scoring.answers.compare.comparer import Finding, best
-from scoring.answers.compare.question import Question
+from scoring.answers.comparer import Finding, best
+from scoring.answers.date_serials import serial_doubt
 from scoring.answers.field import FieldScorer
 from scoring.answers.finding import Found, Place, Reply
-from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.markers import grid_marker
+from scoring.answers.finding.markup import stripped
 from scoring.answers.finding.nested import Address, find_nested
 from scoring.answers.finding.turns import is_error_text
 from scoring.answers.likeness import Likeness
-from scoring.answers.rows import AlignedRows, Judged, ListScorer, judge_value
+from scoring.answers.rows import AlignedRows, Judged, ListScorer
 from scoring.answers.rules import Rule
 from scoring.graded import FieldRole, GradedReply
 from scoring.grid import Grid
 from scoring.identity import nested_identity
 from scoring.item import PLAIN_FIELD, Item, parsed_reference
 from scoring.nesting import heading_of, is_rows, leaves
-from scoring.outcome import SEVERITY, Defect, Outcome, Sorted
+from scoring.outcome import SEVERITY, Defect, Outcome, Sorted, Steps
 from scoring.values.dates import serial_day
-
-SCORER_VERSION = "8"
-"""Raise it with any change that can alter an outcome or its explanation: cached outcomes are keyed by it."""
 
 _DEFECTS = {
     Rule.CUT_OFF: Defect.CUT_OFF,
@@ -38,60 +36,50 @@ _FAILED = Found(Place.NOWHERE, doubt=Rule.ERROR_TEXT)
 _HALLUCINATIONS = (Rule.UNFOUNDED_VALUE, Rule.INVENTED_VALUE)
 
 
-class Steps(NamedTuple):
-    """How one field came to be sorted."""
-
-    place: str
-    """Where the answer was found."""
-    types: list[str]
-    keys: list[str]
-    """The references as they were read."""
-    locale: str | None
-    result: Sorted
-
-
 class ItemScorer:
-    """Made once for an item, and used for all the replies to it."""
+    """Sorts the replies to one item. Make one for the item, and use it for all its replies.
+
+    Args:
+        grid: The benchmark's settings.
+        item: The item, with its question and references.
+    """
 
     def __init__(self, grid: Grid, item: Item) -> None:
         self._grid, self._item = grid, item
         self._marker = grid_marker(grid.answer_marker)
+        self._bare = _bare_pattern(grid.answer_marker)
         self._question = item.question or ""
         self._parts: list[FieldScorer | ListScorer] = []
         self._nested: dict[str, Address] = {}
-        questions: dict[str | None, Question] = {}
         if not item.has_reference:
-            self._parts += (
-                FieldScorer(grid, item, *keyed, questions) for keyed in item.references(grid).items()
-            )
+            self._parts += (FieldScorer(grid, item, *each) for each in item.references(grid).items())
             return
         for route, reference in leaves(item.reference_by_field):
             if is_rows(reference):
-                self._parts.append(ListScorer(grid, item, route, reference, questions))
+                self._parts.append(ListScorer(grid, item, route, reference))
                 continue
-            self._parts.append(
-                FieldScorer(grid, item, ".".join(route), parsed_reference(reference), questions)
-            )
+            self._parts.append(FieldScorer(grid, item, ".".join(route), parsed_reference(reference)))
             if len(route) > 1:
                 self._nested[".".join(route)] = Address.of(grid, route)
 
     def sort(self, reply: str, cut_off: bool = False) -> list[Sorted]:
-        """A row for each field of the item. `cut_off`: the harness says that the reply was truncated."""
-        parsed = Reply(reply, self._marker, self._question)
-        return [_as_row(parsed, each) for part in self._parts for each in self._judge(part, parsed, cut_off)]
+        """Return an outcome for each field. With `cut_off`, the harness has truncated the `reply`."""
+        return self.grade(reply, cut_off).fields
 
     def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
-        """For a whole run. A value that is the reference's very text is not read, so it has no `value`."""
+        """Return what `sort` does, with the share that each cell of a list has in its weight."""
+        if not cut_off and (bare := self._bare_number(reply)):
+            return GradedReply([bare])
         parsed, fields, roles = Reply(reply, self._marker, self._question), [], dict[str, FieldRole]()
         for part in self._parts:
-            judged = self._judge(part, parsed, cut_off, read_exact=False)
-            fields += [_as_row(parsed, each) for each in judged]
+            judged = self._judge(part, parsed, cut_off)
+            fields += [_as_row(reply, each, parsed.runs_on) for each in judged]
             if isinstance(part, ListScorer):
                 roles |= part.roles(judged)
         return GradedReply(fields, roles=roles)
 
     def explain(self, reply: str, cut_off: bool = False) -> list[Steps]:
-        """What `sort` gives, with the steps that led there."""
+        """Return what `sort` does, with the steps that led to each outcome."""
         parsed, steps = Reply(reply, self._marker, self._question), []
         for part in self._parts:
             for judged in self._judge(part, parsed, cut_off):
@@ -99,19 +87,35 @@ class ItemScorer:
                 types = [comparer.type.value for comparer in field.comparers] or [
                     field.setting.spec.type.value
                 ]
-                keys = [key for comparer in field.comparers for key in comparer.read_keys()]
-                steps.append(Steps(place, types, keys, field.setting.locale, _as_row(parsed, judged)))
+                references = [
+                    reference for comparer in field.comparers for reference in comparer.read_references()
+                ]
+                steps.append(
+                    Steps(
+                        place, types, references, field.setting.locale, _as_row(reply, judged, parsed.runs_on)
+                    )
+                )
         return steps
 
     def aligned(self, field: str, reply: str) -> AlignedRows | None:
-        """The reference's row and the reply's that a cell belongs to. None for any other field."""
+        """Return the reference's row and the reply's that a cell belongs to, or None for any other field."""
         lists = (part for part in self._parts if isinstance(part, ListScorer))
         own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
         return own.aligned(Reply(reply, self._marker, self._question), field) if own else None
 
-    def _judge(
-        self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool, read_exact: bool = True
-    ) -> list[Judged]:
+    def _bare_number(self, reply: str) -> Sorted | None:
+        """Sort the commonest reply, a numeral with or without its marker, without searching it."""
+        field, bare = self._parts[0], self._bare.fullmatch(reply)
+        if not (
+            bare and isinstance(field, FieldScorer) and field.name == PLAIN_FIELD and len(self._parts) == 1
+        ):
+            return None
+        found = Found(Place.MARKER if bare[1] else Place.PROSE, *bare.span(2), bare[2])
+        with suppress(Exception):  # The usual way meets the same fault, and reports it.
+            return _as_row(reply, Judged(field.name, reply.strip(), field, found, field.judge(found)))
+        return None
+
+    def _judge(self, part: FieldScorer | ListScorer, reply: Reply, cut_off: bool) -> list[Judged]:
         try:
             if isinstance(part, ListScorer):
                 cells = part.judge(reply, cut_off)
@@ -119,10 +123,9 @@ class ItemScorer:
                     return cells
                 return [each._replace(found=_FAILED, finding=Finding(Rule.ERROR_TEXT)) for each in cells]
             found = self._find(part, reply, cut_off)
-            if found.place is Place.NOWHERE and not found.doubt and part.has_key:
-                finding = Finding(Rule.EMPTY_REPLY)
-            else:
-                finding = part.judge(found) if read_exact else judge_value(part, found)
+            written = part.as_written(found, reply)
+            is_empty = found.place is Place.NOWHERE and not found.doubt and part.has_reference
+            finding = Finding(Rule.EMPTY_REPLY) if is_empty else part.judge(written)
             if reply.runs_on and found.place is Place.PROSE and found.text.count(" ") > 2:
                 # With no marker before it, the question that it went on to may have been its own.
                 is_wrong = finding.rule.outcome is Outcome.WRONG
@@ -130,7 +133,7 @@ class ItemScorer:
             if finding.rule is not Rule.EXACT and part.references and part.references[0][0] in "[{":
                 finding = self._as_structure(part, reply, cut_off, finding)
         except Exception as error:  # A fault of the scorer must never count against a model.
-            found = Found(Place.NOWHERE)
+            found = written = Found(Place.NOWHERE)
             finding = Finding(Rule.SCORER_ERROR, f"The scorer failed: {type(error).__name__}: {error}"[:200])
             if isinstance(part, ListScorer):
                 return part.without_rows(reply, found, finding)
@@ -140,7 +143,7 @@ class ItemScorer:
             identity = nested_identity(reply.text, found[1:3] if is_one_value and is_as_written else None)
         else:
             identity = reply.identity(part.names)
-        return [Judged(part.name, identity, part, found, finding)]
+        return [Judged(part.name, identity, part, written, finding)]
 
     def _as_structure(self, field: FieldScorer, reply: Reply, cut_off: bool, as_text: Finding) -> Finding:
         """A reference that is JSON in a string stays one field, but each value must be in its own place."""
@@ -157,10 +160,10 @@ class ItemScorer:
                 findings.append(Finding(rule, f"{worst.field}: {worst.finding.detail or rule.meaning}"))
             elif isinstance(inner._parts[0], ListScorer) and len(inner._parts) == 1:
                 findings.append(
-                    Finding(Rule.SAME_ENTRIES, "The answer has the reference's rows.", likeness=Likeness.SAME)
+                    Finding(Rule.EQUAL_VALUE, "The answer has the reference's rows.", likeness=Likeness.SAME)
                 )
             else:
-                # The object may also hold what the key does not.
+                # The object may also hold what the reference does not.
                 is_wrong = as_text.rule.outcome is Outcome.WRONG
                 findings.append(Finding(Rule.AMBIGUOUS, likeness=Likeness.DOUBTED) if is_wrong else as_text)
         return best(findings)
@@ -169,8 +172,8 @@ class ItemScorer:
         text = reply.text.strip()
         if not text:
             found = Found(Place.NOWHERE)
-        elif text in field.references and not reply.whole:
-            # A key may itself hold a marker, a brace or a tag.
+        elif (text in field.references or text in field.setting.spec.labels) and not reply.whole:
+            # A reference may itself hold a marker, a brace or a tag.
             found = Found(Place.PROSE, *stripped(reply.text, 0, len(reply.text)), text)
         elif is_error_text(text, self._question):
             return _FAILED
@@ -178,8 +181,6 @@ class ItemScorer:
             found = find_nested(reply, address, field.name)
         else:
             found = reply.find(field.names, only_field=len(self._parts) == 1)
-        if reply.text[found.end : found.end + 1] == "." and found.text + "." in field.references:
-            found = found._replace(end=found.end + 1, text=found.text + ".")
         # A well-formed object has nothing missing, whatever the harness says.
         if not cut_off or reply.whole or reply.runs_on or found.doubt is Rule.CUT_OFF_LATER:
             return found
@@ -188,7 +189,7 @@ class ItemScorer:
 
 
 def _unpacked(item: Item, name: str, reference: str) -> Item | None:
-    """The item that has this text as its nested reference, if it is an object or a list of them."""
+    """Return the item that has this text as its nested reference, if it is an object or a list of them."""
     try:
         value = json.loads(_BOOLEAN.sub(_quoted, reference), parse_int=str, parse_float=str)
         if not value or not (isinstance(value, dict) or is_rows(value)):
@@ -202,15 +203,19 @@ def _quoted(token: re.Match[str]) -> str:
     return f'"{token[1]}"' if token[1] else token[0]
 
 
-def _as_row(parsed: Reply, judged: Judged) -> Sorted:
-    reply = parsed.text
+@cache
+def _bare_pattern(marker: str) -> re.Pattern[str]:
+    return re.compile(rf"\s*({re.escape(marker)} )?(-?[0-9]+(?:[.,][0-9]+)*(?(1)(?: [a-z]+s)?))\s*")
+
+
+def _as_row(reply: str, judged: Judged, runs_on: bool = False) -> Sorted:
     name, identity, field, found, finding = judged
     rule, start, end = finding.rule, found.start, found.end
     if finding.span:
         start, end = stripped(reply, start + finding.span.start, min(end, start + finding.span.end))
     answer = reply[start:end]
     defect = _DEFECTS.get(found.doubt) if found.doubt else Defect.CUT_OFF if rule is Rule.CUT_OFF else None
-    if parsed.runs_on:
+    if runs_on:
         defect = Defect.RUNS_ON
     return Sorted(
         name,
@@ -222,7 +227,7 @@ def _as_row(parsed: Reply, judged: Judged) -> Sorted:
         start if answer else None,
         end if answer else None,
         rule in _HALLUCINATIONS,
-        rule.outcome is Outcome.CORRECT and not field.is_verbatim(answer, found),
+        rule.outcome is Outcome.CORRECT and not field.is_verbatim(found),
         finding.value,
         finding.likeness,
         defect or (None if answer or reply.strip() else Defect.EMPTY),
@@ -230,14 +235,19 @@ def _as_row(parsed: Reply, judged: Judged) -> Sorted:
 
 
 def reference_warnings(grid: Grid, item: Item) -> list[str]:
-    """What an owner should know about how this item's references are read."""
+    """Return what an owner should know about how this item's references are read."""
     warnings = []
-    for name, key in item.references(grid).items():
-        # Most keys are whole numbers or words, which can be read in only one way.
-        is_plain = isinstance(key, tuple) and len(key) == 1 and key[0].isalnum() and not serial_day(key[0])
-        if isinstance(key, tuple) and (heading_of(name) in grid.fields or not is_plain):
-            field = FieldScorer(grid, item, name, key, {})
-            doubt = field.serial_doubt()
+    for name, reference in item.references(grid).items():
+        # Most references are whole numbers or words, which can be read in only one way.
+        is_plain = (
+            isinstance(reference, tuple)
+            and len(reference) == 1
+            and reference[0].isalnum()
+            and not serial_day(reference[0])
+        )
+        if isinstance(reference, tuple) and (heading_of(name) in grid.fields or not is_plain):
+            field = FieldScorer(grid, item, name, reference)
+            doubt = serial_doubt(field.references, field.setting)
             causes = [doubt] if doubt else [cause for each in field.comparers for cause in each.warnings()]
             if (
                 field.references
@@ -247,7 +257,7 @@ def reference_warnings(grid: Grid, item: Item) -> list[str]:
                 causes = [
                     "is JSON in a string, and counts as one field. Write it unquoted to grade each value"
                 ]
-            if not field.references:
+            if not (field.references or field.may_abstain):
                 causes.append("is blank; write null where the model should abstain")
             warnings += [f"{name}: the reference {cause}" for cause in causes]
     return warnings

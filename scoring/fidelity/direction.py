@@ -1,4 +1,4 @@
-"""The sign and direction that a text gives a figure: a minus, a rise or a fall, a profit or a loss."""
+"""This module reads the direction that a text gives a figure: a minus, a rise or fall, a profit or loss."""
 
 import re
 from typing import NamedTuple
@@ -34,7 +34,7 @@ _PERIOD = re.compile(r"\b(?:(?:19|20)\d\d|[QH]\d|FY ?\d+)\b")
 _CLAUSE_END = re.compile(
     r"[\d,;\n，。、；]|[.!?]\s|\b(?:and|but|while|whereas|although|despite)\b", re.IGNORECASE
 )
-# A dash after a digit or a word joins a range or a name, and brackets around a percentage are an aside.
+# A dash after a digit or a word joins a range or a name, and brackets around a percentage are no minus.
 _SIGN = re.compile(
     r"(?:^|(?<=[\s(\[:=|\"'*$€£¥]))(?:(?P<minus>[-−–△▼])|(?P<plus>\+))[$€£¥]?(?=\d)|[$€£¥] ?\((?=\d)"
 )
@@ -42,7 +42,7 @@ _REACH_BEFORE, _REACH_AFTER = 80, 16
 
 
 class Direction(NamedTuple):
-    """Each is 1, -1, or 0 where the text does not say."""
+    """A direction has three parts. Each is 1, -1, or 0 where the text does not say."""
 
     sign: int
     change: int
@@ -59,7 +59,7 @@ class Direction(NamedTuple):
 
 
 def direction_of(figure: Figure, text: str) -> Direction:
-    """Read the sign on the figure, and the words of its clause."""
+    """Return the direction given by the sign on the figure and by the words of its clause."""
     before = _CLAUSE_END.split(_PERIOD.sub("", text[max(0, figure.start - _REACH_BEFORE) : figure.start]))[-1]
     after = _CLAUSE_END.split(text[figure.end : figure.end + _REACH_AFTER])[0]
     first_digit = next((at for at in range(figure.start, figure.end) if text[at].isdigit()), figure.start)

@@ -1,4 +1,4 @@
-"""Whether a reply stops in mid-air. A missing full stop alone is no proof: lists and notes have none."""
+"""This module detects unfinished replies. A missing full stop alone is no proof: lists have none."""
 
 import re
 
@@ -21,6 +21,7 @@ _LONG_PROSE_LENGTH = 120
 
 
 def looks_cut_off(reply: str) -> bool:
+    """Return whether the reply seems to stop in the middle of a sentence, table row or code block."""
     lines = [line.rstrip() for line in REASONING_TAG.sub("", reply).splitlines() if line.strip()]
     if not lines:
         return False
@@ -28,15 +29,11 @@ def looks_cut_off(reply: str) -> bool:
     if sum(line.lstrip().startswith("```") for line in lines) % 2:
         return True
     if last.lstrip().startswith("|"):
-        return _is_short_row(last, earlier)
+        above = earlier[-1] if earlier else ""
+        return above.endswith("|") and not last.endswith("|") and last.count("|") < above.count("|")
     if _is_finished(last):
         return False
     return _breaks_off(last) or _lacks_its_stop(last, earlier)
-
-
-def _is_short_row(row: str, earlier: list[str]) -> bool:
-    above = earlier[-1] if earlier else ""
-    return above.endswith("|") and not row.endswith("|") and row.count("|") < above.count("|")
 
 
 def _has_stop(line: str) -> bool:
@@ -58,7 +55,7 @@ def _is_finished(line: str) -> bool:
 
 
 def _breaks_off(line: str) -> bool:
-    """The line itself promises more: it ends on a linking word, or leaves something open."""
+    """Return whether the line ends on a linking word or a colon, or leaves a bracket or bold text open."""
     return bool(
         _DANGLING.search(line[-_TAIL_LENGTH:])
         or line.endswith((":", "："))
@@ -69,7 +66,7 @@ def _breaks_off(line: str) -> bool:
 
 
 def _lacks_its_stop(last: str, earlier: list[str]) -> bool:
-    """The writer ends such lines with a stop, and this one has none."""
+    """Return whether the writer ends lines like the last one with a full stop, which it lacks."""
     if _LIST_ITEM.match(last):
         siblings = [line for line in earlier if _LIST_ITEM.match(line)]
         return len(siblings) >= 2 and all(map(_has_stop, siblings))

@@ -1,10 +1,10 @@
-"""The reach of scale headings: under "in thousands", the cell `$37,536` is 37,536,000."""
+"""This module applies scale headings: under "in thousands", the cell `$37,536` is 37,536,000."""
 
 import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from scoring.fidelity.figure import Figure, Kind
+from scoring.fidelity.figure import Figure
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.scale_headings import scale_headings
 
@@ -31,7 +31,10 @@ def _as_cell(figure: Figure, powers: tuple[int, ...]) -> Figure:
 
 
 class Headings:
-    """A heading holds until the next one, or for its own line where that is a row: `Sales ($m) 37.5`."""
+    """These are the scale headings of one text.
+
+    A heading applies until the next one, or only to its own line if that is a row: `Sales ($m) 37.5`.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -43,7 +46,9 @@ class Headings:
         self._lasting = [heading for heading in self._all if not heading.for_one_row]
 
     def _add(self, match: re.Match[str], power: int) -> None:
-        if note := self._note_on_a_figure(match):
+        # In `$1,425 (in thousands)` the note applies to that one figure.
+        opening = match.start() + match[0].startswith("(")
+        if note := _BEFORE_A_NOTE.search(self._text, max(0, opening - 3), opening):
             self._notes[note.start()] = power
             return
         line_end = self._line_ends[bisect_right(self._line_ends, match.start())]
@@ -55,14 +60,9 @@ class Headings:
         is_row = is_labelled and bool(_ROW_VALUES.match(self._text, match.end()))
         self._all.append(_Heading(match.start(), line_end, (power,), is_row))
 
-    def _note_on_a_figure(self, heading: re.Match[str]) -> re.Match[str] | None:
-        """The gap in `$1,425 (in thousands)`, where the note speaks for that one figure."""
-        opening = heading.start() + heading[0].startswith("(")
-        return _BEFORE_A_NOTE.search(self._text, max(0, opening - 3), opening)
-
     def applied(self, figure: Figure) -> Figure:
-        """The figure with the readings that its heading gives it."""
-        if not (self._all or self._notes) or figure.kind is not Kind.QUANTITY or figure.is_percent:
+        """Return the figure with the readings that its heading gives it."""
+        if not figure.is_quantity or figure.is_percent:
             return figure
         if figure.scaled or figure.spelled or figure.incidental:
             return figure
@@ -70,9 +70,8 @@ class Headings:
             return _as_cell(figure, (power,))
         heading, label = self._over(figure.start), self._label(figure.start)
         is_cell = self._is_cell(figure)
-        if heading is None:
-            # A note under a table may give its scale.
-            heading = self._lasting[0] if is_cell and self._lasting else None
+        if heading is None and is_cell and self._lasting:
+            heading = self._lasting[0]  # A note under a table may give its scale.
         if heading is None or (is_cell and _NEVER_SCALED.search(label) and not any(scale_headings(label))):
             return figure
         plain = figure.readings
@@ -95,6 +94,6 @@ class Headings:
         return self._text[max(0, offset - _LONGEST_LABEL) : offset].rpartition("\n")[2]
 
     def _is_cell(self, figure: Figure) -> bool:
-        """No word follows it on its line, and it does not end a sentence."""
+        """Return whether no word follows the figure on its line, and it does not end a sentence."""
         text = self._text
         return bool(_REST_OF_A_ROW.match(text, figure.end)) and not _FULL_STOP.match(text, figure.end)

@@ -1,9 +1,9 @@
-"""What a source says without a figure of its own, and which still bears one out: `third` for `3rd`."""
+"""This module finds numbers that a source implies without stating them, such as `third` for `3rd`."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import pairwise
 
 from scoring.fidelity.figure import Figure, Kind, Magnitude
 from scoring.text.language import counted
@@ -30,27 +30,22 @@ _SPAN_OF_TIME = re.compile(
 
 
 def implied_numbers(text: str) -> Iterator[Figure]:
+    """Yield incidental figures for `twice`, `XIV`, `half an hour`, `12, 000` and the like."""
     for word in _WORD.finditer(text):
         value = _WORDS.get(word[0].lower())
-        yield _implied(
-            word, Magnitude(Decimal(value), ONE) if value else Magnitude(Decimal(50), ONE, percent=True)
-        )
+        yield _implied(word, value or 50, percent=not value)
     for numeral in _ROMAN.finditer(text):
-        yield _implied(numeral, Magnitude(Decimal(_roman_value(numeral[0])), ONE))
+        digits = [_ROMAN_DIGITS[letter] for letter in numeral[0]]
+        value = sum(-digit if digit < after else digit for digit, after in pairwise([*digits, 0]))
+        yield _implied(numeral, value)
     for groups in _BROKEN_GROUPS.finditer(text):
-        yield _implied(groups, Magnitude(Decimal("".join(filter(str.isdecimal, groups[0]))), ONE))
+        yield _implied(groups, "".join(filter(str.isdecimal, groups[0])))
     for span in _SPAN_OF_TIME.finditer(text):
-        length = Decimal("0.5" if span["half"] else "1.5" if span["more"] else "1")
-        yield _implied(span, Magnitude(length, ONE))._replace(unit=span["unit"])
+        length = "0.5" if span["half"] else "1.5" if span["more"] else "1"
+        yield _implied(span, length)._replace(unit=span["unit"])
 
 
-def _implied(match: re.Match[str], reading: Magnitude) -> Figure:
+def _implied(match: re.Match[str], value: int | str, percent: bool = False) -> Figure:
+    reading = Magnitude(Decimal(value), ONE, percent)
     spelled = not match[0][0].isdecimal()
     return Figure(*match.span(), match[0], Kind.QUANTITY, (reading,), spelled=spelled, incidental=True)
-
-
-def _roman_value(numeral: str) -> int:
-    digits = [_ROMAN_DIGITS[letter] for letter in numeral]
-    return sum(
-        -digit if digit < after else digit for digit, after in zip_longest(digits, digits[1:], fillvalue=0)
-    )

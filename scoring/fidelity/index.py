@@ -1,4 +1,4 @@
-"""The figures of one text, arranged so that finding one takes no pass over them all."""
+"""This module indexes the figures of one text, so that a match is found without a scan of them all."""
 
 import re
 from bisect import bisect_left
@@ -20,6 +20,8 @@ _BEST_FIRST = list(FigureRule)
 
 
 class Support(NamedTuple):
+    """This is a figure that matches another, with the rule by which it matches."""
+
     rule: FigureRule
     figure: Figure
 
@@ -30,6 +32,8 @@ class _Entry(NamedTuple):
 
 
 class FigureIndex:
+    """This index finds figures by value, by name and by their text."""
+
     def __init__(self, figures: Iterable[Figure]) -> None:
         self._written: dict[str, Figure] = {}
         self._named: dict[str, dict[str, Figure]] = defaultdict(dict)
@@ -55,16 +59,17 @@ class FigureIndex:
         }
 
     def find(self, figure: Figure) -> Support | None:
-        """The figure here that best bears `figure` out."""
+        """Return the indexed figure that best supports `figure`, or None."""
         return min(self.matches(figure), key=lambda match: _BEST_FIRST.index(match.rule), default=None)
 
     def matches(self, figure: Figure) -> Iterator[Support]:
+        """Yield every indexed figure that matches `figure` by any rule."""
         yield from self._by_name(figure)
         for reading in figure.readings:
             for entry in self._entries.get(reading.value, ()):
                 if rule := _equal_rule(figure, reading, entry):
                     yield Support(rule, entry.figure)
-            if figure.kind is Kind.QUANTITY and not reading.unscaled:
+            if figure.is_quantity and not reading.unscaled:
                 yield from self._by_rounding(figure, reading)
         if figure.unit == "s" and re.fullmatch(r"(?:\d\d)?\d0", figure.text):
             yield from self._by_decade(figure)
@@ -90,38 +95,36 @@ class FigureIndex:
 
     def _by_rounding(self, figure: Figure, reading: Magnitude) -> Iterator[Support]:
         for entry in self.nearest(reading):
-            if entry.reading.value != reading.value and _is_comparable(figure, reading, entry):
-                rule = _rounding_rule(figure, reading, entry)
-                if rule and entry.reading.unscaled and (figure.currency or entry.figure.currency):
-                    continue
-                if rule:
-                    yield Support(
-                        FigureRule.OTHER_UNIT if _currencies_differ(figure, entry.figure) else rule,
-                        entry.figure,
-                    )
+            other = entry.figure
+            if entry.reading.value == reading.value or not _is_comparable(figure, reading, entry):
+                continue
+            lacks_scale = entry.reading.unscaled and (figure.currency or other.currency)
+            if not lacks_scale and (rule := _rounding_rule(figure, reading, entry)):
+                yield Support(FigureRule.OTHER_UNIT if _currencies_differ(figure, other) else rule, other)
 
     def approximated(self, figure: Figure) -> Iterator[Support]:
-        """What `over 200` may stand for, whatever it counts. Only the subject can tell."""
-        shown = figure.readings[0]
+        """Yield the counts that `over 200` may stand for. The caller must check that the subject agrees."""
+        shown = figure.likeliest
         for entry in self.nearest(shown):
             other = entry.figure
-            is_count = other.kind is Kind.QUANTITY and not (
-                other.incidental or other.currency or other.is_percent
-            )
-            if is_count and (rule := _rounding_rule(figure, shown, entry)):
+            if (
+                other.is_count_or_measure
+                and not other.incidental
+                and (rule := _rounding_rule(figure, shown, entry))
+            ):
                 yield Support(rule, other)
 
     def _by_decade(self, figure: Figure) -> Iterator[Support]:
-        """`the 1990s` or `the 90s`, for a year that falls in them."""
-        decade = figure.readings[0].value
+        """Yield the years that fall in a decade such as `the 1990s` or `the 90s`."""
+        decade = figure.value
         first = decade if figure.kind is Kind.YEAR else 1900 + decade
-        years = (first + offset for offset in range(10))
-        entries = (entry for year in years for entry in self._entries.get(year, ()))
-        return (
-            Support(FigureRule.ROUNDED, entry.figure) for entry in entries if entry.figure.kind is Kind.YEAR
-        )
+        for offset in range(10):
+            for _, year in self._entries.get(first + offset, ()):
+                if year.kind is Kind.YEAR:
+                    yield Support(FigureRule.ROUNDED, year)
 
     def nearest(self, reading: Magnitude) -> list[_Entry]:
+        """Return the entries whose values lie on either side of this reading, the nearest first."""
         values = self._values[reading.percent]
         at = bisect_left(values, reading.value)
         near = values[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
@@ -136,7 +139,7 @@ def _currencies_differ(first: Figure, second: Figure) -> bool:
 
 
 def _counts_things(figure: Figure) -> bool:
-    """As `15 minutes` does, which bears out neither `$15` nor `15%`."""
+    """Return whether the figure is like `15 minutes`, which supports neither `$15` nor `15%`."""
     if figure.currency or figure.is_percent or figure.scaled:
         return False
     return figure.kind is Kind.YEAR or figure.incidental or figure.unit.lower() not in ("", *_MONEY_SLANG)
@@ -151,7 +154,7 @@ def _equal_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule
     if (
         figure.currency
         and _counts_things(other)
-        and entry.reading == other.readings[0]
+        and entry.reading == other.likeliest
         and reading.value < 1000
     ):
         return None
@@ -159,14 +162,14 @@ def _equal_rule(figure: Figure, reading: Magnitude, entry: _Entry) -> FigureRule
         return FigureRule.OTHER_UNIT
     if reading.unscaled != entry.reading.unscaled and (figure.currency or other.currency):
         return FigureRule.SCALE_DROPPED
-    if reading.unscaled and entry.reading.unscaled and figure.readings[0] != other.readings[0]:
+    if reading.unscaled and entry.reading.unscaled and figure.likeliest != other.likeliest:
         return FigureRule.SCALE_DROPPED
     return FigureRule.VERBATIM if figure.text == other.text else FigureRule.SAME_VALUE
 
 
 def _is_comparable(figure: Figure, reading: Magnitude, entry: _Entry) -> bool:
     other = entry.figure
-    if reading.percent != entry.reading.percent or other.kind is not Kind.QUANTITY or other.incidental:
+    if reading.percent != entry.reading.percent or not other.is_quantity or other.incidental:
         return False
     if reading.percent or reading.value >= 1000:
         return True

@@ -1,4 +1,4 @@
-"""Dates, months, quarters, halves and fiscal years."""
+"""This module reads dates, months, quarters, halves and fiscal years as figures."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from scoring.fidelity.figure import Figure, Kind, year_figure
 from scoring.text.language import counted
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.locales import month_names
-from scoring.values import DateMention, Day, scan_dates
+from scoring.values.dates import DateMention, Day, scan_dates
 
 _PLACES = {word: place for word, place in ANY_LANGUAGE.ordinals.items() if place <= 4}
 _PLACES |= counted("一|상|上 二|하|下 三 四", 1)
@@ -24,7 +24,6 @@ _PERIOD_FORMS = [
     ("H", rf"(?<![A-Za-z\d.,])(?P<place>[12])H{_CODE_END}"),
     ("H", r"(?P<place>[상하上下])(?:반기|半期|半年)"),
 ]
-_PERIODS = [(letter, re.compile(form)) for letter, form in _PERIOD_FORMS]
 _FISCAL_YEAR = re.compile(r"(?<![A-Za-z])(?:FY|CY) ?['’]?(?P<year>(?:19|20)?\d\d)(?!\d)")
 _SEASON = re.compile(r"(?<![\d/.])(?P<year>(?:19|20)\d\d)/(?P<next>(?:19|20)?\d\d)(?![\d/])")
 _NUMBERED_MONTH = re.compile(r"(?<![\d.,])(1[0-2]|0?[1-9]) ?[월月]")
@@ -41,7 +40,7 @@ _FIRST_DAY = re.compile(rf"(?<![\w.,:-])(?P<figure>(?P<day>\d\d?)(?:st|nd|rd|th|
 
 
 def dates(text: str, locale: str | None) -> Iterator[Figure]:
-    """The other end of a range of days, as in `April 18-19`, is a date of its own."""
+    """Yield the text's dates. The other end of a range, as in `April 18-19`, is a date of its own."""
     for mention in scan_dates(text, locale):
         if short := _DAY_AS_YEAR.fullmatch(text, mention.start, mention.end):
             days = tuple(day._replace(year=None) for day in mention.readings)
@@ -80,18 +79,20 @@ def _full_years(year: int | None) -> tuple[int | None, ...]:
 
 
 def month_name(month: int) -> str:
+    """Return the name under which a month with no year is matched: `????-04` for April."""
     return str(Day(None, month, None))
 
 
 def split_year(name: str) -> tuple[int | None, str]:
-    """The year in the name of a date, and the name without it."""
+    """Split the name of a date, so that `2025-05-05` gives 2025 and `????-05-05`."""
     year, _, rest = name.partition("-")
     return int(year) if year.isdecimal() else None, f"????-{rest}"
 
 
 def periods(text: str) -> Iterator[Figure]:
-    for letter, pattern in _PERIODS:
-        for match in pattern.finditer(text):
+    """Yield the text's quarters, halves, fiscal years and numbered months, such as `Q4` or `FY25`."""
+    for letter, form in _PERIOD_FORMS:
+        for match in re.finditer(form, text):
             place = _PLACES.get(match["place"].lower()) or int(
                 match["place"] if match["place"].isdecimal() else 0
             )
@@ -108,7 +109,7 @@ def periods(text: str) -> Iterator[Figure]:
 
 
 def seasons(text: str) -> Iterator[Figure]:
-    """`2014/15` is two years, and no fraction."""
+    """Yield both years of each season such as `2014/15`, which is not a fraction."""
     for match in _SEASON.finditer(text):
         year = int(match["year"])
         if str(year + 1).endswith(match["next"]):
@@ -122,7 +123,7 @@ def _year(match: re.Match[str], start: int) -> Figure:
 
 
 def named_months(text: str, locale: str | None) -> Iterator[Figure]:
-    """`April` is no figure, but it bears out `4월`."""
+    """Yield month names as incidental figures: `April` is not checked, but it supports `4월`."""
     months = month_names(locale)
     for word in _WORD.finditer(text):
         if word[0] != "may" and (month := months.get(word[0].lower())):

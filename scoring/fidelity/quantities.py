@@ -1,4 +1,4 @@
-"""From the numbers in a text to the quantities that it states."""
+"""This module turns the numbers in a text into the quantities and years that it states."""
 
 import re
 from decimal import Decimal
@@ -7,8 +7,8 @@ from itertools import pairwise
 from scoring.fidelity.figure import Figure, Hedge, Kind, Magnitude
 from scoring.text.languages import ANY_LANGUAGE
 from scoring.text.words import has_digit
-from scoring.values import Form, Number, scan_numbers
-from scoring.values.number import ONE
+from scoring.values.number import ONE, Form, Number
+from scoring.values.number_reader import scan_numbers
 from scoring.values.units import simple_unit
 
 _HEDGE_BEFORE = re.compile(
@@ -36,7 +36,7 @@ _SHARE_STEP = Decimal(2)
 
 
 def quantities(text: str, locale: str | None) -> list[Figure]:
-    """The parts of dates and clock times are among them."""
+    """Return a figure for each number in the text, including the parts of dates and clock times."""
     numbers = scan_numbers(text, locale or _guessed_locale(text))
     figures = [_quantity(number, text, locale) for number in numbers]
     for place, (low, high) in enumerate(pairwise(numbers)):
@@ -46,7 +46,7 @@ def quantities(text: str, locale: str | None) -> list[Figure]:
 
 
 def _guessed_locale(text: str) -> str:
-    """Left open, `37,536` would also be 37.536, and bear out a figure a thousand times too small."""
+    """Return a locale with the text's decimal mark. With none, `37,536` would also match 37.536."""
     marks = _DECIMAL_MARK.findall(text)
     if marks.count(",") <= marks.count("."):
         return "en"
@@ -54,7 +54,8 @@ def _guessed_locale(text: str) -> str:
 
 
 def _quantity(number: Number, text: str, locale: str | None) -> Figure:
-    start, end = _without_punctuation(number, text)
+    bracketed = text[number.start] in "(（" and text[number.end - 1] in ")）"
+    start, end = number.start + bracketed, number.end - (bracketed or text[number.end - 1] == ".")
     readings = [Magnitude(each.value.copy_abs(), each.step, each.percent) for each in number.readings]
     first, written = readings[0], text[start:end]
     is_bare = not (number.percent or number.currency or number.scale)
@@ -71,7 +72,10 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
     if len(written) == 2 and written.isdecimal() and (year := _short_year(text, start, written)):
         readings, is_year = [Magnitude(year, ONE), first], True
     figure = Figure(
-        *(start, end, text[start:end], Kind.YEAR if is_year else Kind.QUANTITY),
+        start,
+        end,
+        text[start:end],
+        Kind.YEAR if is_year else Kind.QUANTITY,
         tuple(dict.fromkeys(readings)),
         currency=number.currency,
         unit=number.unit if end <= number.end else "",
@@ -79,16 +83,11 @@ def _quantity(number: Number, text: str, locale: str | None) -> Figure:
         scaled=bool(number.scale),
         spelled=not has_digit(written) and number.form is not Form.FRACTION,
     )
-    return figure._replace(incidental=True) if _is_incidental(number, figure, text, locale) else figure
-
-
-def _without_punctuation(number: Number, text: str) -> tuple[int, int]:
-    bracketed = text[number.start] in "(（" and text[number.end - 1] in ")）"
-    return number.start + bracketed, number.end - (bracketed or text[number.end - 1] == ".")
+    return figure._replace(incidental=_is_incidental(number, figure, text, locale))
 
 
 def _short_year(text: str, start: int, digits: str) -> Decimal | None:
-    """The 15 of `2014-15`, or the 25 of `'25`."""
+    """Return the full year for the 15 of `2014-15` or the 25 of `'25`, or None."""
     if earlier := _SHORT_YEAR_AFTER.search(text, max(0, start - 5), start):
         return Decimal(earlier[1] + digits) if digits > earlier[0][2:4] else None
     if text[max(0, start - 2) : start] in (" '", " ’") and text[start + 2 : start + 3] not in ("'", "’"):
@@ -115,16 +114,16 @@ def _is_incidental(number: Number, figure: Figure, text: str, locale: str | None
 
 
 def _as_low_end(low: Figure, high: Figure, scale: int) -> Figure:
-    """In `5 to 7%` and `$38-40 million` the first figure borrows from the second."""
-    if low.kind is not Kind.QUANTITY or low.scaled or low.is_percent:
+    """Return the low end of `5 to 7%` or `$38-40 million` with the percent or scale of the high end."""
+    if not low.is_quantity or low.scaled or low.is_percent:
         return low
     if high.is_percent and not low.currency:
-        borrowed = low.readings[0]._replace(percent=True)
+        borrowed = low.likeliest._replace(percent=True)
     elif scale:
-        borrowed = low.readings[0].shifted(scale)
+        borrowed = low.likeliest.shifted(scale)
     else:
         return low
-    rises = borrowed.value < high.readings[0].value
+    rises = borrowed.value < high.value
     readings = (borrowed, *low.readings) if rises else (*low.readings, borrowed)
     return low._replace(
         readings=readings, scaled=rises and bool(scale), currency=low.currency or high.currency

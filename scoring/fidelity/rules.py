@@ -1,4 +1,4 @@
-"""The rules by which a figure is sorted, the best support first."""
+"""This module lists the rules by which a figure is sorted."""
 
 from scoring.outcome import Outcome, SortingRule
 
@@ -8,6 +8,8 @@ _CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
 
 
 class FigureRule(SortingRule):
+    """These rules are in order of preference: of several matches, the earliest rule wins."""
+
     VERBATIM = _CORRECT, "The source has {}."
     SAME_VALUE = _CORRECT, "The source has it as {}."
     ROUNDED = _CORRECT, "The source's {} rounds to it."

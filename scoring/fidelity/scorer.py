@@ -1,14 +1,14 @@
-"""Sorts the figures of a reply against one item's source."""
+"""This module sorts the figures of a reply against one item's source."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from scoring.fidelity.derivation import from_stated
 from scoring.fidelity.direction import direction_of
-from scoring.fidelity.figure import Figure, Kind
+from scoring.fidelity.extraction import reply_figures
+from scoring.fidelity.figure import Figure
 from scoring.fidelity.index import Support
-from scoring.fidelity.reading import reply_figures
 from scoring.fidelity.rules import FigureRule
 from scoring.fidelity.source import SourceText
 from scoring.fidelity.targets import Targets, headline_figures
@@ -19,18 +19,18 @@ from scoring.text.sentences import Sentences
 from scoring.text.words import topic_words
 
 # A sum or a rate explains more than a likeness of digits does.
-_YIELDS_TO_WORKING = (FigureRule.NEAR, FigureRule.OTHER_UNIT)
+_WEAKER_THAN_DERIVED = (FigureRule.NEAR, FigureRule.OTHER_UNIT)
 # How many figures on either side count as stated together with one.
-_COMPANIONS = 4
+_NEIGHBOURS = 4
 
 
 class FigureEvidence(NamedTuple):
-    """What the review card shows of one figure."""
+    """This is what the review card shows of one figure."""
 
     sentence: Span
-    """In the reply."""
+    """The sentence of the reply that holds the figure."""
     candidates: list[Span]
-    """In the source, the nearest first."""
+    """The figures of the source that it may stand for, the likeliest first."""
     working: str | None
 
 
@@ -43,16 +43,22 @@ class _SortedFigure(NamedTuple):
 
     @property
     def explanation(self) -> str:
+        """Return the rule's sentence, filled in with the working or the source's figure."""
         support = self.working or (self.match and self.match.figure.quoted)
         return self.rule.meaning.format(support).replace("..", ".")
 
 
 class FigureScorer:
+    """A figure scorer is made once for an item, and used for all the replies to it."""
+
     def __init__(self, grid: Grid, item: Item) -> None:
         self._item = item
         self._locale = item.locale or grid.locale
         self._reply_locale = grid.reply_locale or self._locale
-        self._last_shown: tuple[str, dict[Span, _SortedFigure]] = "", {}
+        # A long reply gives many review cards, so the last one stays sorted.
+        self._by_place = lru_cache(maxsize=1)(
+            lambda reply: {each.figure.span: each for each in self._findings(reply)}
+        )
 
     @cached_property
     def _source(self) -> SourceText:
@@ -65,24 +71,24 @@ class FigureScorer:
 
     @cached_property
     def targets(self) -> int:
-        """How many figures there are to recall."""
+        """Return how many figures there are to recall."""
         try:
             return self._targets.count
         except Exception:  # `sort` meets the same fault, and reports it.
             return 0
 
     def sort(self, reply: str) -> list[Sorted]:
-        """One outcome for each figure, in order."""
+        """Return one outcome for each figure of the reply, in order."""
         identity, margin = reply.strip(), len(reply) - len(reply.lstrip())
         try:
             return [self._sorted(finding, identity, margin) for finding in self._findings(reply)]
         except Exception as error:  # A fault of ours must go to a person, and never count against a model.
             rule, whole = FigureRule.ERROR, (margin, margin + len(identity))
             cause = rule.meaning.format(f"{type(error).__name__}: {error}")[:200]
-            return [Sorted("figure@0", identity, rule.outcome, _label(rule), cause, "", *whole)]
+            return [Sorted("figure@0", identity, rule.outcome, f"figure-{rule.label}", cause, "", *whole)]
 
     def evidence(self, reply: str, start: int, end: int) -> FigureEvidence:
-        """For the figure that `sort` found between `start` and `end`."""
+        """Return the evidence for the figure that `sort` found between `start` and `end`."""
         sentence = Sentences(reply).around(Span(start, end))
         words = frozenset(topic_words(reply[sentence.start : sentence.end]))
         try:
@@ -92,14 +98,6 @@ class FigureScorer:
             return FigureEvidence(sentence, [], None)
         spans = list(dict.fromkeys(figure.span for figure in candidates))
         return FigureEvidence(sentence, spans, finding.working if finding else None)
-
-    def _by_place(self, reply: str) -> dict[Span, _SortedFigure]:
-        """Kept for the last reply, since a long one gives many cards."""
-        shown, findings = self._last_shown
-        if shown != reply:
-            findings = {finding.figure.span: finding for finding in self._findings(reply)}
-            self._last_shown = reply, findings
-        return findings
 
     def _candidates(self, finding: _SortedFigure, words: frozenset[str]) -> list[Figure]:
         if finding.operands:
@@ -120,17 +118,19 @@ class FigureScorer:
                 is_reversed = self._source.contradicts(match.figure, direction_of(figure, reply))
                 yield _SortedFigure(figure, FigureRule.REVERSED if is_reversed else match.rule, match)
                 continue
-            companions = matches[max(0, place - _COMPANIONS) : place + _COMPANIONS + 1]
-            stated = [each.figure for each in companions if each and each is not match]
+            neighbours = matches[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]
+            stated = [each.figure for each in neighbours if each and each is not match]
             start, end = sentences.around(figure.span)
-            yield self._doubtful(figure, match, stated, frozenset(topic_words(reply[start:end])), reply)
+            yield self._without_plain_match(
+                figure, match, stated, frozenset(topic_words(reply[start:end])), reply
+            )
 
-    def _doubtful(
+    def _without_plain_match(
         self, figure: Figure, match: Support | None, stated: list[Figure], words: frozenset[str], reply: str
     ) -> _SortedFigure:
-        """For a figure that no value of the source plainly bears out."""
+        """Sort a figure that has no correct match: it may be rounded, converted, counted or derived."""
         match = match or self._source.approximated(figure, words)
-        if match and match.rule not in _YIELDS_TO_WORKING:
+        if match and match.rule not in _WEAKER_THAN_DERIVED:
             return _SortedFigure(figure, match.rule, match)
         if converted := self._source.conversions.find(figure, self._reply_locale):
             return _SortedFigure(figure, FigureRule.DERIVED, operands=converted[:1], working=converted[1])
@@ -144,17 +144,19 @@ class FigureScorer:
         if date := source.closing_date(figure):
             working = f"{date.quoted} is in the last month of the calendar's {figure.plain}"
             return _SortedFigure(figure, FigureRule.DERIVED, operands=(date,), working=working)
-        if figure.kind is not Kind.QUANTITY:
+        if not figure.is_quantity or not figure.is_computable:
             return None
-        keys = set(map(self._targets.key, stated))
+        forms = set(map(self._targets.canonical, stated))
 
-        def ties(operand: Figure) -> int:
-            return 2 if self._targets.key(operand) in keys else int(bool(source.subject(operand) & words))
+        def links(operand: Figure) -> int:
+            return (
+                2 if self._targets.canonical(operand) in forms else int(bool(source.subject(operand) & words))
+            )
 
-        result = source.derivations.find(figure, ties) or from_stated(figure, stated)
+        result = source.derivations.find(figure, links) or from_stated(figure, stated)
         if result is None:
             return None
-        working = result.working(figure.readings[0])
+        working = result.working(figure.likeliest)
         return _SortedFigure(
             figure, FigureRule.DERIVED, operands=(result.first, result.second), working=working
         )
@@ -165,7 +167,7 @@ class FigureScorer:
             field=f"figure@{figure.start - margin}",
             identity=identity,
             outcome=rule.outcome,
-            rule=_label(rule),
+            rule=f"figure-{rule.label}",
             explanation=finding.explanation,
             answer=figure.text,
             start=figure.start,
@@ -175,7 +177,3 @@ class FigureScorer:
             value=figure.plain,
             carries=self._targets.carried(figure, finding.match),
         )
-
-
-def _label(rule: FigureRule) -> str:
-    return f"figure-{rule.label}"

@@ -1,7 +1,6 @@
-"""Faults of style: what makes a reply unusable on the page, however right its figures are."""
+"""This module finds style faults, which make a reply unfit to publish however right its figures are."""
 
 import re
-from collections.abc import Iterator
 
 from scoring.fidelity.endings import looks_cut_off
 from scoring.grid import Grid
@@ -43,29 +42,17 @@ _ENDING_SHOWN = 30
 
 
 def style_faults(grid: Grid, reply: str, cut_off: bool = False) -> list[StyleFault]:
-    """Every fault in order of place. `cut_off` says that the call is known to have hit its token limit."""
-    faults = [
-        *_matches(SPLIT_UNIT, _SPLIT_UNIT, reply),
-        *_matches(LEAKED_REASONING, REASONING_TAG, reply),
-    ]
+    """Return every fault in order of position. `cut_off` says that the call hit its token limit."""
+    faults = _matches(SPLIT_UNIT, _SPLIT_UNIT, reply) + _matches(LEAKED_REASONING, REASONING_TAG, reply)
     for name, pattern in grid.style.items():
-        faults.extend(_owner_faults(name, re.compile(pattern), reply))
+        found = _matches(name, pattern, reply)
+        # `!*` matches the empty string everywhere, but the one empty match of `\A(?!Summary)` is meant.
+        faults += found if len(found) == 1 else [fault for fault in found if fault.start < fault.end]
     if cut_off or looks_cut_off(reply):
-        faults.append(_ending(reply))
+        end = len(reply.rstrip())
+        faults.append(StyleFault(CUT_OFF, max(end - _ENDING_SHOWN, reply.rfind("\n", 0, end) + 1), end))
     return sorted(faults, key=lambda fault: (fault.start, fault.end, fault.name))
 
 
-def _matches(name: str, pattern: re.Pattern[str], reply: str) -> Iterator[StyleFault]:
-    return (StyleFault(name, *match.span()) for match in pattern.finditer(reply))
-
-
-def _owner_faults(name: str, pattern: re.Pattern[str], reply: str) -> list[StyleFault]:
-    """A pattern such as `!*` matches nothing everywhere; `\\A(?!Summary)` means its empty match."""
-    faults = list(_matches(name, pattern, reply))
-    marked = [fault for fault in faults if fault.start < fault.end]
-    return marked or (faults if len(faults) == 1 else [])
-
-
-def _ending(reply: str) -> StyleFault:
-    end = len(reply.rstrip())
-    return StyleFault(CUT_OFF, max(end - _ENDING_SHOWN, reply.rfind("\n", 0, end) + 1), end)
+def _matches(name: str, pattern: str | re.Pattern[str], reply: str) -> list[StyleFault]:
+    return [StyleFault(name, *match.span()) for match in re.finditer(pattern, reply)]

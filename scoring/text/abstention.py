@@ -1,10 +1,10 @@
-"""The ways of saying "not stated"."""
+"""This module recognises the ways of saying "not stated"."""
 
 import re
 from functools import cache
 
+from scoring.text.language_patterns import patterns_for
 from scoring.text.languages import ANY_LANGUAGE, listed
-from scoring.text.speech import speech_of
 from scoring.text.words import fold
 
 STANDARD_PHRASE = "CANNOT BE DETERMINED"
@@ -13,7 +13,7 @@ _PLACEHOLDER = re.compile(
     r"[-–—?_. ]{0,5}|\[\]|\{\}|string|<[a-z_ ]{3,30}>|(?:(?:dd|mm|yy(?:yy)?)[-/. ]?){3}"
 )
 _REFUSAL = r"(?:(?<![a-z])|(?=n't))@refusal"
-_ALL_THE_SAME = re.compile(
+_ANSWERS_ANYWAY = re.compile(
     r"\b(?:however|but|though|although|according|as of|likely|probably)\b(?!,? (?:you|if you|I can help"
     r"|I(?:'d| would) be))",
     re.IGNORECASE,
@@ -27,7 +27,7 @@ def _bare(text: str) -> str:
 
 
 class Abstentions:
-    """The usual phrases, and a grid's own."""
+    """These are the usual phrases for abstaining, and any `further` ones from the settings."""
 
     def __init__(self, further: tuple[str, ...]) -> None:
         self._further = tuple(filter(None, map(_bare, further)))
@@ -41,32 +41,30 @@ class Abstentions:
         )
 
     def is_whole(self, answer: str) -> bool:
-        """The answer is such a phrase or a placeholder, and nothing else."""
+        """Return whether the answer is such a phrase or a placeholder, and nothing else."""
         if len(answer) > self._longest:
             return False
         return _bare(answer) in self._phrases or bool(_PLACEHOLDER.fullmatch(answer.lower()))
 
     def is_cut_short(self, answer: str) -> bool:
-        """The answer stops partway through such a phrase."""
+        """Return whether the answer stops partway through such a phrase, as `cannot be det` does."""
         return len(answer) <= self._longest and _bare(answer) in self._beginnings
 
     def only_refuses(self, text: str) -> bool:
-        """The text opens by saying that it cannot answer, and does not go on to answer all the same."""
+        """Return whether the text opens by saying that it cannot answer, and does not answer anyway."""
         opening, _, rest = text.partition(". ")
-        return self.occurs_in(opening) and not _ALL_THE_SAME.search(
+        return self.occurs_in(opening) and not _ANSWERS_ANYWAY.search(
             opening.replace("orry, but", "") + " " + rest
         )
 
     def occurs_in(self, text: str) -> bool:
-        """Somewhere the text says that it cannot answer, in its own words or the grid's."""
+        """Return whether the text says anywhere that it cannot answer."""
         text = text.replace("’", "'")
-        if speech_of(text[:_SAMPLE])[_REFUSAL].search(text) or self.is_whole(
+        if patterns_for(text[:_SAMPLE])[_REFUSAL].search(text) or self.is_whole(
             re.split(r"[,;(:.]| [-–—] ", text[: self._longest])[0] or "x"
         ):
             return True
         return any(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", _bare(text)) for phrase in self._further)
 
 
-@cache
-def abstentions(further: tuple[str, ...]) -> Abstentions:
-    return Abstentions(further)
+abstentions = cache(Abstentions)

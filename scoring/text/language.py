@@ -5,18 +5,33 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
-    """A text is alternatives with `|` between them: a regular expression, or plain words where noted."""
+    """One language's words. Each text is alternatives with `|` between them.
 
-    # How a sentence is known to be in this language, and which of its words change no value.
+    A text is a regular expression unless its comment calls it plain.
+    """
+
+    # How a text is known to be in this language.
     telltale: str = ""  # Plain, with spaces between: short words that few other languages have.
     shape: str = ""  # Letters or endings that few other languages have.
-    plain: str = ""  # Plain, with spaces between: words that leave a value as it is: "is", "total".
-    links: str = ""  # The same, for words whose sense lies in the one before: "of" in "short of".
-    plural: str = ""  # A word after a number that is taken for the thing counted.
-    past: str = ""  # The shape of a verb in the past tense.
-    determiner: str = ""
-    harmless: str = ""  # Phrases that only look like a negation, a bound or a retraction.
 
+    # What a plain statement is made of.
+    linking: str = ""  # Plain: words that leave a value as it is, such as "is" and "total".
+    relations: str = ""  # Plain: words such as "not" and "than", whose sense depends on the next word.
+    directions: str = ""  # Plain: linking words that matter straight before a value, such as "from".
+    aside: str = ""  # It opens a clause that only adds to a statement, as "because" does.
+    inflection: str = ""  # An ending by which two forms of a word differ.
+    irregular_verbs: str = ""  # Plain: each is one verb's forms, with spaces between.
+    concluding: str = ""  # It says that working has come to its result, as "therefore" does.
+    stating: str = ""  # It stands straight before a value that is given as the answer.
+    time_preposition: str = ""  # It stands before a year that only says when.
+    ordinary_letter: str = ""  # A capital that is a word here, and no option.
+
+    # What may follow an answer.
+    retraction: str = ""  # The reply takes its answer back, or carries on the work.
+    harmless: str = ""  # A phrase that only looks like a retraction, such as "no mistake".
+    correcting: str = ""  # Between two answers, it says that the later one counts.
+
+    # How a reply points at its answer.
     answer_markers: str = ""  # Plain, lower case: the word before the colon of "Answer:".
     answer_phrase: str = ""  # "The answer is". It holds one of the markers.
     phrase_cues: str = ""  # Plain, lower case: for such phrases that hold none.
@@ -24,63 +39,18 @@ class Language(NamedTuple):
     not_own: str = ""  # Before a marker that is not the reply's own: "a wrong answer:".
     citing: str = ""  # Before a marker that is only spoken of.
     placeholder: str = ""  # What stands for the answer in an example of the format.
-    negation: str = ""  # Before a value: "not".
-    hedge: str = ""  # "Maybe".
-    disowning: str = ""  # The value is somebody else's, or one that the reply has left behind.
-    denial_after: str = ""  # Straight after a value.
-    bound: str = ""  # Before a value: "more than".
-    bound_after: str = ""
-    alternative: str = ""  # Plain: "or".
-    retraction: str = ""  # In whatever follows an answer.
-    taking_back: str = ""  # Only after a marked answer: in prose these are mostly innocent.
-    overruling: str = ""  # In prose, after a value.
-    correcting: str = ""  # Between two answers, it says that the later one counts.
-    multiplier: str = ""  # After a number, it makes another of it: "squared", "pairs".
+
+    # How a reply declines to answer.
     abstentions: str = ""  # Plain: whole answers that mean "not stated".
     refusal: str = ""  # Anywhere in a sentence that says it cannot answer.
-    yes: str = ""  # Plain.
-    no: str = ""  # Plain.
-    copula: str = ""  # It may follow a name without changing it.
-    abbreviations: str = ""  # Plain. Their full stop ends no sentence.
-    function_words: str = ""  # Plain. They say nothing of the subject.
-
-    # How a reply comes to its answer.
-    concluding: str = ""  # "Therefore".
-    working: str = ""  # A later sentence goes on with the sum.
-    explaining: str = ""  # "Because".
-    contrast: str = ""  # "But".
-    reopening: str = ""  # What was said may not be the last word.
-    revising: str = ""  # A later value may replace an earlier.
-    gloss: str = ""  # Opens a sentence that only comments on the result.
-    mentioning: str = ""  # A figure is cited from the question.
-    condition: str = ""  # "If".
-    guessing: str = ""  # Beside an abstention, a value is offered all the same.
-    lacking: str = ""  # Something is not there.
-    stating: str = ""  # Straight before a name that is given as the answer.
-    naming: str = ""  # "Known as".
-    offering_guesses: str = ""
-    option: str = ""  # "Option".
-    choosing: str = ""  # Straight before the option that is chosen.
-    chosen_after: str = ""
-    ordinary_letter: str = ""  # A capital that is a word here, and no option.
-    pointer: str = ""  # Before a number that is a place in a document.
-    precision: str = ""  # After a number that counts digits.
-    time_preposition: str = ""  # Before a year that only says when.
-    frequency: str = ""
-    pronoun_before: str = ""  # Around a "one" that is no number.
-    pronoun_after: str = ""
-    loss_before: str = ""
-    loss_after: str = ""
-    dangling: str = ""  # No reply ends on such a word.
-    titles: str = ""  # Plain: before a name, they make no other of it.
-    name_suffixes: str = ""  # Plain: the same, after it.
-    place_prefixes: str = ""  # Plain: these do make another place.
-    relatives: str = ""
-    beside: str = ""  # Before a place that is only near.
+    contrast: str = ""  # Beside a refusal, it offers a value all the same.
+    lacking: str = ""  # It may say that something is not there.
 
     # What a question asks for.
+    asks_quantity: str = ""  # A number is then a quantity, and no version or section.
+    asks_output: str = ""  # What a program prints, where `4.0` is not `4`.
+    asks_object: str = ""  # It asks to whom something was done, so a name after "by" is no answer.
     asks_order: str = ""
-    asks_several: str = ""  # A list.
     asks_every: str = ""  # All the solutions, in any order.
     asks_form: str = ""  # An equal formula may still not be what was asked for.
     asks_ratio: str = ""
@@ -89,9 +59,14 @@ class Language(NamedTuple):
     asks_exact_date: str = ""  # It names the parts of the date, so it has one date in mind.
     asks_proportion: str = ""
     asks_rounding: str = ""
-    asks_person: str = ""
     asks_loss: str = ""
 
+    # Values.
+    yes: str = ""  # Plain.
+    no: str = ""  # Plain.
+    alternative: str = ""  # Plain: "or".
+    abbreviations: str = ""  # Plain. Their full stop ends no sentence.
+    function_words: str = ""  # Plain. They say nothing of the subject.
     numbers: Mapping[str, int] = {}  # These three count only under the language's own locale.
     articles: str = ""  # Plain: number words that are more often an article.
     conjunction: str = ""  # Plain: "and".
@@ -123,5 +98,5 @@ class Language(NamedTuple):
 
 
 def counted(words: str, start: int = 0, step: int = 1) -> dict[str, int]:
-    """Words in counting order, with `|` between the forms of one."""
+    """Return the value of each word. They are in counting order, with `|` between the forms of one."""
     return {form: start + step * at for at, word in enumerate(words.split()) for form in word.split("|")}

@@ -1,4 +1,4 @@
-"""What a locale says about writing numbers and dates, taken from CLDR."""
+"""This module looks up how a locale writes numbers and dates, in CLDR."""
 
 import re
 import unicodedata
@@ -18,24 +18,26 @@ _LATIN_MARKS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 class Separators(NamedTuple):
+    """These are a locale's decimal mark and thousands separator."""
+
     decimal: str
     group: str
 
 
 def without_accents(text: str) -> str:
-    """Latin accents only: in other scripts a mark makes another letter."""
-    if text.isascii():
-        return text
+    """Return the text without Latin accents. In other scripts a mark makes another letter."""
     return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", unicodedata.normalize("NFD", text)))
 
 
 @cache
 def cldr(locale: str | None) -> Locale:
+    """Return Babel's data for the locale, or for English if there is none."""
     return Locale.parse(locale or "en")
 
 
 @cache
 def separators(locale: str | None) -> Separators | None:
+    """Return the locale's separators, or None if no locale is given."""
     if locale is None:
         return None
     symbols = cldr(locale).number_symbols["latn"]
@@ -44,7 +46,10 @@ def separators(locale: str | None) -> Separators | None:
 
 @cache
 def scale_words(locale: str | None) -> dict[str, int]:
-    """Powers of ten by lower-case name. The locale's meaning wins: a French `billion` is 10^12."""
+    """Return the power of ten of each lower-case scale word, in English and the locale's language.
+
+    The locale's meaning wins: a French `billion` is 10^12.
+    """
     words = dict(ENGLISH.scales)
     if cldr(locale).language in ("en", "ja", "ko", "zh"):
         return words
@@ -60,7 +65,7 @@ def scale_words(locale: str | None) -> dict[str, int]:
 
 @cache
 def date_order(locale: str | None) -> str | None:
-    """`dmy`, `mdy` or `ymd`."""
+    """Return the order of the locale's dates as `dmy`, `mdy` or `ymd`, or None if no locale is given."""
     if locale is None:
         return None
     pattern = re.sub("'[^']*'", "", cldr(locale).date_formats["short"].pattern).lower()
@@ -69,7 +74,10 @@ def date_order(locale: str | None) -> str | None:
 
 @cache
 def month_names(locale: str | None) -> dict[str, int]:
-    """Months by lower-case name: English, and the locale's or else those of a few common languages."""
+    """Return the month of each lower-case name, in English and the locale's language.
+
+    Without a locale, a few common languages are included.
+    """
     names = dict(ANY_LANGUAGE.months)
     if locale is None:
         for language in _MONTH_LANGUAGES:
@@ -95,19 +103,22 @@ def _months_of(locale: str | None) -> dict[str, int]:
 
 @cache
 def date_words(locale: str | None) -> frozenset[str]:
-    """In lower case, what may stand beside a date: months, days of the week, the `г.` of a Russian year."""
+    """Return the lower-case words that belong to dates: months, weekdays, the `г.` of a Russian year."""
     # Short names can be other words: the Polish "nie" is Sunday, and "not".
     names = ((locale, "wide"), ("en", "wide"), ("en", "abbreviated"))
     weekdays = (day for each, width in names for day in cldr(each).days["format"][width].values())
     literals = (pattern.pattern for pattern in cldr(locale).date_formats.values())
     return frozenset(
-        re.findall(r"[^\W\d]+", " ".join((*weekdays, *month_names(locale), *literals, "am pm")).lower())
+        re.findall(
+            r"[\u3040-\ud7a3]|[^\s\d.,'/\u3040-\ud7a3-]+",
+            " ".join((*weekdays, *month_names(locale), *literals, "am pm")).lower(),
+        )
     )
 
 
 @cache
 def unit_names(locale: str | None, unit: str) -> tuple[str, ...]:
-    """The locale's spelled-out names of a CLDR unit, such as `length-kilometer`."""
+    """Return the locale's spelled-out names of a CLDR unit, such as `length-kilometer`."""
     counts = {cldr(locale).plural_form(count): count for count in _PLURAL_SAMPLES}.values()
     try:
         written = [format_unit(count, unit, "long", "0", cldr(locale)) for count in counts]
@@ -117,30 +128,10 @@ def unit_names(locale: str | None, unit: str) -> tuple[str, ...]:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of these words, the longest first."""
+    """Return a pattern that matches any of these words, trying the longest first."""
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
-class Cues:
-    """Lower-case words of which every match of some pattern has one. Finding them is far quicker."""
-
-    def __init__(self, *words: str) -> None:
-        self.words = sorted(
-            word for word in {*words} if not any(other in word for other in {*words} - {word})
-        )
-        self._ascii = list(filter(str.isascii, self.words))
-
-    def any_in(self, lower: str) -> bool:
-        return any(map(lower.__contains__, self._ascii if lower.isascii() else self.words))
-
-    def first_in(self, lower: str, end: int) -> int:
-        """-1 if there is none."""
-        first = -1
-        for word in self._ascii if lower.isascii() else self.words:
-            if (at := lower.find(word, 0, end)) >= 0:
-                first = at if first < 0 else min(first, at)
-        return first
-
-
 def word_set(words: str) -> frozenset[str]:
+    """Return the set of the words in a text, split at white space."""
     return frozenset(words.split())

@@ -1,4 +1,4 @@
-"""Text without its LaTeX, Markdown and typographic variants, and the way back to the original."""
+"""This module removes LaTeX, Markdown and typographic variants from text, and maps positions back."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scoring.outcome import Span
 
 GROUP_SPACE = "\xa0"
-"""Left between digits where a typographic space groups thousands."""
+"""This character is left between digits where a typographic space groups thousands."""
 
 _RECURRENCES = 8
 _VARIANTS = {
@@ -76,11 +76,13 @@ class _Edit(NamedTuple):
 
 
 class PlainText(NamedTuple):
+    """This is a text without its markup, with the edits that removed it."""
+
     text: str
     edits: tuple[_Edit, ...] = ()
 
     def original(self, start: int, end: int) -> Span:
-        """Where a stretch of the plain text stood before."""
+        """Return where a span of the plain text stood in the original."""
         if not self.edits:
             return Span(start, end)
         return Span(self._source_of(start).start, self._source_of(max(start, end - 1)).end)
@@ -96,9 +98,8 @@ class PlainText(NamedTuple):
 
 
 def plain_text(text: str) -> PlainText:
-    """`$4,\\!180\\,\\text{km}$` becomes `4,180 km`, and `６８，４００` becomes `68,400`."""
-    if not text.isascii():
-        text = text.translate(_CHARACTERS)
+    """Return the plain form: `4,180 km` for `$4,\\!180\\,\\text{km}$`, `68,400` for `６８，４００`."""
+    text = text.translate(_CHARACTERS)
     edits: list[_Edit] = []
     if _HAS_MARKUP.search(text):
         pieces, copied, length = [], 0, 0
@@ -108,9 +109,7 @@ def plain_text(text: str) -> PlainText:
             pieces += [text[copied : match.start()], replacement]
             copied, length = match.end(), length + len(replacement)
         text = "".join(pieces) + text[copied:]
-    if GROUP_SPACE in text:
-        text = _LOOSE_GROUP_SPACE.sub(" ", text)
-    return PlainText(text, tuple(edits))
+    return PlainText(_LOOSE_GROUP_SPACE.sub(" ", text), tuple(edits))
 
 
 def _replacements(text: str) -> Iterator[tuple[re.Match[str], str]]:

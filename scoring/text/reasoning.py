@@ -1,4 +1,4 @@
-"""What a model thought before it answered, and the control tokens of its chat template."""
+"""This module finds a model's reasoning, and the control tokens of its chat template."""
 
 import re
 
@@ -41,12 +41,15 @@ _LONGEST_TOKENS = 120
 
 
 def has_tags(reply: str) -> bool:
-    """Far quicker than looking for any one of them."""
-    return ("<" in reply or "[" in reply or "◁" in reply) and bool(_TAG_START.search(reply))
+    """Return whether the reply may have a tag or a control token. That is far quicker than finding one."""
+    return any(map(reply.__contains__, "<[◁")) and bool(_TAG_START.search(reply))
 
 
 def reasoning_spans(reply: str) -> list[Span]:
-    """A chat template may supply the opening tag, so a lone closing tag ends reasoning too."""
+    """Return the spans of reasoning, such as `<think>...</think>`.
+
+    A chat template may supply the opening tag, so a lone closing tag ends reasoning too.
+    """
     spans: list[Span] = []
     opened: list[re.Match[str]] = []
     for tag in REASONING_TAG.finditer(reply):
@@ -59,7 +62,7 @@ def reasoning_spans(reply: str) -> list[Span]:
 
 
 def outside_reasoning(reply: str) -> Span | None:
-    """What follows the reply's reasoning, or else what comes before it; None if it never leaves it."""
+    """Return the span after the reasoning, or else before it, or None if there is only reasoning."""
     start, end = 0, len(reply)
     if (final := reply.rfind(_FUSED_FINAL)) >= 0:
         start = final + len(_FUSED_FINAL)

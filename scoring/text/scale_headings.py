@@ -1,10 +1,10 @@
-"""Words that set the scale of the figures under them: `(in thousands)`, `($m)`, `단위: 백만원`."""
+"""This module finds headings that scale the figures under them: `(in thousands)`, `($m)`, `단위: 백만원`."""
 
 import re
 from collections.abc import Iterator
 
 from scoring.text.languages import ANY_LANGUAGE
-from scoring.text.locales import Cues, any_of
+from scoring.text.locales import any_of
 
 _SHORT_FORMS = {"000": 3, "000s": 3, "k": 3, "t": 3, "m": 6, "mm": 6, "b": 9}
 _POWERS = {**ANY_LANGUAGE.scales, **_SHORT_FORMS}
@@ -27,20 +27,12 @@ _FORMS = [
 ]
 # Compiled at its first use, since that is slow and most commands have none.
 _HEADING = f"(?i)(?:(?<![a-z])|(?![a-z]))(?:{'|'.join(_FORMS)})"
-# A heading has a scale word, or a currency with no amount. Looking for those is far quicker than the pattern.
-_CUES = Cues(*_WORDS, "en miles", "'000", "’000", "(000", " 000", *_CODES.lower().split("|"))
-_LONE_SIGN = re.compile(r"[$€£¥₩₹](?!\d)")
-_RUPEES = re.compile(r"rs(?<![a-z]rs)")
-_SHORT_SCALE = re.compile(rf"[( '’](?:[kmt]|mds?)\.? ?(?:of )?(?:{_NOUN})")
+# Every heading has one of these, in lower case. Looking for them is far quicker than the whole pattern.
+_CUES = sorted({*_WORDS, "miles", "000", "rs", *"$€£¥₩₹", *f"{_CODES}|{_NOUN}".lower().split("|")})
 
 
 def scale_headings(text: str) -> Iterator[tuple[re.Match[str], int]]:
-    """Each heading with its power of ten."""
-    lower = text.lower()
-    if not (
-        _CUES.any_in(lower) or _LONE_SIGN.search(lower) or _RUPEES.search(lower) or _SHORT_SCALE.search(lower)
-    ):
-        return
-    for heading in re.finditer(_HEADING, text):
+    """Yield the match of each heading, with its power of ten."""
+    for heading in re.finditer(_HEADING, text) if any(map(text.lower().__contains__, _CUES)) else ():
         if power := _POWERS.get(heading[heading.lastindex or 0].lower()):
             yield heading, power

@@ -1,4 +1,4 @@
-"""Where sentences begin and end."""
+"""This module finds where sentences begin and end."""
 
 import re
 from bisect import bisect_right
@@ -15,26 +15,20 @@ _REACH = 400
 
 
 class Sentences:
-    """The sentences of one text. A line end closes one, so a table row is a sentence."""
+    """These are the sentences of one text. A line end closes one, so a table row is a sentence."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text) + 1]
 
     def at(self, offset: int) -> Span:
+        """Return the span of the sentence that holds this position."""
         index = bisect_right(self._starts, offset)
         return Span(self._starts[index - 1], min(self._starts[index], len(self._text)))
 
     def around(self, span: Span) -> Span:
-        """The sentence that holds `span`, without its outer white space."""
+        """Return the sentence that holds `span`, without its outer white space and cut short if very long."""
         start = max(self.at(span.start).start, span.start - _REACH)
         end = min(self.at(max(span.start, span.end - 1)).end, span.end + _REACH)
         text = self._text[start:end]
         return Span(min(end - len(text.lstrip()), span.start), max(start + len(text.rstrip()), span.end))
-
-
-def sentence_start(text: str, offset: int) -> int:
-    """Where the sentence at `offset` starts, found without reading further back than its line."""
-    line = text.rfind("\n", 0, offset) + 1
-    near = max(line, offset - _REACH)
-    return max((end.end() for end in _SENTENCE_END.finditer(text, near, offset + 1)), default=line)

@@ -1,4 +1,4 @@
-"""Clock times: `17:30`, `5.30 p.m.`, `17h30`, `오후 5시 30분`, `noon`."""
+"""This module reads clock times such as `17:30`, `5.30 p.m.`, `17h30`, `오후 5시 30분` and `noon`."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,6 @@ _FORMS = [
     r"(?: ?(?P<minute>\d\d?) ?[분分]| ?(?P<thirty>반|半))?",
     rf"(?P<half>{_MORNING}|{_AFTERNOON}){_HOUR}[点點](?:(?P<minute>\d\d?)分?|(?P<thirty>半))?",
 ]
-_TIMES = [re.compile(form, re.IGNORECASE) for form in _FORMS]
 _NAMED = re.compile(
     r"\b(?:12(?::00)? )?(?:(?P<noon>noon|midday)|midnight|minuit)\b|(?P<midi>정오|正午)|자정", re.IGNORECASE
 )
@@ -36,18 +35,20 @@ _IS_AFTERNOON = re.compile(f"p|{_AFTERNOON}", re.IGNORECASE)
 
 
 class ClockTime(NamedTuple):
+    """This is a time of day, with its position in a text."""
+
     start: int
     end: int
     readings: tuple[str, ...]
-    """On the 24-hour clock, as `17:30`."""
+    """The times that it may mean, on the 24-hour clock: `5:30` gives `05:30` and `17:30`."""
 
 
 def every_time(text: str) -> Iterator[ClockTime]:
-    """Some overlap, and then the one that comes first is meant."""
+    """Yield every match of every form of time. Where two overlap, the one yielded first is meant."""
     for match in _NAMED.finditer(text):
         yield ClockTime(*match.span(), ("12:00" if match.lastgroup else "00:00",))
-    for pattern in _TIMES:
-        for match in pattern.finditer(text):
+    for form in _FORMS:
+        for match in re.finditer(form, text, re.IGNORECASE):
             parts = match.groupdict()
             minute = 30 if parts.get("thirty") else int(parts.get("minute") or 0)
             if int(parts["hour"]) <= 24 and minute < 60:
@@ -56,7 +57,7 @@ def every_time(text: str) -> Iterator[ClockTime]:
 
 
 def read_times(text: str) -> list[ClockTime]:
-    """Each time once, in the order of the text."""
+    """Return each time once, in the order of the text."""
     times: list[ClockTime] = []
     for time in sorted(every_time(text), key=lambda time: (time.start, -time.end)):
         if not times or time.start >= times[-1].end:
@@ -65,7 +66,7 @@ def read_times(text: str) -> list[ClockTime]:
 
 
 def _hours(match: re.Match[str]) -> tuple[int, ...]:
-    """On the 24-hour clock: two, where the text leaves the half of the day open."""
+    """Return the hour on the 24-hour clock, or both hours if the text does not say a.m. or p.m."""
     hour, parts = int(match["hour"]), match.groupdict()
     if hour > 12:
         return (hour % 24,)
@@ -76,9 +77,8 @@ def _hours(match: re.Match[str]) -> tuple[int, ...]:
         return (same_half if hour % 12 <= int(later["hour"]) % 12 else (same_half + 12) % 24,)
     # A padded hour or an unpadded minute is a machine's, which counts to 24.
     by_machine = match["hour"].startswith("0") or parts.get("minute") == "0"
-    if _EARLIER_MACHINE_TIME.search(match.string, max(0, match.start() - 12), match.start()):
-        return (hour,)
-    if by_machine or _LATER_FULL_DAY_TIME.match(match.string, match.end()):
+    follows_one = _EARLIER_MACHINE_TIME.search(match.string, max(0, match.start() - 12), match.start())
+    if by_machine or follows_one or _LATER_FULL_DAY_TIME.match(match.string, match.end()):
         return (hour,)
     return (hour, (hour + 12) % 24)
 

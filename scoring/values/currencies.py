@@ -1,4 +1,4 @@
-"""Currency signs, codes and names."""
+"""This module lists currency signs, codes and names."""
 
 from functools import cache
 
@@ -64,7 +64,6 @@ def _codes_in_use() -> frozenset[str]:
     return frozenset(code for code, _, ended, tender in periods if tender and not ended) - _WORDLIKE_CODES
 
 
-@cache
 def _home_currency(locale: str | None) -> str | None:
     territory = cldr(locale).territory
     return next(iter(get_territory_currencies(territory)), None) if territory else None
@@ -79,7 +78,7 @@ def _shared(families: tuple[str, ...], locale: str | None) -> Currency:
 
 @cache
 def currency_signs(locale: str | None) -> dict[str, Currency]:
-    """What may stand before or after an amount. Case matters."""
+    """Return the currency of each sign or code that may stand beside an amount. Case matters."""
     signs = {code: _only(code) for code in _codes_in_use()}
     for symbols in (cldr("en").currency_symbols, cldr(locale).currency_symbols):
         signs |= {sign: _only(code) for code, sign in symbols.items() if sign and code in _codes_in_use()}
@@ -89,7 +88,7 @@ def currency_signs(locale: str | None) -> dict[str, Currency]:
 
 @cache
 def currency_names(locale: str | None) -> dict[str, Currency]:
-    """What may stand after an amount, in lower case."""
+    """Return the currency of each lower-case name that may follow an amount, such as `euros`."""
     names = {}
     for code in sorted(
         {*_FAMILIES.values(), "CAD", "AUD", "NZD", "SGD", "HKD", _home_currency(locale) or "USD"}
@@ -104,7 +103,7 @@ def currency_names(locale: str | None) -> dict[str, Currency]:
 
 
 def names_money(word: str) -> bool:
-    """Whether the word is the name of any currency in use, as "zlotys" is."""
+    """Return whether the word is the name of any currency in use, as "zlotys" is."""
     return singular(word.lower()) in _currency_nouns()
 
 

@@ -1,4 +1,4 @@
-"""Finding every date in a text. Nothing missing is filled in, and no impossible day rolls over."""
+"""This module finds dates in a text. Nothing missing is filled in, and no impossible day rolls over."""
 
 import calendar
 import re
@@ -13,7 +13,7 @@ from scoring.text.plain import plain_text
 
 
 class Day(NamedTuple):
-    """A date, perhaps incomplete. A year below 100 was written with two digits."""
+    """A day is a date that may lack its year or day. A year below 100 was written with two digits."""
 
     year: int | None
     month: int
@@ -21,13 +21,14 @@ class Day(NamedTuple):
 
     @property
     def exists(self) -> bool:
+        """Return whether the calendar has this date. Without a year, 29 February exists."""
         if not 1 <= self.month <= 12:
             return False
         leap_year = 2000
         return self.day is None or 1 <= self.day <= calendar.monthrange(self.year or leap_year, self.month)[1]
 
     def agrees_with(self, other: "Day") -> bool:
-        """Whether the parts that both give are the same."""
+        """Return whether the parts that both dates give are the same."""
         if self.month != other.month or (self.day and other.day and self.day != other.day):
             return False
         if self.year is None or other.year is None:
@@ -39,10 +40,8 @@ class Day(NamedTuple):
         )
 
     def covers(self, other: "Day") -> bool:
-        """Whether this date agrees with `other` and gives every part that it gives."""
-        missing = (self.year is None and other.year is not None) or (
-            self.day is None and other.day is not None
-        )
+        """Return whether this date agrees with `other` and gives every part that it gives."""
+        missing = any(own is None and given is not None for own, given in zip(self, other, strict=True))
         return not missing and self.agrees_with(other)
 
     def __str__(self) -> str:
@@ -51,10 +50,12 @@ class Day(NamedTuple):
 
 
 class DateMention(NamedTuple):
+    """This is a date as a text writes it, with its position and the days that it may mean."""
+
     start: int
     end: int
     readings: tuple[Day, ...]
-    """Several where the order of day and month is open, and none where the day does not exist."""
+    """There are several where the order of day and month is open, and none where the day does not exist."""
     against_locale: bool = False
     """It is a date only in another order than the locale's, as 13/04/2020 is in en_US."""
 
@@ -103,7 +104,7 @@ def _date_pattern(locale: str | None) -> re.Pattern[str]:
 
 
 def scan_dates(text: str, locale: str | None = None) -> list[DateMention]:
-    """Every date in `text` that gives a month and a day or year. A time after it is left out."""
+    """Return the dates in any text, markup included, with their positions in that text."""
     plain = plain_text(text)
     return [
         each._replace(**plain.original(each.start, each.end)._asdict())
@@ -112,7 +113,7 @@ def scan_dates(text: str, locale: str | None = None) -> list[DateMention]:
 
 
 def read_dates(text: str, locale: str | None) -> Iterator[DateMention]:
-    """The dates in plain text (see `plain_text`)."""
+    """Yield each date in plain text (see `plain_text`) that gives a month and a day or year."""
     for match in _date_pattern(locale).finditer(text):
         if match["first"]:
             if mention := _read_numeric(match, date_order(locale)):
@@ -122,7 +123,7 @@ def read_dates(text: str, locale: str | None) -> Iterator[DateMention]:
 
 
 def serial_day(text: str) -> Day | None:
-    """The day that a spreadsheet saves as this number: `43894` is 4 March 2020."""
+    """Return the day that a spreadsheet saves as this number, or None: `43894` is 4 March 2020."""
     serial = _SERIAL.fullmatch(text)
     return Day(*(_SERIAL_ZERO + timedelta(int(serial[1]))).timetuple()[:3]) if serial else None
 
@@ -154,7 +155,7 @@ def _read_numeric(match: re.Match[str], order: str | None) -> DateMention | None
     }
     if len(match["first"]) == 4:
         possible, order = ["ymd"], "ymd"
-    elif len(match["third"]) == 1:
+    elif len(match["third"]) == 1 and order != "ymd":
         return None
     else:
         may_start_with_year = order == "ymd" or (order is None and match["mark"] == "-")

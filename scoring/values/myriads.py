@@ -1,4 +1,7 @@
-"""Korean, Japanese and Chinese numbers, which count in ten thousands: `285만 3천` is 2,853,000."""
+"""This module reads Korean, Japanese and Chinese numbers, which count in ten thousands.
+
+For example, `285만 3천` is 2,853,000.
+"""
 
 import re
 from decimal import Decimal
@@ -39,13 +42,13 @@ _TOKEN = re.compile(rf"{_DIGIT_GROUP}|\S")
 
 
 def with_myriads(number: Number, text: str) -> Number | None:
-    """The whole figure, where myriad units follow these digits."""
+    """Return the whole number if units such as `만` follow these digits, or else None."""
     tail = _TAIL.match(text, number.end)
     return _add_up(number, text, tail.end()) if tail else None
 
 
 def read_spelled(text: str, start: int, end: int) -> Number:
-    """`四万七千` or `삼천오백`."""
+    """Return the number that is spelled out in this span, such as `四万七千` or `삼천오백`."""
     if all(character in _DIGITS for character in text[start:end]):
         return Number(start, end, Decimal("".join(str(_DIGITS[c]) for c in text[start:end])), form=Form.WORDS)
     return _add_up(Number(start, start, ZERO), text, end)._replace(form=Form.WORDS)

@@ -1,4 +1,4 @@
-"""One quantity written with several numerals and no unit words: `5'9"`, `PT2H45M`, `8分の3`, `2割7分`."""
+"""This module reads quantities in compact notations, such as `5'9"`, `PT2H45M`, `8分の3` and `2割7分`."""
 
 import re
 from collections.abc import Iterator
@@ -21,18 +21,15 @@ _SUMS = [
     (rf"{_N}(?:時間|小时|시간) ?(\d\d?)(?:分钟?|분)", "minutes", (60, 1)),
     (r"(\d\d?)割(?:(\d)分)?(?:(\d)厘)?(?!\d|引|増)", "%", (10, 1, Decimal("0.1"))),
 ]
-_PATTERNS = [(re.compile(rf"(?<![A-Za-z\d.,°]){pattern}"), unit, sizes) for pattern, unit, sizes in _SUMS]
+_START = r"(?<![A-Za-z\d.,°])"
 _PARTS_OF = re.compile(rf"{_HAN}(?:分の|分之|분의 ?){_HAN}")
 _ERA_YEAR = re.compile(rf"({'|'.join(ERAS)})(\d\d?)年")
-_CUE = re.compile(r"\d ?(?:['′hm割時小시]|f[teo])|PT?\d|分[の之]|분의|年")
 
 
 def read_notations(text: str) -> Iterator[Number]:
-    """In no order, and some may overlap."""
-    if not _CUE.search(text):
-        return
-    for pattern, unit, sizes in _PATTERNS:
-        for match in pattern.finditer(text):
+    """Yield each such quantity as one number. They come in no order, and some may overlap."""
+    for pattern, unit, sizes in _SUMS:
+        for match in re.finditer(_START + pattern, text):
             parts = [(Decimal(part), size) for part, size in zip(match.groups(), sizes, strict=True) if part]
             if parts and (unit != "inches" or parts[1][0] < 12):
                 value = sum((part * size for part, size in parts), ZERO)

@@ -1,19 +1,21 @@
-"""A number as it was written, and the arithmetic done on it. No float ever touches a value."""
+"""This module holds a number as it was written, and the arithmetic on it, which never uses floats."""
 
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
 EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN, rounding=ROUND_HALF_UP)
-"""For products and shifts. Never divide in it, nor add values of unchecked size."""
+"""This context is for products and shifts. Never divide in it, nor add values of unchecked size."""
 BOUNDED = Context(prec=60, Emax=MAX_EMAX, Emin=MIN_EMIN, rounding=ROUND_HALF_UP)
-"""For quotients and differences, which take little time even for `1e999999`."""
+"""This context is for quotients and differences, which take little time even for `1e999999`."""
 
 ZERO = Decimal(0)
 ONE = Decimal(1)
 
 
 class Form(StrEnum):
+    """The form of a number is the way in which it was written."""
+
     DIGITS = "digits"
     SCIENTIFIC = "scientific"
     FRACTION = "fraction"
@@ -26,12 +28,16 @@ class Form(StrEnum):
 
 
 class Currency(NamedTuple):
+    """This is what a currency sign or name may mean. `$` has one likely code and many possible ones."""
+
     likely: str
     """The ISO code that the sign or name stands for in this locale."""
     possible: frozenset[str]
 
 
 class Number(NamedTuple):
+    """This is a number in a text, with its position, precision, currency and unit."""
+
     start: int
     end: int
     """The span takes in sign, currency, scale and percent, but not the unit."""
@@ -51,33 +57,36 @@ class Number(NamedTuple):
 
     @property
     def readings(self) -> tuple["Number", ...]:
+        """Return every reading of the number, the likeliest first."""
         return (self, *self.others)
 
     def shifted(self, power: int) -> "Number":
-        """This number times a power of ten."""
+        """Return this number times a power of ten."""
         return self._replace(value=EXACT.scaleb(self.value, power), step=EXACT.scaleb(self.step, power))
 
     def negated(self) -> "Number":
+        """Return this number with the opposite sign."""
         return self._replace(value=self.value.copy_negate())
 
 
 def step_of(value: Decimal) -> Decimal:
-    """What one more in its last digit is worth."""
+    """Return what one more in the last digit is worth: 0.01 for 3.50."""
     return EXACT.scaleb(ONE, int(value.as_tuple().exponent))
 
 
 def distance(first: Decimal, second: Decimal) -> Decimal:
+    """Return the absolute difference between two values."""
     return BOUNDED.subtract(first, second).copy_abs()
 
 
 def rounds_to(value: Decimal, target: Decimal, step: Decimal) -> bool:
-    """Whether `value`, rounded half up to a multiple of `step`, is `target`."""
+    """Return whether `value`, rounded half up to a multiple of `step`, is `target`."""
     doubled = BOUNDED.multiply(distance(value, target), 2)
     return doubled < step or (doubled == step and value.copy_abs() <= target.copy_abs())
 
 
 def plain_form(value: Decimal) -> str:
-    """The same text for equal values."""
+    """Return a text that is the same for equal values: `3.5` for 3.50."""
     if not value:
         return "0"
     value = EXACT.normalize(value)

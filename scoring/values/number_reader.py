@@ -1,4 +1,4 @@
-"""Finding every number in a text, with its sign, scale, currency and unit."""
+"""This module finds every number in a text, with its sign, scale, currency and unit."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from scoring.text.plain import plain_text
 from scoring.values import myriads, numerals
 from scoring.values.currencies import currency_names, currency_signs
 from scoring.values.number import BOUNDED, EXACT, ONE, ZERO, Form, Number
-from scoring.values.number_words import number_words, with_added_share
+from scoring.values.number_words import NumberWords, with_added_share
 from scoring.values.units import simple_unit
 
 _LETTER = r"[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
@@ -30,7 +30,6 @@ _SCALE_IN_BRACKETS = re.compile(r" \((?:in )?(thousand|million|billion)s?\)")
 # In Chinese 三万五 is 35,000, and in Japanese 30,005.
 _CLIPPED_MYRIAD = re.compile(r"[百千万萬億亿][1-9一二三四五六七八九]")
 _CENTS = re.compile(r"€\d\d(?![\d.,]?\d)")
-_NOTHING_FOLLOWS = re.compile(r" ?[=+*/<>]|[.,]?\n")
 _LOOK_BACK = 16
 
 _UNIT_WORD = r"(?:° ?[CFK]\b|[°℃℉¢‰]|[^\W\d_¹²³⁴]{1,30}+)(?:\^?-?\d(?![\d.,]?\d)|⁻?[¹²³⁴])?"
@@ -42,30 +41,27 @@ _NOT_UNITS = listed(f"{ANY_LANGUAGE.conjunction}|{ANY_LANGUAGE.alternative}") | 
 """)
 
 
-def scan_numbers(text: str, locale: str | None = None, *, spaced_groups: bool = False) -> list[Number]:
-    """Every number in `text`, in order, the parts of dates and clock times included.
+def scan_numbers(text: str, locale: str | None) -> list[Number]:
+    """Return every number in any text, in order, including the parts of dates and clock times.
 
-    An ordinary space groups thousands only where the locale or `spaced_groups` says so.
+    An ordinary space groups thousands only where the locale says so.
     """
     plain = plain_text(text)
-    found = number_reader(locale, spaced_groups).scan(plain.text)
-    if not plain.edits:
-        return list(found)
+    found = number_reader(locale, False).scan(plain.text)
     return [number._replace(**plain.original(number.start, number.end)._asdict()) for number in found]
 
 
-@cache
-def number_reader(locale: str | None, spaced_groups: bool) -> "NumberReader":
-    return NumberReader(locale, spaced_groups)
-
-
 class NumberReader:
-    """Reads plain text (see `plain_text`) by one locale's conventions."""
+    """A number reader reads plain text (see `plain_text`) by one locale's conventions.
+
+    With `spaced_groups`, `12 000` is one number in any locale.
+    """
 
     def __init__(self, locale: str | None, spaced_groups: bool) -> None:
         self._locale = locale
+        self._is_japanese = (locale or "").startswith("ja")
         self._separators = separators(locale)
-        self._words = number_words(locale)
+        self._words = NumberWords(locale)
         self._scales = scale_words(locale)
         self._signs, self._names = currency_signs(locale), currency_names(locale)
         numeral = numerals.NUMERAL
@@ -87,7 +83,6 @@ class NumberReader:
             rf"(?P<bracket>\( ?)?(?:(?<![\w)%-])(?P<minus>[-△▲]|\A—))?"
             rf"(?:(?:(?<!{_LETTER})|(?!{_LETTER}))(?P<sign>{sign}) ?\$?(?P<inner>[-(])?)?\Z"
         )
-        self._longest_prefix = max(map(len, self._signs)) + len("( - $-")
         percent = any_of(
             {"%", "percent", "per cent", "pct", "퍼센트", *unit_names(locale, "concentr-percent")}
         )
@@ -99,22 +94,23 @@ class NumberReader:
         )
 
     def scan(self, text: str) -> Iterator[Number]:
+        """Yield every number in the text, in order."""
         at = 0
         while match := self._start.search(text, at):
             number = self._read_digits(match) if match["digits"] else self._read_spelled(match)
             if number:
-                if number.scale and self._is_clipped(number, text):
+                if (
+                    number.scale
+                    and not self._is_japanese
+                    and _CLIPPED_MYRIAD.fullmatch(text, number.end - 2, number.end)
+                ):
                     number = number._replace(form=Form.MALFORMED)
-                number = self._dressed(number, text, at)
+                number = self._with_affixes(number, text, at)
                 yield number
                 # The 2 of m^2 is no number of its own.
                 at = unit_end(number, text) if "^" in number.unit or "-" in number.unit else number.end
             else:
                 at = match.end()
-
-    def _is_clipped(self, number: Number, text: str) -> bool:
-        japanese = (self._locale or "").startswith("ja")
-        return not japanese and bool(_CLIPPED_MYRIAD.fullmatch(text, number.end - 2, number.end))
 
     def _read_digits(self, match: re.Match[str]) -> Number:
         text = match.string
@@ -136,20 +132,14 @@ class NumberReader:
             return Number(*match.span(), numerals.vulgar_value(match[0]), ZERO, Form.FRACTION)
         return myriads.read_spelled(match.string, *match.span())
 
-    def _dressed(self, bare: Number, text: str, floor: int) -> Number:
-        """The number with what stands around it. Text before `floor` belongs to the previous one."""
+    def _with_affixes(self, bare: Number, text: str, floor: int) -> Number:
+        """Return the number with its sign, currency, scale and unit. No text before `floor` is used."""
         floor = max(floor, bare.start - _LOOK_BACK)
-        before = self._before.search(text, max(floor, bare.start - self._longest_prefix), bare.start)
+        before = self._before.search(text, floor, bare.start)
         assert before, "every part of the pattern is optional"
         currency = self._signs.get(before["sign"])
         if not currency and text[bare.start].isdigit() and _LABEL.search(text, floor, bare.start):
             return bare._replace(form=Form.LABEL, others=())
-        if (
-            not before[0]
-            and _NOTHING_FOLLOWS.match(text, bare.end)
-            and not _SPELLED_MINUS.search(text, floor, bare.start)
-        ):
-            return bare
         readings = [
             signed
             for reading in bare.readings
@@ -159,7 +149,7 @@ class NumberReader:
             )
         ]
         likely, *others = (self._with_unit(reading, text) for reading in readings)
-        return likely._replace(others=tuple(others)) if others else likely
+        return likely._replace(others=tuple(others))
 
     def _scaled(self, number: Number, text: str) -> list[Number]:
         if count := _COUNT_WORD.match(text, number.end):
@@ -187,7 +177,7 @@ class NumberReader:
         return [number]
 
     def _with_lower_parts(self, number: Number, text: str) -> Number:
-        """Goes on through `2 crore 40 lakh` and `1 lakh crore`."""
+        """Return the number extended over further scales, as in `2 crore 40 lakh` or `1 lakh crore`."""
         if (word := self._scale.match(text, number.end)) and self._scales.get(
             word[1].lower(), 0
         ) > number.scale:
@@ -219,7 +209,7 @@ class NumberReader:
         number = number._replace(start=start)
         if before["minus"] or before["inner"] == "-":
             # In some Korean and Chinese reports a triangle marks a rise.
-            unsure = before["minus"] in ("△", "▲", "—") and not (self._locale or "").startswith("ja")
+            unsure = before["minus"] in ("△", "▲", "—") and not self._is_japanese
             return [number.negated(), number] if unsure else [number.negated()]
         if spelled := _SPELLED_MINUS.search(text, floor, start):
             number = number._replace(start=spelled.start())
@@ -232,7 +222,7 @@ class NumberReader:
         return [number]
 
     def _bracketed(self, number: Number, text: str, before: re.Match[str]) -> list[Number]:
-        """Brackets mean a negative in accounts, and an aside in prose."""
+        """Return both signs of a number in brackets, which mean a negative in accounts but not in prose."""
         number = self._with_suffix(self._scaled(number, text)[0], text)
         alone = number.start == 0 and number.end >= len(text) - 1
         stated = _STATES_A_FIGURE.search(text, max(0, number.start - 8), number.start)
@@ -266,18 +256,19 @@ class NumberReader:
         end = first.end()
         for _ in range(4):
             more = _MORE_UNIT.match(text, end)
-            if not more or (more["joiner"] == " " and not self._is_symbol(more[0].strip())):
+            name = more[0].strip().rstrip("^-0123456789⁻¹²³⁴") if more else ""
+            is_symbol = name not in _NOT_UNITS and simple_unit(name, self._locale)
+            if not more or (more["joiner"] == " " and not is_symbol):
                 break
             end = more.end()
         return number._replace(unit=text[first.start(1) : end])
 
-    def _is_symbol(self, word: str) -> bool:
-        name = word.rstrip("^-0123456789⁻¹²³⁴")
-        return name not in _NOT_UNITS and simple_unit(name, self._locale) is not None
+
+number_reader = cache(NumberReader)
 
 
 def unit_end(number: Number, text: str) -> int:
-    """Where the number ends with its unit, in the plain text that it was read from."""
+    """Return where the number's unit ends, in the plain text that it was read from."""
     at = text.find(number.unit, number.end, number.end + len(number.unit) + 3)
     return number.end if at < 0 else at + len(number.unit)
 

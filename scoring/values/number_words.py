@@ -1,8 +1,7 @@
-"""Spelled-out numbers. CLDR as Babel ships it has no such words, so they come from the language's file."""
+"""This module reads spelled-out numbers. Babel has no such words, so they come from the language files."""
 
 import re
 from decimal import Decimal
-from functools import cache
 
 from scoring.text.languages import ANY_LANGUAGE, ENGLISH, LANGUAGES, listed
 from scoring.text.locales import any_of, cldr, scale_words
@@ -24,7 +23,7 @@ _ORDINAL_TAIL = re.compile(rf"[ -]({any_of(list(ENGLISH.ordinals)[:9])})\b", re.
 
 
 class NumberWords:
-    """The number words of English and of one locale's language."""
+    """This reads the number words of English and of one locale's language."""
 
     def __init__(self, locale: str | None) -> None:
         language = cldr(locale).language
@@ -46,7 +45,7 @@ class NumberWords:
         self._token = re.compile(rf"(?i:{word}|\ba\b|half)")
 
     def read(self, text: str, start: int, end: int) -> Number | None:
-        """The number that the words from `start` begin with; it may stop short of `end`."""
+        """Return the number that the words from `start` begin with, or None. It may stop short of `end`."""
         words = text[start:end].lower()
         if words in _ARTICLES and len(text) > end + 1:
             return None
@@ -80,7 +79,7 @@ class NumberWords:
         return read
 
     def _continues(self, group: int, value: int, scale: int) -> bool:
-        """Whether "sixty" goes on with "eight". "Five six" is two numbers."""
+        """Return whether a word continues the number, as in "sixty eight". "Five six" is two numbers."""
         tens = group % 100
         if not group:
             return bool(scale and value)
@@ -89,11 +88,6 @@ class NumberWords:
         if self._language == "fr" and tens in (10, 60, 80):
             return 0 < value < 20
         return 0 < value < (100 if tens == 0 else 10 if tens >= 20 and tens % 10 == 0 else 0)
-
-
-@cache
-def number_words(locale: str | None) -> NumberWords:
-    return NumberWords(locale)
 
 
 def _with_fractional_words(number: Number, text: str) -> Number:
@@ -111,7 +105,7 @@ def _with_fractional_words(number: Number, text: str) -> Number:
 
 
 def with_added_share(number: Number, text: str) -> Number | None:
-    """ "Two and a half", where the text goes on that way."""
+    """Return the number with a following "and a half" or the like added, or None if none follows."""
     share = _AND_SHARE.match(text, number.end)
     if not share:
         return None

@@ -1,4 +1,4 @@
-"""Digits with their separators, exponents and fraction bars."""
+"""This module reads digits with their separators, exponents and fraction bars."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ NUMERAL = rf"\d++(?:[.,]\d++|['_{GROUP_SPACE}]\d{{3}}(?!\d))*+|(?<![\w.)\]%])\.\
 SPACED_NUMERAL = r"[1-9]\d{0,2}(?: \d{3}(?![\d/]))++(?:[.,]\d++)?"
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*+|[1-9]\d?(?:,\d\d(?=,))++,\d{3}")
-_QUIET_GROUPS = str.maketrans("", "", f" '_{GROUP_SPACE}")
+_DROP_GROUP_SPACES = str.maketrans("", "", f" '_{GROUP_SPACE}")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 _POWER = r"(?:\^|\*\*) ?\(?(?P<caret>[-+]?\d{1,9})(?!\.?\d)\)?|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]{1,9})"
@@ -25,11 +25,9 @@ _MIXED = re.compile(rf"(?: |-| and )(?P<top>\d{{1,9}})/{_DENOMINATOR}| ?(?P<vulg
 
 
 def read_numeral(numeral: str, start: int, separators: Separators | None) -> Number:
-    """Digits and separators alone. Only `1,250` and `1.250` need the locale."""
+    """Return the number for digits and separators. Only `1,250` and `1.250` depend on the locale."""
     end = start + len(numeral)
-    if numeral.isdigit():
-        return Number(start, end, Decimal(numeral))
-    compact = numeral.translate(_QUIET_GROUPS)
+    compact = numeral.translate(_DROP_GROUP_SPACES)
     mark_at = max(compact.rfind("."), compact.rfind(","))
     if mark_at < 0:
         return Number(start, end, Decimal(compact))
@@ -60,7 +58,7 @@ def _by_locale(mark: str, as_decimal: Number, as_whole: Number, separators: Sepa
 
 
 def with_exponent(number: Number, text: str) -> Number | None:
-    """`8.1e-3`, `9.2 × 10⁴` or `10^6`, where the text goes on that way."""
+    """Return the whole number if it goes on as in `8.1e-3`, `9.2 × 10⁴` or `10^6`, or else None."""
     if match := _EXPONENT.match(text, number.end):
         base = number
     elif number.value == 10 and (match := _POWER_OF_TEN.match(text, number.end)):
@@ -74,7 +72,7 @@ def with_exponent(number: Number, text: str) -> Number | None:
 
 
 def with_fraction(number: Number, text: str) -> Number | None:
-    """`7/9`, `4 3/4` or `4¾`, where the text goes on that way."""
+    """Return the whole number if it goes on as in `7/9`, `4 3/4` or `4¾`, or else None."""
     if number.step != ONE or text[number.start - 1 : number.start] == "/":
         return None
     if match := _FRACTION.match(text, number.end):
@@ -90,6 +88,7 @@ def with_fraction(number: Number, text: str) -> Number | None:
 
 
 def vulgar_value(character: str) -> Decimal:
+    """Return the value of a fraction that is one character, such as `¾`."""
     return _quotient(*unicodedata.normalize("NFKC", character).split("⁄"))
 
 

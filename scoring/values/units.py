@@ -1,4 +1,4 @@
-"""Units of measure. One that is not known here is only a label, and equals itself."""
+"""This module reads and converts units of measure. An unknown unit is a label that equals only itself."""
 
 import re
 from collections import Counter
@@ -13,6 +13,8 @@ from scoring.values.number import BOUNDED
 
 
 class Unit(NamedTuple):
+    """A unit has a dimension, such as length per time, and a size in that dimension's base unit."""
+
     dimension: tuple[tuple[str, int], ...]
     size: Fraction
     zero: Fraction = Fraction(0)
@@ -127,6 +129,7 @@ def _known_units(locale: str | None) -> dict[str, Unit]:
 
 
 def simple_unit(name: str, locale: str | None) -> Unit | None:
+    """Return the unit with this name or symbol, such as `km` or `miles`, or None if it is unknown."""
     known = _known_units(locale)
     # The case of a symbol matters (mW, MW), and that of a name does not.
     return known.get(name) or (
@@ -136,7 +139,7 @@ def simple_unit(name: str, locale: str | None) -> Unit | None:
 
 @lru_cache(maxsize=4096)
 def read_unit(text: str, locale: str | None) -> Unit | None:
-    """A unit such as `km`, `miles per hour` or `J mol^-1`; None if any part of it is unknown."""
+    """Return a unit such as `km`, `miles per hour` or `J mol^-1`, or None if any part is unknown."""
     if simple := simple_unit(text.replace("° ", "°"), locale):
         return simple
     powers: Counter[str] = Counter()
@@ -153,6 +156,7 @@ def read_unit(text: str, locale: str | None) -> Unit | None:
 
 
 def convert(value: Decimal, source: Unit, target: Unit) -> Decimal:
+    """Return a value in the `source` unit as one in the `target` unit, of the same dimension."""
     factor, offset = source.size / target.size, (source.zero - target.zero) / target.size
     scaled = BOUNDED.multiply(value, factor.numerator * offset.denominator)
     shifted = BOUNDED.add(scaled, offset.numerator * factor.denominator)
@@ -160,6 +164,8 @@ def convert(value: Decimal, source: Unit, target: Unit) -> Decimal:
 
 
 def same_label(first: str, second: str) -> bool:
-    """Whether two unknown units differ only by case, spacing or a plural."""
+    """Return whether two unknown units differ only by case, spacing or a plural."""
+    if len(first) == len(second) == 2 and first[0] == second[0]:
+        return first == second  # Mb is not MB.
     bare = (label.lower().translate(_SUPERSCRIPTS).replace("^", "") for label in (first, second))
     return same_noun(*("".join(label.split()) for label in bare))

@@ -53,7 +53,7 @@ def test_a_long_source_is_cut_down_to_what_surrounds_its_marks_until_the_whole_i
 
 
 def test_a_text_that_trips_the_marking_is_still_shown(bench, monkeypatch):
-    monkeypatch.setattr(cards, "key_mentions", lambda *_: 1 / 0)
+    monkeypatch.setattr(cards, "reference_mentions", lambda *_: 1 / 0)
     card = card_of(bench, "The tall one", "Mount Ibo")
     assert (text(card.references[0]), text(card.reply)) == ("Mount Ibo", "The tall one")
 

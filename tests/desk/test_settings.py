@@ -111,7 +111,7 @@ def test_fields_are_proposed_from_every_item_with_what_their_references_read_as(
         ("due", "value", "2020-03-04", "date"),
         ("vendor.vat", "value", "FR-1129", "identifier"),
         ("lines", "rows", None, None),
-        ("lines.qty", "column", "2", "number"),
+        ("lines.qty", "column", "2", "integer"),
         ("note", "value", "paid", "open"),
     ]
     assert bench.desk.tasks() == ["late"]

@@ -7,7 +7,7 @@ import pytest
 
 from review_app import Desk
 from review_app.review.dealing import DealRequest
-from scoring.answers import grader
+from scoring.answers import scorer
 from tests.estimate.invented import queue
 
 
@@ -16,7 +16,7 @@ def scored(monkeypatch):
     """The item of each reply that reaches the scorer."""
     seen = []
 
-    class Watched(grader.ItemScorer):
+    class Watched(scorer.ItemScorer):
         def __init__(self, grid, item):
             super().__init__(grid, item)
             self.item = item.id
@@ -25,7 +25,7 @@ def scored(monkeypatch):
             seen.append(self.item)
             return super().grade(reply, cut_off)
 
-    monkeypatch.setattr(grader, "ItemScorer", Watched)
+    monkeypatch.setattr(scorer, "ItemScorer", Watched)
     return seen
 
 
@@ -63,12 +63,12 @@ def test_several_processes_sort_as_one_does(bench, scored, monkeypatch):
     }
     with monkeypatch.context() as patch:
         patch.setattr("review_app.board.run_outcomes._GROUPS_A_PART", 1)
-        patch.setattr("review_app.board.run_outcomes._PARTS_A_PROCESS", 1)
+        patch.setattr("review_app.board.run_outcomes._SECONDS_A_PROCESS", 1e-6)
         patch.setattr("loky.cpu_count", lambda: 2)
         bench.add(replies, [str(n) for n in range(1500)])
     outcomes = list(bench.desk.export("outcomes"))
-    assert not scored and len(outcomes) == 4500
-    assert outcomes == outcomes_afresh(bench) and scored
+    assert 0 < len(set(scored)) < 1500 and len(outcomes) == 4500
+    assert outcomes == outcomes_afresh(bench) and len(set(scored)) == 1500
 
 
 def test_dealing_looks_past_a_long_judged_stretch(bench):

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring import Grid, Item
-from scoring.fidelity import FigureScorer, style_faults
+from scoring.fidelity.scorer import FigureScorer
+from scoring.fidelity.style import style_faults
 
 PIECES = [
     *[

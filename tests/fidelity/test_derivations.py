@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import Grid, Item
-from scoring.fidelity import FigureScorer
+from scoring.fidelity.scorer import FigureScorer
 
 RELEASE = """Results (dollars in thousands)
 Revenue $87,760 $75,202

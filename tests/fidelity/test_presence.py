@@ -3,7 +3,7 @@
 import pytest
 
 from scoring import Grid, Item
-from scoring.fidelity import FigureScorer
+from scoring.fidelity.scorer import FigureScorer
 
 TABLE = (
     "Results (dollars in thousands, except per share)\nRevenue $37,536\nNet loss (2,853)\nPer share $0.42\n"
@@ -157,6 +157,11 @@ def test_a_near_miss_is_a_hallucination(source, reply, invented):
     flagged = [figure for figure in figures(source, reply) if figure.hallucination]
     assert [(figure.answer, figure.outcome) for figure in flagged] == [(invented, "wrong")]
     assert reply[flagged[0].start : flagged[0].end] == invented
+
+
+def test_a_sentence_that_is_repeated_over_and_over_is_graded_twice():
+    found = figures("Sales were $40 million.", "Sales were $40 million. " + "Sales rose 17%. " * 500)
+    assert [figure.answer for figure in found] == ["$40 million", "17%", "17%"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from scoring import Grid
-from scoring.fidelity import style_faults
+from scoring.fidelity.style import style_faults
 
 
 def faults(reply, cut_off=False, **style):

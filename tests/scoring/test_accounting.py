@@ -90,20 +90,20 @@ def test_the_brackets_of_an_option_are_dress(key, reply, reworded):
     assert (row.reworded if row.outcome is Outcome.CORRECT else None) is reworded
 
 
-WORKING = "The depot takes in 40 + 2 = 42 crates on that day.\n" * 40
-ESSAY = "The firm has kept its vans there since the old yard closed. " * 30
+ESSAY = "The firm has kept its vans there since the old yard closed. "
 
 
 @pytest.mark.parametrize(
-    ("key", "reply", "rule"),
+    ("reply", "rule"),
     [
-        ("84", WORKING + "Therefore 84 crates are left.", "concluded"),
-        ("42", WORKING + "We get 90 or thereabouts.", "unsettled"),
-        ("Halden", "The depot is in Halden. " + ESSAY, "key-in-short-reply"),
-        ("Halden", ESSAY + "So the depot is in Halden.", "key-in-short-reply"),
-        ("Halden", ESSAY + "It is in Halden. " + ESSAY, "unsettled"),
-        ("Halden", "It is in Halden. " + ESSAY + "Wait, that is wrong.", "unsettled"),
+        ("The depot is in Halden. " + ESSAY * 30, "key-in-long-reply"),
+        (ESSAY * 30 + "So the depot is in Halden.", "key-in-short-reply"),
+        (ESSAY * 30 + "It is in Halden. " + ESSAY, "key-in-passing"),
+        ("It is in Halden. " + ESSAY * 30 + "Wait, that is wrong.", "retracted"),
+        ("It is in Halden. " + ESSAY * 30 + "It is now in Orsk.", "competing-values"),
+        ("It is in Halden. " + ESSAY * 400, "unsettled"),
     ],
+    ids=range(6),
 )
-def test_a_long_reply_is_read_at_its_ends(key, reply, rule):
-    assert sort(key, reply).rule == rule
+def test_the_rest_of_a_long_reply_is_read_too(reply, rule):
+    assert sort("Halden", reply, "Where is the depot?").rule == rule

@@ -1,6 +1,6 @@
 """The tables of cases. All are invented and model-labelled.
 
-Those in unseen-cases.jsonl were written without a look at the scorer.
+Those in unseen-cases.jsonl and blind-cases.jsonl were written without a look at the scorer.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ FURTHER = read_cases(Path(__file__).with_name("further-cases.jsonl"))
 KINDS = sorted({case.kind for case in FIRST})
 UNFAMILIAR = [
     case
-    for name in ("unfamiliar", "unseen", "accounting")
+    for name in ("unfamiliar", "unseen", "accounting", "principle", "blind")
     for case in read_cases(Path(__file__).with_name(f"{name}-cases.jsonl"))
 ]
 

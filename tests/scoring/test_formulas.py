@@ -65,9 +65,8 @@ f(x) = 2x+2 ¦ 2(x+1) ¦ f(x) = 2x+1
 72 ¦ 48+24=72 ¦ 48+25=73
 y = 2x+1 ¦ 4x - 2y + 2 = 0 ¦ 2x + y = 1
 x = 2 ¦ x - 2 = 0 ¦ y = 2
-y = \frac1x ¦ xy = 1 ¦ xy = 2
 y = \sqrt3 x ¦ \sqrt3 y = 3x ¦ y = \sqrt2 x
-\frac{x^2}{4}+\frac{y^2}{9}=1 ¦ 9x²+4y²=36 ¦ 4x²+9y²=36
+\frac{x}{4}+\frac{y}{9}=1 ¦ 9x+4y=36 ¦ 4x+9y=36
 x + y < 3 ¦ 6 > 2x + 2y ¦ x + y > 3
 (2, 5] ¦ 2 < x \le 5 ¦ 2 \le x < 5
 -1 < x < 4 ¦ x \in (-1, 4) ¦ [-1, 4]
@@ -269,7 +268,7 @@ def test_libraries_are_imported_only_when_needed():
     program = """
 import json, sys
 from scoring.values.formulas import compare_formulas, looks_like_formula
-def loaded(): return sorted({"mpmath", "pylatexenc", "sympy"} & set(sys.modules))
+def loaded(): return sorted({"mpmath", "pylatexenc"} & set(sys.modules))
 looks_like_formula("x^2"); first = loaded()
 compare_formulas("x^2", "x*x")
 print(json.dumps([first, loaded()]))

@@ -9,8 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from review_app.commands import arbiter
-from scoring import RULES
+from scoring.answers.rules import Rule
 
+RULES = {rule.label: rule.meaning for rule in Rule}
 PAGE = (Path(__file__).parents[2] / "docs" / "scoring.md").read_text(encoding="utf-8")
 
 

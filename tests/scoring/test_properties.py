@@ -184,3 +184,14 @@ def test_no_text_makes_the_scorer_fail(reply, key, kind, locale, source, cut_off
     assert row.rule != "scorer-error", row.explanation
     assert row.answer == (reply[row.start : row.end] if row.answer else "")
     assert 0 <= row.likeness <= 1
+
+
+@seeded
+@given(
+    st.from_regex(r"(ANSWER: )?-?[0-9]{1,4}([.,][0-9]{1,3})?( crates| hours| answers)?", fullmatch=True),
+    KEYS,
+    st.sampled_from(FieldType),
+)
+def test_the_quick_way_for_a_numeral_sorts_as_the_usual_way_does(reply, reference, kind):
+    scorer = ItemScorer(Grid(fields={"answer": FieldSpec(type=kind)}), Item(id="1", reference=reference))
+    assert scorer.sort(reply) == [steps.result for steps in scorer.explain(reply)]

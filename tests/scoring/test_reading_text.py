@@ -2,8 +2,10 @@
 
 import pytest
 
-from scoring import FieldSpec, Grid, Item, ItemScorer, Outcome, reference_warnings
-from scoring.fidelity import FigureScorer, style_faults
+from scoring import FieldSpec, Grid, Item, ItemScorer, Outcome
+from scoring.answers.scorer import reference_warnings
+from scoring.fidelity.scorer import FigureScorer
+from scoring.fidelity.style import style_faults
 from scoring.text.languages import LANGUAGES, listed
 
 FIDELITY = Grid(kind="fidelity", locale="en_US")

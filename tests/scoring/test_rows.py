@@ -8,8 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import NO_REFERENCE, AlignedRows, Grid, Item, ItemScorer, reference_warnings, shown_answer
+from scoring import NO_REFERENCE, Grid, Item, ItemScorer
+from scoring.answers.rows import AlignedRows
+from scoring.answers.scorer import reference_warnings
 from scoring.grader import grader_of
+from scoring.identity import shown_answer
 
 BOLT, NUT, PIN = ({"name": name, "qty": qty} for name, qty in (("Bolt", "2"), ("Nut", "1"), ("Pin", "9")))
 GRID = Grid(

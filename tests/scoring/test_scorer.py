@@ -2,19 +2,11 @@
 
 import pytest
 
-from scoring import (
-    Defect,
-    FieldSpec,
-    Grid,
-    Item,
-    ItemScorer,
-    Outcome,
-    differences,
-    key_mentions,
-    reference_warnings,
-    source_matches,
-)
+from scoring import FieldSpec, Grid, Item, ItemScorer, Outcome
+from scoring.answers.highlight import differences, reference_mentions, source_matches
+from scoring.answers.scorer import reference_warnings
 from scoring.answers.types.number import NumberComparer
+from scoring.outcome import Defect
 
 INVOICE = Grid(
     locale="en_GB",
@@ -127,7 +119,9 @@ def test_a_doubtful_key_is_reported(locale, reference, warning):
 
 def test_the_key_is_marked_in_the_reply_however_it_is_written():
     reply = "**1,250** sacks, not 12,500."
-    assert marked(reply, key_mentions(Grid(), Item(id="1", reference="1250"), "answer", reply)) == ["1,250"]
+    assert marked(reply, reference_mentions(Grid(), Item(id="1", reference="1250"), "answer", reply)) == [
+        "1,250"
+    ]
 
 
 def test_key_and_answer_are_marked_in_the_source():
@@ -166,17 +160,17 @@ WORKING = "".join(f"Row {row} holds {row * 3} + 4 = {row * 3 + 4} crates.\n" for
     ("ending", "rule"),
     [
         ("Therefore, 640 crates are left.", "concluded"),
-        ("The depot has 640 crates left.", "concluded"),
-        ("That leaves 700 - 60 = 640.\nI hope this helps.", "concluded"),
-        ("Therefore, 640 crates are left. See page 12.", "concluded"),
+        ("So the depot has 700 - 60 = 640 left.\nI hope this helps.", "concluded"),
+        ("700 - 60 = 640", "concluded"),
         ("Therefore, 650 crates are left.", "different-value"),
-        ("Therefore, it is not 640.", "qualified"),
+        ("The depot has 640 crates left.", "competing-values"),
+        ("Therefore, 640 crates are left. Adding 2 gives 642.", "unread"),
+        ("Therefore, 640 crates are left. We subtract the", "competing-values"),
+        ("Therefore, it is not 640.", "key-in-passing"),
         ("So it is 640 or 650.", "competing-values"),
-        ("A guess: 640.\nRow 50 is 9 wide.", "competing-values"),
     ],
 )
-def test_a_long_working_is_sorted_as_a_short_one_with_its_ending(ending, rule):
-    item = {"reference": "640", "question": "How many crates has the depot left?"}
-    long, short = (sort(working + ending, **item) for working in (WORKING, WORKING[-78:].partition("\n")[2]))
-    assert long.rule == short.rule == rule
-    assert long.answer == short.answer or rule == "competing-values"
+def test_working_is_decided_only_where_it_ends_on_a_conclusion(ending, rule):
+    assert (
+        sort(WORKING + ending, reference="640", question="How many crates has the depot left?").rule == rule
+    )

@@ -30,6 +30,7 @@ from review_app.intake.tables.columns import (
 from review_app.intake.tables.roles import ITEM_ROLES
 from review_app.intake.tables.table import PARQUET, Table, header_key
 from review_app.rows import Row
+from scoring.item import FieldReference
 from scoring.nesting import MOST_LEVELS
 
 _ABSENT = object()
@@ -231,15 +232,15 @@ def _checked(value: Any, depth: int) -> Any:
     return _accepted(value)
 
 
-def _accepted(value: Any) -> str | list[str] | None:
+def _accepted(value: Any) -> FieldReference:
     if not isinstance(value, dict | list):
         return None if value is None else as_text(value)
     if (
-        value
-        and isinstance(value, list)
-        and not any(isinstance(answer, dict | list | None) for answer in value)
+        isinstance(value, list)
+        and any(each is not None for each in value)
+        and not any(isinstance(each, dict | list) for each in value)
     ):
-        return list(map(as_text, value))
+        return [None if each is None else as_text(each) for each in value]
     raise BadValue(
         f"{brief(value)} cannot be a reference: give a text, a list of accepted texts, or null for not stated"
     )

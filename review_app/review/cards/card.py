@@ -16,18 +16,9 @@ from review_app.review.cards.likeness import in_showing_order, shared_words
 from review_app.review.cards.marked_text import Mark, Piece, marked
 from review_app.review.cards.pages import Document, DocumentUnavailable, describe, page_image
 from review_app.review.sheets import answer_group, section_of
-from scoring import (
-    NO_REFERENCE,
-    PLAIN_FIELD,
-    Grid,
-    Item,
-    ItemScorer,
-    Span,
-    differences,
-    key_mentions,
-    source_matches,
-)
-from scoring.fidelity import FigureScorer
+from scoring import NO_REFERENCE, PLAIN_FIELD, Grid, Item, ItemScorer, Span
+from scoring.answers.highlight import differences, reference_mentions, source_matches
+from scoring.fidelity.scorer import FigureScorer
 from scoring.graded import Asks
 
 _LONGEST_ANSWER = 600
@@ -132,7 +123,7 @@ def _answer_card(
         return _named("near", shared_words(text, nearest, item.question))
 
     def reference_marks(text: str) -> list[Mark]:
-        return _named("key", key_mentions(grid, item, case.field, text)) or near_marks(text)
+        return _named("key", reference_mentions(grid, item, case.field, text)) or near_marks(text)
 
     def source_marks(text: str) -> list[Mark]:
         if not text:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from review_app.review.cards.formulas import widened
 from review_app.review.cards.marked_text import Piece, marked
-from scoring import NO_REFERENCE, AlignedRows, Span
+from scoring import NO_REFERENCE, Span
+from scoring.answers.rows import AlignedRows
 from scoring.text.sentences import Sentences
 
 _REACH = 160

@@ -173,6 +173,18 @@ def _field(form: Form, found: FoundField) -> None:
         form.tick(f"{label} is critical", *setting, "critical", **hidden)
     with aliases:
         form.words(f"Other names of {label}", *setting, "aliases", placeholder="one; another", **hidden)
+    if found.labels:
+        show(
+            "hint",
+            f"Its references form a closed set of {len(found.labels)} labels: {', '.join(found.labels)}.",
+        )
+    if found.labels or form.grid.spec_of(found.name).type is FieldType.LABEL:
+        form.words(
+            f"Labels of {label}, if not those of the references",
+            *setting,
+            "labels",
+            placeholder="one; another",
+        )
 
 
 def _gates(form: Form) -> None:

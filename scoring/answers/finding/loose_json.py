@@ -1,14 +1,14 @@
-"""JSON as models write it: in prose, as a Python literal, with stray commas, damaged or cut off.
+"""This module reads JSON as models write it: in prose, as a Python literal, damaged or cut off.
 
-Unlike a repairing parser, this one reports what was damaged and never completes a value.
+Unlike a repairing parser, it reports what was damaged and never completes a value.
 """
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from scoring.answers.finding.dressing import stripped
 from scoring.answers.finding.found import Found, Place
+from scoring.answers.finding.markup import stripped
 from scoring.answers.finding.structure import Node, Structure, answer_of
 from scoring.answers.rules import Rule
 
@@ -22,12 +22,13 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?")
+_DAMAGED_VALUE = r"""["']? ?:\s*+(?:"(?P<quoted>[^"\n]*+)|(?P<bare>(?:[^,}\n]|,(?=\d))*+))"""
 _COMMA = re.compile(r"""\s*+,[\s"']""")
 _ESCAPE_OR_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\?.", re.DOTALL)
 
 
 def read_json(reply: str, start: int, end: int) -> Structure | None:
-    """Every object, or list of objects, between `start` and `end`."""
+    """Return every object, or list of objects, between `start` and `end`, or None if there is none."""
     roots: list[Node] = []
     at = start
     while opening := _OPENING.search(reply, at, end):
@@ -40,7 +41,7 @@ def read_json(reply: str, start: int, end: int) -> Structure | None:
 
 
 def read_node(reply: str, at: int, end: int) -> tuple[Node, int]:
-    """The object or list that opens at `at`, and how far it could be read."""
+    """Return the object or list that opens at `at`, and the position up to which it could be read."""
     roots: list[Node] = []
     stack = [Node(at, end, entries=roots)]
     key, expected = "", "value"
@@ -70,7 +71,10 @@ def read_node(reply: str, at: int, end: int) -> tuple[Node, int]:
 
 
 def decoded(reply: str, node: Node) -> Node:
-    """The object or list that a string holds as JSON, placed in the reply; or else the node itself."""
+    """Return the object or list that a string node holds as JSON, or else the node itself.
+
+    The positions of the result are positions in the reply.
+    """
     if not (node.scalar and node.scalar.text[:1] in ("[", "{")):
         return node
     text, start = node.scalar.text, stripped(reply, node.scalar.start, node.scalar.end).start
@@ -85,15 +89,14 @@ def decoded(reply: str, node: Node) -> Node:
         part.start, part.end = places[part.start], places[part.end]
         if part.scalar:
             part.scalar = part.scalar._replace(start=places[part.scalar.start], end=places[part.scalar.end])
-        waiting += part.entries or [member for _, member in part.members or ()]
+        waiting += part.entries or [member for _, member in part.pairs]
     return inner
 
 
 def unquoted(raw: str) -> str:
+    """Return a JSON or Python string without its quotes and escapes. Other text is unchanged."""
     if raw[:1] not in ('"', "'", "“"):
         return raw
-    if "\\" not in raw:
-        return raw[1:-1]
     try:
         return str(json.loads('"' + raw[1:-1].replace("\\'", "'") + '"', strict=False))
     except ValueError:
@@ -101,7 +104,7 @@ def unquoted(raw: str) -> str:
 
 
 def value_at(reply: str, start: int, end: int) -> Found:
-    """A JSON value as an answer."""
+    """Return the JSON string, number or null between these positions as an answer."""
     raw = reply[start:end]
     if raw[0] in "\"'“":
         return Found(Place.JSON_TEXT, start + 1, end - 1, unquoted(raw).strip())
@@ -111,23 +114,17 @@ def value_at(reply: str, start: int, end: int) -> Found:
 
 
 def find_damaged(reply: str, structure: Structure, names: Sequence[str]) -> Found:
-    """A top-level value that was finished, and followed by a comma, before the reply was cut off.
+    """Return a field's value from damaged JSON, marked with a doubt.
 
-    Failing that, what stands after the name. It is shown to a person, never trusted.
+    A top-level value that was finished, and followed by a comma, before the reply was cut off gets
+    `CUT_OFF_LATER`. Any other text after the name is only shown to a reviewer.
     """
     top = [member.node for member in structure.named(names) if member.depth == 1 and member.node.closed]
     if structure.damage is Rule.CUT_OFF and len(top) == 1 and _COMMA.match(reply, top[0].end):
         found = answer_of(reply, top[0])
         return found._replace(doubt=found.doubt or Rule.CUT_OFF_LATER)
-    for match in _mentions(reply, structure.end, names):
-        start, end = match.span(match.lastgroup or 0)
-        return Found(Place.JSON_TEXT, start, end, reply[start:end], structure.damage)
-    return Found(Place.NOWHERE, doubt=structure.damage)
-
-
-def _mentions(reply: str, end: int, names: Sequence[str]) -> Iterator[re.Match[str]]:
     for name in names:
-        value = r"""(?:"(?P<quoted>[^"\n]*+)|(?P<bare>(?:[^,}\n]|,(?=\d))*+))"""
-        yield from re.compile(rf"""(?<!\w){re.escape(name)}["']? ?:\s*+{value}""", re.IGNORECASE).finditer(
-            reply, 0, end
-        )
+        pattern = re.compile(rf"(?<!\w){re.escape(name)}{_DAMAGED_VALUE}", re.IGNORECASE)
+        if match := pattern.search(reply, 0, structure.end):
+            return Found.between(Place.JSON_TEXT, reply, *match.span(match.lastgroup or 0), structure.damage)
+    return Found(Place.NOWHERE, doubt=structure.damage)

@@ -1,4 +1,4 @@
-"""Replies in YAML, XML or a Markdown table.
+"""This module reads replies in YAML, XML or a Markdown table.
 
 Only the parsers' events are used: no object is built, no alias or entity is expanded, and every value stays
 the text that was written, so `NO` is not false and `1.10` is not 1.1.
@@ -10,12 +10,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 from xml.parsers import expat
 
-from scoring.answers.finding.dressing import stripped, undressed
 from scoring.answers.finding.found import Found, Place
 from scoring.answers.finding.loose_json import NUMBER
+from scoring.answers.finding.markup import stripped, without_markup
 from scoring.answers.finding.structure import VALUE, Node, Structure, with_unit
 from scoring.answers.rules import Rule
-from scoring.identity import MAX_DEPTH
+from scoring.identity import MAX_DEPTH, loose_key
 from scoring.text.scale_headings import scale_headings
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from yaml import ScalarEvent
 
 LONGEST = 300_000
-"""Characters. A longer reply is not read in these notations."""
+"""A reply of more characters than this is not read in these notations."""
 
 _YAML_FENCE = re.compile(r"```ya?ml[ \t]*\r?\n(?P<body>.*?)(?:(?P<closed>```)|\Z)", re.DOTALL | re.IGNORECASE)
 _KEY_LINE = r"""(?:- )?["']?\w[^:\n]{0,60}:(?!\S)[^\n]*+"""
@@ -33,13 +33,14 @@ _NUMBER_SIGN = re.compile(r"[ \t]*+(#[^\s#][^\r\n]*+)")
 _ELEMENT = re.compile(r"<[^\W\d][\w:.-]*+(?:\s[^<>]*+)?/?>")
 _TAG = re.compile(r"""<(?:[^>"']|"[^"]*+"|'[^']*+')*+>""")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_IN_ITS_PLACE = "\x7f"
+_AMPERSAND_STAND_IN = "\x7f"
 _TABLE_RULE = re.compile(r"-[: ]{0,3}\||\|[: ]{0,3}-")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _HEADING_UNIT = re.compile(r"[(（]([^()（）]{1,30})[)）][*_]{0,2}\Z")
 
 
 def structures_in(reply: str, start: int, end: int) -> list[Structure]:
+    """Return the YAML, the XML and the tables between `start` and `end`, one structure for each."""
     if end - start > LONGEST:
         return []
     return [read for reader in (_yaml, _xml, _tables) if (read := reader(reply, start, end))]
@@ -119,17 +120,16 @@ def _yaml_scalar(reply: str, event: "ScalarEvent", start: int, end: int, bare: b
             Found(Place.JSON_NUMBER if NUMBER.fullmatch(text) else Place.JSON_TEXT, start, end, text)
         )
     if text == reply[start:end]:
-        start, end = undressed(reply, start, end)
-        text = reply[start:end]
+        return Node.of(Found.between(Place.LINE, reply, *without_markup(reply, start, end)))
     return Node.of(Found(Place.LINE, start, end, text))
 
 
 class _Elements:
-    """Builds the tree of an XML fragment. Within a root of our own it can declare no entity."""
+    """This builds the tree of an XML fragment. Inside our own root, the fragment can declare no entity."""
 
     def __init__(self, reply: str, start: int, end: int) -> None:
         self._reply = reply
-        self._bytes = b"<_>" + _BARE_AMPERSAND.sub(_IN_ITS_PLACE, reply[start:end]).encode()
+        self._bytes = b"<_>" + _BARE_AMPERSAND.sub(_AMPERSAND_STAND_IN, reply[start:end]).encode()
         self._at_byte, self._at = 0, start - len("<_>")
         self._texts: list[list[str]] = [[]]
         self.stack = [Node(start, end, members=[])]
@@ -166,12 +166,12 @@ class _Elements:
         node, text = self.stack.pop(), "".join(self._texts.pop()).strip()
         opened, node.closed = node.end, True
         closing, node.end = (opened, opened) if self._reply[opened - 2] == "/" else self._tag()
-        has_elements = any(inner.start >= opened for _, inner in node.members or ())
+        has_elements = any(inner.start >= opened for _, inner in node.pairs)
         if has_elements and not text:
             return
         if has_elements:
             span = stripped(self._reply, opened, closing)
-            value = Node.of(Found(Place.JSON_TEXT, *span, self._reply[slice(*span)], Rule.AMBIGUOUS))
+            value = Node.of(Found.between(Place.JSON_TEXT, self._reply, *span, Rule.AMBIGUOUS))
         else:
             value = self._scalar(
                 *(stripped(self._reply, opened, closing) if text else (node.start, node.end)), text
@@ -185,7 +185,7 @@ class _Elements:
     def _scalar(start: int, end: int, text: str) -> Node:
         if text in ("", "null"):
             return _null(start, end)
-        return Node.of(Found(Place.JSON_TEXT, start, end, text.replace(_IN_ITS_PLACE, "&")))
+        return Node.of(Found(Place.JSON_TEXT, start, end, text.replace(_AMPERSAND_STAND_IN, "&")))
 
 
 def _xml(reply: str, start: int, end: int) -> Structure | None:
@@ -196,8 +196,8 @@ def _xml(reply: str, start: int, end: int) -> Structure | None:
         root, *unclosed = _Elements(reply, first.start(), end).stack
     except (expat.ExpatError, ValueError):
         return None
-    tops = [node for _, node in root.members or ()]
-    complete = len(tops) == 1 and any(inner.start > first.end() - 1 for _, inner in tops[0].members or ())
+    tops = [node for _, node in root.pairs]
+    complete = len(tops) == 1 and any(inner.start > first.end() - 1 for _, inner in tops[0].pairs)
     return Structure("XML", [root], end, Rule.CUT_OFF if unclosed else None, complete)
 
 
@@ -209,7 +209,7 @@ def _markdown() -> "MarkdownIt":
 
 
 def _tables(reply: str, start: int, end: int) -> Structure | None:
-    if reply.find("|", start, end) < 0 or not _TABLE_RULE.search(reply, start, end):
+    if not _TABLE_RULE.search(reply, start, end):
         return None
     roots = [_table(heads, rows) for heads, *rows in _table_cells(reply, start, end)]
     return Structure("table", roots, roots[-1].end, complete=False) if roots else None
@@ -230,7 +230,7 @@ def _table_cells(reply: str, start: int, end: int) -> Iterator[list[list[Found]]
         elif token.type == "inline" and line_end:
             written = token.content.replace("|", "\\|")
             at = max(at, reply.find(written, at, line_end))
-            first, last = undressed(reply, at, at + len(written))
+            first, last = without_markup(reply, at, at + len(written))
             text, at = reply[first:last].replace("\\|", "|"), at + len(written)
             place = Place.JSON_NULL if text in ("", "null") else Place.JSON_TEXT
             rows[-1].append(Found(place, first, last, text or "null"))
@@ -240,34 +240,33 @@ def _table_cells(reply: str, start: int, end: int) -> Iterator[list[list[Found]]
 
 
 def _table(heads: list[Found], rows: list[list[Found]]) -> Node:
-    """A table is a list of rows, and also names a field in each row, or over each cell of its only row."""
-    table = Node(heads[0].start, (rows or [heads])[-1][-1].end, members=[], entries=[])
+    """Return a table as a list of rows that is also an object.
+
+    Its members are named by each row's first cell and, if there is only one row, by the column headings.
+    """
+    entries: list[Node] = []
+    table = Node(heads[0].start, (rows or [heads])[-1][-1].end, members=[], entries=entries)
     names, units = zip(*(_name_and_unit(head) for head in heads), strict=True)
-    members, entries = Node(0, 0, members=table.members), Node(0, 0, entries=table.entries)
     for row in rows:
-        cells = [Node.of(_under(cell, unit)) for cell, unit in zip(row, units, strict=True)]
-        entry, rest = Node(row[0].start, row[-1].end, members=[]), Node(row[0].end, row[-1].end, members=[])
-        for place, (name, cell) in enumerate(zip(names, cells, strict=True)):
-            entry.add(name, cell)
-            if place:
-                rest.add(name, cell)
-            if len(rows) == 1:
-                members.add(name, cell)
-        entries.add("", entry)
+        cells = [Node.of(_with_heading_unit(cell, unit)) for cell, unit in zip(row, units, strict=True)]
+        members = list(zip(map(loose_key, names), cells, strict=True))
+        entries.append(Node(row[0].start, row[-1].end, members=members))
+        if len(rows) == 1:
+            table.members = list(members)
         name, unit = _name_and_unit(row[0])
         if len(cells) == 2 and cells[1].scalar:
-            members.add(name, Node.of(_under(cells[1].scalar, unit)))
+            table.add(name, Node.of(_with_heading_unit(cells[1].scalar, unit)))
         elif len(cells) > 2:
-            members.add(name, rest)
+            table.add(name, Node(row[0].end, row[-1].end, members=members[1:]))
     return table
 
 
 def _name_and_unit(heading: Found) -> tuple[str, str | None]:
-    """None for a scale that is not set apart as a unit."""
+    """Split a heading such as `Total (EUR)`. The unit is None for a scale that is not in brackets."""
     if unit := _HEADING_UNIT.search(heading.text):
         return heading.text[: unit.start()], unit[1]
-    return heading.text, None if any(True for _ in scale_headings(heading.text)) else ""
+    return heading.text, None if any(scale_headings(heading.text)) else ""
 
 
-def _under(cell: Found, unit: str | None) -> Found:
+def _with_heading_unit(cell: Found, unit: str | None) -> Found:
     return cell._replace(doubt=Rule.UNCLEAR_UNIT) if unit is None else with_unit(cell, unit)

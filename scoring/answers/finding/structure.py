@@ -1,6 +1,6 @@
-"""A reply's data as a tree, whatever its notation, and the answer that a part of it gives."""
+"""This module holds a reply's data as a tree, whatever its notation, and reads answers from it."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,39 +29,55 @@ _MOST_RIVALS = 50
 
 @dataclass(slots=True)
 class Node:
-    """A scalar, an object or a list, and where it stands in the reply."""
+    """A node is a scalar, an object or a list, with its position in the reply."""
 
     start: int
     end: int
     scalar: Found | None = None
     members: "list[tuple[str, Node]] | None" = None
-    """By `loose_key`. A key may be repeated."""
+    """An object's members, each key in its `loose_key` form. A key may be repeated."""
     entries: "list[Node] | None" = None
     closed: bool = True
 
     @classmethod
     def of(cls, scalar: Found) -> "Node":
+        """Return a node for this scalar."""
         return cls(scalar.start, scalar.end, scalar)
 
     @property
+    def pairs(self) -> "list[tuple[str, Node]]":
+        """Return an object's keys and values. Any other node has none."""
+        return self.members or []
+
+    @property
     def is_null(self) -> bool:
+        """Return whether this is a null, or its equivalent in another notation."""
         return self.scalar is not None and self.scalar.place is Place.JSON_NULL
 
+    @property
+    def unit(self) -> str:
+        """Return the unit or currency that an object names beside its values, or an empty string."""
+        members = (node for key, node in self.pairs if key in _UNIT_KEYS and not node.is_null)
+        return " ".join(node.scalar.text for node in members if node.scalar)
+
     def add(self, key: str, node: "Node") -> None:
+        """Add a member to an object, or an entry to a list. A list ignores the key."""
         if self.members is not None:
             self.members.append((loose_key(key), node))
         elif self.entries is not None:
             self.entries.append(node)
 
     def named(self, names: Sequence[str]) -> "list[Node]":
-        """The members under the first of these loose keys that it has."""
+        """Return the members under the first of these loose keys that the object has."""
         for name in names:
-            if nodes := [node for key, node in self.members or () if key == name]:
+            if nodes := [node for key, node in self.pairs if key == name]:
                 return nodes
         return []
 
 
 class Member(NamedTuple):
+    """A member is a key and its value, at any depth of a structure."""
+
     key: str
     node: Node
     depth: int
@@ -71,7 +87,7 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Structure:
-    """All that a reply writes in one notation."""
+    """A structure holds everything that a reply writes in one notation, such as JSON or YAML."""
 
     notation: str
     roots: list[Node]
@@ -82,14 +98,14 @@ class Structure:
 
     @cached_property
     def members(self) -> list[Member]:
-        """At any depth, nearest the top first. A list around it all is no depth."""
+        """Return the members at every depth, the shallowest first. An outermost list adds no depth."""
         tops = (
             top for root in self.roots for top in ([root] if root.members is not None else root.entries or ())
         )
         members, waiting = [], deque((top, 1, False) for top in tops)
         while waiting:
             node, depth, listed = waiting.popleft()
-            for key, inner in node.members or ():
+            for key, inner in node.pairs:
                 members.append(Member(key, inner, depth, listed))
                 waiting.append((inner, depth + 1, listed))
             # <field name="total">. Not in JSON, where all objects that lack a key share one case.
@@ -99,37 +115,55 @@ class Structure:
             waiting.extend((entry, depth + 1, True) for entry in node.entries or ())
         return members
 
-    @cached_property
-    def _by_key(self) -> dict[str, list[Member]]:
-        by_key = defaultdict(list)
-        for member in self.members:
-            by_key[member.key].append(member)
-        return by_key
-
     def named(self, names: Sequence[str]) -> list[Member]:
-        """Those nearest the top, under the first of these names that it has."""
-        matching = next(filter(None, (self._by_key.get(loose_key(name)) for name in names)), [])
-        return [member for member in matching if member.depth == matching[0].depth]
+        """Return the shallowest members under the first of these names that the structure has."""
+        for key in map(loose_key, names):
+            if matching := [member for member in self.members if member.key == key]:
+                return [member for member in matching if member.depth == matching[0].depth]
+        return []
 
     def lacks(self, reply: str, names: Sequence[str]) -> bool:
-        """Of a field that was not found. Other notations than JSON may be mere markup around an answer."""
+        """Return whether a field that was not found is really missing.
+
+        Other notations than JSON may be mere markup around an answer, so they need more evidence.
+        """
         if self.damage or self.notation == "JSON":
             return not self.damage
         keys, written = {member.key for member in self.members if member.node.scalar}, loose_key(reply)
         return self.complete and len(keys) > 1 and not any(loose_key(name) in written for name in names)
 
     def find(self, reply: str, names: Sequence[str]) -> Found | None:
+        """Return the answer under this name or these aliases, or None if there is no such member."""
         if not (members := self.named(names)):
             return None
-        found = last_answer(reply, [member.node for member in members])
-        return found._replace(doubt=Rule.COMPETING_VALUES) if members[-1].listed else found
+        nodes = [member.node for member in members]
+        found = last_answer(reply, nodes)
+        is_one_of_many = members[-1].listed or self.repeats(nodes)
+        return found._replace(doubt=Rule.COMPETING_VALUES) if is_one_of_many else found
+
+    def with_damage(self, found: Found, is_finished: bool) -> Found:
+        """Return the answer with a doubt if the structure is damaged.
+
+        `is_finished` says that the value itself was complete, so that a cut came only after it.
+        """
+        if not self.damage:
+            return found
+        return found._replace(
+            doubt=Rule.CUT_OFF_LATER if is_finished and self.damage is Rule.CUT_OFF else self.damage
+        )
+
+    def repeats(self, nodes: Sequence[Node]) -> bool:
+        """Return whether the nodes stand in several JSON objects, as when a tool is called twice."""
+        tops = [top for root in self.roots for top in root.entries or [root]]
+        holders = [
+            top for top in tops if any(top.start <= node.start < top.end for node in (nodes[0], nodes[-1]))
+        ]
+        return self.notation == "JSON" and len(holders) > 1
 
 
 def last_answer(reply: str, nodes: Sequence[Node]) -> Found:
-    """The others are its rivals."""
+    """Return the answer of the last node, with those of the others as its rivals."""
     found = answer_of(reply, nodes[-1])
-    if len(nodes) == 1:
-        return found
     rivals = tuple(dict.fromkeys(answer_of(reply, other).text for other in nodes[:-1]))
     return found._replace(
         rivals=rivals, doubt=Rule.COMPETING_VALUES if len(rivals) > _MOST_RIVALS else found.doubt
@@ -137,31 +171,35 @@ def last_answer(reply: str, nodes: Sequence[Node]) -> Found:
 
 
 def answer_of(reply: str, node: Node) -> Found:
+    """Return the answer that a node gives: its scalar, its wrapped value, or else its text."""
     if node.scalar:
         return node.scalar
     if wrapped := unwrapped(reply, node):
         return wrapped
-    text = reply[node.start : node.end]
-    if text[:1] in "[{":
-        return Found(Place.JSON_TEXT, node.start, node.end, text)
+    found = Found.between(Place.JSON_TEXT, reply, node.start, node.end)
+    if found.text[:1] in "[{":
+        return found
     # Without its brackets a structure is no value, unless it lists plain ones.
-    parts = node.entries or [inner for key, inner in node.members or () if key == (node.members or [])[0][0]]
+    parts = node.entries or [inner for key, inner in node.pairs if key == node.pairs[0][0]]
     values = [part.scalar.text for part in parts if part.scalar]
-    if len(values) == len(node.entries or node.members or ()) and (node.entries or len(values) > 1):
-        return Found(Place.JSON_TEXT, node.start, node.end, ", ".join(values))
-    return Found(Place.JSON_TEXT, node.start, node.end, text, Rule.AMBIGUOUS)
+    if len(values) == len(node.entries or node.pairs) and (node.entries or len(values) > 1):
+        return found._replace(text=", ".join(values))
+    return found._replace(doubt=Rule.AMBIGUOUS)
 
 
 def unwrapped(reply: str, node: Node) -> Found | None:
-    """The value of a wrapper, with its unit. Anything else beside it may change what it means: a doubt."""
+    """Return the value of a wrapper such as `{"value": 7.5, "unit": "kg"}`, or None for other nodes.
+
+    An unknown member beside the value may change its meaning, so it raises a doubt.
+    """
     if node.entries and len(node.entries) == 1 and node.members is None:
         node = node.entries[0]
-    members = dict(node.members or ())
+    members = dict(node.pairs)
     key = next((key for key in _VALUE_KEYS if key in members), None)
-    if key is None or len(members) < len(node.members or ()) or members[key].members is not None:
+    if key is None or len(members) < len(node.pairs) or members[key].members is not None:
         return None
     inner = members.pop(key)
-    found = inner.scalar or Found(Place.JSON_TEXT, inner.start, inner.end, reply[inner.start : inner.end])
+    found = inner.scalar or Found.between(Place.JSON_TEXT, reply, inner.start, inner.end)
     others = {name: other for name, other in members.items() if not other.is_null}
     if found.place is Place.JSON_NULL:
         # "found": false or "status": "missing" only say so again.
@@ -172,12 +210,12 @@ def unwrapped(reply: str, node: Node) -> Found | None:
         ]
     else:
         unread = [name for name in others if name not in _REMARK_KEYS and name not in _UNIT_KEYS]
-        units = [other.scalar.text for name, other in others.items() if name in _UNIT_KEYS and other.scalar]
-        found = with_unit(found, " ".join(units))
+        found = with_unit(found, node.unit)
     return found._replace(doubt=Rule.AMBIGUOUS) if unread else found
 
 
 def with_unit(found: Found, unit: str) -> Found:
+    """Return the answer with this unit appended, if the answer ends in a digit."""
     if not unit or not found.text[-1:].isdigit():
         return found
     # Beside a unit it is text, and some locales would take the point of 1.250 for a separator.

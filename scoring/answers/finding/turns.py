@@ -1,7 +1,6 @@
-"""Where the model's own turn starts and ends, and replies that are no model's turn at all."""
+"""This module finds where the model's own turn starts and ends, and recognises error messages."""
 
 import re
-from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -11,10 +10,7 @@ from scoring.text.locales import any_of
 from scoring.text.reasoning import has_tags, outside_reasoning, reasoning_spans
 
 _HEADINGS = any_of(listed(ANY_LANGUAGE.question_headings))
-_INITIALS = "".join(sorted({word[0] + word[0].upper() for word in listed(ANY_LANGUAGE.question_headings)}))
-_HEADING = (
-    rf"[#*\[ ]{{0,6}}+(?=[{_INITIALS}])(?i:{_HEADINGS}) ?\d{{0,3}}(?:\]|\**(?: ?[:：]|(?<=\d)\.|(?=\n)))"
-)
+_HEADING = rf"[#*\[ ]{{0,6}}+(?i:{_HEADINGS}) ?\d{{0,3}}(?:\]|\**(?: ?[:：]|(?<=\d)\.|(?=\n)))"
 _OPENING_HEADING = re.compile(rf"\s*{_HEADING}")
 _LATER_HEADING = re.compile(rf"\n{_HEADING}")
 _INLINE_HEADING = re.compile(r" Question: [^\n?]{1,300}\?")
@@ -52,23 +48,20 @@ _ABOUT_ERRORS = re.compile(
 _LONGEST_ERROR = 2000
 
 
-class Turn(NamedTuple):
-    span: Span | None
-    """The model's own words, less its reasoning; None if it never leaves that."""
-    runs_on: bool = False
-    """It goes on to a question or a turn that it made up."""
+def own_turn(reply: str, question: str) -> tuple[Span | None, bool]:
+    """Return the span of the model's answer, and whether it goes on to a turn that it made up.
 
-
-def own_turn(reply: str, question: str) -> Turn:
-    if (end := _next_turn(reply, question)) is not None:
-        reply = reply[:end]
+    The span leaves out reasoning and an echo of the question. It is None if the reasoning never ends.
+    """
+    end = _next_turn(reply, question)
+    reply = reply[:end]
     span = outside_reasoning(reply)
     if span and len(question) >= _SHORTEST_ECHO:
         echo = reply.find(question.strip(), span.start, span.start + len(question) + _SHORTEST_ECHO)
         echo_end = echo + len(question.strip())
         if echo >= 0 and reply[echo_end : span.end].strip():
             span = Span(echo_end, span.end)
-    return Turn(span, end is not None)
+    return span, end is not None
 
 
 def _next_turn(reply: str, question: str) -> int | None:
@@ -78,11 +71,9 @@ def _next_turn(reply: str, question: str) -> int | None:
         end = next((at for at in turns if not _is_echo(reply, at, question)), None)
         spans = reasoning_spans(reply[:end])
         start = spans[0].end if spans else 0
-    inline = " Question: " in reply and _INLINE_HEADING.search(reply, start, end or len(reply))
+    inline = _INLINE_HEADING.search(reply, start, end or len(reply))
     if inline and _ANSWERED.search(reply, start, inline.start()):
         end = inline.start()
-    if not _LATER_HEADING.search(reply, start):
-        return end
     opening = _OPENING_HEADING.match(reply, start)
     if opening and question and not _is_echo(reply, opening.end(), question):
         return end  # It puts questions to itself, as a way of working.
@@ -102,16 +93,14 @@ def _next_turn(reply: str, question: str) -> int | None:
 
 
 def _is_echo(reply: str, at: int, question: str) -> bool:
-    """Whether the item's own question stands here, figure for figure."""
+    """Return whether the item's own question is repeated at `at`, with all of its figures."""
     wanted, given = question[:_LONGEST_QUESTION], reply[at : at + min(len(question), _LONGEST_QUESTION) + 40]
     same_figures = set(re.findall(r"\d+", wanted)) <= set(re.findall(r"\d+", given))
     return bool(wanted) and same_figures and fuzz.partial_ratio(wanted, given) >= _SAME_QUESTION
 
 
 def is_error_text(reply: str, question: str) -> bool:
-    """Whether the reply is what a client or a harness writes when a call fails."""
-    return len(reply) < _LONGEST_ERROR and bool(_ERROR_TEXT.match(reply)) and not _asks_for(reply, question)
-
-
-def _asks_for(reply: str, question: str) -> bool:
-    return bool(_ABOUT_ERRORS.search(question)) and "$ERROR$" not in reply and "Error code:" not in reply
+    """Return whether the reply is what a client or a harness writes when a call fails."""
+    if len(reply) >= _LONGEST_ERROR or not _ERROR_TEXT.match(reply):
+        return False
+    return not _ABOUT_ERRORS.search(question) or "$ERROR$" in reply or "Error code:" in reply

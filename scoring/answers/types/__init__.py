@@ -1,34 +1,33 @@
-"""The types of field. A member of `FieldType` names a module here, which holds its `Comparer`."""
+"""The types of field. Each has a `Comparer`."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
-from scoring.answers.compare.comparer import Comparer, FieldSetting
-from scoring.grid import FieldType
+from scoring.answers.comparer import Comparer, FieldSetting
+from scoring.answers.types.boolean import BooleanComparer
+from scoring.answers.types.choice import ChoiceComparer
+from scoring.answers.types.date import DateComparer
+from scoring.answers.types.formula import FormulaComparer
+from scoring.answers.types.identifier import IdentifierComparer
+from scoring.answers.types.label import LabelComparer
+from scoring.answers.types.literal import LiteralComparer
+from scoring.answers.types.number import AmountComparer, IntegerComparer, NumberComparer
+from scoring.answers.types.ratio import RatioComparer
+from scoring.answers.types.time import TimeComparer
+from scoring.answers.types.words import OpenComparer, TextComparer
 
-_COMPARERS: dict[FieldType, type[Comparer]] = {
-    kind: getattr(import_module(f"{__name__}.{kind}"), f"{kind.title()}Comparer")
-    for kind in FieldType
-    if kind is not FieldType.AUTO
-}
+COMPARERS: tuple[type[Comparer], ...] = (
+    *(NumberComparer, AmountComparer, IntegerComparer, DateComparer, TimeComparer, RatioComparer),
+    *(ChoiceComparer, BooleanComparer, LabelComparer, IdentifierComparer, FormulaComparer),
+    *(LiteralComparer, TextComparer, OpenComparer),
+)
+"""`auto` takes the first that recognises the reference."""
+_BY_TYPE = {comparer.type: comparer for comparer in COMPARERS}
 
 
 def comparers_for(references: Sequence[str], setting: FieldSetting) -> list[Comparer]:
-    """One comparer for each type among the references."""
-    if declared := _COMPARERS.get(setting.spec.type):
-        comparer = declared if all(map(declared.can_read, references)) else _COMPARERS[FieldType.TEXT]
-        return [comparer(references, setting)]
+    """Return one comparer for each type among the references."""
     groups: dict[type[Comparer], list[str]] = {}
     for reference in references:
-        groups.setdefault(_guessed(reference.strip(), setting.locale), []).append(reference)
+        recognising = (each for each in COMPARERS if each.recognises(reference, setting))
+        groups.setdefault(_BY_TYPE.get(setting.spec.type) or next(recognising), []).append(reference)
     return [comparer(group, setting) for comparer, group in groups.items()]
-
-
-def guessed_type(reference: str, locale: str | None) -> FieldType:
-    return _guessed(reference.strip(), locale).type
-
-
-def _guessed(reference: str, locale: str | None) -> type[Comparer]:
-    """`auto` takes the first type that recognises the reference."""
-    recognising = (each for each in _COMPARERS.values() if each.recognises(reference, locale))
-    return next(recognising, _COMPARERS[FieldType.OPEN])

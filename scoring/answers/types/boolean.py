@@ -1,78 +1,66 @@
 """Yes and no."""
 
 import re
-from collections.abc import Sequence
 
-from scoring.answers.compare.comparer import Answer, Claim, Comparer, FieldSetting, Finding, Sort
+from scoring.answers.comparer import Answer, Comparer, FieldSetting, Finding, Value
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
 from scoring.grid import FieldType
-from scoring.outcome import Span
 from scoring.text.languages import ANY_LANGUAGE, listed
 from scoring.text.locales import any_of
 from scoring.values.passage import Passage
 
-_YES, _NO = listed(ANY_LANGUAGE.yes), listed(ANY_LANGUAGE.no)
+_TRUTH = dict.fromkeys(listed(ANY_LANGUAGE.yes), "yes") | dict.fromkeys(listed(ANY_LANGUAGE.no), "no")
 # These count only as the whole answer.
-_ALONE = dict.fromkeys(["y", "t", "1", "correct", "si", "yep", "affirmative"], True) | dict.fromkeys(
-    ["n", "f", "0", "incorrect", "nope", "negative", "not true"], False
+_ALONE = dict.fromkeys(listed("y|t|1|correct|si|yep|affirmative"), "yes") | dict.fromkeys(
+    listed("n|f|0|incorrect|nope|negative|not true"), "no"
 )
-# Standing free, so that "no one" and "true north" are not answers.
-_STATED = re.compile(
-    rf"(?<![\w'-])(?:{any_of(_YES | _NO)})(?!\. ?\d)(?=[\"')]? ?(?:[,.;:!?(—/、。\n]|- |\Z)"
-    r"| (?:or|and|because|it|he|she|they|we|there)\b)",
-    re.IGNORECASE,
+# It stands free, so that "no one" and "true north" are not answers. "No, it is not" says no only once.
+_STATED = (
+    rf"(?i)(?<![\w'-])({any_of(_TRUTH)})(?!\. ?\d)"
+    r"(?=[\"')]? ?(?:[,.;:!?(—/、。\n]|- |\Z)| (?:or|and|because)\b)"
+)
+_DENIAL = re.compile(
+    r"(?i:no|false), (?:\w+ ){0,4}?(?:is|are|was|were|do|does|did|has|have|had)(?: not|n't| no)\b"
 )
 
 
-def _truth(text: str) -> bool | None:
+def _truth(text: str) -> str | None:
     word = text.strip(" \n.!。\"'").lower()
-    return True if word in _YES else False if word in _NO else _ALONE.get(word)
+    return _TRUTH.get(word) or _ALONE.get(word)
 
 
 class BooleanComparer(Comparer):
-    type = FieldType.BOOLEAN
+    """Compares yes and no, in any known language."""
 
-    def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
-        super().__init__(references, setting)
-        self._keys = {truth for truth in map(_truth, references) if truth is not None}
+    type = FieldType.BOOLEAN
+    has_listed_values = True
 
     @classmethod
-    def recognises(cls, reference: str, locale: str | None) -> bool:
+    def recognises(cls, reference: str, setting: FieldSetting) -> bool:
         return reference.lower().rstrip(".") in ("yes", "no", "true", "false")
 
-    def read_keys(self) -> list[str]:
-        return ["yes" if truth else "no" for truth in sorted(self._keys)]
+    def read_references(self) -> list[str]:
+        return sorted({*filter(None, map(_truth, self.references))})
 
     def warnings(self) -> list[str]:
-        return [f"{text!r} cannot be read as yes or no" for text in self.references if _truth(text) is None]
+        return [f"{text!r} cannot be read as yes or no" for text in self.references if not _truth(text)]
 
-    def compare(self, answer: Answer) -> Finding:
-        if not self._keys:
-            return Finding(Rule.UNREADABLE_KEY)
-        passage = Passage(answer.text, self.setting.locale)
-        if (truth := _truth(passage.text)) is not None:
-            return self._judge(truth)
-        stated = list(_STATED.finditer(passage.text))
-        if not stated:
-            return Finding(Rule.NO_ANSWER_FOUND, likeness=Likeness.OPEN)
-        if len({_truth(match[0]) for match in stated}) > 1:
-            return Finding(Rule.COMPETING_VALUES, likeness=Likeness.OPEN)
-        start, end = stated[0].span()
-        truth = bool(_truth(stated[0][0]))
-        if passage.speech[r"\b@contrast\b"].search(passage.around(start, end)[1]):
-            return Finding(
-                Rule.QUALIFIED, likeness=Likeness.WEAKENED if truth in self._keys else Likeness.REMOTE
-            )
-        return self._judge(truth)._replace(claims=(Claim(passage, start, end, Sort.LABEL),))
+    def compare_bare(self, answer: Answer) -> Finding | None:
+        truth = _truth(answer.text)
+        return self.compare(Value(0, 0, truth)) if truth else None
 
-    def _judge(self, truth: bool) -> Finding:
-        value = "yes" if truth else "no"
-        if truth in self._keys:
-            return Finding(Rule.EQUAL_VALUE, value=value, likeness=Likeness.SAME)
-        return Finding(Rule.DIFFERENT_VALUE, f"The answer says {value}.", value)
-
-    def mentions(self, passage: Passage) -> list[Span]:
-        return [
-            Span(*match.span()) for match in _STATED.finditer(passage.text) if _truth(match[0]) in self._keys
+    def values(self, passage: Passage) -> list[Value]:
+        stated = [
+            Value(*(_DENIAL.match(passage.text, match.start()) or match).span(), _truth(match[0]))
+            for match in re.finditer(_STATED, passage.text)
         ]
+        # After a yes, "it does not" may be a no.
+        is_yes = any(value.content == "yes" for value in stated)
+        denials = re.finditer(r"\b(?:not|never)\b|n't\b", passage.text) if is_yes else ()
+        return sorted([*stated, *(Value(*match.span(), "no") for match in denials)])
+
+    def compare(self, value: Value) -> Finding:
+        if value.content in self.read_references():
+            return Finding(Rule.EQUAL_VALUE, value=value.content, likeness=Likeness.SAME)
+        return Finding(Rule.DIFFERENT_VALUE, f"The answer says {value.content}.", value.content)

@@ -1,73 +1,73 @@
-"""Mathematics, compared by value. What cannot be read as a formula is compared as a free answer."""
+"""Mathematics, compared by value."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
-from scoring.answers.compare.comparer import Answer, Claim, FieldSetting, Finding, Sort, best
+from scoring.answers.comparer import Answer, Comparer, FieldSetting, Finding, Value, best
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
-from scoring.answers.types.open import OpenComparer
 from scoring.grid import FieldType
-from scoring.text.sentences import sentence_start
-from scoring.values.formulas import LONGEST, Equality, compare_formulas, is_formula, looks_like_formula
+from scoring.values.formulas import Equality, compare_formulas, is_formula, looks_like_formula
 from scoring.values.passage import Passage
 
 _NUMBERS = re.compile(r"-?\d+(?:\.\d+)?(?:, -?\d+(?:\.\d+)?)+")
-_SET_APART = re.compile(r"\$\$?([^$]+)\$\$?|\\[(\[](.+?)\\[)\]]", re.DOTALL)
-_STATED = r"(?:\b@stating|:) ((?:(?!\b@stating\b).)+?)\.?\Z"
-_STAND_IN = "0"
+_SET_APART = r"\$\$?([^$]{1,500})\$\$?|\\[(\[]([\s\S]{1,500}?)\\[)\]]"
+_STATED = r"(?:\b@stating|:) ((?:(?!\b@stating\b)[^$\n]){1,500}?)\.?\Z"
+_MOST_FORMULAS = 20
 
 
-class FormulaComparer(OpenComparer):
+class FormulaComparer(Comparer):
+    """Compares expressions, equations, intervals, sets and matrices, in LaTeX or plain text."""
+
     type = FieldType.FORMULA
 
     @classmethod
-    def recognises(cls, reference: str, locale: str | None) -> bool:
-        if reference.startswith("- "):
-            return False  # A minus, or the dash of a list.
-        return bool(_NUMBERS.fullmatch(reference)) or (
-            looks_like_formula(reference) and is_formula(reference)
-        )
+    def recognises(cls, reference: str, setting: FieldSetting) -> bool:
+        # A leading dash may be a minus, or the mark of a list.
+        is_maths = looks_like_formula(reference) and not reference.startswith("- ") and is_formula(reference)
+        return is_maths or bool(_NUMBERS.fullmatch(reference))
 
     def warnings(self) -> list[str]:
         return [f"{text!r} cannot be read as a formula" for text in self.references if not is_formula(text)]
 
-    def compare(self, answer: Answer) -> Finding:
-        finding = by_value(self.references, answer, self.setting)
-        if finding.rule is not Rule.EXPRESSION:
-            return finding
-        in_words = super().compare(answer)
-        if in_words.rule in (Rule.SAME_WORDS, Rule.SAME_ENTRIES):
-            return in_words
-        return finding._replace(value=in_words.value, likeness=min(in_words.likeness, Likeness.DOUBTED))
+    def compare_bare(self, answer: Answer) -> Finding | None:
+        if answer.is_boxed or is_formula(answer.text):
+            return compare_as_formula(self.references, answer.text, self.setting, answer.is_boxed)
+        return None
+
+    def values(self, passage: Passage) -> list[Value]:
+        """Return what is set as mathematics or, failing that, a formula that the text ends by stating."""
+
+        def plain_position(given: int) -> int:
+            return bisect_left(range(len(passage.text)), given, key=lambda at: passage.original(at, at).start)
+
+        matches = [*re.finditer(_SET_APART, passage.given)] or passage.patterns[_STATED].finditer(
+            passage.given
+        )
+        formulas = ((match[match.lastindex or 0], match.span(match.lastindex or 0)) for match in matches)
+        # The `$x$` of "the value of $x$ is" only names what was asked for.
+        return [
+            Value(plain_position(span[0]), plain_position(span[1]), text)
+            for text, span in list(formulas)[-_MOST_FORMULAS:]
+            if not (text.isalpha() or text in self.setting.question.text) or text in self.references
+        ]
+
+    def compare(self, value: Value) -> Finding:
+        return compare_as_formula(self.references, value.content, self.setting, is_maths=False)
+
+    def without_value(self, passage: Passage, answer: Answer) -> Finding:
+        return Finding(Rule.EXPRESSION if answer.marked else Rule.NO_ANSWER_FOUND, likeness=Likeness.OPEN)
 
 
-def by_value(references: Sequence[str], answer: Answer, setting: FieldSetting) -> Finding:
-    """The whole answer as one formula, or else the one formula that its last sentence states."""
-    text, claims = answer.text, tuple[Claim, ...]()
-    if not is_formula(text):
-        start = sentence_start(text, max(0, len(text.rstrip(" .\n$\\]")) - 1))
-        sentence = text[start:]
-        apart = [match for match in _SET_APART.finditer(sentence[:LONGEST]) if not _is_name(match, setting)]
-        stated = apart[0] if len(apart) == 1 else setting.question.passage.speech[_STATED].search(sentence)
-        if not stated or len(sentence) > LONGEST or (start and answer.marked):
-            return Finding(Rule.EXPRESSION, likeness=Likeness.OPEN)
-        first, last = stated.span(0 if len(apart) == 1 else 1)
-        text, before = sentence[first:last], Passage(sentence[:first], None).text
-        around = Passage(before + _STAND_IN + sentence[last:], setting.locale)
-        claims = (Claim(around, len(before), len(before) + len(_STAND_IN), Sort.QUANTITY),)
-    return best([_weigh(reference, text, setting, answer.is_boxed) for reference in references])._replace(
-        claims=claims
-    )
+def compare_as_formula(
+    references: Sequence[str], text: str, setting: FieldSetting, is_maths: bool
+) -> Finding:
+    """Compare the whole `text` with the `references`. With `is_maths`, a closing `!` is a factorial."""
+    return best([_compare(reference.strip(), text, setting, is_maths) for reference in references])
 
 
-def _is_name(match: re.Match[str], setting: FieldSetting) -> bool:
-    """The `$x$` of "the value of $x$ is"."""
-    inner = match[1] or match[2]
-    return inner.isalpha() or inner in setting.question.text
-
-
-def _weigh(reference: str, text: str, setting: FieldSetting, is_maths: bool) -> Finding:
+def _compare(reference: str, text: str, setting: FieldSetting, is_maths: bool) -> Finding:
     question, spec = setting.question, setting.spec
     any_order = question.asks("@asks_every") and not question.asks("@asks_order")
     equality, reason, value = compare_formulas(reference, text, any_order=any_order, is_maths=is_maths)

@@ -1,317 +1,258 @@
-"""Numbers."""
+"""Numbers, amounts of money, and whole numbers."""
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
+from decimal import Decimal
+from functools import cached_property, lru_cache
 
-from scoring.answers.compare.accounting import stands_free
-from scoring.answers.compare.candidates import (
-    candidates,
-    concluded,
-    has_rival,
-    is_incidental,
-    is_repeated,
-    is_year,
-    opens_with,
-    settled_on,
-)
-from scoring.answers.compare.comparer import (
-    Answer,
-    Claim,
-    Comparer,
-    FieldSetting,
-    Finding,
-    Sort,
-    best,
-    undecided_among,
-)
-from scoring.answers.compare.compounds import is_restated
-from scoring.answers.compare.number_references import (
-    LONGEST_KEY,
-    MACHINE_FORM,
-    TERM,
-    VARIABLE,
-    guessed_key,
-    machine_number,
-    read_key,
-)
-from scoring.answers.compare.numeric_key import NEAR, NumericKey, describe
-from scoring.answers.compare.source_numbers import is_stated_in, sizes
+from scoring.answers.comparer import Answer, Comparer, FieldSetting, Finding, Value, best
 from scoring.answers.likeness import Likeness
 from scoring.answers.rules import Rule
-from scoring.answers.types.formula import by_value
+from scoring.answers.source_numbers import is_stated_in, sizes
+from scoring.answers.types.formula import compare_as_formula
+from scoring.answers.types.quantity import NEAR, Quantity, describe, is_bare
 from scoring.grid import FieldType
 from scoring.outcome import Outcome, Span
 from scoring.text.locales import separators
-from scoring.text.speech import WORD, root
-from scoring.values.formulas import looks_like_formula
+from scoring.values.compounds import joined
+from scoring.values.formulas import is_formula, looks_like_formula
 from scoring.values.number import EXACT, ONE, Form, Number, plain_form, rounds_to, step_of
 from scoring.values.number_reader import unit_end
 from scoring.values.numerals import read_numeral
 from scoring.values.passage import Passage
-from scoring.values.units import read_unit, same_label
+from scoring.values.units import read_unit
 
-# A numeral alone, which needs no scanning for scales, units and the rest.
-_SIMPLE = re.compile(r"(-?)(\d[\d,]*(?:\.\d+)?)", re.ASCII)
-_LOSS_BEFORE = r"\b@loss_before \Z|\A- \Z"
-_LOSS_AFTER = r"(?: \w{1,12})? \(?@loss_after\b"
-_APPROXIMATE = r"(?:@about|\bnearly|\balmost|[~≈]) ?\Z"
-# Between two numbers that may be one: "3 in 4".
-_JOINT = r" (?!(?:@alternative|@conjunction|@range_words|@stating) )(?:chances? )?\w{1,3} "
-_TUPLE = re.compile(r"[(\[].*\d, .*[)\]]")
-_UNSPACED = re.compile("[\u3040-\ud7a3]")
-_MOST_CLAIMS = 10
+_MACHINE_FORM = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,9})?", re.ASCII)
+_NUMERAL = re.compile(r"\d+(?:,\d+)*(?:\.\d+)?", re.ASCII)
+# Its letter is more likely a variable than tonnes or seconds.
+_TERM = re.compile(r"-?[\d.]+(?:[a-ln-z]|[ *]?[a-ln-z](?:\^\{?\d\}?|[²³]))")
+_NO_CENTS = re.compile(r"[.,/]-(?: ?€)?")
+_OUT_OF = re.compile(r"(\d+(?:\.\d+)?)(?: ?/ ?| out of )(\d+)")
+_TOP_OF_SCALE = r"(?i)\b(?:[01] ?(?:to|-|and)|out of) ?{}\b"
+_USUAL_SCALES = ("5", "10", "100")
+_LONGEST_REFERENCE = 80
 
 
 class NumberComparer(Comparer):
+    """Compares numbers by value, with their units, scales and currencies."""
+
     type = FieldType.NUMBER
     checks_source = True
 
     def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
         super().__init__(references, setting)
-        keys = (read_key(reference, setting.locale) for reference in references)
-        self._keys = [NumericKey(key, setting, self.type is FieldType.AMOUNT) for key in keys if key]
+        self._numbers = list(filter(None, (read_reference(each, setting.locale) for each in references)))
+        self._quantities = [Quantity(each, setting, self.type is FieldType.AMOUNT) for each in self._numbers]
 
     @classmethod
-    def recognises(cls, reference: str, locale: str | None) -> bool:
-        key = guessed_key(reference, locale)
-        return key is not None and bool(key.currency and not key.unit) == (cls.type is FieldType.AMOUNT)
+    def recognises(cls, reference: str, setting: FieldSetting) -> bool:
+        number = _guessed(reference, setting.locale)
+        is_money = bool(number and number.currency and not number.unit)
+        return number is not None and is_money == (cls.type is FieldType.AMOUNT)
 
-    def read_keys(self) -> list[str]:
-        return [describe(quantity.key) for quantity in self._keys]
+    def read_references(self) -> list[str]:
+        return list(map(describe, self._numbers))
 
     def warnings(self) -> list[str]:
         return list(filter(None, map(self._warning, self.references)))
 
     def _warning(self, reference: str) -> str | None:
         locale = self.setting.locale
-        key = read_key(reference, locale)
-        if key is None or key.form is Form.MALFORMED:
+        number = read_reference(reference, locale)
+        if number is None or number.form is Form.MALFORMED:
             kind = "an amount" if self.type is FieldType.AMOUNT else "a number"
             return f"{reference!r} cannot be read as {kind}"
-        if locale and "." in reference and MACHINE_FORM.fullmatch(reference.strip()):
+        if locale and "." in reference and _MACHINE_FORM.fullmatch(reference):
             local = Passage(reference, locale).numbers[0]
-            if local.value != key.value:
-                return (
-                    f"{reference!r} is read as {describe(key)}, but in {locale} it would be {describe(local)}"
-                )
+            if local.value != number.value:
+                read, other = describe(number), describe(local)
+                return f"{reference!r} is read as {read}, but in {locale} it would be {other}"
         return None
 
-    def compare(self, answer: Answer) -> Finding:
-        if not self._keys:
-            return Finding(Rule.UNREADABLE_KEY)
-        if alone := self._read_alone(answer):
-            finding = self._judge(alone)
-        else:
-            finding = self._by_conclusion(answer) if answer.is_ending else self._compare_whole(answer)
-            if _is_notation(finding, answer) and not (self._keys[0].key.unit and TERM.fullmatch(answer.text)):
-                finding = self._by_value(answer, finding)
-        if finding.rule.outcome is Outcome.WRONG and self._is_free_year(answer):
-            return Finding(
-                Rule.OTHER_DATE, value=finding.value, likeness=finding.likeness * Likeness.IF_OTHER_YEAR
-            )
-        return finding
-
-    def _is_free_year(self, answer: Answer) -> bool:
-        """ "When did it open?" has a year for its key, and often more than one defensible answer."""
-        if answer.marked or self.setting.typed or not is_year(self._keys[0].key):
-            return False
-        return self.setting.question.asks("@asks_year")
-
-    def _by_value(self, answer: Answer, as_number: Finding) -> Finding:
-        keys = [each.key for each in self._keys]
-        references = [f"{plain_form(key.value)}{'%' * key.percent} {key.unit}".strip() for key in keys]
-        finding = by_value(references, answer, self.setting)
-        if finding.rule is not Rule.EXPRESSION:
-            return finding
-        if as_number.rule.outcome is Outcome.NEEDS_REVIEW:
-            return as_number
-        return finding._replace(likeness=min(as_number.likeness, Likeness.EVEN))
-
-    def _read_alone(self, answer: Answer) -> Number | None:
-        if answer.machine_form:
-            return machine_number(answer.text) if MACHINE_FORM.fullmatch(answer.text) else None
-        if not (simple := _SIMPLE.fullmatch(answer.text)) or simple[2].endswith(",") or ",," in simple[2]:
-            return None
-        number = read_numeral(simple[2], 0, separators(self.setting.locale))
-        if simple[1]:
-            return number.negated()._replace(others=tuple(other.negated() for other in number.others))
-        return number
-
-    def _judge(self, number: Number) -> Finding:
-        return best([quantity.judge(number) for quantity in self._keys])
-
-    def _by_conclusion(self, answer: Answer) -> Finding:
-        """Working ends on its result, so the steps before it need not be read."""
-        key, question = self._keys[0].key, self.setting.question
-        passage = Passage(answer.text, self.setting.locale)
-        numbers = candidates(passage, key, question, is_part=True)
-        if not numbers:
-            return Finding(Rule.UNSETTLED)
-        if chosen := concluded(passage, numbers, key, question):
-            since, end = passage.sentence_at(chosen.start)
-            finding = self._among_others(self._judge_chosen(passage, chosen), passage, numbers, False, since)
-            return finding._replace(span=passage.original(since, max(end, chosen.end)))
-        undecided = undecided_among(self._judge_distinct(passage, numbers))
-        return undecided._replace(rule=Rule.UNSETTLED) if undecided.rule is Rule.KEY_ABSENT else undecided
-
-    def _compare_whole(self, answer: Answer) -> Finding:
-        passage, marked = Passage(answer.text, self.setting.locale), answer.marked
-        key, question = self._keys[0].key, self.setting.question
-        numbers = candidates(passage, key, question)
-        if not numbers:
-            return Finding(Rule.NO_ANSWER_FOUND)
-        chosen = settled_on(passage, numbers, key, question, marked)
-        if chosen is None and not marked and not self.setting.typed:
-            first = next((number for number in numbers if number.value not in question.values), numbers[0])
-            opens = opens_with(passage, Span(first.start, first.end), numbers[-1].start, question)
-            if opens and not has_rival(first, numbers):
-                chosen = first if self._judge(first).rule.outcome is Outcome.CORRECT else None
-        if chosen is None:
-            undecided = undecided_among(self._judge_distinct(passage, numbers))
-            gaps = (passage.text[one.end : other.start] for one, other in pairwise(numbers[-2:]))
-            if undecided.rule is Rule.KEY_ABSENT and any(map(passage.speech[_JOINT].fullmatch, gaps)):
-                return undecided._replace(rule=Rule.UNREAD)
-            read = [
-                each
-                for each in numbers[-_MOST_CLAIMS if marked else -1 :]
-                if marked or each.form is not Form.LABEL
+    def compare_bare(self, answer: Answer) -> Finding | None:
+        text = answer.text
+        if answer.machine_form and _MACHINE_FORM.fullmatch(text):
+            return self._judge(_machine_number(text), answer.marked)
+        numeral, _, noun = text.partition(" ")
+        if _NUMERAL.fullmatch(numeral) and (not noun or self._is_only_counted(noun)):
+            return self._judge(read_numeral(numeral, 0, separators(self.setting.locale)), answer.marked)
+        is_term = _TERM.fullmatch(text) and not (
+            self._numbers[0].unit or self.setting.question.unit or text[-1] == "k"
+        )
+        is_number = read_reference(text.partition(" (")[0], self.setting.locale)
+        if is_term or (looks_like_formula(text) and not is_number and is_formula(text)):
+            references = [
+                f"{plain_form(each.value)}{'%' * each.percent} {each.unit}" for each in self._numbers
             ]
-            return undecided._replace(claims=tuple(self._claim(passage, number) for number in read))
-        finding = self._judge_chosen(passage, chosen, marked)
-        if any(number.value != chosen.value for number in numbers):
-            since = passage.sentence_at(chosen.start).start
-            finding = self._among_others(finding, passage, numbers, marked, since)
-        if not marked:
-            sentence = passage.sentence_at(chosen.start)
-            return finding._replace(span=passage.original(sentence.start, max(sentence.end, chosen.end)))
+            finding = compare_as_formula(references, text, self.setting, answer.is_boxed)
+            return None if finding.rule is Rule.EXPRESSION and not (is_term or answer.is_boxed) else finding
+        return None
+
+    def _is_only_counted(self, noun: str) -> bool:
+        """Return whether the noun is just what the question asks how many of, and no unit or scale."""
+        question = self.setting.question
+        return (
+            noun == question.counted
+            and not self._numbers[0].unit
+            and _is_plain_noun(noun, self.setting.locale)
+        )
+
+    def values(self, passage: Passage) -> list[Value]:
+        """Return the numbers, less those in names. Years and dates count only where a year is wanted."""
+        text, numbers = passage.text, [each for each in joined(passage) if each.form is not Form.LABEL]
+        if self._wants_year and (years := list(filter(is_year, numbers))):
+            dates = {date.end: date for date in passage.dates}
+            return [Value(dates.get(year.end, year).start, year.end, (year, "")) for year in years]
+        tells_when = passage.patterns[r"\b@time_preposition \Z"]
+        return [
+            Value(*self._span(number, text), (number, text[max(0, number.start - 20) : number.end]))
+            for number in numbers
+            if not (is_year(number) and tells_when.search(text, max(0, number.start - 8), number.start))
+            and not passage.is_in_date(number)
+            and (number.form is not Form.ORDINAL or len(numbers) == 1)
+            and (text[number.start : number.end] != "one" or len(numbers) == 1)
+        ]
+
+    def _span(self, number: Number, text: str) -> Span:
+        """A noun after the number belongs to it only if it is a known unit, or the reference has one too."""
+        is_unit = read_unit(number.unit, self.setting.locale) or any(each.unit for each in self._numbers)
+        no_cents = _NO_CENTS.match(text, number.end)
+        end = no_cents.end() if no_cents else unit_end(number, text) if is_unit else number.end
+        return Span(0 if text[: number.start] == "+" else number.start, end)
+
+    def compare(self, value: Value) -> Finding:
+        number, written = value.content
+        if (rating := _OUT_OF.search(written)) and re.search(
+            _TOP_OF_SCALE.format(rating[2]), self.setting.question.text
+        ):
+            return self._judge(_machine_number(rating[1]), marked=False)
+        if rating and rating[2] in _USUAL_SCALES:
+            number = number._replace(others=(*number.others, _machine_number(rating[1])))
+        finding, noun = self._judge(number, marked=False), number.unit
+        # Straight after a number, even a linking word may be a unit or a variable: "two score", `5 a`.
+        if (
+            noun.isascii()
+            and self.setting.question.passage.patterns["@linking"].fullmatch(noun)
+            and not (read_unit(noun, None) or self.setting.question.counts(noun))
+        ):
+            return finding._replace(rule=Rule.UNREAD, detail="")
+        is_approximate = self.setting.question.passage.patterns[r"@about\b|[~≈]"].search(written)
+        if finding.rule.outcome is Outcome.WRONG and is_approximate and self._is_round_for_reference(number):
+            return Finding(Rule.ROUNDED, value=finding.value, likeness=Likeness.EVEN)
         return finding
 
-    def _among_others(
-        self, chosen: Finding, passage: Passage, numbers: list[Number], marked: bool, since: int
-    ) -> Finding:
-        """A reply is not called wrong while the key stands beside or after the value it settles on."""
-        if chosen.rule.outcome is Outcome.CORRECT:
-            return chosen._replace(rule=Rule.CONCLUDED, detail="")
-        if chosen.rule.outcome is Outcome.WRONG and not marked and len(numbers) > 1:
-            beside = self._judge_distinct(passage, [number for number in numbers if number.start >= since])
-            if best(beside).rule.outcome is Outcome.CORRECT:
-                return undecided_among(beside)
-        return chosen
-
-    def _judge_distinct(self, passage: Passage, numbers: list[Number]) -> list[Finding]:
-        distinct = {passage.text[number.start : number.end] + number.unit: number for number in numbers}
-        return [self._judge_among(passage, number) for number in distinct.values()]
-
-    def _judge_among(self, passage: Passage, number: Number) -> Finding:
-        """One of many numbers matters only if it has the key's size."""
-        finding = self._judge(number)
-        same_sign = all((quantity.key.value < 0) == (number.value < 0) for quantity in self._keys)
-        if finding.rule.outcome is Outcome.WRONG and (
-            same_sign or self._judge(number.negated()).rule.outcome is Outcome.WRONG
-        ):
+    def _judge(self, number: Number, marked: bool) -> Finding:
+        finding = best([quantity.judge(number) for quantity in self._quantities])
+        if self.setting.typed or finding.rule is Rule.WITHIN_TOLERANCE:
             return finding
-        if not stands_free(passage.text, number.start, unit_end(number, passage.text)):
-            return Finding(Rule.EXPRESSION, likeness=Likeness.EVEN)
-        return self._judge_in_place(passage, number)
+        if finding.rule.outcome is Outcome.CORRECT and self._may_be_other_text(number):
+            return Finding(Rule.AMBIGUOUS, value=finding.value, likeness=Likeness.STATED)
+        # "When did it open?" often has more than one defensible year.
+        is_free_year = finding.rule.outcome is Outcome.WRONG and not marked and self._wants_year
+        if is_free_year and self.setting.question.asks("@asks_year"):
+            return Finding(Rule.OTHER_DATE, "", finding.value, finding.likeness * Likeness.IF_OTHER_YEAR)
+        return finding
 
-    def _judge_chosen(self, passage: Passage, number: Number, marked: bool = False) -> Finding:
-        finding, question = self._judge_in_place(passage, number), self.setting.question
-        is_label = number.form is Form.LABEL and not marked and len(passage.text) > LONGEST_KEY
-        if (number.start == 0 and number.end == len(passage.text)) or (
-            is_label and finding.rule.outcome is Outcome.WRONG
+    def _may_be_other_text(self, number: Number) -> bool:
+        """Return whether the digits may matter. As a version 3.1 is not 3.10, nor is 4 the output `4.0`."""
+        reference, question = self._numbers[0], self.setting.question
+        is_written_alike = number.step in (each.step for each in self._numbers)
+        if (
+            is_written_alike
+            or number.form is not Form.DIGITS
+            or not is_bare(number)
+            or not _MACHINE_FORM.fullmatch(self.references[0])
         ):
-            return finding
-        if finding.rule.outcome is Outcome.CORRECT and (
-            is_incidental(passage, number, question)
-            or (not marked and is_repeated(passage, number, question))
-        ):
-            return Finding(Rule.KEY_IN_PASSING, value=finding.value, likeness=Likeness.WEAKENED)
-        return finding._replace(claims=(self._claim(passage, number),))
-
-    def _claim(self, passage: Passage, number: Number) -> Claim:
-        end, unit = unit_end(number, passage.text), number.unit
-        if _UNSPACED.search(unit):
-            end = number.end  # Where a counter ends and the verb begins is not known.
-        is_key_unit = any(same_label(unit, each.key.unit) for each in self._keys)
-        is_known = end == number.end or is_key_unit or read_unit(unit, passage.locale) or "/" in unit
-        return Claim(
-            *(passage, number.start, end, Sort.QUANTITY),
-            noun="" if is_known else unit,
-            has_unit=bool(unit and self._keys[0].key.unit),
-            is_restated=is_restated(passage, number),
-            roots=self._roots,
+            return False
+        if ONE in (number.step, reference.step) and reference.step <= ONE:
+            return question.asks("@asks_output")
+        return not question.passage.patterns["@asks_quantity"].search(
+            f"{self.setting.name.replace('_', ' ')} {question.text}"
         )
 
     @cached_property
-    def _roots(self) -> frozenset[str]:
-        return frozenset(map(root, WORD.findall(" ".join(self.references).lower())))
+    def _wants_year(self) -> bool:
+        return any(map(is_year, self._numbers)) and not self.setting.question.asks("@asks_quantity")
 
-    def _judge_in_place(self, passage: Passage, number: Number) -> Finding:
-        """The number's finding, given the words that make it negative or approximate."""
-        finding, rule = self._judge(number), None
-        text, speech, start = passage.text, passage.speech, number.start
-        near = max(0, start - 20)
-        if speech[_LOSS_BEFORE].search(text, near, start) or speech[_LOSS_AFTER].match(text, number.end):
-            rule = self._if_negative(number, finding)
-        is_wrong = rule is None and finding.rule.outcome is Outcome.WRONG
-        if is_wrong and speech[_APPROXIMATE].search(text, near, start) and self._is_round_for_key(number):
-            rule = Rule.ROUNDED
-        return Finding(rule, value=finding.value, likeness=Likeness.EVEN) if rule else finding
-
-    def _if_negative(self, number: Number, finding: Finding) -> Rule | None:
-        """ "A loss of 630" may be -630, unless the question asks how large the loss was."""
-        if finding.rule.outcome is Outcome.CORRECT:
-            return None if self.setting.question.asks("@asks_loss") or number.value < 0 else Rule.AMBIGUOUS
-        return Rule.AMBIGUOUS if self._judge(number.negated()).rule.outcome is Outcome.CORRECT else None
-
-    def _is_round_for_key(self, number: Number) -> bool:
+    def _is_round_for_reference(self, number: Number) -> bool:
         step = step_of(EXACT.normalize(number.value))
-        keys = [quantity.key for quantity in self._keys]
         return any(
-            rounds_to(key.value, number.value, step if is_year(key) else max(step, abs(key.value) * NEAR))
-            for key in keys
+            rounds_to(each.value, number.value, max(step, abs(each.value) * NEAR)) for each in self._numbers
         )
 
     def mentions(self, passage: Passage) -> list[Span]:
-        keys = {size for quantity in self._keys for size in sizes(quantity.key)}
+        """Return where a reference's digits stand, whatever their sign or scale, and where its value does."""
+        wanted = {size for number in self._numbers for size in sizes(number)}
         return [
             Span(number.start, number.end)
             for number in passage.numbers
-            if number.form is not Form.LABEL and (keys & sizes(number) or self._converts_to_key(number))
+            if number.form is not Form.LABEL and (wanted & sizes(number) or self._converts(number))
         ]
 
-    def _converts_to_key(self, number: Number) -> bool:
-        converts = number.scale or number.percent or number.unit or number.step < ONE
-        return bool(converts and self._keys) and self._judge(number).rule in (
-            Rule.CONVERTED,
-            Rule.MORE_PRECISE,
-        )
+    def _converts(self, number: Number) -> bool:
+        may_convert = self._numbers and (number.scale or number.percent or number.unit or number.step < ONE)
+        return bool(may_convert) and self._judge(number, True).rule in (Rule.CONVERTED, Rule.MORE_PRECISE)
 
-    def is_in_source(self, answer: Answer, source: Passage) -> bool:
-        alone = self._read_alone(answer)
-        numbers = [alone] if alone else Passage(answer.text, self.setting.locale).numbers
-        asked = self.setting.question.values
-        numbers = [number for number in numbers if number.value not in asked] or numbers
-        return any(is_stated_in(source, number) for number in numbers)
+    def is_in_source(self, answer: Passage, source: Passage) -> bool:
+        own = [number for number in answer.numbers if number.value not in self.setting.question.values]
+        return any(is_stated_in(source, number) for number in own or answer.numbers)
 
 
-def _is_notation(finding: Finding, answer: Answer) -> bool:
-    """Whether the answer seems to be a formula, of which a number would be only a piece."""
-    if TERM.fullmatch(answer.text) and (answer.is_boxed or not answer.text[-1].isalpha()):
-        return True
-    if not looks_like_formula(answer.text[-200:]):
-        return False
-    if _TUPLE.fullmatch(answer.text):
-        return True
-    if answer.text.endswith("!") and (answer.is_boxed or finding.rule.outcome is Outcome.WRONG):
-        return answer.text[:-1].isdigit() or answer.is_boxed
-    if finding.claims:
-        return any(
-            not stands_free(each.passage.text, each.start, each.end)
-            or VARIABLE.fullmatch(each.noun)
-            or (answer.marked and re.search(r"\\[a-z]|\b(?:sin|cos|tan|log|ln)\b", each.passage.text))
-            for each in finding.claims
-        )
-    return finding.rule in (Rule.NO_ANSWER_FOUND, Rule.UNCLEAR_UNIT) and answer.marked
+class AmountComparer(NumberComparer):
+    """Compares amounts of money to the cent."""
+
+    type = FieldType.AMOUNT
+
+
+class IntegerComparer(NumberComparer):
+    """Compares whole numbers, of which `047` is 47 and 6.4 is not 6."""
+
+    type = FieldType.INTEGER
+
+
+def is_year(number: Number) -> bool:
+    """Return whether the number is written as a year would be."""
+    plain = number.form is Form.DIGITS and number.end - number.start == 4 and number.step == ONE
+    return plain and 1000 <= number.value <= 2100
+
+
+@lru_cache(maxsize=1024)
+def _is_plain_noun(noun: str, locale: str | None) -> bool:
+    [number, *_] = Passage(f"2 {noun}", locale).numbers
+    return number.value == 2 and number.unit == noun and not read_unit(noun, locale)
+
+
+def _machine_number(text: str) -> Number:
+    return Number(0, len(text), Decimal(text), step_of(Decimal(text)))
+
+
+@lru_cache(maxsize=4096)
+def read_reference(reference: str, locale: str | None) -> Number | None:
+    """Return the reference as one number, or None if anything but its unit stands around it."""
+    if _MACHINE_FORM.fullmatch(reference):
+        return _machine_number(reference)
+    passage = Passage(reference, locale)
+    numbers = joined(passage)
+    if len(numbers) != 1:
+        return None
+    number, text = numbers[0], passage.text
+    is_variable = re.fullmatch("[a-zπ]|pi", number.unit) and not read_unit(number.unit, locale)
+    around = text[: number.start].strip(" +~≈") + text[unit_end(number, text) :].strip(" .)")
+    return None if number.form is Form.LABEL or is_variable or around else number
+
+
+def _guessed(reference: str, locale: str | None) -> Number | None:
+    if (
+        len(reference) > _LONGEST_REFERENCE
+        or not re.search(r"\d", reference)
+        or re.match(r"0\d|\d+0s\Z", reference)
+    ):
+        return None
+    number = read_reference(reference, locale)
+    if number is None or number.form in (Form.MALFORMED, Form.ORDINAL):
+        return None
+    if _TERM.fullmatch(reference) and not reference[-1].isalpha():
+        return None
+    # "12 Monkeys" is a name and "4B" a code, while "36 brens" is a count.
+    is_name = number.unit.istitle() or reference[number.end : number.end + 1].isalpha() or is_year(number)
+    return None if number.unit and is_name and not read_unit(number.unit, locale) else number

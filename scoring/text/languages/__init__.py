@@ -13,7 +13,7 @@ ENGLISH = LANGUAGES["en"]
 
 
 def together(codes: Iterable[str]) -> Language:
-    """The words of these languages as if they were one."""
+    """Return the words of these languages as if they were one."""
     return Language(*map(_joined, zip(*(LANGUAGES[code] for code in codes), strict=True)))
 
 
@@ -27,5 +27,5 @@ ANY_LANGUAGE = together(_CODES)
 
 
 def listed(words: str) -> frozenset[str]:
-    """The entries of a plain field."""
+    """Return the entries of a plain field."""
     return frozenset(filter(None, words.split("|")))

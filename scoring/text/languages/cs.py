@@ -5,21 +5,15 @@ from scoring.text.language import Language
 WORDS = Language(
     telltale="je jsou byl byla bylo byly se ve že jako pro který která které jsem není",
     shape="[řěů]",
-    plain="je jsou byl byla bylo byly byli bude má mají měl měla mělo se si to v ve na za tedy takže"
-    " proto přesně celkem celkový součet částka výsledek odpověď počet číslo hodnota cena datum činí"
-    " činil činila stojí váží měří trvá obsahuje zbývá dosahuje dosáhl získal získala přibližně asi"
-    " zhruba rok roku roce dne den věku",
-    links="z ze s",
-    past=r"\w{3,}(?:l[aoiy]?|[áeí]no|uje)",
+    linking="je|jsou|byl|byla|bylo|byly|byli|bude|má|mají|měl|měla|mělo|se|si|to|v|ve|na|z|ze|s|a"
+    "|tedy|takže|proto|přesně|celkem|výsledek|odpověď|počet|číslo|datum|činí|činil|činila"
+    "|přibližně|zhruba|rok|roku|roce|dne|který|která|které|kterou",
+    relations="ne|není|nejsou|nebyl|nebyla|nebylo|nikdy|ani|kromě|bez|nebo|či|a|než|více|méně|před"
+    "|po|přes|nad|pod|mezi|až|od|do|první|druhý|poslední",
+    aside="protože|který|která|které|kdy",
+    inflection="(?:[aáeéěiíouůyý]{1,2}|[eéíý]m|ho|ch|ov[aiy])",
     answer_markers="odpověď",
     question_headings="otázka|úloha",
-    negation=r"\b(?:ne|není|nejsou|nebyl[aoiy]?|nemá|nemají|neměl[aoiy]?|nečiní|nikoliv?|nikdy|ani|kromě"
-    r"|místo)\b",
-    hedge="možná|snad|pravděpodobně|patrně|zřejmě|mohl[aoy]? (?:by )?být|by mohl[aoy]?|je možné",
-    denial_after=",? (?:není|nejsou|je (?:špatně|chybn))",
-    bound="(?:více?|méně|míň) než|alespoň|aspoň|nejméně|nejvýše|minimálně|maximálně|přes|nad|pod|až|mezi"
-    r"|před|téměř|překroč\w+|přes[aá]h\w+",
-    bound_after=r"(?: \w{1,20})? (?:a|nebo) (?:více?|méně)\b",
     alternative="nebo|či",
     retraction=r"\b(?:omlouvám|promiňte|pardon|oprava|opravuji|chyba|spletl|vlastně|ve skutečnosti"
     "|ne[,.!])",
@@ -30,10 +24,9 @@ WORDS = Language(
     yes="ano",
     no="ne",
     concluding="tedy|takže|proto|celkem",
-    explaining="protože|podle",
     contrast="ale|však|avšak|nicméně",
-    condition="pokud|kdyby|zda",
     stating="je|byl|byla|bylo",
+    asks_quantity="kolik|částka|cena|vypoč",
     asks_order="pořadí|seřaď",
     asks_exact_date=r"\b(?:den|dne|dni|měsíc[ei]?),? (?:a )?(?:den|měsíc|ro[kc])",
     conjunction="a",

@@ -5,34 +5,24 @@ from scoring.text.language import Language, counted
 WORDS = Language(
     telltale="le les est sont une du des au aux et il elle c'est n'est pas dans pour avec je qui ce cette"
     " aucun aucune été",
-    plain="est sont était étaient sera soit fait font c'est il elle ils elles on y a ont avait nous je"
-    " j'ai ce cet cette cela ça et en dans sur pour par avec donc ainsi alors finalement exactement bien"
-    " total totale somme montant résultat réponse nombre valeur prix date reste restent vaut coûte compte"
-    " contient comprend mesure pèse dure obtient obtenons donne trouve indique mentionne enregistre"
-    " s'élève égal égale final finale bonne correcte tout environ ttc ht merci voilà effectivement"
-    " précisément seulement juste encore maintenant aussi bel doute",
-    links="le la les l un une de d du des à au aux",
-    past=r"\w{3,}(?:ée?s?|u|ait|aient|ent)",
-    determiner="une?|le|la|son|sa",
+    linking="est|sont|était|étaient|sera|soit|c'est|il|elle|ils|elles|y|a|ont|avait|ce|cet|cette|cela"
+    "|en|dans|sur|pour|par|avec|le|la|les|l'|un|une|de|d'|du|des|à|au|aux|et|qui|que|se|donc|ainsi"
+    "|alors|exactement|bien|total|totale|montant|résultat|réponse|nombre|s'élève à|égal à"
+    "|égale à|final|finale|bonne|correcte|en tout|environ|ttc|option|choix|lettre|vaut|fait|font",
+    relations="pas|ne|n|jamais|ni|aucun|aucune|sauf|sans|ou|et|si|plus|moins|avant|après|entre|sous"
+    "|premier|première|deuxième|dernier|dernière|moitié",
+    aside="car|parce que|puisque",
+    inflection="(?:ée?s?|ent|e?s|er?)",
     harmless=r"\bsans (?:aucun )?doute\b|\b(?:pas d'|aucune |sans )erreur|\baucun doute|\bni plus ni moins"
     r"|\bnon seulement|\bn'(?:est|y a|a|en reste) que?\b",
     answer_markers="réponse finale|réponse",
     answer_phrase=r"\b(?:la|ma) (?:bonne )?réponse (?:finale |correcte )?est(?: donc)?\b",
     question_headings="problème|exercice|utilisateur",
     citing="par exemple",
-    negation=r"\b(?:pas|ne|jamais|ni|aucune?|nullement|guère|sauf|loin de|au lieu de)\b|\bn'",
-    hedge="peut-être|probablement|sans doute|possiblement|pourrait|serait|je (?:crois|pense|suppose)",
-    denial_after=",? (?:n'est|(?:c')?est (?:faux|fausse|incorrect|erroné))",
-    bound="(?:plus|moins|près|au-delà|au-dessus|en dessous|en deçà|moitié|double) d[e']|au (?:moins|plus"
-    r"|maximum|minimum)|jusqu'(?:à|au)|(?:supérieur|inférieur)e?s? à|dépasse\w*|entre|avant(?: le)?"
-    r"|après(?: le)?|à partir d[eu]|presque|(?:dépass|excéd|frôl)\w+",
-    bound_after=r"(?: \w{1,20})?,? (?:ou (?:plus|moins)|et plus|au (?:moins|plus|maximum|minimum)|maximum"
-    r"|minimum)\b|.{0,12} au bas mot",
     alternative="ou",
     retraction=r"\b(?:pardon|désolée?|oups|attende?[sz]|en fait|en réalité|erreur|trompée?|rectifi\w+"
     "|je (?:me )?corrige|plutôt|je retire|c'est faux|réflexion faite|après réflexion|non[,.!])",
     correcting=r"\bcorrigée?",
-    multiplier="au carré|au cube|douzaines?|dizaines?|centaines?|paires?|et demie?|et quart",
     abstentions="non renseigné|inconnu|non précisé|non indiqué|non mentionné|non disponible"
     "|impossible à déterminer|introuvable|non trouvé|non trouvée|non spécifié|non spécifiée|non précisée"
     "|non indiquée|non mentionnée|non renseignée|inconnue|non fourni|non communiqué|indisponible|aucun"
@@ -44,13 +34,9 @@ WORDS = Language(
     yes="oui|vrai",
     no="non|faux",
     concluding="donc|ainsi|au total|par conséquent|finalement|en tout",
-    working="donc|ainsi|au total",
-    explaining="car|parce que|puisque|selon",
     contrast="mais|cependant|toutefois",
-    condition="si",
     stating="est|sont|c'est",
-    option="option|choix|lettre|la",
-    choosing="est|choisis|c'est|donc|est la|c'est la",
+    asks_quantity="combien|montant|prix|somme|calcul",
     asks_order=r"\bordre|\bclasse[zr]|\btrie[zr]|\brange[zr]",
     asks_every=r"\b(?:toutes|racines|résou\w+)\b",
     asks_form="factoris|développe|simplifi",

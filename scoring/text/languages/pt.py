@@ -5,32 +5,24 @@ from scoring.text.language import Language
 WORDS = Language(
     telltale="é são há não uma os foi em com um da dos das tem está",
     shape="ão|ões",
-    plain="é são era eram foi foram será há havia tem têm tinha está estão existem ele ela isso este esta"
-    " e em na nas por para com portanto logo assim então exatamente total soma montante resultado"
-    " resposta número quantidade valor preço data resta restam sobram custa vale mede pesa dura contém"
-    " inclui registra regista indica mostra obtemos dá igual final correta correto todo aproximadamente"
-    " obrigado realmente apenas só agora já também houve certamente",
-    links="o os as um uma de do da dos das ao",
-    past=r"\w{3,}(?:ou|eu|iu|aram|eram|ado|ido)",
-    determiner="uma?|o|a|seu|sua",
+    linking="é|são|era|eram|foi|foram|será|há|havia|houve|tem|têm|tinha|está|estão|existem|ele|ela"
+    "|isso|este|esta|em|na|nas|por|com|os|as|um|uma|de|do|da|dos|das|ao|e|que|portanto|logo|assim|então"
+    "|exatamente|no total|total|montante|resultado|resposta|número|quantidade|igual a|final|correta"
+    "|correto|aproximadamente|opção|alternativa|letra",
+    relations="não|nunca|jamais|nem|nenhum|nenhuma|exceto|sem|ou|e|se|mais|menos|antes|depois|entre"
+    "|acima|abaixo|até|primeiro|segundo|último|metade",
+    aside="porque|pois",
+    inflection="(?:[aeo]s?|[ae]m|ou)",
     harmless=r"\bsem (?:sombra de )?dúvidas?|\bnão há (?:nenhuma? )?(?:dúvida|erro)s?|\bnem mais nem menos"
     r"|\bnão só|\bsem erros?",
     answer_markers="resposta final|resposta",
     answer_phrase=r"\b(?:a|minha) resposta (?:correta |certa |final )?é\b",
     question_headings="pergunta|questão|exercício|usuário",
     citing="por exemplo",
-    negation=r"\b(?:não|nunca|jamais|nem|nenhuma?|exceto|em vez de|longe de)\b",
-    hedge="talvez|provavelmente|possivelmente|poderia|pode ser|acho que",
-    denial_after=",? (?:não (?:é|são|está)|(?:é|está) (?:incorret|errad|fals))",
-    bound="(?:mais|menos|maior|menor|perto|acima|abaixo|metade|dobro) (?:de|(?:do )?que)|(?:pelo"
-    r"|ao) menos|no (?:mínimo|máximo)|até|(?:superior|inferior)(?:es)? a|ultrapassa\w*|entre|(?:antes"
-    r"|depois) de|quase|(?:super|exced|ultrapass)\w+",
-    bound_after=r"(?: \w{1,20})?,? (?:ou (?:mais|menos)|e poucos|no (?:mínimo|máximo))\b",
     alternative="ou",
     retraction=r"\b(?:desculp\w+|perdão|opa|espere|espera|enganei|engano|errei|erro|errado|corrigindo"
     "|correção|na verdade|aliás|ou melhor|pensando (?:bem|melhor)|retiro|não[,.!])",
     correcting=r"\bcorrigid[oa]",
-    multiplier="ao quadrado|ao cubo|dúzias?|dezenas?|pares|e mei[oa]",
     abstentions="desconhecido|desconhecida|não informado|não informada|não especificado|não especificada"
     "|não encontrado|não encontrada|não mencionado|não indicado|não consta|não disponível|indisponível"
     "|não se aplica|nenhum|nenhuma|sem informação|sem dados|não sei",
@@ -40,14 +32,9 @@ WORDS = Language(
     yes="sim",
     no="não|falso",
     concluding="portanto|logo|assim|então|no total",
-    working="portanto|no total",
-    explaining="porque|pois|segundo",
     contrast="mas|porém|contudo",
-    condition="caso",
     stating="é|são|foi",
-    option="opção|alternativa|letra",
-    choosing="é|escolho|é a",
-    chosen_after=" (?:é a|está) correta",
+    asks_quantity=r"\bquant[ao]|preço|soma|calcul",
     asks_order=r"\borde[mn]",
     asks_every=r"\b(?:todas|soluções|raízes)\b",
     asks_form="fatore|simplifique",

@@ -1,12 +1,12 @@
-"""Mathematical answers, compared by value.
+"""This package compares mathematical answers by value.
 
-    notation    LaTeX and Unicode, spelled one way
-    tokens      that spelling, cut into numbers, letters and signs
-    parser      the tokens, all of them, as a `tree`
-    numeric     the value of an expression: exact, or enclosed in an interval
-    tidying     names, working and ± brought to one shape
-    scalars, equations, regions, structures    the comparison of each kind of answer
-    readings    units, degrees, and the other readings that forbid calling an answer different
+    notation       rewrites LaTeX and Unicode in one spelling
+    tokens         cuts that spelling into numbers, letters and signs
+    parser         turns the tokens into a `tree`
+    numeric        evaluates an expression, exactly or as an interval
+    normal_form    brings names, working and ± to one shape
+    scalars, equations, regions, structures    compare each kind of answer
+    whole_answers  allows for units, degrees and other readings before it calls an answer different
 
 Nothing is ever run as code, and every step is bounded by a size, not by a clock. The libraries are
 imported at the first comparison that needs them.
@@ -16,9 +16,9 @@ import re
 import threading
 from functools import lru_cache
 
-from scoring.values.formulas.comparison import Equality, Undecidable, Weighing
+from scoring.values.formulas.comparison import Comparison, Equality, Undecidable
 
-__all__ = ["Equality", "Weighing", "compare_formulas", "is_formula", "looks_like_formula"]
+__all__ = ["Comparison", "Equality", "compare_formulas", "is_formula", "looks_like_formula"]
 
 _SIGN_OF_MATHS = re.compile(
     r"""
@@ -39,13 +39,13 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def looks_like_formula(text: str) -> bool:
-    """Whether the text has notation beyond a plain number. A hint: it may still be unreadable."""
+    """Return whether the text has notation beyond a plain number. It may still be unreadable."""
     return _SIGN_OF_MATHS.search(text[:LONGEST]) is not None
 
 
 @lru_cache(maxsize=4096)
 def is_formula(text: str) -> bool:
-    """Whether all of the text can be read as one."""
+    """Return whether all of the text can be parsed as a formula."""
     if len(text) > LONGEST:
         return False
     from scoring.values.formulas.parser import read_formula
@@ -59,7 +59,7 @@ def is_formula(text: str) -> bool:
 
 def compare_formulas(
     reference: str, answer: str, *, any_order: bool = False, is_maths: bool = False
-) -> Weighing:
+) -> Comparison:
     """Compare an answer, already taken out of its reply, with the reference.
 
     `any_order` says that a bare list such as `2, 3` is a set, as when the question asks for all
@@ -67,9 +67,9 @@ def compare_formulas(
     that the answer was set as mathematics, so that a closing `!` is a factorial.
     """
     if max(len(reference), len(answer)) > LONGEST:
-        return Weighing(Equality.UNKNOWN, f"longer than {LONGEST} characters")
+        return Comparison(Equality.UNKNOWN, f"longer than {LONGEST} characters")
     from scoring.values.formulas.parser import read_formula
-    from scoring.values.formulas.readings import compare
+    from scoring.values.formulas.whole_answers import compare
 
     side, canonical = "the answer", None
     try:
@@ -77,12 +77,12 @@ def compare_formulas(
         side, canonical = "the reference", str(given)
         expected = read_formula(reference)
     except Undecidable as doubt:
-        return Weighing(Equality.UNKNOWN, f"{side} has {doubt}", canonical)
+        return Comparison(Equality.UNKNOWN, f"{side} has {doubt}", canonical)
     try:
         with _ONE_AT_A_TIME:
             same = compare(expected, given, any_order, is_maths)
     except Undecidable as doubt:
-        return Weighing(Equality.UNKNOWN, str(doubt), canonical)
+        return Comparison(Equality.UNKNOWN, str(doubt), canonical)
     if same:
-        return Weighing(Equality.EQUAL, f"the same value as {expected}", canonical)
-    return Weighing(Equality.DIFFERENT, f"{given} is not {expected}", canonical)
+        return Comparison(Equality.EQUAL, f"the same value as {expected}", canonical)
+    return Comparison(Equality.DIFFERENT, f"{given} is not {expected}", canonical)

@@ -1,4 +1,4 @@
-"""What a comparison can say. Inside the package it is True, False, or a raised `Undecidable`."""
+"""This module defines a comparison's result. Inside the package it is True, False or `Undecidable`."""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 
 class Equality(StrEnum):
+    """Two formulas are equal, different, or not known to be either."""
+
     EQUAL = "equal"
     DIFFERENT = "different"
     UNKNOWN = "unknown"
 
 
-class Weighing(NamedTuple):
+class Comparison(NamedTuple):
+    """This is the result of comparing two formulas, with a reason that a reviewer can read."""
+
     equality: Equality
     reason: str
     canonical: str | None = None
@@ -19,11 +23,11 @@ class Weighing(NamedTuple):
 
 
 class Undecidable(Exception):
-    """Unread, ambiguous or past a limit. The message is for a reviewer."""
+    """A formula is unreadable, ambiguous or past a limit. The message is for a reviewer."""
 
 
 def any_gives(wanted: bool, checks: Iterable[Callable[[], bool]]) -> bool:
-    """Whether some check gives the wanted result. A doubt counts only if none does."""
+    """Return whether some check gives `wanted`. If none does and one was undecidable, raise its error."""
     doubt = None
     for check in checks:
         try:

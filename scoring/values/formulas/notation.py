@@ -1,4 +1,4 @@
-"""LaTeX, Unicode and plain text, spelled one way.
+"""This module rewrites LaTeX, Unicode and plain text in one spelling.
 
 pylatexenc reads the LaTeX: it knows groups, arguments and environments, and computes nothing. A command
 that is not listed here is refused, never dropped.
@@ -16,7 +16,7 @@ from scoring.values.formulas.tree import TRIGONOMETRIC
 
 DEEPEST = 12
 PROSE = "¶"
-"""Opens text that LaTeX sets as words, which therefore holds no variables."""
+"""This sign opens text that LaTeX sets as words, which therefore holds no variables."""
 
 FUNCTIONS = (
     *TRIGONOMETRIC,
@@ -94,6 +94,7 @@ _AFTER = [
 
 
 def plain_spelling(text: str) -> str:
+    """Return the formula in the spelling that `tokenise` reads, so that `x²` becomes `x^{2}`."""
     if max(accumulate((char in "{([") - (char in "})]") for char in text), default=0) > DEEPEST:
         raise Undecidable("brackets nested too deeply")
     text = re.sub(r"^\*\*(.+)\*\*(?=\.?$)", r"\1", text.strip())
@@ -151,7 +152,7 @@ def _spell_command(node: Any) -> str:
         words = args[0].replace("~", " ").strip()
         is_maths = args[0] in ("e", "i") or words.strip(", ") in (*FUNCTIONS, "or", "and")
         return f" {PROSE}{words} " if re.search(r"[^\W\d]", words) and not is_maths else f" {words} "
-    # A box around the whole answer is dress, so a unit or a closing stop inside it is still at the end.
+    # A box around the whole answer is only markup, so a unit or a closing stop inside it is still at the end.
     if name in ("boxed", "fbox") and node.latex_verbatim() == node.parsing_state.s.strip("$. \n"):
         return args[0]
     return _TEMPLATES[name].format(*args)

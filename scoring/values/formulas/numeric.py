@@ -1,4 +1,4 @@
-"""The value of an expression at a point: an exact fraction, or an interval that is sure to hold it.
+"""This module evaluates an expression, as an exact fraction or an interval that is sure to hold it.
 
 Every size is checked before the step that would be slow, so the work is linear in the formula's length.
 """
@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 from mpmath.ctx_iv import MPIntervalContext  # type: ignore[import-untyped]
@@ -28,22 +28,28 @@ Value = Any
 
 
 class Point(NamedTuple):
+    """A point gives each letter of an expression a value."""
+
     letters: tuple[tuple[str, Fraction], ...] = ()
     log_base: int = 0
     """What a `log` with no base means here; 0 for the natural logarithm."""
 
 
 class Undefined(Undecidable):
+    """An expression has no value at a point, as after a division by zero."""
+
     def __init__(self) -> None:
         super().__init__("a value is undefined")
 
 
-def _too_large() -> Undecidable:
-    return Undecidable("a value is too large or too small to compute")
+class _TooLarge(Undecidable):
+    def __init__(self) -> None:
+        super().__init__("a value is too large or too small to compute")
 
 
 @lru_cache(maxsize=4096)
 def value_of(node: Node, point: Point = Point()) -> Value:  # noqa: B008
+    """Return the value of the expression at this point, or raise `Undecidable`."""
     try:
         return _evaluate(node, point)
     except (ZeroDivisionError, ValueError) as error:
@@ -51,7 +57,7 @@ def value_of(node: Node, point: Point = Point()) -> Value:  # noqa: B008
 
 
 def coincide(first: Value, second: Value) -> bool:
-    """False is a proof. True is one for fractions, and otherwise agreement to 180 decimal places."""
+    """Return whether two values are equal: exactly for fractions, and otherwise to 180 decimal places."""
     if isinstance(first, Fraction) and isinstance(second, Fraction):
         return first == second
     gap = abs(enclose(first) - enclose(second))
@@ -63,6 +69,7 @@ def coincide(first: Value, second: Value) -> bool:
 
 
 def sign_of(value: Value) -> int:
+    """Return -1, 0 or 1 for a real value."""
     if isinstance(value, Fraction):
         return (value > 0) - (value < 0)
     value = _real(value)
@@ -70,6 +77,7 @@ def sign_of(value: Value) -> int:
 
 
 def combine(operation: Callable[[Any, Any], Any], first: Value, second: Value) -> Value:
+    """Return the result of an arithmetic operation, which is exact if both values are."""
     if operation is operator.truediv and coincide(second, Fraction(0)):
         raise Undefined
     if isinstance(first, Fraction) and isinstance(second, Fraction):
@@ -77,24 +85,29 @@ def combine(operation: Callable[[Any, Any], Any], first: Value, second: Value) -
     return _bounded(operation(enclose(first), enclose(second)))
 
 
+divide = partial(combine, operator.truediv)
+
+
 def enclose(value: Value) -> Value:
+    """Return the value as an interval."""
     if not isinstance(value, Fraction):
         return value
     if bits(value) > _INEXACT_BITS:
-        raise _too_large()
+        raise _TooLarge
     return iv.mpf(value.numerator) / value.denominator
 
 
 def bits(value: Fraction) -> int:
+    """Return the length in bits of the numerator or the denominator, whichever is longer."""
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def _bounded(value: Value) -> Value:
     if isinstance(value, Fraction):
         if bits(value) > EXACT_BITS:
-            raise _too_large()
+            raise _TooLarge
     elif not (size := abs(value)).b < _LARGEST or (size.a > 0 and size.b < _SMALLEST):
-        raise _too_large()
+        raise _TooLarge
     return value
 
 
@@ -122,12 +135,12 @@ def _evaluate(node: Node, point: Point) -> Value:
     match node.kind:
         case "sum" | "*" | "/":
             operation = {"sum": operator.add, "*": operator.mul, "/": operator.truediv}[node.kind]
-            return reduce(lambda first, second: combine(operation, first, second), args)
+            return reduce(partial(combine, operation), args)
         case "sqrt" if not point.letters and sign_of(args[0]) < 0:
             return iv.mpc(0, iv.sqrt(-_real(args[0])))
         case "log":
             base = args[1] if len(args) > 1 else Fraction(point.log_base) or +iv.e
-            return combine(operator.truediv, _ln(args[0]), _ln(base))
+            return divide(_ln(args[0]), _ln(base))
         case kind if kind in _FUNCTIONS:
             return _bounded(_FUNCTIONS[kind](*args))
     raise Undecidable("this is not arithmetic on numbers")
@@ -142,10 +155,10 @@ def _power(base: Value, exponent: Value) -> Value:
     if exact and exponent.denominator == 1:
         count = exponent.numerator
         if abs(count) * (bits(base) - 1 if isinstance(base, Fraction) else 4) > EXACT_BITS:
-            raise _too_large()
+            raise _TooLarge
         if isinstance(base, Fraction):
             return base ** (count % 2 if abs(base) == 1 else count)
-        return base**count if count >= 0 else combine(operator.truediv, Fraction(1), _bounded(base**-count))
+        return base**count if count >= 0 else divide(Fraction(1), _bounded(base**-count))
     if exact and exponent.denominator % 2 and sign_of(base) < 0:
         return _power(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
     return _exp(enclose(exponent) * _ln(base))
@@ -153,7 +166,7 @@ def _power(base: Value, exponent: Value) -> Value:
 
 def _exp(value: Value) -> Value:
     if not abs(value := enclose(value)).b < _INEXACT_BITS:
-        raise _too_large()
+        raise _TooLarge
     return iv.exp(value)
 
 
@@ -179,8 +192,8 @@ def _binomial(top: Value, bottom: Value) -> Value:
         if _whole(top) < bottom:
             raise Undecidable("more are chosen than there are")
         return Fraction(math.comb(_whole(top), _whole(bottom)))
-    falling = (combine(operator.truediv, top - step, Fraction(step + 1)) for step in range(_whole(bottom)))
-    return reduce(lambda first, second: combine(operator.mul, first, second), falling, Fraction(1))
+    falling = (divide(top - step, Fraction(step + 1)) for step in range(_whole(bottom)))
+    return reduce(partial(combine, operator.mul), falling, Fraction(1))
 
 
 def _floor(value: Value) -> Fraction:
@@ -193,7 +206,7 @@ def _floor(value: Value) -> Fraction:
 
 
 def _quotient(top: Callable[[Any], Any], bottom: Callable[[Any], Any]) -> Callable[[Value], Value]:
-    return lambda value: combine(operator.truediv, top(_real(value)), bottom(_real(value)))
+    return lambda value: divide(top(_real(value)), bottom(_real(value)))
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -201,7 +214,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "abs": abs,
     "^": _power,
     "sqrt": _sqrt,
-    "root": lambda value, index: _power(value, combine(operator.truediv, Fraction(1), index)),
+    "root": lambda value, index: _power(value, divide(Fraction(1), index)),
     "exp": _exp,
     "ln": _ln,
     "!": lambda value: Fraction(math.factorial(_whole(value))),

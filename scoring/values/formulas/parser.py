@@ -1,4 +1,4 @@
-"""Tokens to a tree, in one pass with no going back. It takes every token or refuses the formula."""
+"""This module parses tokens in one pass, without backtracking. It uses every token or refuses."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -21,6 +21,7 @@ _END = Token("end", "")
 
 @lru_cache(maxsize=4096)
 def read_formula(text: str) -> Node:
+    """Return the tree of a formula. Raise `Undecidable` if it is unreadable, ambiguous or too large."""
     spelled, unit = split_unit(plain_spelling(text))
     parser = _Parser(tokenise(spelled))
     formula = parser.entries()
@@ -31,46 +32,54 @@ def read_formula(text: str) -> Node:
 
 
 class _Parser:
-    """One method a level of precedence, the loosest first."""
+    """This recursive-descent parser has one method for each level of precedence, the loosest first."""
 
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens, self.at, self.depth, self.in_bars = tokens, 0, 0, False
 
     def peek(self, ahead: int = 0) -> Token:
+        """Return a token that is still to come, without consuming it."""
         return self.tokens[self.at + ahead] if self.at + ahead < len(self.tokens) else _END
 
+    @property
+    def upcoming(self) -> str:
+        """Return the kind of the next token."""
+        return self.peek().kind
+
     def take(self, *kinds: str) -> Token | None:
+        """Consume and return the next token if it is of one of these kinds, or else return None."""
         if (token := self.peek()).kind not in kinds:
             return None
         self.at += 1
         return token
 
     def expect(self, *kinds: str) -> Token:
+        """Consume and return the next token, which must be of one of these kinds."""
         if token := self.take(*kinds):
             return token
         raise Undecidable(f"a “{self.peek().text}” out of place" if self.peek().text else "a part missing")
 
     def series(self, sign: str, read: Callable[[], Node]) -> tuple[Node, ...]:
+        """Parse one or more parts with `read`, separated by `sign`."""
         parts = [read()]
         while self.take(sign):
             parts.append(read())
-        if len(parts) > MOST_ENTRIES:
-            raise Undecidable(f"more than {MOST_ENTRIES} entries")
-        return tuple(parts)
+        return _limited(parts)
 
     def entries(self) -> Node:
+        """Parse a list such as `1, 2 or 3`."""
         parts, joins = [self.conjunction()], set()
         while join := self.take(",", "or"):
             joins.add((self.take("or", "and") or join).kind)
             parts.append(self.conjunction())
-        if len(parts) > MOST_ENTRIES:
-            raise Undecidable(f"more than {MOST_ENTRIES} entries")
-        return _joined("or" if "or" in joins else "list", *parts)
+        return _joined("or" if "or" in joins else "list", *_limited(parts))
 
     def conjunction(self) -> Node:
+        """Parse relations joined by `and`."""
         return _joined("and", *self.series("and", self.relation))
 
     def relation(self) -> Node:
+        """Parse an equation or inequality, or a chain of them such as `0 < x ≤ 1`."""
         sides, signs = [self.union()], ""
         while sign := self.take(*"=≈<>≤≥≠∈"):
             signs += sign.kind
@@ -78,24 +87,26 @@ class _Parser:
         return Node("relation", tuple(sides), signs) if signs else sides[0]
 
     def union(self) -> Node:
+        """Parse a union, intersection or difference of sets."""
         first = self.sum()
         # Only one of these signs a level: no order of precedence between them is agreed on.
         sign = self.take(*"∪∩∖")
         return make(sign.kind, first, *self.series(sign.kind, self.sum)) if sign else first
 
     def sum(self) -> Node:
+        """Parse terms joined by plus, minus or ±."""
         terms = [self.signed(self.product)]
-        while self.peek().kind in _SIGNS:
-            sign = _SIGNS[self.expect(*_SIGNS).kind]
-            term = self.signed(self.product)
-            terms.append(make(sign, term) if sign else term)
+        while self.upcoming in _SIGNS:
+            terms.append(self.signed(lambda: self.signed(self.product)))
         return _joined("sum", *terms)
 
     def signed(self, read: Callable[[], Node]) -> Node:
+        """Parse an optional sign, and then its operand with `read`."""
         sign = self.take(*_SIGNS)
         return make(_SIGNS[sign.kind], read()) if sign and sign.kind != "+" else read()
 
     def product(self) -> Node:
+        """Parse factors joined by multiplication and division signs."""
         factors = [self.adjacent()]
         while sign := self.take("*", "/", "÷"):
             if sign.kind == "*":
@@ -103,48 +114,51 @@ class _Parser:
                 continue
             factors[-1] = make("/", factors[-1], self.signed(self.power))
             marked = factors[-1].args[1].kind in ("°", "%")
-            if marked or self.opens_factor() or self.peek().kind in ("/", "÷"):
+            if marked or self.opens_factor() or self.upcoming in ("/", "÷"):
                 raise Undecidable("a divisor whose end is unclear")
         return _joined("*", *factors)
 
     def opens_factor(self) -> bool:
-        return self.peek().kind in _OPENS_FACTOR or (self.peek().kind == "|" and not self.in_bars)
+        """Return whether the next token starts a factor that needs no sign, as in `2x`."""
+        return self.upcoming in _OPENS_FACTOR or (self.upcoming == "|" and not self.in_bars)
 
     def adjacent(self, *, stop_at: str = "") -> Node:
-        """Factors with no sign between them. A number can only be the first, but for 2^3 5^2 and 3! 5!."""
+        """Parse factors with no sign between them. A number must be first, except in 2^3 5^2 and 3! 5!."""
         factors = [self.power()]
-        if factors[0].kind == "integer" and self.peek().kind == "⁄":
+        if factors[0].kind == "integer" and self.upcoming == "⁄":
             factors = _mixed_number(factors[0], self.power())
             if len(factors) == 1 and self.opens_factor():
                 raise Undecidable(_MIXED_OR_PRODUCT)
-        while self.peek().kind != stop_at and (
+        while self.upcoming != stop_at and (
             self.opens_factor()
             or (
                 factors[-1].kind in ("^", "!")
-                and (self.peek().kind, self.peek(1).kind) == ("integer", factors[-1].kind)
+                and (self.upcoming, self.peek(1).kind) == ("integer", factors[-1].kind)
             )
         ):
-            if factors[-1].kind == "decimal" and self.peek().kind == "(" and self.peek(2).kind == ")":
+            if factors[-1].kind == "decimal" and self.upcoming == "(" and self.peek(2).kind == ")":
                 raise Undecidable("brackets that may hold repeating digits")
             factors.append(self.power())
         return _joined("*", *factors)
 
     def power(self) -> Node:
+        """Parse an atom with any factorial, exponent, degree sign or percent sign."""
         base = self.atom()
         if self.take("!"):
             base = make("!", base)
         if self.take("^"):
-            opening = self.peek().kind
+            opening = self.upcoming
             base = make("^", base, self.signed(self.atom))
             # x^1/2, e^2x and 2^3n may or may not have the rest in the exponent; x^2/2 and x^2y do not.
-            runs_on = self.peek().kind == "letter" and base.args[0].kind != "letter" and opening != "letter"
-            halved = self.peek().kind == "/" and str(base.args[1]) in ("1", "-1")
+            runs_on = self.upcoming == "letter" and base.args[0].kind != "letter" and opening != "letter"
+            halved = self.upcoming == "/" and str(base.args[1]) in ("1", "-1")
             if opening not in "{(" and (halved or (runs_on and base.args[0].kind in ("constant", "integer"))):
                 raise Undecidable("an exponent whose end is unclear")
         mark = self.take("°", "%")
         return make(mark.kind, base) if mark else base
 
     def atom(self) -> Node:
+        """Parse a number, a letter, a function or a bracketed group."""
         self.depth += 1
         if self.depth > DEEPEST:
             raise Undecidable("brackets nested too deeply")
@@ -153,8 +167,9 @@ class _Parser:
         return node
 
     def opened_by(self, token: Token) -> Node:
+        """Parse the rest of the atom that starts with this token."""
         match token.kind:
-            case "integer" | "decimal" | "scientific" | "repeating":
+            case kind if kind in _NUMBERS:
                 return _number(token)
             case "letter":
                 return self.letter(token.text)
@@ -166,8 +181,8 @@ class _Parser:
                     return _root(second, first)
                 return make("/" if token.kind == "⁄" else "binomial", first, second)
             case "√" | "∛" | "∜":
-                enclosed, radicand = self.peek().kind in "({", self.atom()
-                if not enclosed and self.peek().kind in ("letter", "π", "^", "!"):
+                enclosed, radicand = self.upcoming in "({", self.atom()
+                if not enclosed and self.upcoming in ("letter", "π", "^", "!"):
                     raise Undecidable("a root whose end is unclear")
                 return _root(radicand, integer(_RADICALS[token.kind]))
             case "(" | "[" | "⟨":
@@ -189,27 +204,29 @@ class _Parser:
         )
 
     def letter(self, name: str) -> Node:
+        """Parse a variable or constant with its subscript, primes and arguments."""
         if self.take("_"):
             name += f"_{self.atom()}"
         while self.take("'"):
             name += "'"
         # f(x + 1) and y(0) are values of a function, each an unknown of its own; n(n + 1) is a product.
-        if self.peek().kind == "(" and (name[0] in "fghFGP" or self.peek(2).kind in "),"):
+        if self.upcoming == "(" and (name[0] in "fghFGP" or self.peek(2).kind in "),"):
             name += f"({self.atom()})"
         return Node("constant" if name in ("e", "i") else "letter", (), name)
 
     def function(self, name: str) -> Node:
+        """Parse what follows a function's name: its base, power and argument."""
         base = self.atom() if name == "log" and self.take("_") else None
         exponent = self.signed(self.atom) if self.take("^") else None
         if exponent and exponent.kind != "integer":
             if str(exponent) != "-1" or name not in ("sin", "cos", "tan"):
                 raise Undecidable("a power of a function that may be its inverse")
             name, exponent = f"arc{name}", None
-        enclosed = self.peek().kind in "({"
+        enclosed = self.upcoming in "({"
         # sin(x)^2 is a square, but sin(x + 1)^2 may be the sine of one.
-        closed = name in ("sqrt", "abs") or (self.peek().kind, self.peek(2).kind) == ("(", ")")
+        closed = name in ("sqrt", "abs") or (self.upcoming, self.peek(2).kind) == ("(", ")")
         argument = self.atom() if enclosed else self.adjacent(stop_at="function")
-        runs_on = self.peek().kind in (("^", "!", "°") if enclosed else ("/",))
+        runs_on = self.upcoming in (("^", "!", "°") if enclosed else ("/",))
         if (runs_on and not closed) or not (enclosed or _is_monomial(argument)):
             raise Undecidable(f"an argument of {name} whose end is unclear")
         if name in _RADICALS and not enclosed and argument.kind not in ("integer", "letter"):
@@ -223,6 +240,7 @@ class _Parser:
         return make("^", value, exponent) if exponent else value
 
     def brackets(self, opening: str) -> Node:
+        """Parse a group, tuple, interval or matrix after its opening bracket."""
         parts = self.series(",", self.union)
         pair = opening + self.expect(*("⟩" if opening == "⟨" else ")]")).kind
         if len(parts) == 1 and pair in ("()", "[]"):
@@ -235,10 +253,11 @@ class _Parser:
         return _matrix(parts) if pair == "[]" and all(is_row) else Node("brackets", parts, pair)
 
     def braces(self, opening: str) -> Node:
+        """Parse a set or a LaTeX group after its opening brace."""
         closing = "}" if opening == "{" else "⦄"
         if self.take(closing):
             return make("set")
-        outer, self.in_bars = self.in_bars, self.peek().kind == "letter" and self.peek(1).kind in "|∈"
+        outer, self.in_bars = self.in_bars, self.upcoming == "letter" and self.peek(1).kind in "|∈"
         inner, self.in_bars = self.entries(), False
         if self.take("|", ":"):
             inner = make("such-that", inner, self.entries())
@@ -249,6 +268,12 @@ class _Parser:
         self.in_bars = outer
         self.expect(closing)
         return inner
+
+
+def _limited(parts: list[Node]) -> tuple[Node, ...]:
+    if len(parts) > MOST_ENTRIES:
+        raise Undecidable(f"more than {MOST_ENTRIES} entries")
+    return tuple(parts)
 
 
 def _joined(kind: str, *parts: Node) -> Node:
@@ -276,13 +301,13 @@ def _mixed_number(whole: Node, part: Node) -> list[Node]:
 
 
 def _work(node: Node) -> int:
-    """What a step costs to compute, roughly, counted in additions."""
+    """Return roughly what a node costs to compute, counted in additions."""
     is_root = node.kind == "root" or (node.kind == "^" and node.args[1].kind != "integer")
     return 10 if is_root or (node.kind in FUNCTIONS and node.kind != "sqrt") else 1
 
 
 def _is_monomial(argument: Node) -> bool:
-    """The 2πx of sin 2πx. In cos x e^x or ln 2 (x + 1), the rest may lie outside the function."""
+    """Return whether an argument is like the 2πx of sin 2πx. In cos x e^x, a part may lie outside."""
     rest = argument.args[1:] if argument.kind == "*" else ()
     return all((part.kind == "letter" or part.text == "pi") and part != argument.args[0] for part in rest)
 

@@ -1,4 +1,4 @@
-"""Sets of real numbers, written as intervals, inequalities or their unions.
+"""This module compares sets of real numbers, written as intervals, inequalities or their unions.
 
 The ends cut the line into points and gaps. Two regions are equal if they hold the same of those.
 """
@@ -19,7 +19,7 @@ _COUNTING_LETTERS = frozenset("kmnN")
 
 
 def is_region(node: Node) -> bool:
-    """Whether it can be nothing else: (1, 2) and [1, 2] may be pairs, and a finite set is just a set."""
+    """Return whether the node can only be a region. (1, 2) may be a pair, and a finite set is a set."""
     if node.kind == "brackets":
         return len(node.args) == 2 and (node.text in ("(]", "[)") or node.has("infinity"))
     if node.kind in ("or", "and"):
@@ -30,6 +30,7 @@ def is_region(node: Node) -> bool:
 
 
 def same_region(reference: Node, answer: Node) -> bool:
+    """Return whether two regions hold the same numbers, as `0 < x ≤ 1` and `(0, 1]` do."""
     letters = reference.letters | answer.letters
     if len(letters) > 1:
         raise Undecidable("ranges in more than one letter are not compared")
@@ -39,8 +40,8 @@ def same_region(reference: Node, answer: Node) -> bool:
         raise Undecidable("too many intervals")
     if any(end.letters or end.has("log") for end in ends):
         raise Undecidable("an end of a range is not a known number")
-    cuts, places = _ordered(ends)
-    ours, theirs = _held(first, places), _held(second, places)
+    places = _ordered(ends)
+    ours, theirs = _covered_places(first, places), _covered_places(second, places)
     if ours == theirs:
         return True
     if make("", reference, answer).has("and") and not (ours and theirs):
@@ -48,13 +49,14 @@ def same_region(reference: Node, answer: Node) -> bool:
     if letters & _COUNTING_LETTERS and all(place % 2 for place in ours ^ theirs):
         raise Undecidable("the ranges may hold the same whole numbers")
     # A rounded end is not a different one: comparing neighbours raises the doubt.
-    for lower, upper in pairwise(cuts):
-        same_scalar(lower, upper)
+    cuts = {places[end]: end for end in dict.fromkeys(ends)}
+    for lower, upper in pairwise(sorted(cuts)):
+        same_scalar(cuts[lower], cuts[upper])
     return False
 
 
 def _as_sets(node: Node) -> Node:
-    """The same region, with only intervals, finite sets and the operations on sets."""
+    """Return the same region, written with only intervals, finite sets and the operations on sets."""
     match node:
         case Node("reals"):
             return _LINE
@@ -94,19 +96,18 @@ def _ends(region: Node) -> list[Node]:
     return [end for part in region.args for end in _ends(part)]
 
 
-def _ordered(ends: list[Node]) -> tuple[list[Node], dict[Node, int]]:
-    """The distinct ends in order, and each end's place: even, which leaves the odd places to the gaps."""
+def _ordered(ends: list[Node]) -> dict[Node, int]:
+    """Return each end's place in ascending order. Places are even, which leaves the odd ones to the gaps."""
     below = {
         end: sum(sign_of(combine(operator.sub, value_of(end), value_of(other))) > 0 for other in ends)
         for end in ends
     }
     ranks = sorted(set(below.values()))
     places = {end: 2 * ranks.index(count) + 2 for end, count in below.items()}
-    cuts = list({place: end for end, place in sorted(places.items(), key=lambda pair: pair[1])}.values())
-    return cuts, places | {_MINUS_INFINITY: 0, INFINITY: 2 * len(ranks) + 2}
+    return places | {_MINUS_INFINITY: 0, INFINITY: 2 * len(ranks) + 2}
 
 
-def _held(region: Node, places: dict[Node, int]) -> set[int]:
+def _covered_places(region: Node, places: dict[Node, int]) -> set[int]:
     if region.kind == "set":
         return {places[member] for member in region.args}
     if region.kind == "brackets":
@@ -115,7 +116,7 @@ def _held(region: Node, places: dict[Node, int]) -> set[int]:
             raise Undecidable("an interval's ends are in the wrong order")
         span = range(low + (region.text[0] == "("), high + (region.text[1] == "]"))
         return set(span) - {0, places[INFINITY]}
-    first, *rest = (_held(part, places) for part in region.args)
+    first, *rest = (_covered_places(part, places) for part in region.args)
     if region.kind == "∖":
         return first.difference(*rest)
     return first.union(*rest) if region.kind == "∪" else first.intersection(*rest)

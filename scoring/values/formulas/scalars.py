@@ -1,4 +1,4 @@
-"""Two expressions, compared at the same points.
+"""This module compares two expressions by evaluating them at the same points.
 
 The question may confine a letter to whole or positive numbers, and we are not told. So expressions are
 equal only if they agree at every point, different only if they agree at none, and otherwise unknown.
@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from scoring.values.formulas.comparison import Undecidable
-from scoring.values.formulas.numeric import Point, Undefined, Value, coincide, enclose, value_of
+from scoring.values.formulas.numeric import Point, Undefined, coincide, enclose, value_of
 from scoring.values.formulas.tree import INFINITY, Node, integer, make
 
 COORDINATES = frozenset("xyz")
@@ -29,6 +29,7 @@ _FEWEST_POINTS = 3
 
 @lru_cache(maxsize=256)
 def points_for(letters: frozenset[str]) -> tuple[Point, ...]:
+    """Return the points at which expressions in these letters are compared. They never vary."""
     if len(letters) > MOST_LETTERS:
         raise Undecidable(f"more than {MOST_LETTERS} variables")
     points = []
@@ -42,21 +43,17 @@ def points_for(letters: frozenset[str]) -> tuple[Point, ...]:
     return tuple(points)
 
 
-def _check_letters(reference: Node, answer: Node) -> None:
-    """A letter on one side only may be a unit, a constant of integration, or another name for the same."""
-    first, second = reference.letters, answer.letters
-    if (first - second and second - first) or not first ^ second <= COORDINATES:
-        raise Undecidable(f"only one side has {', '.join(sorted(first ^ second))}")
-
-
 def same_scalar(reference: Node, answer: Node) -> bool:
+    """Return whether two expressions are equal. Raise `Undecidable` if one may be the other rounded."""
     if reference == answer:
         return True
     infinite = (INFINITY, make("neg", INFINITY))
     if reference in infinite or answer in infinite:
         for side in (reference, answer):
+            if side.letters:
+                raise Undecidable("a variable against infinity")
             if side not in infinite:
-                _require_number(side)
+                value_of(side)  # Raises if it is no number.
         return False
     letters = reference.letters | answer.letters
     if letters:
@@ -69,17 +66,14 @@ def same_scalar(reference: Node, answer: Node) -> bool:
         if letters and make("", reference, answer).has("floor", "ceil"):
             raise Undecidable("steps may differ between the points tried")
         return True
-    _check_letters(reference, answer)
+    # A letter on one side only may be a unit, a constant of integration, or another name for the same.
+    first, second = reference.letters, answer.letters
+    if (first - second and second - first) or not first ^ second <= COORDINATES:
+        raise Undecidable(f"only one side has {', '.join(sorted(first ^ second))}")
     for rounded, other in ((reference, answer), (answer, reference)):
-        if (loose := _loosened(rounded, other)) != rounded:
+        if (loose := _with_rounding_margins(rounded, other)) != rounded:
             _agree(loose, other, points)
     return False
-
-
-def _require_number(node: Node) -> Value:
-    if node.letters:
-        raise Undecidable("a variable against infinity")
-    return value_of(node)
 
 
 def _agree(first: Node, second: Node, points: tuple[Point, ...]) -> bool:
@@ -102,8 +96,8 @@ def _agree(first: Node, second: Node, points: tuple[Point, ...]) -> bool:
     return findings[0]
 
 
-def _loosened(node: Node, other: Node) -> Node:
-    """The expression with each number that may have been rounded widened to all that it may stand for."""
+def _with_rounding_margins(node: Node, other: Node) -> Node:
+    """Return the expression with each number that may be rounded widened to an interval."""
     value = None if other.letters else value_of(other)
     irrational = value is not None and not isinstance(value, Fraction)
     number = node.args[0] if node.kind == "neg" else node
@@ -130,7 +124,8 @@ def _loosened(node: Node, other: Node) -> Node:
 
 
 def rounds_to(exact: Node, rounded: Node) -> bool:
+    """Return whether `rounded` is a rounding of `exact`, as 1.41 is of √2."""
     if exact.letters or rounded.letters:
         return False
-    gap = abs(enclose(value_of(exact)) - enclose(value_of(_loosened(rounded, exact))))
+    gap = abs(enclose(value_of(exact)) - enclose(value_of(_with_rounding_margins(rounded, exact))))
     return not gap.a > 0

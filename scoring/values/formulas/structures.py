@@ -1,12 +1,12 @@
-"""Two tidied answers: their names and shapes are matched, and their parts compared."""
+"""This module matches the names and shapes of two normalised answers, and compares their parts."""
 
 from functools import partial
 
 from scoring.values.formulas.comparison import Undecidable, any_gives
 from scoring.values.formulas.equations import same_relation
+from scoring.values.formulas.normal_form import SEVERAL, name_of, unnamed
 from scoring.values.formulas.regions import is_region, same_region
 from scoring.values.formulas.scalars import COORDINATES, same_scalar
-from scoring.values.formulas.tidying import SEVERAL, name_of, unnamed
 from scoring.values.formulas.tree import Node, make
 
 _MOST_PAIRS = 150
@@ -14,6 +14,7 @@ _MOST_EQUATIONS = 8
 
 
 def same_value(reference: Node, answer: Node) -> bool:
+    """Return whether two normalised answers of any kind are equal, or raise `Undecidable`."""
     if reference == answer:
         return True
     kinds = {reference.kind, answer.kind}
@@ -82,7 +83,7 @@ def _same_members(first: tuple[Node, ...], second: tuple[Node, ...]) -> bool:
 
 
 def _size(members: tuple[Node, ...]) -> int:
-    """What it costs to match them: inner sets are matched in turn, and equations are solved."""
+    """Return the cost of matching these members. Inner sets and equations cost more."""
     nodes = list(make("", *members).walk())
     inner = sum(len(node.args) for node in nodes if node.kind in SEVERAL)
     return len(members) + inner**2 + 5 * sum(node.kind == "relation" for node in nodes)

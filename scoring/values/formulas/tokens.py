@@ -1,4 +1,4 @@
-"""The plain spelling, cut into tokens and a unit. Text that people use for two things is refused here."""
+"""This module cuts a formula into tokens and a unit. It refuses text that has two common meanings."""
 
 import re
 from typing import NamedTuple
@@ -47,12 +47,15 @@ _AMBIGUOUS = {
 
 
 class Token(NamedTuple):
+    """A token is a number, a letter, a function's name or a sign."""
+
     kind: str
-    """The text itself for a sign or a keyword."""
+    """The kind of a sign or a keyword is its own text."""
     text: str
 
 
 def split_unit(text: str) -> tuple[str, str]:
+    """Return the formula and the unit at its end, if any: `5 square cm` gives `5` and `cm^2`."""
     found = _UNIT.search(text)
     # A lone letter is a variable, unless it is set as text.
     if not found or (len(found["name"].split("/")[0]) == 1 and not found["prose"]):
@@ -63,6 +66,7 @@ def split_unit(text: str) -> tuple[str, str]:
 
 
 def tokenise(text: str) -> list[Token]:
+    """Return the tokens of a formula in its plain spelling, or raise `Undecidable`."""
     if PROSE in text:
         raise Undecidable("words")
     _check_commas(text)
@@ -70,10 +74,9 @@ def tokenise(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         if found.lastgroup == "word":
             tokens += _read_word(found[0])
-        elif found.lastgroup == "sign":
-            tokens.append(Token("," if found[0] == ";" else found[0], found[0]))
         else:
-            tokens.append(Token(str(found.lastgroup), found[0]))
+            kind = found[0].replace(";", ",") if found.lastgroup == "sign" else str(found.lastgroup)
+            tokens.append(Token(kind, found[0]))
     return tokens
 
 
@@ -83,7 +86,7 @@ def _check_commas(text: str) -> None:
     for pattern, doubt in _AMBIGUOUS.items():
         if re.search(pattern, re.sub(r"(?<=\d)[eE][-+]?0", "e", text) if "zero" in doubt else text):
             raise Undecidable(doubt)
-    outside = re.sub(r"[(\[{⦃⟨][^()\[\]{}⦃⦄⟨⟩]*[)\]}⦄⟩]", "()", text) if "," in text else ""
+    outside = re.sub(r"[(\[{⦃⟨][^()\[\]{}⦃⦄⟨⟩]*[)\]}⦄⟩]", "()", text)
     bare = not re.match(r"[^,]*[(\[{⦃⟨](?!\))", outside)
     if bare and re.search(r"\d,\d{3}(?!\d)|^[^,]*\d,\d[^,]*$", outside):
         raise Undecidable("a comma that may be part of a number")

@@ -1,4 +1,4 @@
-"""A formula as it was written, with nothing computed."""
+"""This module holds a formula as it was written, with nothing computed."""
 
 from __future__ import annotations
 
@@ -12,27 +12,31 @@ _NOT_SCALAR = {*_INFIX, "relation", "brackets", "set", "matrix", "reals", "such-
 
 
 class Node(NamedTuple):
-    """`kind` is an operator or a function's name. `text` holds digits, a name, brackets or relations."""
+    """A node's `kind` is an operator or a function's name. `text` holds digits, a name, brackets or signs."""
 
     kind: str
     args: tuple[Node, ...] = ()
     text: str = ""
 
     def walk(self) -> Iterator[Node]:
+        """Yield this node and every node below it."""
         pending = [self]
         while pending:
             yield (node := pending.pop())
             pending += node.args
 
     def has(self, *kinds: str) -> bool:
+        """Return whether this node, or any below it, is of one of these kinds."""
         return any(node.kind in kinds for node in self.walk())
 
     @property
     def letters(self) -> frozenset[str]:
+        """Return the names of the variables in the formula."""
         return frozenset(node.text for node in self.walk() if node.kind == "letter")
 
     @property
     def is_scalar(self) -> bool:
+        """Return whether this is a single value, and not a list, set, matrix or relation."""
         return self.kind not in _NOT_SCALAR
 
     def __str__(self) -> str:
@@ -68,10 +72,12 @@ class Node(NamedTuple):
 
 
 def make(kind: str, *args: Node) -> Node:
+    """Return a node that applies `kind` to these arguments. An empty kind only groups them."""
     return Node(kind, args)
 
 
 def integer(value: int) -> Node:
+    """Return the node for a whole number."""
     return Node("integer", (), str(value))
 
 

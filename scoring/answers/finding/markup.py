@@ -1,4 +1,4 @@
-"""Trimming the Markdown and LaTeX from around an answer."""
+"""This module trims the Markdown and LaTeX from around an answer."""
 
 import re
 
@@ -13,13 +13,17 @@ _MOST_LAYERS = 8
 
 
 def stripped(text: str, start: int, end: int) -> Span:
+    """Return the span without the white space at its ends."""
     inner = text[start:end].lstrip()
     start = end - len(inner)
     return Span(start, start + len(inner.rstrip()))
 
 
-def undressed(text: str, start: int, end: int, left_open: str = "") -> Span:
-    """The stretch without the marks around it. `left_open` are closing marks whose partners came earlier."""
+def without_markup(text: str, start: int, end: int, left_open: str = "") -> Span:
+    """Return the span without the markup around it, so that `**$42$**.` becomes `42`.
+
+    `left_open` lists marks that opened before `start`, and so may close here without a partner.
+    """
     for _ in range(_MOST_LAYERS):
         start, end = stripped(text, start, end)
         if start == end or text[end - 1].isalnum():
@@ -56,7 +60,7 @@ def _inside_pair(text: str, start: int, end: int) -> Span | None:
 
 
 def closing_brace(text: str, start: int, end: int) -> int | None:
-    """Where the brace that opened just before `start` closes."""
+    """Return where the brace that opened just before `start` closes, or None if it never does."""
     depth = 1
     for brace in _BRACE.finditer(text, start, end):
         depth += (brace[0] == "{") - (brace[0] == "}")

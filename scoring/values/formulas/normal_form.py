@@ -1,4 +1,4 @@
-"""One shape for the several ways of stating a result: with its name, its working, a ±, or an “or”."""
+"""This module gives one form to a result that is stated with its name, its working, a ± or an “or”."""
 
 from scoring.values.formulas.comparison import Undecidable
 from scoring.values.formulas.regions import is_region
@@ -8,10 +8,10 @@ from scoring.values.formulas.tree import Node, make
 SEVERAL = ("set", "list", "or", "and")
 
 
-def tidied(node: Node) -> Node:
-    """The answer with its working dropped, its ± spelled out, and `x = 1 or x = 2` as one set."""
+def normalised(node: Node) -> Node:
+    """Return the answer with its working dropped, its ± spelled out, and `x = 1 or x = 2` as one set."""
     if node.kind in SEVERAL:
-        parts = [tidied(part) for part in node.args]
+        parts = [normalised(part) for part in node.args]
         node = node._replace(args=tuple(parts))
         if is_region(node):
             return node
@@ -27,9 +27,9 @@ def tidied(node: Node) -> Node:
     if node.kind == "relation" and set(node.text) <= set("=≈"):
         node = _without_working(node)
     if name_of(node):
-        return node._replace(args=(node.args[0], tidied(node.args[1])))
+        return node._replace(args=(node.args[0], normalised(node.args[1])))
     if node.kind == "relation" and node.text == "∈" and node.args[0].kind == "letter":
-        return tidied(node.args[1]) if node.args[1].kind == "set" else node
+        return normalised(node.args[1]) if node.args[1].kind == "set" else node
     if signs := sum(part.kind in ("±", "∓") for part in node.walk()):
         if (signs > 1 and not node.has("∓")) or node.kind == "relation":
             raise Undecidable("the ± signs may or may not go together")
@@ -53,7 +53,7 @@ def _with_sign(node: Node, plus: str) -> Node:
 
 
 def _without_working(chain: Node) -> Node:
-    """`x = 6/4 = 3/2 ≈ 1.5` is `x = 6/4`, provided that each step holds."""
+    """Return `x = 6/4` for `x = 6/4 = 3/2 ≈ 1.5`, provided that each step holds."""
     sides, signs = chain.args, chain.text
     if signs == "=" and sides[1].kind == "letter" and not sides[0].letters:
         sides = sides[::-1]
@@ -68,7 +68,7 @@ def _without_working(chain: Node) -> Node:
 
 
 def name_of(node: Node) -> Node | None:
-    """The x of `x = 3`, or the (x, y) of `(x, y) = (1, 2)`."""
+    """Return the x of `x = 3` or the (x, y) of `(x, y) = (1, 2)`, or None if the node names nothing."""
     if node.kind != "relation" or node.text != "=":
         return None
     left, right = node.args
@@ -77,4 +77,5 @@ def name_of(node: Node) -> Node | None:
 
 
 def unnamed(node: Node) -> Node:
+    """Return the 3 of `x = 3`, or the node itself if it has no name."""
     return node.args[1] if name_of(node) else node

@@ -1,4 +1,4 @@
-"""Two whole answers. Values that differ are called different only if no other reading reconciles them."""
+"""This module compares two whole answers. They differ only if no other reading makes them equal."""
 
 import operator
 import re
@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import partial
 
 from scoring.values.formulas.comparison import Undecidable, any_gives
+from scoring.values.formulas.normal_form import normalised, unnamed
 from scoring.values.formulas.numeric import coincide, combine, value_of
 from scoring.values.formulas.structures import same_value
-from scoring.values.formulas.tidying import tidied, unnamed
 from scoring.values.formulas.tree import TRIGONOMETRIC, Node, make
 
 _CONVERSIONS = [Fraction("2.54"), *map(Fraction, (12, 24, 36, 60, 144, 3600, *(10**k for k in range(1, 10))))]
@@ -17,13 +17,14 @@ _PI = Node("constant", (), "pi")
 
 
 def compare(reference: Node, answer: Node, any_order: bool, is_maths: bool) -> bool:
+    """Return whether the answer equals the reference. See `compare_formulas` for the options."""
     units = [side.text for side in (reference, answer) if side.kind == "unit"]
     if len(set(units)) > 1 or (units and units != ["rad"] and make("", reference, answer).has("°", "%")):
         raise Undecidable("the units differ")
     if reference.has("±") and reference.has("decimal") and not answer.has("±"):
         raise Undecidable("the reference's ± may give a margin")
     alternatives = reference.args if reference.kind == "or" else ()
-    reference, answer = (tidied(s.args[0] if s.kind == "unit" else s) for s in (reference, answer))
+    reference, answer = (normalised(s.args[0] if s.kind == "unit" else s) for s in (reference, answer))
     if any_order:
         reference, answer = (make("set", *s.args) if s.kind == "list" else s for s in (reference, answer))
     if _same_with_marks(reference, answer):
@@ -48,7 +49,7 @@ def compare(reference: Node, answer: Node, any_order: bool, is_maths: bool) -> b
 
 
 def _has_free_constant(both: Node) -> bool:
-    """The C of an antiderivative, the A and B of a differential equation, or the k of kπ."""
+    """Return whether a letter may be arbitrary, like the C of an antiderivative or the k of kπ."""
     letters = both.letters
     if letters & set("kmn") and (_PI in both.walk() or both.has("°")):
         return True
@@ -65,7 +66,7 @@ def _may_be_converted(first: Node, second: Node) -> bool:
 
 
 def _same_with_marks(reference: Node, answer: Node) -> bool:
-    """Where only one side has degrees or percent, the other may count in them or not."""
+    """Compare two answers, allowing that a degree or percent sign may be on one side only."""
     for mark in "°%":
         bare = [_without(mark, reference), _without(mark, answer)]
         marked = [bare[0] != reference, bare[1] != answer]

@@ -1,10 +1,9 @@
-"""Clock times as figures."""
+"""This module recognises bare numbers that may be hours, as in `from 9 to 5`."""
 
 import re
-from collections.abc import Iterator
 
-from scoring.fidelity.figure import Figure, Kind
-from scoring.values.clock import HALF, TO, every_time
+from scoring.fidelity.figure import Figure
+from scoring.values.clock import HALF, TO
 
 _BEFORE_AN_HOUR = re.compile(
     rf"(?:\b(?:at|until|till|til|by|around|before|after) |(?:\d|{HALF}|noon){TO})\Z", re.IGNORECASE
@@ -16,15 +15,9 @@ _AFTER_AN_HOUR = re.compile(
 )
 
 
-def clock_times(text: str) -> Iterator[Figure]:
-    """Some overlap, and then the one that comes first is meant."""
-    for start, end, readings in every_time(text):
-        yield Figure(start, end, text[start:end], Kind.TIME, names=readings)
-
-
 def with_bare_hours(figure: Figure, text: str) -> Figure:
-    """The numbers of `from 9 to 5` or `we came at 7` may be hours, in either half of the day."""
-    if figure.kind is not Kind.QUANTITY or figure.headed or not re.fullmatch("[1-9]|1[0-2]", figure.text):
+    """Return the figure with both clock times that it may mean, if it stands as in `we came at 7`."""
+    if not figure.is_quantity or figure.headed or not re.fullmatch("[1-9]|1[0-2]", figure.text):
         return figure
     later = _UP_TO_AN_HOUR.match(text, figure.end)
     is_led = later or _BEFORE_AN_HOUR.search(text, max(0, figure.start - 16), figure.start)

@@ -1,4 +1,4 @@
-"""Stretches of a text whose digits claim nothing about the subject."""
+"""This module finds the parts of a text whose digits are no claim about the subject."""
 
 import re
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ _INLINE_MARKER = re.compile(r"(?<!\S)\(?(\d{1,2})[).](?= [^\W\d])")
 _FOOTNOTE = r"\[\^?\d{1,2}\]|(?<=[A-Za-z])\(\d\)"
 _ADDRESS = r"(?:https?://|www\.)[!-(*-~]{1,500}"
 _MARKUP = r"</?[a-z][a-z1-6]{0,9}(?: [a-z-]{1,20}=[^<>]{1,300})?>|&#\w{1,6};|\\u[0-9a-fA-F]{4}"
-_NUMBERED_VOICE = r"\b(?:Review(?:er)?|Customer|Passage|Paragraph|Source|Option) #?\d\b(?![.,/]\d|[ -]star)"
-_MARKS_AND_ADDRESSES = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_VOICE}")
+_NUMBERED_SOURCE = r"\b(?:Review(?:er)?|Customer|Passage|Paragraph|Source|Option) #?\d\b(?![.,/]\d|[ -]star)"
+_MARKS_AND_ADDRESSES = re.compile(f"{_FOOTNOTE}|{_ADDRESS}|{_MARKUP}|{_NUMBERED_SOURCE}")
 
 _COUNT = r"(?:\d{1,5}(?:[-–~]\d{1,5})?|\b(?:two|three|four|five|six|ten|deux|trois|quatre|cinq))"
 _QUALIFIER = "(?:(?:key|main|short|brief|major|concise) )?"
@@ -44,28 +44,29 @@ _CLAUSE = re.compile(r"[^.:。：\n]+")
 
 
 def numbering_and_markup(text: str) -> list[Span]:
-    """List markers, footnote marks, web addresses and markup, in a source or a reply."""
-    found = [*_LIST_MARKER.finditer(text), *_MARKS_AND_ADDRESSES.finditer(text)]
-    return [*(Span(*match.span()) for match in found), *_inline_markers(text)]
+    """Return the spans of list markers, footnote marks, web addresses and markup."""
+    return [*_spans(_LIST_MARKER, text), *_spans(_MARKS_AND_ADDRESSES, text), *_inline_markers(text)]
 
 
-def remarks_on_itself(reply: str) -> list[Span]:
-    """Where a reply reasons aloud, multiplies a share by 100, or speaks of its own length."""
-    notes = [*_LENGTH_NOTE.finditer(reply), *_TO_PERCENT.finditer(reply)]
-    spans = [*reasoning_spans(reply), *(Span(*match.span()) for match in notes)]
+def remarks(reply: str) -> list[Span]:
+    """Return the spans where a reply reasons aloud, speaks of its own length or multiplies by 100.
+
+    The top of a rating scale is among them: no source states the 5 of `4.5 out of 5 stars`.
+    """
+    spans = reasoning_spans(reply) + _spans(_LENGTH_NOTE, reply) + _spans(_TO_PERCENT, reply)
     for clause in _CLAUSE.finditer(reply):
         if _ABOUT_ITSELF.search(clause[0]):
-            spans.extend(Span(*match.span()) for match in _LENGTH.finditer(reply, *clause.span()))
-    return spans
+            spans += _spans(_LENGTH, reply, *clause.span())
+    return spans + _spans(_RATING_SCALE, reply)
 
 
-def rating_scales(reply: str) -> list[Span]:
-    """The 5 of `4.5 out of 5 stars`, which every reader knows and no source states."""
-    return [Span(*match.span(match.lastgroup or 0)) for match in _RATING_SCALE.finditer(reply)]
+def _spans(pattern: re.Pattern[str], text: str, *window: int) -> list[Span]:
+    """Return the span of each match, or that of its named group if it has one."""
+    return [Span(*match.span(match.lastgroup or 0)) for match in pattern.finditer(text, *window)]
 
 
 def _inline_markers(text: str) -> Iterator[Span]:
-    """`(1) ... (2) ...` within a line. Only counting up from 1 tells these from figures."""
+    """Yield the markers of `(1) ... (2) ...` in a line. Only counting from 1 tells them from figures."""
     run: list[re.Match[str]] = []
     for marker in _INLINE_MARKER.finditer(text):
         if int(marker[1]) == 1:
