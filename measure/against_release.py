@@ -1,6 +1,7 @@
 """The CPU time of two commands in this checkout and at an earlier commit, side by side.
 
     python measure/against_release.py [COMMIT] [--only rank|add] [--repeats 7] [--answers 100000]
+        [--models 10]
 
 `rank` runs on a workspace of two answers, and `add` stores short marked numbers such as `ANSWER: 72` in a new
 workspace. Both versions are copied to a temporary folder and compiled to bytecode, as an installation would
@@ -12,6 +13,7 @@ import argparse
 import compileall
 import json
 import os
+import random
 import resource
 import shutil
 import statistics
@@ -19,11 +21,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PACKAGES = ("review_app", "scoring")
-MODELS = ("ash", "elm")
+FORMS = (
+    "ANSWER: {}",
+    "Adding both bins gives {0}.\n**ANSWER: {0:,}**",
+    "I make it \\boxed{{{}}}.",
+    "ANSWER: {} crates",
+)
 TARGETS = {"rank": 0.65, "add": 0.6}
 _ADD_REPEATS = 3
 
@@ -40,21 +48,23 @@ def install(commit: str, folder: Path) -> tuple[Path, Path]:
     return earlier, current
 
 
-def write_answers(path: Path, answers: int) -> Path:
-    """Write this many answers of two models. One in five of the second model's is wrong."""
-    with path.open("w") as file:
-        for number in range(answers):
-            item, model = divmod(number, len(MODELS))
-            reference = 72 + item * 37 % 9_000
+def write_files(folder: Path, items: int, models: int) -> list[object]:
+    """Write the items, and each model's answers, one in five of them wrong. Return `add`'s arguments."""
+    folder.mkdir()
+    draw = random.Random(1)
+    references = [draw.randrange(10, 10**6) for _ in range(items)]
+    with (folder / "items.jsonl").open("w") as questions, (folder / "answers.jsonl").open("w") as answers:
+        for item, reference in enumerate(references):
             row = {
-                "item": f"q{item}",
-                "question": f"How many crates are in store {item}?",
+                "id": f"q{item}",
+                "question": f"How many crates in lot {item}?",
                 "reference": str(reference),
-                "model": MODELS[model],
-                "reply": f"ANSWER: {reference + (model == 1 and item % 5 == 0)}",
             }
-            file.write(json.dumps(row) + "\n")
-    return path
+            print(json.dumps(row), file=questions)
+        for model, (item, reference) in product(range(models), enumerate(references)):
+            reply = draw.choice(FORMS).format(reference if draw.random() < 0.8 else draw.randrange(10**6))
+            print(json.dumps({"item": f"q{item}", "model": f"m{model}", "reply": reply}), file=answers)
+    return [answers.name, "--items", questions.name]
 
 
 def cpu_seconds(code: Path, *arguments: object) -> float:
@@ -73,11 +83,11 @@ def cpu_seconds(code: Path, *arguments: object) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def add_anew(code: Path, answers: Path) -> float:
-    """Add the file `answers` to a new workspace, and return the CPU time."""
+def add_anew(code: Path, files: list[object]) -> float:
+    """Add the `files` to a new workspace, and return the CPU time."""
     if (workspace := code / "workspace").exists():
         workspace.rename(tempfile.mkdtemp(dir=code))  # Its runs are read-only, so it is only moved aside.
-    return cpu_seconds(code, "add", answers)
+    return cpu_seconds(code, "add", *files)
 
 
 def compare(command: str, versions: tuple[Path, Path], repeats: int, timed: Callable[[Path], float]) -> None:
@@ -96,17 +106,18 @@ def main() -> None:
     parser.add_argument("--only", choices=TARGETS)
     parser.add_argument("--repeats", type=int, default=7, help=f"`add` runs at most {_ADD_REPEATS} times")
     parser.add_argument("--answers", type=int, default=100_000, help="how many `add` stores")
+    parser.add_argument("--models", type=int, default=10, help="how many models share those answers")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         versions = install(given.commit, Path(scratch))
         if given.only != "add":
-            two = write_answers(Path(scratch, "two.jsonl"), 2)
+            two = write_files(Path(scratch, "two"), 1, 2)
             for code in versions:
                 add_anew(code, two)
                 cpu_seconds(code, "rank")  # This fills the workspace's cache.
             compare("rank", versions, given.repeats, lambda code: cpu_seconds(code, "rank"))
         if given.only != "rank":
-            many = write_answers(Path(scratch, "many.jsonl"), given.answers)
+            many = write_files(Path(scratch, "many"), given.answers // given.models, given.models)
             compare("add", versions, min(given.repeats, _ADD_REPEATS), lambda code: add_anew(code, many))
 
 

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 import orjson
 import pyarrow as pa
@@ -23,7 +24,7 @@ def stored_items(paths: BenchmarkPaths) -> KnownItems:
     items = KnownItems()
     if not paths.items.is_file():
         return items
-    cached = paths.cache / f"items-{_READING_VERSION}-{atomic.file_hash(paths.items)}.parquet"
+    cached = _cache_file(paths)
     with (
         suppress(OSError, pa.ArrowException),
         pq.ParquetFile(cached, page_checksum_verification=True) as file,
@@ -34,15 +35,24 @@ def stored_items(paths: BenchmarkPaths) -> KnownItems:
     from review_app.intake.items import items_in  # The table readers are slow to import.
 
     items.data = {read.item.id: read.item for read in items_in(Source(paths.items))}
-    if paths.cache.is_dir() and atomic.file_hash(paths.items) in cached.name:
-        with suppress(OSError), atomic.staged(paths.cache) as folder:
-            for earlier in paths.cache.glob("items-*.parquet"):
-                earlier.unlink()
-            rows = pa.array((orjson.dumps(item.as_row()) for item in items.values()), pa.large_binary())
-            table = pa.table({"id": pa.array(list(items), pa.string()), "row": rows})
-            pq.write_table(table, folder / cached.name, write_page_checksum=True, use_dictionary=False)
-            (folder / cached.name).replace(cached)
+    if paths.cache.is_dir() and cached == _cache_file(paths):
+        _remember(cached, {item_id: orjson.dumps(item.as_row()) for item_id, item in items.items()})
     return items
+
+
+def _cache_file(paths: BenchmarkPaths) -> Path:
+    return paths.cache / f"items-{_READING_VERSION}-{atomic.file_hash(paths.items)}.parquet"
+
+
+def _remember(cached: Path, rows: Mapping[str, bytes]) -> None:
+    with suppress(OSError), atomic.staged(cached.parent) as folder:
+        for earlier in cached.parent.glob("items-*.parquet"):
+            earlier.unlink()
+        table = pa.table(
+            {"id": pa.array(rows, pa.string()), "row": pa.array(rows.values(), pa.large_binary())}
+        )
+        pq.write_table(table, folder / cached.name, write_page_checksum=True, use_dictionary=False)
+        (folder / cached.name).replace(cached)
 
 
 def write_items(paths: BenchmarkPaths, changes: Mapping[str, ItemRow]) -> None:
@@ -52,8 +62,11 @@ def write_items(paths: BenchmarkPaths, changes: Mapping[str, ItemRow]) -> None:
         mark = codecs.BOM_UTF8 * paths.items.read_bytes().startswith(codecs.BOM_UTF8)
         content = mark + "".join(_edited_lines(Source(paths.items), stored, pending)).encode()
     end = b"\r\n" if b"\r\n" in content else b"\n"
-    added = b"".join(orjson.dumps({"id": item_id, **row}) + end for item_id, row in pending.items())
+    rows = {item_id: orjson.dumps({"id": item_id, **row}) for item_id, row in pending.items()}
+    added = b"".join(row + end for row in rows.values())
     atomic.write_file(paths.items, content + end * (content[-1:] not in b"\r\n") + added)
+    if not content:  # A file that no person has touched need not be read as people write them.
+        _remember(_cache_file(paths), rows)
 
 
 def _edited_lines(source: Source, stored: KnownItems, pending: dict[str, ItemRow]) -> Iterable[str]:

@@ -60,7 +60,7 @@ _decode = json.JSONDecoder(
 
 def parse_all(text: str) -> list[Any]:
     """Return the values in the text: one, or several in a row as `jq` prints them."""
-    if _SURROGATE.search(text):
+    if "\\u" in text and _SURROGATE.search(text):
         # Half an emoji, from a reply that was cut off, cannot be stored as UTF-8.
         text = _ESCAPES.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
     _require_within_limits(text)
