@@ -22,6 +22,7 @@ from scoring.identity import loose_key
 from scoring.item import NO_REFERENCE, NOT_STATED, PLAIN_FIELD, Item, ParsedReference
 from scoring.outcome import Outcome
 from scoring.text.abstention import STANDARD_PHRASE, abstentions
+from scoring.text.words import has_digit
 from scoring.values.passage import Passage
 
 _EXACT = Finding(Rule.EXACT, likeness=Likeness.SAME)
@@ -172,7 +173,7 @@ class FieldScorer:
         finding = best([_compare(comparer, answer) for comparer in self.comparers])
         # A label such as "unknown" is no abstention.
         is_label = finding.rule is Rule.DIFFERENT_TEXT and self.comparers[0].type is FieldType.LABEL
-        is_figure = answer.marked and finding.rule is Rule.DIFFERENT_VALUE
+        is_figure = answer.marked and finding.rule is Rule.DIFFERENT_VALUE and has_digit(answer.text)
         if finding.rule.outcome is Outcome.CORRECT or is_label or is_figure:
             return finding
         return self._as_abstention(answer, finding) or finding

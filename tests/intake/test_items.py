@@ -102,7 +102,7 @@ def test_an_items_file_of_another_shape_keeps_its_keys(bench, content):
 
 def test_a_spoilt_cache_of_the_items_is_not_believed(bench):
     bench.add({"ash": ["Tarn"]}, ["Tarn"])
-    [cached] = (bench.root / ".cache" / "main").glob("items-*")
+    [cached] = (bench.root / ".cache" / "main").glob("items-*.parquet")
     cached.write_bytes(cached.read_bytes().replace(b"Tarn", b"Barn"))
     assert bench.add({"elm": ["Tarn"]}, ["Tarn"]).outcomes == {"correct": 1}
 

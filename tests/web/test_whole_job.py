@@ -119,7 +119,7 @@ def test_from_questions_alone_with_a_model_asked_from_the_desk(bench, tmp_path, 
     tab.sees("3 calls, likely to cost $")
     assert provider.requests == []
     tab.page.get_by_role("button", name="Make 3 calls").dblclick()
-    tab.sees("gave 3 replies")
+    tab.sees("gpt-4o-mini: 3 replies")
     assert len(provider.requests) == 3 and KEY not in tab.page.content()
 
     next_step(tab, "Review")

@@ -115,10 +115,10 @@ def grid_marker(marker: str) -> Marker:
 def find_marked(reply: str, start: int, end: int, marker: Marker, question: str) -> Found | None:
     """Return the last marked answer, or None. Earlier ones that were not withdrawn become its rivals."""
     found, at = _last_marked(reply, start, end, marker)
-    if not found or not _has_any(marker.cues + _ANY_CUE, reply[start:at]):
-        return found
+    if not found:
+        return None
     later, first_at = found, at
-    for _ in range(_MOST_ANSWERS):
+    for _ in range(_MOST_ANSWERS if _has_any(marker.cues + _ANY_CUE, reply[start:at]) else 0):
         earlier, earlier_at = _last_marked(reply, start, at, marker, anywhere=True)
         if earlier is None:
             break
