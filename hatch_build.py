@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BENCHMARKS = ("grounding", "invoices", "earnings")
+BENCHMARKS = ("grounding", "invoices", "earnings", "support")
 
 
 class ExampleHook(BuildHookInterface[Any]):

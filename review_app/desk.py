@@ -9,7 +9,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -228,6 +228,7 @@ class Desk:
             documents: Scans and PDFs, which are matched to the items by file name.
             locale: How a sheet's references write numbers. It is kept as a setting.
             blank_references: `not-stated` or `not-scored`: what a blank reference means. It is kept too.
+            pass_mark: The least rating that passes, where a judge's ratings come with the answers.
             dry_run: True to read and check the files, and store nothing.
         """
         from review_app.review.adding import AddRequest, add
@@ -260,17 +261,19 @@ class Desk:
         model: str | None = None,
         **options: Any,
     ) -> Advised:
-        """Store another grader's opinions. They decide nothing.
+        """Store another grader's opinions. They decide nothing, unless `review.sorter` names the adviser.
 
         Args:
             advice: A file or rows with the columns of a verdict file.
             name: What to call the adviser.
             model: In place of `advice`, a model to ask about each case. The other arguments are as for `run`.
+            pass_mark: The least rating that passes, where the file has ratings.
+            judged: True to ask the model only about the cases that people have decided.
         """
         from review_app.calling.advising import advise
-        from review_app.calling.calls import Options
+        from review_app.calling.calls import AdviceOptions
 
-        return advise(self._live, advice, name, model, Options(**options), self.author)
+        return advise(self._live, advice, name, model, AdviceOptions(**options), self.author)
 
     def runs(self) -> list[RunSummary]:
         """Return every run, advisers' too, oldest first."""
@@ -332,6 +335,7 @@ class Desk:
         ruling: bool = False,
         columns: Mapping[str, str] | None = None,
         model: str | None = None,
+        pass_mark: float | None = None,
     ) -> Judged:
         """Record verdicts, all or none.
 
@@ -340,16 +344,16 @@ class Desk:
             ruling: True if these are an owner's rulings, which settle their cases.
             columns: The header of each role that the file leaves unclear.
             model: The model whose answers these are, where the file does not say.
+            pass_mark: The least rating that passes, where the file has ratings.
         """
-        from review_app.intake.verdicts import read_verdicts
         from review_app.review.judging import judge_rows
-        from review_app.review.verdict_rows import given_rows
-        from review_app.store.items import stored_items
+        from review_app.review.verdict_rows import given_rows, rows_in_file
 
         live, notes = self._live, list[str]()
         if isinstance(verdicts, str | os.PathLike):
-            known = partial(stored_items, live.paths)
-            read = read_verdicts(Path(verdicts), notes, columns=columns, model=model, known_items=known)
+            read = rows_in_file(
+                live, Path(verdicts), notes, columns=columns, model=model, pass_mark=pass_mark
+            )
         else:
             read, verdicts = given_rows(verdicts, "verdicts"), "verdicts"
         judged = judge_rows(live, read, verdicts, self.author, ruling=ruling)

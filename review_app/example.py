@@ -9,7 +9,7 @@ from review_app.store.layout import benchmark_names, keep_bytes_in_git
 
 _PACKAGED = Path(__file__).with_name("example_workspace")
 _CHECKOUT = Path(__file__).parent.parent
-_BENCHMARKS = ("grounding", "invoices", "earnings")
+_BENCHMARKS = ("grounding", "invoices", "earnings", "support")
 
 
 def copy_example(target: Path) -> bool:

@@ -9,7 +9,9 @@ READING = "reading"
 """The field of a case that asks whether a whole reply could go out as it is."""
 READING_QUESTION = "Could this reply go out as it is?"
 
-Asks = Literal["answer", "figure", "reading"]
+CRITERION = "criterion"
+
+Asks = Literal["answer", "criterion", "figure", "reading"]
 
 
 class FieldRole(NamedTuple):
@@ -25,6 +27,9 @@ class FieldRole(NamedTuple):
     """For a cell, its list, whose weight it shares."""
     cells: int = 1
     """How many share that weight, in this reply."""
+    criterion_weight: float | None = None
+    criterion_is_critical: bool = False
+    """These two are a criterion's, since it may belong to the item and not to the settings."""
 
 
 class WholeReply(NamedTuple):
@@ -42,4 +47,4 @@ class GradedReply(NamedTuple):
     fields: list[Sorted]
     whole: WholeReply | None = None
     roles: Mapping[str, FieldRole] = {}
-    """The roles of cells, which depend on the item and the reply."""
+    """The roles of cells and criteria, which depend on the item and the reply."""

@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from babel import Locale, UnknownLocaleError
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from scoring.nesting import heading_of
 from scoring.prompt import PromptSpec
@@ -49,6 +49,22 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
+def _not_zero(weight: float) -> float:
+    if abs(weight) < 1e-6:
+        raise ValueError("a criterion's weight cannot be 0. Give a penalty a negative one")
+    return weight
+
+
+def _is_criterion_id(name: str) -> str:
+    if not re.fullmatch(r"[^\[\]\n]{1,200}", name) or name in ("answer", "reading", OWN_CRITERIA):
+        raise ValueError(f"{name!r} cannot be a criterion's id: choose another, with no square brackets")
+    return name
+
+
+OWN_CRITERIA = "own criteria"
+"""Criteria that differ from item to item are reported together under this name."""
+
+CriterionId = Annotated[str, AfterValidator(_is_criterion_id)]
 LocaleName = Annotated[str, AfterValidator(_known_locale)]
 BlankReferences = Literal["not-stated", "not-scored"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -71,6 +87,22 @@ class FieldSpec(_Section):
     relative_tolerance: Decimal | None = Field(default=None, ge=0, description="A share of the reference.")
 
 
+class CriterionSpec(_Section):
+    """A criterion is a statement about a reply that is met or not. `[criteria.ID]` gives every item one."""
+
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    weight: Annotated[float, Field(ge=-1e6, le=1e6), AfterValidator(_not_zero)] = 1
+    """A negative weight is a penalty, which the reply loses if it meets the criterion."""
+    critical: bool = False
+
+
+class JudgeSpec(_Section):
+    """These are the `[judge]` settings, which say how `advise --model` asks a model for its opinion."""
+
+    prompt: str = Field(default="", description="What the judge is told to do, in place of Arbiter's words.")
+    examples: tuple[str, ...] = Field(default=(), description="Judged cases that it is shown, by their ids.")
+
+
 class TaskSpec(_Section):
     """These are the settings of one task, from `[tasks.NAME]`."""
 
@@ -89,6 +121,7 @@ class ReviewSpec(_Section):
     widen: bool = Field(default=True, description="Whether a control sample that fails widens itself.")
     overturn_warning: Share = Field(default=0.1, description="Warn when more controls are overturned.")
     seed: int = 1
+    sorter: str | None = Field(default=None, description="The adviser that sorts what the rules cannot.")
 
 
 class Grid(_Section):
@@ -110,12 +143,20 @@ class Grid(_Section):
     rank_by: Literal["score", "straight_through", "hallucination_rate"] = "score"
     guidelines: str = ""
     fields: dict[str, FieldSpec] = {}
+    criteria: dict[CriterionId, CriterionSpec] = {}
     tasks: dict[str, TaskSpec] = {}
     style: dict[str, Annotated[str, AfterValidator(_compiles)]] = Field(
         default={}, description="Fidelity: the owner's own style faults, a regular expression by name."
     )
     review: ReviewSpec = ReviewSpec()
     prompt: PromptSpec = PromptSpec()
+    judge: JudgeSpec = JudgeSpec()
+
+    @model_validator(mode="after")
+    def _can_grade_its_criteria(self) -> Self:
+        if self.criteria and self.kind != "answers":
+            raise ValueError('criteria need kind = "answers"')
+        return self
 
     def spec_of(self, field: str) -> FieldSpec:
         """Return a field's settings. A cell takes those of its column, and an unlisted field the defaults."""

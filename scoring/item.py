@@ -3,13 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
-from typing_extensions import TypeAliasType
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from typing_extensions import TypeAliasType, TypedDict
 
 from scoring import nesting
-from scoring.grid import Grid, LocaleName
+from scoring.grid import CriterionId, CriterionSpec, Grid, LocaleName
 
 PLAIN_FIELD = "answer"
 NOT_STATED = "(not stated)"
@@ -31,6 +31,27 @@ Reference = TypeAliasType(
 ParsedReference = tuple[str, ...] | None | Literal[_Missing.NO_REFERENCE]
 
 
+class ToolCall(TypedDict):
+    """A model asked for a tool with these arguments."""
+
+    name: str
+    arguments: str
+    id: NotRequired[str]
+
+
+class Turn(TypedDict):
+    """A turn is one message of a conversation."""
+
+    role: str
+    content: str
+    tool_calls: NotRequired[list[ToolCall]]
+    tool_call_id: NotRequired[str]
+
+
+class _OwnCriterion(CriterionSpec):
+    id: CriterionId
+
+
 class Item(BaseModel):
     """An item is one line of `items.jsonl`. A `reference` of None (abstain) differs from one left unset."""
 
@@ -43,6 +64,31 @@ class Item(BaseModel):
     task: str | None = None
     locale: LocaleName | None = None
     reference: Reference = None
+    criteria: list[dict[str, Any]] | None = None
+    """Each has an `id` and a `text`, and may have `weight` and `critical`. See `criteria_in`."""
+    messages: list[Turn] | None = None
+    """The conversation up to the user's last turn, which is the question."""
+
+    @field_validator("criteria", mode="before")
+    @classmethod
+    def _with_ids(cls, given: Any) -> Any:
+        if not isinstance(given, list):
+            return given
+        criteria: dict[str, dict[str, Any]] = {}
+        for number, each in enumerate(given, 1):
+            parts = {"id": f"c{number}"} | (each if isinstance(each, dict) else {"text": each})
+            criterion = _OwnCriterion.model_validate(parts)
+            if criterion.id in criteria:
+                raise ValueError(f"two criteria have the id {criterion.id!r}")
+            criteria[criterion.id] = {"id": criterion.id} | criterion.model_dump(exclude_defaults=True)
+        return list(criteria.values()) or None
+
+    @model_validator(mode="after")
+    def _has_distinct_fields(self) -> Self:
+        for criterion in self.criteria or ():
+            if criterion["id"] in self.references(Grid()):
+                raise ValueError(f"{criterion['id']!r} names both a criterion and a field of the reference")
+        return self
 
     @field_validator("reference")
     @classmethod
@@ -58,14 +104,28 @@ class Item(BaseModel):
         return "reference" in self.model_fields_set
 
     def references(self, grid: Grid) -> dict[str, ParsedReference]:
-        """Return the reference of each graded field, by the field's name."""
+        """Return the reference of each graded field that is not a criterion, by the field's name."""
         if not self.has_reference:
-            return dict.fromkeys(grid.fields or [PLAIN_FIELD], NO_REFERENCE)
+            plain = [] if self.criteria or grid.criteria else [PLAIN_FIELD]
+            return dict.fromkeys(grid.fields or plain, NO_REFERENCE)
         if isinstance(self.reference, str):
             return {PLAIN_FIELD: (self.reference,)}
         return {
             field: parsed_reference(value) for field, value, _ in nesting.flattened(self.reference_by_field)
         }
+
+    def criteria_in(self, grid: Grid) -> dict[str, CriterionSpec]:
+        """Return its own criteria by id, and then those of the settings whose ids it does not have."""
+        own = {each["id"]: _OwnCriterion.model_construct(**each) for each in self.criteria or ()}
+        return {**own, **grid.criteria, **own}
+
+    def with_criteria_reworded(self, texts: Mapping[str, str], grid: Grid) -> "Item":
+        """Return the item with new texts for the criteria that have these ids."""
+        criteria = [
+            {"id": name} | spec.model_dump(exclude_defaults=True) | {"text": texts.get(name, spec.text)}
+            for name, spec in self.criteria_in(grid).items()
+        ]
+        return self.model_copy(update={"criteria": criteria})
 
     @property
     def reference_by_field(self) -> dict[str, Any]:

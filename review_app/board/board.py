@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from review_app.board.engine import Connection, connect, explained, query, view
 from review_app.board.item_table import inferred_types, stored_reference
-from review_app.store.runs import ROWS_A_GROUP, Run
+from review_app.store.own_evidence import NONE_OF_ITS_OWN, OWN_EVIDENCE, OwnEvidence, own_evidence_in
+from review_app.store.runs import ROWS_A_GROUP, Run, read_calls
 from scoring import Item, ParsedReference
 from scoring.graded import Asks
 
@@ -46,6 +47,9 @@ class Case(NamedTuple):
     reference_basis: str
     """The part of the basis that all the cases on one reference share. Only a figure's has more."""
     item: Item
+    """The item as the model saw it, with the answer's own passages and transcript."""
+    sheet: int
+    """The criteria of one reply share it. It is 0 for any other field."""
     field: str
     asks: Asks
     reference: ParsedReference
@@ -60,6 +64,22 @@ class Case(NamedTuple):
     explanation: str
     hallucination: bool
     reason: str | None
+
+    @property
+    def criterion(self) -> str | None:
+        """The criterion's text, if the field is one."""
+        return self.reference[0] if self.sheet and isinstance(self.reference, tuple) else None
+
+
+class Brief(NamedTuple):
+    """The parts of a case that are quick to read."""
+
+    item_no: int
+    item: str
+    sheet: int
+    field: str
+    asks: Asks
+    answer: str
 
 
 class Board:
@@ -76,7 +96,16 @@ class Board:
             view(self._db, table, [folder / f"{table}.parquet"])
         self._db.execute(query("views.board"))
         columns = self._read(
-            "all_cases", "case", "basis", "newest", "machine", "reason", "reviewers_needed", "place"
+            "all_cases",
+            "case",
+            "basis",
+            "newest",
+            "machine",
+            "reason",
+            "reviewers_needed",
+            "place",
+            "sheet",
+            "penalty",
         )
         self._ids, self._bases = _fixed_width(columns["case"], 32), _fixed_width(columns["basis"], 16)
         self.ranked: NDArray[np.bool_] = columns["newest"].to_numpy()
@@ -85,7 +114,10 @@ class Board:
         self.is_control = _equals(columns["reason"], "control")
         self.sorted_as = {outcome: _equals(columns["machine"], outcome) for outcome in ("correct", "wrong")}
         self.reviewers_needed: NDArray[np.int32] = columns["reviewers_needed"].to_numpy()
-        self.serving_order: NDArray[np.intp] = np.argsort(columns["place"].to_numpy(), kind="stable")
+        self.is_penalty: NDArray[np.bool_] = columns["penalty"].to_numpy()
+        self.sheets: NDArray[np.uint32] = columns["sheet"].to_numpy()
+        self.is_criterion: NDArray[np.bool_] = self.sheets > 0
+        self.serving_order: NDArray[np.intp] = np.lexsort((self.sheets, columns["place"].to_numpy()))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -120,21 +152,20 @@ class Board:
         rows = taken.to_pylist()
         replies = self.replies(map(CALL_OF, rows))
         items = {number: self.item(number) for number in {row["item_no"] for row in rows}}
-        for row, reply in zip(rows, replies, strict=True):
-            row.update(number=row["case_no"], id=row["case"], item=items[row["item_no"]], reply=reply)
+        for row, reply, own in zip(rows, replies, self.own_evidence(map(CALL_OF, rows)), strict=True):
+            item = own.applied_to(items[row["item_no"]])
+            row.update(number=row["case_no"], id=row["case"], item=item, reply=reply)
             row.update(
                 reference=stored_reference(row["reference"]), answer=row["answer"] or row["shown"] or ""
             )
         return [Case(*map(row.__getitem__, Case._fields)) for row in rows]
 
-    def briefs(self, numbers: Sequence[int]) -> list[tuple[str, str, str]]:
-        """Return the item, field and answer of each case, without reading a reply."""
-        rows = (
-            self._cases.select(["item", "field", "answer", "shown"])
-            .take(pa.array(numbers, pa.int64()))
-            .to_pylist()
-        )
-        return [(row["item"], row["field"], row["answer"] or row["shown"] or "") for row in rows]
+    def briefs(self, numbers: Sequence[int]) -> list[Brief]:
+        """Return what is known of each case without reading its item or its reply."""
+        rows = self._cases.select([*Brief._fields, "shown"]).take(pa.array(numbers, pa.int64())).to_pylist()
+        for row in rows:
+            row["answer"] = row["answer"] or row["shown"] or ""
+        return [Brief(*map(row.__getitem__, Brief._fields)) for row in rows]
 
     def item(self, number: int) -> Item:
         """Return an item by its number, with its references as corrected."""
@@ -151,6 +182,26 @@ class Board:
         }
         return [found[call] for call in calls]
 
+    def own_evidence(self, calls: Iterable[tuple[int, int]]) -> list[OwnEvidence]:
+        """Return the passages and transcript of each pair of run number and call number."""
+        calls = list(calls)
+        found = dict.fromkeys(calls, NONE_OF_ITS_OWN)
+        for run_no, call in sorted(found) if self.has_own_evidence else ():
+            if group := _own_evidence_group(self.runs[run_no].answers, call // ROWS_A_GROUP):
+                found[run_no, call] = group[call % ROWS_A_GROUP]
+        return [found[call] for call in calls]
+
+    @cached_property
+    def has_own_evidence(self) -> bool:
+        """Whether any answer has passages or a transcript of its own."""
+        return any((run.folder / OWN_EVIDENCE).is_file() for run in self.runs)
+
+    @cached_property
+    def has_own_passages(self) -> bool:
+        """Whether any answer has passages of its own."""
+        files = filter(Path.is_file, (run.folder / OWN_EVIDENCE for run in self.runs))
+        return any(pc.count(read_calls(file, ["passages"])["passages"]).as_py() for file in files)
+
     @cached_property
     def _cases(self) -> pa.Table:
         return self._read("all_cases").combine_chunks()
@@ -162,6 +213,9 @@ class Board:
     def _read(self, table: str, *columns: str) -> pa.Table:
         with pq.ParquetFile(self.folder / f"{table}.parquet") as file:
             return file.read(columns or None)
+
+
+_own_evidence_group = lru_cache(maxsize=8)(own_evidence_in)
 
 
 @lru_cache(maxsize=16)

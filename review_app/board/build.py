@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from review_app.board.board import BUILT_TABLES, ITEM_TABLES, Board
+from review_app.board.consensus import sides_table
 from review_app.board.engine import Connection, connect, explained, query, save, view
 from review_app.board.grading import OUTCOMES, table_of
 from review_app.board.item_table import INFERRED_FILE, inferred_types, write_item_tables
@@ -18,6 +20,7 @@ from review_app.ledger.history import Decisions
 from review_app.ledger.identity import fingerprint
 from review_app.progress import Progress
 from review_app.store import cache
+from review_app.store.advice import read_advice
 from review_app.store.atomic import hash_if_present
 from review_app.store.documents import documents_signature
 from review_app.store.layout import BenchmarkPaths
@@ -27,6 +30,7 @@ from review_app.store.stored_calls import slot_files
 from scoring import Grid
 from scoring.answers.inference import InferredGrid
 from scoring.grader import grader_of
+from scoring.grid import OWN_CRITERIA
 
 PACES = {
     "hallucination": 6.0,
@@ -38,7 +42,7 @@ PACES = {
 }
 """How fast each reason is served at the start of the queue: the more doubt, the faster."""
 
-_NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks", "prompt"}
+_NOT_THE_BOARDS = {"question", "guidelines", "rank_by", "tasks", "prompt", "judge"}
 
 
 def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress: Progress) -> Board:
@@ -47,6 +51,7 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
         stored = stored_runs(paths, advice=True)
         counting = [run for run in stored if run.name not in decisions.withdrawn]
         runs = [run for run in counting if not run.adviser]
+        sorter = [run for run in counting if run.adviser and run.adviser == grid.review.sorter]
         slots = slot_files(paths, runs, decisions.withdrawn)
         of_items = fingerprint(
             cache.CACHE_VERSION,
@@ -56,6 +61,7 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             # What a withdrawn run brought leaves with it, unless another run brings it too.
             decisions.withdrawn and [(run.name, run in counting) for run in stored],
             grid.kind,
+            grid.model_dump(include={"criteria"}),
             [
                 (name, spec.model_dump_json(exclude={"weight", "critical"}))
                 for name, spec in grid.fields.items()
@@ -66,10 +72,10 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             of_items,
             [file.parent.name for file in slots],
             grid.model_dump(mode="json", exclude=_NOT_THE_BOARDS),
-            [(run.name, run.hash) for run in runs],
+            [(run.name, run.hash) for run in runs + sorter],
             sorted(decisions.dropped),
             sorted(decisions.queued_rules),
-            query("calls") + query("board"),
+            query("calls") + query("sorter") + query("board"),
             PACES,
         )
 
@@ -86,7 +92,10 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
                 _give_calls(db, runs, slots)
                 view(db, "outcome_files", outcome_files(db, paths, sorting, runs, progress), OUTCOMES)
                 progress("Drawing the queue", 0, None)
-                db.execute(query("calls.counted") + query("board"))
+                db.execute(query("calls.counted"))
+                if sorter:
+                    _apply_sorter(db, sorter)
+                db.execute(query("board"))
                 for table in BUILT_TABLES:
                     save(db, table, folder / f"{table}.parquet")
 
@@ -106,9 +115,18 @@ def _give_settings(db: Connection, grid: Grid, decisions: Decisions) -> None:
         "paces": [{"reason": reason, "pace": pace} for reason, pace in PACES.items()],
         "by_tasks": grid.average == "tasks",
         "seed": str(grid.review.seed),
+        "own_criteria": OWN_CRITERIA,
     }
-    db.register("given", pa.Table.from_pylist([grid.review.model_dump() | given]))
+    db.register("given", pa.Table.from_pylist([grid.review.model_dump(exclude={"sorter"}) | given]))
     db.execute(query("settings"))
+
+
+def _apply_sorter(db: Connection, runs: Sequence[Run]) -> None:
+    """Change `stored_outcomes` by the opinions in these runs, which are oldest first."""
+    opinions = pa.concat_tables(map(read_advice, runs)).drop_null()
+    db.register("opinions", opinions.append_column("opinion_no", [np.arange(len(opinions))]))
+    db.register("sides", sides_table())
+    db.execute(query("sorter"))
 
 
 _RUNS = pa.schema({"run_no": pa.int32(), "run": pa.string(), "checkers": pa.bool_()})

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from review_app.ledger.history import VIA_QUEUE, History, Judgement
 
 CORRECT, WRONG, UNDECIDED = "correct", "wrong", "undecided"
@@ -10,10 +12,25 @@ DISPUTED = "disputed"
 BLIND = ("queue", "between", "file")
 """The ways of judging that show nothing of the model or the outcome: any queue, as a page or a file."""
 
+ON_A_CRITERION = {"met": CORRECT, "not-met": WRONG}
 SIDE = {"correct": CORRECT, "wrong": WRONG, "hallucination": WRONG, "bad-key": UNDECIDED, "unsure": UNDECIDED}
-"""What each verdict means for the score."""
+SIDE |= ON_A_CRITERION
+"""What each verdict means for the score, except on a penalty. See `side_of`."""
 OPPOSITE = {CORRECT: WRONG, WRONG: CORRECT}
 """The scorer's outcome that each side overturns."""
+
+
+def side_of(verdict: str, is_penalty: bool) -> str:
+    """Return what a verdict means for the score. A reply that meets a penalty is wrong on it."""
+    side = SIDE.get(verdict, UNDECIDED)
+    return OPPOSITE[side] if is_penalty and verdict in ON_A_CRITERION else side
+
+
+def sides_table() -> pa.Table:
+    """Return `side_of` as a table for queries. `says` is 1 for correct, 0 for wrong and -1 for neither."""
+    says = {CORRECT: 1, WRONG: 0, UNDECIDED: -1}
+    pairs = ((verdict, penalty) for verdict in SIDE for penalty in (False, True))
+    return pa.Table.from_pylist([{"verdict": v, "penalty": p, "says": says[side_of(v, p)]} for v, p in pairs])
 
 
 def overturns(machine: str | None, final: str | None) -> bool:
@@ -31,11 +48,12 @@ class Consensus(NamedTuple):
     in_order: bool
     verdict: str | None
     """What people say, in a word. None where every verdict is stale."""
+    is_penalty: bool = False
 
     @property
     def final(self) -> str | None:
         """What the verdict means for the score: `correct`, `wrong` or `undecided`."""
-        return self.verdict and SIDE.get(self.verdict, UNDECIDED)
+        return self.verdict and side_of(self.verdict, self.is_penalty)
 
     @property
     def flagged(self) -> bool | None:
@@ -53,7 +71,7 @@ class Consensus(NamedTuple):
 NOTHING_SAID = Consensus((), None, False, False, None)
 
 
-def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
+def consensus_on(history: History, case: str, basis: str, is_penalty: bool) -> Consensus | None:
     """Return the consensus on a case with this basis, or None if it has no verdict, not even a stale one."""
     latest: dict[str, Judgement] = {}
     ruling, has_stale, in_order = None, False, False
@@ -74,7 +92,7 @@ def consensus_on(history: History, case: str, basis: str) -> Consensus | None:
         return None
     opinions = tuple(latest.values())
     verdict = ruling.verdict if ruling else _in_a_word(opinion.verdict for opinion in opinions)
-    return Consensus(opinions, ruling, has_stale, in_order, verdict)
+    return Consensus(opinions, ruling, has_stale, in_order, verdict, is_penalty)
 
 
 def _in_a_word(verdicts: Iterable[str]) -> str | None:

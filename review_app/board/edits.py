@@ -6,6 +6,7 @@ from contextlib import suppress
 import orjson
 
 from review_app.errors import BadInput
+from review_app.intake.files.json_text import as_text
 from review_app.ledger.access import Access
 from review_app.ledger.database import file_stamp
 from review_app.ledger.events import SYSTEM_AUTHOR, Draft, derived_id
@@ -22,8 +23,8 @@ from review_app.store.settings import stored_grid
 from scoring import Grid
 from scoring.nesting import leaves
 
-_PRIVATE = ("guidelines", "prompt")
-_FILLED_IN_FREELY = ("question", "context", "document")
+_PRIVATE = ("guidelines", "prompt", "judge")
+_FILLED_IN_FREELY = ("question", "context", "document", "messages")
 """A later file may describe an item more fully, which changes no score."""
 
 
@@ -84,7 +85,8 @@ def setting_values(grid: Grid) -> dict[str, str]:
     for route, value in leaves(given):
         if value != {}:
             text = orjson.dumps(value).decode()
-            values[".".join(route)] = _digest(text) if route[0] in _PRIVATE else text
+            is_private = route[0] in _PRIVATE or route[::2] == ("criteria", "text")
+            values[".".join(route)] = _digest(text) if is_private else text
     return values
 
 
@@ -131,7 +133,9 @@ def _as_first_stored(runs: list[Run]) -> Iterator[tuple[str, Row]]:
 
 def _recorded(row: Row) -> Row:
     return {
-        name: _digest(value) if name == "context" else value for name, value in row.items() if name != "id"
+        name: _digest(as_text(value)) if name in ("context", "messages") else value
+        for name, value in row.items()
+        if name != "id"
     }
 
 

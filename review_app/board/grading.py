@@ -1,9 +1,9 @@
 """Runs the grader over part of a run. It imports little, since a big run starts a process for each core."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from review_app.ledger.identity import case_id
 from review_app.progress import collector_paused
+from review_app.store.own_evidence import NONE_OF_ITS_OWN, OwnEvidence, own_evidence_in
 from review_app.store.runs import ROWS_A_GROUP
 from scoring import Grid
 from scoring.graded import READING, READING_QUESTION, GradedReply, WholeReply
@@ -25,6 +26,7 @@ _TEXT, _WHOLE, _FLAG = pa.string(), pa.int32(), pa.bool_()
 OUTCOMES = pa.schema(
     {"run": _TEXT, "call": _WHOLE, "digest": _TEXT, "case": _TEXT, "field": _TEXT}
     | {"asks": _TEXT, "reference_field": _TEXT, "heading": _TEXT, "list_name": _TEXT, "cells": _WHOLE}
+    | {"criterion_weight": pa.float64(), "criterion_is_critical": _FLAG}
     | {"shown": _TEXT, "machine": _TEXT, "rule": _TEXT, "explanation": _TEXT, "answer": _TEXT}
     | {"start": _WHOLE, "end": _WHOLE, "hallucination": _FLAG, "reworded": _FLAG, "value": _TEXT}
     | {"likeness": pa.float32(), "defect": _TEXT, "carries": pa.list_(_WHOLE)}
@@ -54,12 +56,12 @@ def sort_calls(
     grader, run = grader_of(grid), answers.parent.name
     role = cache(grader.role)
 
-    def as_rows(item: str, reply: str, graded: GradedReply) -> list[Row]:
+    def as_rows(item: str, reply: str, own: OwnEvidence, graded: GradedReply) -> list[Row]:
         whole_reply, fields = reply.strip(), [(field, _NOT_WHOLE) for field in graded.fields]
         return [
             (
                 *(
-                    case_id(benchmark, item, s.field, s.identity),
+                    case_id(benchmark, item, s.field, own.identity(s.identity)),
                     s.field,
                     *(graded.roles.get(s.field) or role(s.field)),
                 ),
@@ -76,12 +78,15 @@ def sort_calls(
             if not (wanted := items.get(item)):
                 continue
             unrelated = Item.model_validate_json(wanted.unrelated_json) if wanted.unrelated_json else None
-            grade = grader.for_item(Item.model_validate_json(wanted.json), unrelated)
-            known: dict[tuple[str, bool], list[Row]] = {}
-            for _, number, reply, cut_off in calls:
-                if (reply, cut_off) not in known:
-                    known[reply, cut_off] = as_rows(item, reply, grade(reply, cut_off))
-                rows += [(run, number, wanted.digest, *row) for row in known[reply, cut_off]]
+            described = Item.model_validate_json(wanted.json)
+            grade_with: dict[OwnEvidence, Callable[[str, bool], GradedReply]] = {}
+            known: dict[tuple[str, bool, OwnEvidence], list[Row]] = {}
+            for _, number, reply, cut_off, own in calls:
+                if own not in grade_with:
+                    grade_with[own] = grader.for_item(own.applied_to(described), unrelated)
+                if (given := (reply, cut_off, own)) not in known:
+                    known[given] = as_rows(item, reply, own, grade_with[own](reply, cut_off))
+                rows += [(run, number, wanted.digest, *row) for row in known[given]]
             if len(rows) >= _ROWS_A_BATCH:
                 file.write_table(table_of(rows, OUTCOMES))
                 rows = []
@@ -98,12 +103,13 @@ def _reading(reply: str) -> Sorted:
     return Sorted(READING, reply, Outcome.NEEDS_REVIEW, READING, READING_QUESTION, "", None, None)
 
 
-def _successful_calls(answers: Path, groups: list[int]) -> Iterator[tuple[str, int, str, bool]]:
-    """Yield each call's item, its number in the run, its reply, and whether that was cut off."""
+def _successful_calls(answers: Path, groups: list[int]) -> Iterator[tuple[str, int, str, bool, OwnEvidence]]:
+    """Yield each call's item, its number in the run, its reply, whether that was cut off, and what it had."""
     with pq.ParquetFile(answers) as file:
         for group in groups:
             batch = file.read_row_group(group, ["item", "reply", "cut_off", "error"], use_threads=False)
-            rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
-            for number, (item, reply, cut_off, error) in enumerate(rows, group * ROWS_A_GROUP):
+            had = own_evidence_in(answers, group) or repeat(NONE_OF_ITS_OWN, len(batch))
+            rows = zip(*(column.to_pylist() for column in batch.columns), had, strict=True)
+            for number, (item, reply, cut_off, error, own) in enumerate(rows, group * ROWS_A_GROUP):
                 if error is None:
-                    yield item, number, reply, cut_off
+                    yield item, number, reply, cut_off, own

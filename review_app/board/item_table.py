@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
 from review_app.board.grading import table_of
+from review_app.errors import BadInput
 from review_app.ledger.history import Decisions
 from review_app.ledger.identity import basis_of, fingerprint
 from review_app.names import usual_spellings
@@ -41,6 +42,7 @@ _REFERENCES = pa.schema(
         "reference": _TEXT,
         "in_file": _TEXT,
         "amended": pa.bool_(),
+        "is_criterion": pa.bool_(),
     }
 )
 
@@ -65,12 +67,17 @@ def write_item_tables(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, f
             (number, item.id, item.task, fingerprint(text)[:16], text, *asked_of(item, document, hash_of))
         )
         document_hash = hash_of(document) if document else None
-        rows = item.row_basis()
+        rows, criteria = item.row_basis(), item.criteria_in(grid)
+        for clash in grid.criteria.keys() & item.references(grid) if grid.criteria else ():
+            cause = f"the criterion {clash!r} has the name of a field of the item {item.id!r}. Rename it."
+            raise BadInput.at(paths.grid, None, cause)
         for field, expected in grader.references(item).items():
             reference = None if expected is NO_REFERENCE else orjson.dumps(expected).decode()
             basis = basis_of(item, document_hash, rows.get(field, expected))
-            references.append((item.id, field, basis, reference, fingerprints[field], field in standing))
-            if isinstance(expected, tuple) and grader.compares_with_references:
+            references.append(
+                (item.id, field, basis, reference, fingerprints[field], field in standing, field in criteria)
+            )
+            if isinstance(expected, tuple) and grader.compares_with_references and field not in criteria:
                 uses[heading_of(field)].update({each.strip() for each in expected} - {"", NOT_STATED})
     types = {name: inferred_type(grid.spec_of(name), counts) for name, counts in uses.items()}
     (folder / INFERRED_FILE).write_bytes(

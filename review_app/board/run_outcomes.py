@@ -25,7 +25,9 @@ _SECONDS_A_PROCESS = 10.0
 """A process takes a second or two to start, so it needs this much work to be worth it."""
 _MOST_PROCESSES = 8
 _NOT_THE_SCORERS = {
-    **dict.fromkeys(("question", "guidelines", "average", "rank_by", "tasks", "review", "prompt"), True),
+    **dict.fromkeys(
+        ("question", "guidelines", "average", "rank_by", "tasks", "review", "prompt", "judge"), True
+    ),
     "fields": {"__all__": {"weight", "critical"}},
 }
 

@@ -40,8 +40,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _TEMPORARY_VIEWS = ("prevailing", "graded", "graded_cases", "all_graded", "all_recalled", "stored_replies")
 """Each comes after those that it uses."""
-_VERDICTS = [None, CORRECT, WRONG, "hallucination", "bad-key", "unsure", DISPUTED]
-_FINALS = [verdict and SIDE.get(verdict, UNDECIDED) for verdict in _VERDICTS]
+_VERDICTS = [None, *SIDE, DISPUTED]
+_FINALS = [None, CORRECT, WRONG, UNDECIDED]
 _FLAGS = [None, False, True]
 
 
@@ -70,6 +70,8 @@ class _Columns(NamedTuple):
 
     verdict: Any
     """A place in `_VERDICTS`."""
+    final: Any
+    """A place in `_FINALS`."""
     flagged: Any
     """A place in `_FLAGS`."""
     has_stale: Any
@@ -114,7 +116,7 @@ class Snapshot:
             numbers.add(number)
             consensus.pop(number, None)
             packed[:, number] = 0
-            if said := consensus_on(history, case, board.basis_of(number)):
+            if said := consensus_on(history, case, board.basis_of(number), bool(board.is_penalty[number])):
                 consensus[number] = said
                 facts = (
                     said.has_stale,
@@ -123,7 +125,8 @@ class Snapshot:
                     len(said.opinions),
                     bool(said.ruling),
                 )
-                packed[:, number] = _VERDICTS.index(said.verdict), _FLAGS.index(said.flagged), *facts
+                words = _VERDICTS.index(said.verdict), _FINALS.index(said.final), _FLAGS.index(said.flagged)
+                packed[:, number] = *words, *facts
                 for opinion in said.opinions:
                     judging[opinion.author].add(number)
         judged_by = dict(self.judged_by)
@@ -145,7 +148,8 @@ class Snapshot:
         """Return the snapshot with these verdicts in place of people's. By default there are none."""
         packed = np.zeros_like(self._columns)
         packed[0] = correct * _VERDICTS.index(CORRECT) + wrong * _VERDICTS.index(WRONG)
-        packed[1] = correct * _FLAGS.index(False)
+        packed[1] = correct * _FINALS.index(CORRECT) + wrong * _FINALS.index(WRONG)
+        packed[2] = correct * _FLAGS.index(False)
         return Snapshot(self.grid, self.board, self.history, self.decisions, _packed=packed)
 
     @property
@@ -168,7 +172,7 @@ class Snapshot:
 
     def with_final(self, final: str | None) -> Mask:
         """Return the cases that people have made `correct`, `wrong` or `undecided`, or with None, none."""
-        return np.asarray(np.array([each == final for each in _FINALS])[self._columns.verdict])
+        return np.asarray(self._columns.final == _FINALS.index(final))
 
     @cached_property
     def overturned(self) -> Mask:
@@ -187,13 +191,13 @@ class Snapshot:
         columns = self._columns
         numbers = np.flatnonzero(columns.verdict | columns.has_stale).astype(np.int32)
         words = {
-            "verdict": _VERDICTS,
-            "final": _FINALS,
-            "overturns": [OPPOSITE.get(f or "") for f in _FINALS],
+            "verdict": (_VERDICTS, columns.verdict),
+            "final": (_FINALS, columns.final),
+            "overturns": ([OPPOSITE.get(f or "") for f in _FINALS], columns.final),
         }
         return pa.table(
             {"case_no": numbers, "flagged": pa.array(_FLAGS).take(columns.flagged[numbers])}
-            | {name: pa.array(values).take(columns.verdict[numbers]) for name, values in words.items()}
+            | {name: pa.array(values).take(places[numbers]) for name, (values, places) in words.items()}
             | {name: getattr(columns, name)[numbers] > 0 for name in ("has_stale", "in_order", "blind")}
         )
 

@@ -12,13 +12,12 @@ from review_app.board.live import LiveBenchmark
 from review_app.calling.calls import CallResult
 from review_app.errors import BadInput
 from review_app.intake.records import VerdictRow
-from review_app.intake.verdicts import read_verdicts
 from review_app.ledger.events import Verdict, person_name
 from review_app.ledger.identity import fingerprint
 from review_app.review.advice import HARNESS
-from review_app.review.verdict_rows import case_numbers, given_rows
-from review_app.store.advice import Opinion, write_advice
-from review_app.store.runs import Run, stored_runs
+from review_app.review.storing_advice import store_advice
+from review_app.review.verdict_rows import given_rows, on_their_cases, rows_in_file
+from review_app.store.advice import Opinion
 from review_app.wording import count
 
 Advice = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -41,47 +40,28 @@ def adviser_name(name: str) -> str:
     return name
 
 
-def advise_from(live: LiveBenchmark, given: Advice, name: str, author: str, *, dry_run: bool) -> Advised:
+def advise_from(
+    live: LiveBenchmark, given: Advice, name: str, author: str, *, dry_run: bool, pass_mark: float | None
+) -> Advised:
     """Store the opinions in a file or in rows. If any row is faulty, none is stored."""
     result = Advised(adviser=adviser_name(name))
     if isinstance(given, str | os.PathLike):
-        files, rows = [Path(given)], read_verdicts(Path(given), result.warnings)
+        only_model = models[0] if len(models := live.snapshot().names("model")) == 1 else None
+        files, rows = (
+            [Path(given)],
+            rows_in_file(live, Path(given), result.warnings, pass_mark=pass_mark, model=only_model),
+        )
     else:
         files, rows = [], given_rows(given, "advice")
     opinions = _opinions(live, rows, given if files else "advice", result.warnings)
     result.opinions = len(opinions)
     if opinions and not dry_run:
-        identity = fingerprint(result.adviser, sorted(map(tuple, opinions)))
+        identity = fingerprint(
+            result.adviser, sorted(each[:4] if each.rating is None else tuple(each) for each in opinions)
+        )
         run, result.already_stored = store_advice(live, result.adviser, opinions, files, identity, author)
         result.runs.append(run.name)
     return result
-
-
-def store_advice(
-    live: LiveBenchmark,
-    adviser: str,
-    opinions: Sequence[Opinion],
-    files: Sequence[Path],
-    identity: str,
-    author: str,
-) -> tuple[Run, bool]:
-    """Store opinions as a run, and return it with whether it was the adviser's latest run already.
-
-    Args:
-        files: The files that the opinions came from, which are kept with the run.
-        identity: A hash by which the same opinions are recognised when they are given again.
-    """
-    withdrawn = live.withdrawn_runs()
-    with live.paths.lock("add"):
-        own = [
-            r
-            for r in stored_runs(live.paths, advice=True)
-            if r.adviser == adviser and r.name not in withdrawn
-        ]
-        known = bool(own) and own[-1].identity == identity
-        run = own[-1] if known else write_advice(live.paths, adviser, opinions, files, identity)
-    live.record_changes(author)
-    return run, known
 
 
 def _opinions(
@@ -90,7 +70,7 @@ def _opinions(
     """Return one opinion for each case that the rows judge, and add to `warnings` what is amiss."""
     snapshot = live.snapshot()
     on_case = defaultdict(list)
-    for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
+    for row, number in on_their_cases(snapshot, rows, source):
         on_case[number].append(row)
     opinions, conflicts, stale = [], [], 0
     for number, said in on_case.items():
@@ -100,7 +80,9 @@ def _opinions(
             conflicts.append(f"{other.row} and {last.row}")
         stale += last.basis not in (None, "", basis)
         verdict = Verdict.UNSURE.value if other else last.verdict
-        opinions.append(Opinion(snapshot.board.id_of(number), last.basis or basis, verdict, last.note))
+        opinions.append(
+            Opinion(snapshot.board.id_of(number), last.basis or basis, verdict, last.note, last.rating)
+        )
     if conflicts:
         warnings.append(
             f"{source}: the same answer is judged both ways in {count(conflicts, 'case')}, as in rows "

@@ -1,18 +1,21 @@
 """The records of a round of calls: its options, what is sent, what comes back, and the result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, InstanceOf
+from pydantic import AfterValidator, Field, FiniteFloat, InstanceOf
 
 from review_app.errors import BadInput, Refused, Remedy
+from review_app.intake.conversations import turn_text
 from review_app.options import CheckedOptions
 from review_app.progress import Progress
 from review_app.store.runs import TreatAs
 from review_app.store.slots import Asked
 from review_app.wording import count, dollars
+from scoring.item import Turn
 
 OWN_SERVER = Remedy("For a server of your own", "--base-url", "URL")
 
@@ -71,6 +74,13 @@ class RunOptions(Options):
     """The name to rank the model under."""
 
 
+class AdviceOptions(Options):
+    """The options of `advise`."""
+
+    judged: bool = False
+    pass_mark: FiniteFloat | None = None
+
+
 @dataclass(frozen=True)
 class Prompt:
     """What one call sends to a model."""
@@ -80,18 +90,20 @@ class Prompt:
     document: str | None = None
     """Its pages go before the text, as images."""
     sampling: dict[str, Any] = field(default_factory=dict)
+    turns: Sequence[Turn] = ()
+    """The conversation that comes before the text."""
 
     @property
     def size(self) -> int:
         """The length of its text in bytes."""
-        return len(f"{self.system or ''}{self.text}".encode())
+        return len(f"{self.system or ''}{''.join(map(turn_text, self.turns))}{self.text}".encode())
 
 
 class Task(NamedTuple):
     """One call to make."""
 
     key: tuple[str, int | str]
-    """An item's id and a repeat number, or a case's id and its basis."""
+    """An item's id and a repeat number, or the ids and the bases of some cases, with commas between them."""
     number: int
     """The number of the item or the case on the board."""
     failed_before: bool = False

@@ -3,15 +3,28 @@
 import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import cast
+from itertools import groupby
+from typing import Any, cast
 
 import httpx2
 from pydantic_ai import exceptions as faults
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    ModelResponsePart,
+    SystemPromptPart,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.settings import ModelSettings
 
@@ -20,6 +33,7 @@ from review_app.calling.calls import OWN_SERVER, Options, Prompt, Reply
 from review_app.calling.connection import LONGEST_WAIT_S, Connection, key_variable
 from review_app.errors import BadInput, Refused
 from review_app.intake.finish_reasons import ending
+from scoring.item import Turn
 
 _SMALLEST_WINDOW = 512
 _PADDING = "This line only makes the prompt longer. " * 8
@@ -123,7 +137,8 @@ class Client(Connection):
     async def _request(self, prompt: Prompt, pages: Sequence[tuple[bytes, str]]) -> Reply:
         images = [BinaryContent(content, media_type=media_type) for content, media_type in pages]
         asked = UserPromptPart([*images, prompt.text] if images else prompt.text)
-        request = ModelRequest([SystemPromptPart(prompt.system), asked] if prompt.system else [asked])
+        system = [SystemPromptPart(prompt.system)] if prompt.system else []
+        messages = _as_messages([*system, *_earlier_parts(prompt.turns), asked])
         # The library's own retries would hold up a stop, and count as the call's time.
         settings = prompt.sampling | {"max_retries": 0, "request_timeout": LONGEST_WAIT_S}
         if isinstance(self.model, OpenAIResponsesModel):
@@ -131,7 +146,7 @@ class Client(Connection):
         started = time.perf_counter()
         try:
             response = await model_request(
-                self.model, [request], model_settings=cast(ModelSettings, settings), instrument=False
+                self.model, messages, model_settings=cast(ModelSettings, settings), instrument=False
             )
         except Exception as error:  # One strange response must not end the round.
             raise self._failure(error) from None
@@ -219,3 +234,32 @@ def _message(body: object) -> object:
     ):
         body = inner
     return body or "no reason given"
+
+
+def _earlier_parts(turns: Sequence[Turn]) -> Iterator[ModelRequestPart | ModelResponsePart]:
+    """Yield a conversation in the library's terms. A result with no id answers the oldest open call."""
+    open_calls: dict[str, str] = {}
+    for number, turn in enumerate(turns):
+        role, text = turn["role"], turn["content"]
+        if role == "tool" and open_calls:
+            call_id = (
+                turn["tool_call_id"] if turn.get("tool_call_id") in open_calls else next(iter(open_calls))
+            )
+            yield ToolReturnPart(open_calls.pop(call_id), text, call_id)
+        elif text:
+            yield (
+                TextPart(text)
+                if role == "assistant"
+                else SystemPromptPart(text)
+                if role == "system"
+                else UserPromptPart(text)
+            )
+        for place, call in enumerate(turn.get("tool_calls", ())):
+            open_calls[call_id := call.get("id") or f"call_{number}_{place}"] = call["name"]
+            yield ToolCallPart(call["name"], call["arguments"], call_id)
+
+
+def _as_messages(parts: Sequence[Any]) -> list[ModelMessage]:
+    """Return the parts with the model's own gathered into responses, and the others into requests."""
+    runs = groupby(parts, lambda part: isinstance(part, TextPart | ToolCallPart))
+    return [ModelResponse([*run]) if is_own else ModelRequest([*run]) for is_own, run in runs]

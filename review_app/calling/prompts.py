@@ -41,13 +41,19 @@ class Prompter:
         parts = (
             source and "<source>\n{context}\n</source>",
             values["question"] and "{question}",
-            "{instructions}",
+            values["instructions"] and "{instructions}",
         )
         sampling = spec.model_dump(mode="json", exclude={"system", "template"}, exclude_none=True)
         if spec.seed is not None:
             sampling["seed"] = spec.seed + repeat - 1
         text = filled(spec.template or "\n\n".join(filter(None, parts)), values)
-        return Prompt(spec.system and filled(spec.system, values), text, item.get("document"), sampling)
+        # The system prompt of the settings takes the place of the conversation's own.
+        turns = [
+            turn for turn in item.get("messages", ())[:-1] if not (spec.system and turn["role"] == "system")
+        ]
+        return Prompt(
+            spec.system and filled(spec.system, values), text, item.get("document"), sampling, turns
+        )
 
     def warnings(self) -> list[str]:
         """Return a warning for each part of the items that the template keeps from the models."""
@@ -66,6 +72,9 @@ class Prompter:
             return (
                 "" if item.get("question") else "Summarise the source. "
             ) + "State no figure that the source does not support."
+        is_open_ended = item.get("criteria") or grid.criteria or item.get("messages")
+        if is_open_ended and "reference" not in item and not grid.fields:
+            return ""
         where = "the document" if item.get("document") else "the source" if item.get("context") else None
         if members := self._members(item):
             example = {name: member.example(grid, name) for name, member in members.items()}

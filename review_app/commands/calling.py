@@ -13,6 +13,7 @@ from review_app.commands.options import (
     Command,
     author_option,
     checkers_option,
+    pass_mark_option,
     suggest,
     with_desk,
 )
@@ -106,11 +107,17 @@ def run(desk: Desk, models: tuple[str, ...], **options: Any) -> None:
 @click.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--name", help="What to call the adviser. [default: the model's name]")
-@click.option("--model", metavar="NAME", help="Ask this model, once a case. It is named as for `run`.")
+@click.option("--model", metavar="NAME", help="Ask this model. It is named as for `run`.")
 @click.option("--limit", type=int, metavar="N", help="Only the N most doubtful cases.")
+@click.option(
+    "--judged", is_flag=True, default=None, help="Only the cases that people have decided, to try a judge."
+)
+@pass_mark_option
 @_calls_models
 def advise(desk: Desk, dry_run: bool, file: Path | None = None, **options: Any) -> None:
-    """Store what another grader says of each case. It decides nothing.
+    """Store what another grader says of each case.
+
+    It decides nothing, unless the setting review.sorter names this adviser.
 
     FILE has the columns of a verdict file. `health` then shows how often the adviser agrees with people.
 
@@ -136,6 +143,7 @@ def _say_plan(called: "CallResult") -> None:
         parts = {
             "Settings": ", ".join(f"{name} = {value}" for name, value in prompt.sampling.items()),
             "System": prompt.system,
+            "Earlier turns": "\n".join(f"{turn['role']}: {turn['content']}" for turn in prompt.turns),
             "As images": prompt.document,
             "Prompt": prompt.text,
         }

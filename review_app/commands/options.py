@@ -25,6 +25,9 @@ author_option = click.option(
     "--as", "author", metavar="NAME", help="Who signs the ledger's event. [default: your login name]"
 )
 reason_option = click.option("--reason", required=True, help="Why, for the audit log.")
+pass_mark_option = click.option(
+    "--pass-mark", type=float, metavar="N", help="The least rating that passes, where a file has ratings."
+)
 checkers_option = click.option(
     "--checkers", is_flag=True, help="These models are not ranked: they vote on the references."
 )

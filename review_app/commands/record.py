@@ -30,7 +30,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--model", help="Audit: only events that bear on this model.")
 @click.option(
     "--verdict",
-    type=click.Choice(["correct", "wrong", "hallucination", "bad-key", "unsure"]),
+    type=click.Choice(["correct", "wrong", "hallucination", "bad-key", "unsure", "met", "not-met"]),
     help="Audit: only these.",
 )
 @click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="Audit: from this day, in UTC.")

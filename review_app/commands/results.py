@@ -11,8 +11,14 @@ from review_app.commands.output import emit, emit_json, emit_lines, emit_table, 
 from review_app.desk import Desk
 from review_app.errors import CannotTell, Refused
 from review_app.reports import diff_text
-from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
-from review_app.reports.ranking_tables import WRITERS, footnotes, ranking_table, review_notes
+from review_app.reports.listings import (
+    HARNESS_GAPS,
+    SIDE_BY_SIDE,
+    adviser_criteria_table,
+    adviser_table,
+    overturned_table,
+)
+from review_app.reports.ranking_tables import WRITERS, criteria_table, footnotes, ranking_table, review_notes
 from review_app.reports.tables import Table
 from review_app.wording import count
 
@@ -57,6 +63,9 @@ def rank(desk: Desk, format: str, output: Path | None) -> None:
         emit([WRITERS[format](ranking)], output, format)
     elif ranking.models:
         emit_table(ranking_table(ranking), widest=70)
+        if by_criterion := criteria_table(ranking):
+            emit_lines("")
+            emit_table(by_criterion, widest=70)
         emit_lines("", *footnotes(ranking))
     say(*review_notes(ranking))
     warn(ranking.warnings + ranking.blocked)
@@ -135,6 +144,11 @@ def health(desk: Desk, format: str) -> None:
     for adviser in report.advisers:
         emit_lines("", *adviser.findings)
         emit_table(adviser_table(adviser))
+        if adviser.criteria:
+            emit_table(adviser_criteria_table(adviser))
+    if report.side_by_side:
+        emit_lines("", f"The advisers on the same {count(report.side_by_side[0].judged, 'case')}:")
+        emit_table(Table(SIDE_BY_SIDE, report.side_by_side))
     say(report.scorer_check)
     return warn(
         f"{warning.message} To review them all: {suggest(f'queue-rule {rule}')}"

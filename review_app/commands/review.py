@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from review_app.commands.options import FILE, columns_option, format_option, output_option, suggest, with_desk
+from review_app.commands.options import (
+    FILE,
+    columns_option,
+    format_option,
+    output_option,
+    pass_mark_option,
+    suggest,
+    with_desk,
+)
 from review_app.commands.output import emit, emit_listing, emit_table, say, warn
 from review_app.desk import Desk
 from review_app.errors import Refused
@@ -74,6 +82,7 @@ def queue(
 @click.option("--ruling", is_flag=True, help="These are an owner's rulings, which settle their cases.")
 @columns_option("--column", "columns", "Say which column holds what.")
 @click.option("--model", help="The model whose answers these are, where FILE does not say.")
+@pass_mark_option
 @with_desk
 def judge(desk: Desk, file: Path, ruling: bool, **options: Any) -> None:
     """Record a file of verdicts, all or none.

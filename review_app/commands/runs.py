@@ -13,6 +13,7 @@ from review_app.commands.options import (
     checkers_option,
     columns_option,
     format_option,
+    pass_mark_option,
     reason_option,
     suggest,
     with_desk,
@@ -69,6 +70,7 @@ def init(desk: Desk, name: str | None, question: str) -> None:
     type=click.Choice(["not-stated", "not-scored"]),
     help="What a blank among an item's references means in a sheet. It is kept.",
 )
+@pass_mark_option
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and store nothing.")
 @author_option
 @with_desk

@@ -6,6 +6,7 @@ from dataclasses import InitVar, dataclass
 from pathlib import Path
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +15,7 @@ from review_app.intake.files.source import Source
 from review_app.intake.finish_reasons import ending
 from review_app.intake.item_identity import ItemBook, KnownItems
 from review_app.intake.naming import name_models, number_repeats, with_column
-from review_app.intake.records import CALL_SCHEMA, FileReading, Reading
+from review_app.intake.records import READ_SCHEMA, FileReading, Reading
 from review_app.rows import Row
 from review_app.wording import count
 
@@ -24,7 +25,7 @@ _CHARACTERS_A_BATCH = 2**24
 
 @dataclass
 class Call:
-    """What a file says of one call. A field that `CALL_SCHEMA` also names is stored under that name."""
+    """What a file says of one call. A field that `READ_SCHEMA` also names is kept under that name."""
 
     reply: str = ""
     model: str = ""
@@ -37,6 +38,11 @@ class Call:
     error: str | None = None
     cut_off: bool = False
     harness_score: float | None = None
+    passages: str | None = None
+    transcript: str | None = None
+    """These two are the call's own, where they are not the item's. The transcript is JSON."""
+    opinions: str | None = None
+    """This is what the harness's judge said of each criterion, as a JSON list of `LoggedOpinion`."""
     identity: Hashable = None
     """Calls with an equal identity are one call in several files. The one `written` last counts."""
     written: str = ""
@@ -47,6 +53,11 @@ class Call:
         if finish_reason:
             cut_off, error = ending(finish_reason, self.reply)
             self.cut_off, self.error = self.cut_off or cut_off, self.error or error
+
+
+def as_json(value: object) -> str:
+    """Return a call's transcript or opinions as `Call` holds them."""
+    return orjson.dumps(value, default=tuple).decode()
 
 
 class Collector:
@@ -83,6 +94,8 @@ class Collector:
             )
         if call.identity:
             self._copies[call.identity].append((call.written, self._added))
+        if call.passages and (described := self.items.get(item)) and call.passages == described.context:
+            call.passages = None
         version = call.model_version or None
         self._pending.append(
             dict(
@@ -95,7 +108,7 @@ class Collector:
             )
         )
         self._added += 1
-        self._characters += len(call.reply)
+        self._characters += len(call.reply) + len(call.passages or "") + len(call.transcript or "")
         if len(self._pending) >= _CALLS_A_BATCH or self._characters > _CHARACTERS_A_BATCH:
             self._flush()
 
@@ -154,6 +167,6 @@ class Collector:
 
     def _flush(self) -> None:
         self._batches.append(
-            pa.RecordBatch.from_struct_array(pa.array(self._pending, pa.struct(CALL_SCHEMA)))
+            pa.RecordBatch.from_struct_array(pa.array(self._pending, pa.struct(READ_SCHEMA)))
         )
         self._pending, self._characters = [], 0

@@ -21,7 +21,7 @@ from scoring import Grid
 from scoring.item import Item
 
 TEXTS = ("question", "context", "document")
-IDENTIFYING = (*TEXTS, "reference")
+IDENTIFYING = (*TEXTS, "reference", "messages")
 _LEAST_LIKENESS = 60
 
 ItemRow = Mapping[str, Any]
@@ -76,7 +76,8 @@ def new_item(item_id: str, attributes: ItemRow, source: Source) -> ReadItem:
         return ReadItem(Item(**{**attributes, "id": item_id}), source.path, source.row or 0)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise source.error(f"{problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}") from None
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise source.error(": ".join([*map(str, problem["loc"][:1]), cause])) from None
 
 
 class KnownItems(UserDict[str, Item]):
@@ -152,11 +153,32 @@ class ItemBook:
             self._refuse_respelling(self.read[item_id].item, source)
             return []
         had = earlier.item.as_row()
-        if "reference" in (differing := differences(had, attributes)):
+        given = (
+            new_item(item_id, attributes, source).item.as_row() if "criteria" in attributes else attributes
+        )
+        if "reference" in (differing := differences(had, given, ("criteria", *IDENTIFYING))):
             raise self.clash(item_id, "reference", attributes)
         if attributes.keys() - had:
             self.read[item_id] = earlier._replace(item=new_item(item_id, {**attributes, **had}, source).item)
         return differing
+
+    def take_own(self, item_id: str, attributes: Row) -> Row:
+        """Remove and return the `context` and `messages` of a row, if they are not those of its item.
+
+        Systems retrieve different passages for one question, and each has its own earlier turns.
+        """
+        if attributes.keys().isdisjoint(("context", "messages")):
+            return {}
+        had = self.read[item_id].item.as_row() if item_id in self.read else {}
+        had |= self.known.settled(item_id) if item_id in self.known else {}
+        own = {name: attributes.pop(name) for name in differences(had, attributes, ["context"])}
+        differs = "messages" in attributes and comparable(had.get("messages")) != comparable(
+            attributes["messages"]
+        )
+        if differs and "question" in had and not is_another_question(_opening(had), _opening(attributes)):
+            own["messages"] = attributes.pop("messages")
+            del attributes["question"]
+        return own
 
     def clash(self, item_id: str, name: str, attributes: ItemRow) -> ItemClash:
         """Return the error for a row that gives an item's attribute `name` otherwise than an earlier row."""
@@ -207,6 +229,12 @@ class ItemBook:
             for name in row.keys() & TEXTS:
                 index[name, comparable(row[name])].append(row["id"])
         return index
+
+
+def _opening(item: ItemRow) -> str:
+    """Return what the user said, which is much the same however a conversation went."""
+    said = [turn["content"] for turn in item.get("messages", ()) if turn["role"] == "user"]
+    return " ".join(said) or item["question"]
 
 
 def _plain(attribute: str, value: Any) -> Any:

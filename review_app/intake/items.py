@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from review_app.intake.files.source import Source
-from review_app.intake.item_identity import ItemBook, KnownItems, new_item
+from review_app.intake.item_identity import ItemBook, KnownItems, differences, new_item
 from review_app.intake.records import FileReading, Reading, ReadItem
 from review_app.intake.tables.cells import BadValue, clean_name
 from review_app.intake.tables.columns import (
@@ -58,32 +58,52 @@ def item_headers(table: Table) -> set[str]:
 class _ItemReader(TableReader):
     def __init__(self, table: Table, book: ItemBook) -> None:
         self.table, self._book, table.option = table, book, ITEM_OPTION
+        self._last_id = ""
         self.plan()
 
     def plan(self) -> None:
         table = self.table
         take_chosen(table)
         take_named(table, ITEM_NAMES, suits_item)
-        if not table.columns.keys() & {"id", "question", "context", "document"}:
+        if not table.columns.keys() & {"id", "question", "context", "document", "messages"}:
             cause = f"items need an `id` or a `question` column. It has {listed(table.headers)}."
             raise unclear(table, cause, choose(table, "To name the questions", "question"))
         self._items = ItemColumns(table)
+        self._has_row_for_each_criterion = "criteria" in table.columns and all(
+            isinstance(cell, str) and not cell.startswith("[")
+            for cell in table.sampled(table.columns["criteria"])
+        )
         self.used = table.used.union(self._items.headers)
 
     def read_row(self, row: Row) -> None:
         table, source, header = self.table, self.table.source, self.table.columns.get("id")
         table.require_cells(row, self._items.headers)
         attributes = self._items.read(row)
-        item_id = (
-            clean_name(row.get(header))
-            if header
-            else self._book.id_for(attributes, source)
-            if attributes
-            else ""
-        )
-        if item_id in self._book.read:
-            raise unclear(table, f"the item {item_id!r} is already in row {self._book.read[item_id].row}")
-        if item_id:
+        if (
+            self._has_row_for_each_criterion
+            and attributes.keys() == {"criteria"}
+            and not row.get(header or "")
+        ):
+            item_id = self._last_id  # People leave the item's cells blank below its first row.
+        else:
+            item_id = (
+                clean_name(row.get(header))
+                if header
+                else self._book.id_for(attributes, source)
+                if attributes
+                else ""
+            )
+        self._last_id = item_id
+        if earlier := self._book.read.get(item_id):
+            had = earlier.item.as_row()
+            if not (self._has_row_for_each_criterion and "criteria" in attributes) or differences(
+                had, attributes
+            ):
+                raise unclear(table, f"the item {item_id!r} is already in row {earlier.row}")
+            criteria = had.get("criteria", []) + attributes["criteria"]
+            whole = new_item(item_id, attributes | had | {"criteria": criteria}, source)
+            self._book.read[item_id] = earlier._replace(item=whole.item)
+        elif item_id:
             self._book.read[item_id] = new_item(item_id, attributes, source)
         elif attributes:
             raise BadValue(f"the item has no id: {header!r} is empty")
@@ -108,5 +128,7 @@ class _ItemReader(TableReader):
         for header in unused:
             if advice := did_you_mean(header, ITEM_NAMES.keys() - taken):
                 table.note(f"The column {header!r} is not used.{advice}")
-        if unused and not (fields or "reference" in taken):
+        if unused and any(read.item.criteria for read in self._book.read.values()):
+            table.note(f"Not used: {listed(unused)}.")
+        elif unused and not (fields or "reference" in taken):
             table.note(f"No column was taken as the reference. Not used: {listed(unused)}.")

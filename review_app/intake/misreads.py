@@ -58,7 +58,8 @@ def misread_warnings(reading: Reading, items: Mapping[str, Item], grid: Grid) ->
                 f"{outcome} against the reference {brief(items[call['item']].reference)}.",
                 *_REMEDIES,
             )
-        lacking = [item.id for item in described[file.path] if not items.get(item.id, item).has_reference]
+        merged = (items.get(item.id, item) for item in described[file.path])
+        lacking = [item.id for item in merged if not (item.has_reference or item.criteria_in(grid))]
         if lacking and "reference" not in file.columns:
             yield Message(
                 f"{file.path}: no reference was found for {count(lacking, 'item')}, such as "

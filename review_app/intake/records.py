@@ -33,6 +33,24 @@ CALL_SCHEMA = pa.schema(
 """
 
 
+READ_SCHEMA = pa.schema(
+    [*CALL_SCHEMA, *((name, pa.large_string()) for name in ("passages", "transcript", "opinions"))]
+)
+"""Calls as they are read also have these columns, which a run keeps apart. `Call` describes them."""
+
+
+class LoggedOpinion(NamedTuple):
+    """What a harness's judge said of one criterion of one reply."""
+
+    adviser: str
+    field: str
+    text: str
+    met: bool | None
+    """None leaves it to the rating, which then needs a pass mark."""
+    reason: str = ""
+    rating: float | None = None
+
+
 class ReadItem(NamedTuple):
     """An item with the place that it was read from. Its `document` is relative to that file."""
 
@@ -69,7 +87,7 @@ class Reading:
     """Everything in the files given to one `add`."""
 
     calls: pa.Table
-    """The columns of `CALL_SCHEMA`, and those that `naming` adds. None for a file of items."""
+    """The columns of `READ_SCHEMA`, and those that `naming` adds. None for a file of items."""
     items: list[ReadItem]
     """The items that the answer files themselves describe, each id once."""
     files: list[FileReading]
@@ -95,3 +113,5 @@ class VerdictRow(NamedTuple):
     """Where a label came from that was not given for Arbiter's queue, and so not blind."""
     reply: str | None = None
     """The reply that an imported label was given for, where the file has it."""
+    rating: float | None = None
+    """The rating from which a pass mark gave the verdict."""

@@ -1,7 +1,8 @@
 """Verdict files: a queue that someone filled in, or labels that a team already has."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,14 @@ from review_app.intake.tables.columns import (
 )
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.opening import records_in, tables_in
-from review_app.intake.tables.roles import ANSWER_NAMES, LABEL_NAMES, VERDICT_NAMES, by_role, vocabulary
+from review_app.intake.tables.roles import (
+    ANSWER_NAMES,
+    LABEL_NAMES,
+    RATING_NAMES,
+    VERDICT_NAMES,
+    by_role,
+    vocabulary,
+)
 from review_app.intake.tables.table import Table, header_key
 from review_app.ledger.events import Verdict
 from review_app.rows import Row
@@ -37,10 +45,17 @@ _SPELLINGS = {header_key(verdict): verdict for verdict in VERDICTS} | {
     "incorrect": "wrong",
     "hallucinated": "hallucination",
     "notsure": "unsure",
+    "unmet": "not-met",
 }
 _BY_SCORE: dict[float | None, str] = {1: "correct", 0: "wrong"}
 _ONLY_LABELS = {*_SPELLINGS, "pass", "passed", "fail", "failed"}
 _PUNCTUATION = re.compile(r"[\s_.!'\"`*‐-―-]+")
+_RATING = re.compile(r"-?\d{1,9}(?:[.,]\d+)?")
+_OF_A_CRITERION = re.compile(
+    r"(?:outputs\.\w+\.)?(.+?)(?:/v\d+)?"
+    r"(?:[ _/.](?:score|rating|verdict|(?P<note>reason|explanation|justification|note)))?",
+    re.IGNORECASE | re.DOTALL,
+)
 _OF_THE_ANSWER = {role: ANSWER_NAMES[role] for role in ("reply", "question", "context")}
 _ROLES = VERDICT_NAMES | _OF_THE_ANSWER
 
@@ -52,6 +67,8 @@ def read_verdicts(
     columns: Mapping[str, str] | None = None,
     model: str | None = None,
     known_items: Callable[[], KnownItems] = KnownItems,
+    criteria: Callable[[], Collection[str]] = tuple,
+    pass_mark: float | None = None,
 ) -> list[VerdictRow]:
     """Return the rows of a file that have a verdict.
 
@@ -61,6 +78,8 @@ def read_verdicts(
         columns: The header of each role that the table leaves unclear.
         model: The model of the rows that name none.
         known_items: What returns the benchmark's items, for rows that give a question and no id.
+        criteria: What returns the ids of the benchmark's criteria, for a table that has a column for each.
+        pass_mark: The least rating that passes. With it, numbers are read as ratings.
     """
     chosen, source = by_role(columns or {}, _ROLES), Source(path)
     file, book = records_in(source), cache(lambda: ItemBook(known_items()))
@@ -70,7 +89,9 @@ def read_verdicts(
     rows: list[VerdictRow | None] = []
     for table in tables:
         if table.headers:
-            _VerdictReader(table, clean_name(model) or source.sheet, book, rows).read_rows()
+            _VerdictReader(
+                table, clean_name(model) or source.sheet, book, rows, criteria, pass_mark
+            ).read_rows()
     verdicts = list(filter(None, rows))
     if not rows:
         source.note("It holds no verdicts.")
@@ -90,13 +111,17 @@ class _VerdictReader(TableReader):
     book: Callable[[], ItemBook]
     rows: list[VerdictRow | None]
     """This list receives each row, or None for one that has no verdict."""
+    criteria: Callable[[], Collection[str]]
+    pass_mark: float | None
     imported_from: str | None = None
 
     def __post_init__(self) -> None:
         table = self.table
         self._is_label_studio = table.format == label_studio.FORMAT
         self.plan()
-        header = table.columns.get("verdict", "verdict")
+        header = "+".join(own["verdict"] for own in self._by_criterion.values()) or table.columns.get(
+            "verdict", "verdict"
+        )
         is_own = any(header_key(header) in tier for tier in VERDICT_NAMES["verdict"]) and (
             "case" in table.columns or _words(table, header) <= {"", *_SPELLINGS}
         )
@@ -112,11 +137,19 @@ class _VerdictReader(TableReader):
         # Beside `case`, a column such as `correct` is the scorer's or the harness's, and no person's.
         if "verdict" not in (*taken, *table.chosen) and ("case" not in taken or self._is_label_studio):
             _take_labels(table)
+        if "verdict" not in (*taken, *table.chosen):
+            take_named(table, RATING_NAMES)
+        if self.pass_mark is not None and "verdict" not in taken:
+            take_named(table, {"verdict": (frozenset({"score", "grade", *LABEL_NAMES["verdict"][0]}),)})
+        is_long = taken.keys() & {"verdict", "case", "field"}
+        self._by_criterion = {} if is_long else _criterion_columns(table, self.criteria())
         take_named(table, _OF_THE_ANSWER, optional=_OF_THE_ANSWER)
         names_answer = taken.keys() & {"item", "question"} and ("model" in taken or self.model)
         # In JSONL, the first rows may be ones that nobody has judged yet.
         if not (
-            ("verdict" in taken or table.typed) if "case" in taken else ("verdict" in taken and names_answer)
+            ("verdict" in taken or table.typed)
+            if "case" in taken
+            else (("verdict" in taken or self._by_criterion) and names_answer)
         ):
             raise unclear(
                 table,
@@ -127,8 +160,17 @@ class _VerdictReader(TableReader):
             )
 
     def read_row(self, row: Row) -> None:
-        table, row = self.table, self.table.unguarded(row)
-        given = {role: row.get(header) for role, header in table.columns.items()}
+        row = self.table.unguarded(row)
+        given = {role: row.get(header) for role, header in self.table.columns.items()}
+        for name, columns in self._by_criterion.items():
+            self._read_verdict(
+                row, given | {"field": name} | {role: row.get(header) for role, header in columns.items()}
+            )
+        if not self._by_criterion:
+            self._read_verdict(row, given)
+
+    def _read_verdict(self, row: Row, given: Row) -> None:
+        table = self.table
         written, note = folded(clean_name(given.get("verdict"))), as_text(given.get("note")).strip()
         if not written:
             if _plain(note) in _SPELLINGS:
@@ -137,7 +179,16 @@ class _VerdictReader(TableReader):
                 )
             self.rows.append(None)
             return
-        if not (verdict := _label(written)):
+        rating = float(written.replace(",", ".")) if _RATING.fullmatch(written) else None
+        if rating is not None and self.pass_mark is not None:
+            verdict: str | None = "correct" if rating >= self.pass_mark else "wrong"
+        elif verdict := _label(written):
+            rating = None
+        elif rating is not None:
+            raise BadValue(
+                f"{brief(written)} is not a verdict.", Remedy("If it is a rating", "--pass-mark", "N")
+            )
+        if not verdict:
             advice = did_you_mean(written[:60], VERDICTS)
             raise BadValue(f"{brief(written)} is not a verdict: use {', '.join(VERDICTS)}.{advice}")
         try:
@@ -169,6 +220,7 @@ class _VerdictReader(TableReader):
                 note or None,
                 self.imported_from,
                 reply,
+                rating,
             )
         )
 
@@ -177,6 +229,20 @@ class _VerdictReader(TableReader):
         if (item := book.id_for(attributes, self.table.source)) not in book.known:
             raise BadValue(f"no item has the question {brief(attributes.get('question'))}")
         return item
+
+
+def _criterion_columns(table: Table, criteria: Collection[str]) -> dict[str, dict[str, str]]:
+    """Return the `verdict` column, and any `note` column, of each criterion that a header names."""
+    ids, found = {header_key(name): name for name in criteria}, defaultdict[str, dict[str, str]](dict)
+    for header in table.headers if ids else ():
+        named = _OF_A_CRITERION.fullmatch(header[:300])
+        if (
+            header not in table.used
+            and named
+            and (name := ids.get(header_key(header)) or ids.get(header_key(named[1])))
+        ):
+            found[name]["note" if named["note"] and header_key(header) not in ids else "verdict"] = header
+    return {name: columns for name, columns in found.items() if "verdict" in columns}
 
 
 def _take_labels(table: Table) -> None:

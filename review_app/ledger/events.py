@@ -42,6 +42,8 @@ class Verdict(StrEnum):
     HALLUCINATION = "hallucination"
     BAD_KEY = "bad-key"
     UNSURE = "unsure"
+    MET = "met"
+    NOT_MET = "not-met"
 
 
 JUDGEMENTS = (VerdictGiven.kind, RulingGiven.kind)

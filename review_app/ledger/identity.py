@@ -26,7 +26,8 @@ def case_id(benchmark: str, item: str, field: str, identity: str) -> str:
 
 def basis_of(item: Item, document_hash: str | None, reference: ParsedReference) -> str:
     """Return the hash of what a reviewer sees beside the answer. If it changes, a verdict is stale."""
-    return "b" + fingerprint(item.question, item.context, document_hash, _hashable(reference))[:15]
+    seen = item.question, item.context, document_hash, _hashable(reference), *(item.messages or ())
+    return "b" + fingerprint(*seen)[:15]
 
 
 def reference_fingerprint(reference: ParsedReference) -> str:

@@ -79,6 +79,8 @@ class VerdictGiven(Payload, kind="verdict"):
     """An id shared by the verdicts that were given with one key combination."""
     source: str | None = None
     """Where an imported verdict came from."""
+    rating: float | None = None
+    """The rating from which a pass mark gave the verdict."""
 
 
 class RulingGiven(VerdictGiven, kind="ruling"):

@@ -1,17 +1,26 @@
 """Each adviser is compared with people's verdicts, and the ranking that it alone would give is worked out."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Literal
 
-from pydantic import BaseModel
+import numpy as np
+from pydantic import BaseModel, computed_field
 
 from review_app.board.consensus import CORRECT, WRONG
 from review_app.board.snapshot import Snapshot
 from review_app.ranking.order import placed_by_score
 from review_app.ranking.results import ModelRank, Ranking
 from review_app.ranking.stats import Cell, Stratum, agreement_over_all, mantel_haenszel, wilson_interval
-from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advisers_of, opinions_table
-from review_app.rows import Row
+from review_app.review.advice import (
+    NO_OPINION,
+    SAYS_CORRECT,
+    SAYS_WRONG,
+    advice_of,
+    advisers_of,
+    opinions_table,
+)
+from review_app.rows import Row, grouped
 from review_app.wording import count, percent, percent_range
 
 _SIGNIFICANT = 0.05
@@ -30,6 +39,24 @@ class Errors(BaseModel):
     def judged_correct(self) -> int:
         """The number of those cases that people found correct."""
         return self.judged - self.judged_wrong
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def bias(self) -> float | None:
+        """The share of those cases that the adviser passes, less the share that people pass."""
+        return (self.false_credits - self.false_blames) / self.judged if self.judged else None
+
+
+class AdvisedCriterion(Errors):
+    """How an adviser treats one criterion."""
+
+    criterion: str
+
+
+class SideBySide(Errors):
+    """An adviser's errors on the cases that people and every adviser have decided."""
+
+    adviser: str
 
 
 class AdvisedModel(Errors):
@@ -72,6 +99,9 @@ class AdviserReport(Errors):
     agreement_high: float | None = None
     models: list[AdvisedModel]
     """The models are in the order that the adviser alone would have given."""
+    criteria: list[AdvisedCriterion] = []
+    sorts: bool = False
+    """The settings name it as the sorter."""
     arbitrated_by: Literal["estimate", "score"]
     """This says what each model's `arbitrated` figure is. While cases are open, it is the estimate."""
 
@@ -82,7 +112,7 @@ class AdviserReport(Errors):
         said += f", and a stale one on {self.stale:,}." if self.stale else "."
         if not self.judged:
             return [said, "People have decided none of them, so how far to trust it is not known."]
-        return [said, *self._on_agreement(), self._on_favour()]
+        return [said, *self._on_agreement(), *self._on_bias(), self._on_favour()]
 
     def _on_agreement(self) -> Iterator[str]:
         if self.judged == self.opinions:
@@ -99,6 +129,15 @@ class AdviserReport(Errors):
             "those are not a plain random sample"
             f"{', and too few came in queue order to speak for the rest' if self.agreement is None else ''}."
         )
+
+    def _on_bias(self) -> Iterator[str]:
+        """Say if its errors lean one way by more than chance, which no figure of agreement shows."""
+        errors = self.false_credits + self.false_blames
+        low, high = wilson_interval(self.false_credits, errors)
+        if errors and not low <= 0.5 <= high:
+            way, other = ("lenient", "more") if low > 0.5 else ("strict", "fewer")
+            points = f"{100 * abs(self.bias or 0):.0f} {other}"
+            yield f"It is too {way}: of every 100 judged cases it passes {points} than people do."
 
     def _on_favour(self) -> str:
         leanings = [
@@ -118,6 +157,29 @@ def adviser_reports(snapshot: Snapshot, ranking: Ranking) -> list[AdviserReport]
     ]
 
 
+def side_by_side(snapshot: Snapshot) -> list[SideBySide]:
+    """Return the advisers' errors on the same cases, if several have judged cases in common."""
+    decided = snapshot.with_final(CORRECT) | snapshot.with_final(WRONG)
+    judged = {
+        name: says for name, says in advice_of(snapshot).items() if (decided & (says != NO_OPINION)).any()
+    }
+    common = np.logical_and.reduce(
+        [decided & snapshot.board.ranked, *(says != NO_OPINION for says in judged.values())]
+    )
+    wrong = common & snapshot.with_final(WRONG)
+    return [
+        SideBySide(
+            adviser=name,
+            judged=int(common.sum()),
+            judged_wrong=int(wrong.sum()),
+            false_credits=int((wrong & (says == SAYS_CORRECT)).sum()),
+            false_blames=int((common & ~wrong & (says == SAYS_WRONG)).sum()),
+        )
+        for name, says in judged.items()
+        if len(judged) > 1 and common.any()
+    ]
+
+
 def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> AdviserReport:
     advised = opinions_table(snapshot, name)
     said = advisers_of(snapshot)[name].says
@@ -130,6 +192,13 @@ def _report(snapshot: Snapshot, ranking: Ranking, name: str, stale: int) -> Advi
         adviser=name,
         opinions=sum(cell["cases"] for cell in cells),
         stale=stale,
+        sorts=name == snapshot.grid.review.sorter,
+        criteria=[
+            AdvisedCriterion(criterion=criterion, **_errors(rows).model_dump())
+            for criterion, rows in grouped(
+                snapshot.rows("advice.by_criterion", advised=advised), itemgetter("criterion")
+            ).items()
+        ],
         against_scorer=sum(
             cell["cases"]
             for cell in cells

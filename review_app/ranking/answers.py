@@ -13,6 +13,7 @@ from review_app.review.advice import opinions_table
 from review_app.review.cards.marked_text import Piece, marked
 from review_app.rows import Row
 from scoring import Item, Span
+from scoring.graded import CRITERION
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -130,6 +131,8 @@ class ComparedReply:
     finals: list[tuple[str, str]]
     """Each graded field comes with its mark."""
     style_faults: list[str]
+    passages: str | None = None
+    """These are the answer's own passages, if it has any."""
 
 
 @dataclass(frozen=True)
@@ -158,7 +161,7 @@ def _compared(snapshot: Snapshot, call: Row, reply: str, fields: list[Row]) -> C
     faults = [] if call["error"] else snapshot.grader.style_faults(reply, call["cut_off"])
     marks = []
     for row in fields:
-        if row["start"] is not None:
+        if row["start"] is not None and row["asks"] != CRITERION:
             faulty = any(fault.start < row["end"] and row["start"] < fault.end for fault in faults)
             marks.append((Span(row["start"], row["end"]), _mark(row) + " style" * faulty))
     marks += [(Span(fault.start, fault.end), "style") for fault in faults]
@@ -169,6 +172,7 @@ def _compared(snapshot: Snapshot, call: Row, reply: str, fields: list[Row]) -> C
         marked(reply, marks),
         [(row["field"], _mark(row)) for row in fields],
         sorted({fault.name for fault in faults}),
+        snapshot.board.own_evidence([CALL_OF(call)])[0].passages,
     )
 
 

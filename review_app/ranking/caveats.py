@@ -12,7 +12,7 @@ from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.review.suspicion import defect_warnings, suspect_reviewers
 from review_app.store.settings import unused_grid_names
-from review_app.wording import count, percent, percent_range
+from review_app.wording import count, did_you_mean, percent, percent_range
 
 _DOING_WELL = 0.5
 _FEWEST_OVERTURNED = 2
@@ -87,6 +87,12 @@ def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize])
         yield (
             f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, "
             "source or reference has changed since. They are back in the queue."
+        )
+    advisers = sorted({str(run.adviser) for run in snapshot.board.advice})
+    if (sorter := snapshot.grid.review.sorter) and sorter not in advisers:
+        yield Message(
+            f"The sorter {sorter!r} has no advice, so it sorts nothing.{did_you_mean(sorter, advisers)}",
+            Remedy("To give its opinions", "advise", "FILE --name NAME"),
         )
     if outdated := snapshot.fixed_rows("health.outdated"):
         yield Message(

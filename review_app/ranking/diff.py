@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, get_args
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import CannotTell, Refused
@@ -15,7 +15,7 @@ from review_app.ranking.gate import gate
 from review_app.ranking.results import NO_TASK, Gate
 from review_app.review.references import accepted_answers
 from review_app.review.versions import cases_between, find_pair, open_between, pair_table
-from scoring import NO_REFERENCE
+from scoring.graded import CRITERION
 from scoring.nesting import heading_of
 
 ChangeKind = Literal["broken", "fixed", "undecided"]
@@ -29,6 +29,9 @@ class Change(BaseModel):
     field: str
     task: str
     question: str | None
+    criterion: str | None = None
+    """The text of the field, if it is a criterion. The answers are then the passages nearest to it."""
+    heading: str = Field(default="", exclude=True)
     reference: list[str] | None
     """These are the accepted answers. It is None for "not stated", and empty where there is no reference."""
     answer_a: str
@@ -148,14 +151,16 @@ def _described(snapshot: Snapshot, shown: pd.DataFrame, terms: pd.DataFrame) -> 
     }
     reply_of = dict(zip(calls, snapshot.board.replies(calls.values()), strict=True))
     on_board = [row.case_no for row in one_of.values() if row.case_no >= 0]
-    reference_of = {case.number: case.reference for case in snapshot.board.cases(on_board)}
+    accepted = {case.number: accepted_answers(case.reference) for case in snapshot.board.cases(on_board)}
     return [
         Change(
             item=row.item,
             field=row.field,
             task=row.task,
             question=snapshot.board.item(row.item_no).question,
-            reference=accepted_answers(reference_of.get(row.case_no, NO_REFERENCE)),
+            criterion=texts[0] if (texts := accepted.get(row.case_no)) and row.asks == CRITERION else None,
+            heading=row.heading if row.asks == CRITERION else heading_of(row.field),
+            reference=[] if row.asks == CRITERION else accepted.get(row.case_no, []),
             answer_a=getattr(rows.get((*unit, 0)), "answer", ""),
             answer_b=getattr(rows.get((*unit, 1)), "answer", ""),
             reply_a=reply_of.get((*unit, 0), ""),
@@ -170,7 +175,7 @@ def _counts(changes: dict[ChangeKind, list[Change]]) -> list[ChangeCount]:
     counts = []
     for by, name_of in (
         ("task", lambda change: change.task),
-        ("field", lambda change: heading_of(change.field)),
+        ("field", lambda change: change.heading),
     ):
         tally = {kind: Counter(map(name_of, changes[kind])) for kind in KINDS}
         for name in sorted(set().union(*tally.values())):

@@ -40,7 +40,7 @@ def gate(
     """
     measures = pd.DataFrame({"measure": sorted({0, *terms["measure"]})})
     missing = lacking.merge(measures, how="cross").assign(
-        final="missing", share=1.0, case_no=-1, open=False, known=0.0
+        final="missing", share=1.0, forfeit=0.0, case_no=-1, open=False, known=0.0
     )
     rows = reweighted(pd.concat([terms, missing], ignore_index=True), snapshot.grid)
 

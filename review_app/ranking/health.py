@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
-from review_app.ranking.advisers import AdviserReport, adviser_reports
+from review_app.ranking.advisers import AdviserReport, SideBySide, adviser_reports, side_by_side
 from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.order import findings, rank
 from review_app.ranking.stats import wilson_interval
@@ -52,6 +52,7 @@ class Health(BaseModel):
     harness: list[HarnessGap]
     queued_rules: list[str]
     advisers: list[AdviserReport]
+    side_by_side: list[SideBySide] = []
 
 
 def grader_health(snapshot: Snapshot) -> Health:
@@ -66,6 +67,7 @@ def grader_health(snapshot: Snapshot) -> Health:
         harness=[HarnessGap(**row, **scores[row["model"]]) for row in snapshot.rows("health.harness")],
         queued_rules=sorted(snapshot.decisions.queued_rules),
         advisers=adviser_reports(snapshot, ranking),
+        side_by_side=side_by_side(snapshot),
     )
 
 

@@ -8,6 +8,7 @@ from review_app.errors import Message
 from review_app.ranking import caveats
 from review_app.ranking.caveats import HealthWarning, doubts
 from review_app.ranking.claims import scorer_check, settle
+from review_app.ranking.criteria import criterion_gaps
 from review_app.ranking.estimate.scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
@@ -55,8 +56,12 @@ def findings(snapshot: Snapshot) -> Findings:
     scored = [model for model in models if model.score is not None]
     estimated = _estimate(snapshot, scored)
     open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
+    has_passages = snapshot.board.has_own_passages
+    misled = (
+        {row["model"]: row["misled_rate"] for row in snapshot.rows("scores.misled")} if has_passages else {}
+    )
     for model in models:
-        model.machine_rank = machine_ranks[model.model]
+        model.machine_rank, model.misled_rate = machine_ranks[model.model], misled.get(model.model)
         model.open_cases = open_cases.get(model.model, 0)
     place(grid, models, tasks, snapshot.table)
     checked, check_sentence = scorer_check(snapshot, estimated.cases if estimated else None)
@@ -78,8 +83,11 @@ def findings(snapshot: Snapshot) -> Findings:
         checked=checked,
         scorer_check=check_sentence,
         hallucinations_checked=any(model.hallucination_rate for model in models)
+        or has_passages
         or snapshot.fixed_rows("health.can_flag")[0]["can"],
         judged_cases=snapshot.judged_cases,
+        sorter=grid.review.sorter if grid.review.sorter and "judge" in snapshot.names("rule") else None,
+        criteria=criterion_gaps(snapshot),
         widened=_widened(snapshot),
         verdicts_to_settle=to_settle,
         items=items,

@@ -36,6 +36,8 @@ class ModelRank(BaseModel):
     """The benchmark has too few items to tell these models from this one, or they have too few in common."""
     straight_through: float | None = None
     hallucination_rate: float | None = None
+    misled_rate: float | None = None
+    """This share of its answers repeats a passage that lacks the reference, which is retrieval's fault."""
     failed_gates: list[str] = []
     failed_items: int = 0
     failed_calls: int = 0
@@ -110,6 +112,20 @@ class WidenedSample(BaseModel):
         )
 
 
+class CriterionGap(BaseModel):
+    """How far apart the models are on one criterion, in the share of their replies that pass it."""
+
+    criterion: str
+    is_penalty: bool
+    """A reply passes a penalty by not meeting it."""
+    best: str | None = None
+    worst: str | None = None
+    gap: float = 0
+    """The best model leads the worst by at least this much, however the undecided cases turn out."""
+    separates: bool = False
+    """The gap is more than chance would give with this many items."""
+
+
 class Ranking(BaseModel):
     """The models in order, with what a reader must know to trust that order."""
 
@@ -133,6 +149,10 @@ class Ranking(BaseModel):
     hallucinations_checked: bool = True
     """This is false where nothing could have been flagged, so that a rate of zero is no finding."""
     judged_cases: int = 0
+    sorter: str | None = None
+    """This adviser has sorted what the scorer's rules could not."""
+    criteria: list[CriterionGap] = []
+    """These are the criteria that items have in common, led by those that separate the models most."""
     widened: list[WidenedSample] = []
     verdicts_to_settle: int | None
     """About this many more verdicts would settle every place. It is None where that cannot be forecast."""

@@ -58,7 +58,7 @@ def with_scores(model: ModelRank, parts: list[Part], by_field: bool) -> ModelRan
 
     Without `by_field`, the score is that of a fidelity benchmark: the harmonic mean of presence and recall.
     """
-    score_of = _mean if by_field else _fidelity_score
+    score_of = _score if by_field else _fidelity_score
     model.score, model.score_max = score_of(parts, "sure"), score_of(parts, "possible")
     model.machine_score = score_of(parts, "by_machine")
     for column, scores, scorer in (("task", model.tasks, score_of), ("field", model.fields, _mean)):
@@ -85,7 +85,13 @@ def _grouped(parts: list[Part], column: str) -> dict[str, list[Part]]:
 def _mean(parts: list[Part], earned: str, possible: str = "whole") -> float | None:
     whole = sum(part[possible] for part in parts)
     # Rounded, so that the order of a sum cannot break a tie or miss a gate.
-    return round(sum(part[earned] for part in parts) / whole, 12) if whole else None
+    return max(0.0, round(sum(part[earned] for part in parts) / whole, 12)) if whole else None
+
+
+def _score(parts: list[Part], earned: str) -> float | None:
+    """Return what the parts earn after penalties, as a share of their positive weights, and at least 0."""
+    net = [{name: part[name] - part["forfeit"] for name in (earned, "whole")} for part in parts]
+    return _mean(net, earned)
 
 
 def _presence_and_recall(parts: list[Part], earned: str) -> tuple[float | None, float | None]:

@@ -79,6 +79,7 @@ def titled_tables(diff: "Diff") -> Iterator[tuple[str, Table]]:
     columns = (
         ITEM,
         FIELD,
+        Column("Criterion", "criterion", optional=True),
         Column(diff.a, lambda change: change.answer_a or change.reply_a, _ending),
         Column(diff.b, lambda change: change.answer_b or change.reply_b, _ending),
     )

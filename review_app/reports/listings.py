@@ -52,6 +52,7 @@ QUEUE = (
     ITEM,
     FIELD,
     Column("Reference", lambda case: reference_text(case["reference"]) if "reference" in case else ""),
+    Column("Criterion", lambda case: case.get("criterion"), optional=True),
     Column("Answer", lambda case: case["answer"] or case["reply"]),
 )
 OPINIONS = (
@@ -128,6 +129,40 @@ def overturned_table(groups: list["Overturned"], by: str = "") -> Table:
     return Table(columns, [group for group in groups if by in ("", group.by)])
 
 
+_ADVISER_ERRORS = (
+    Column(
+        "Wrong, but it passed them",
+        lambda m: f"{m.false_credits:,} of {m.judged_wrong:,}",
+        short="False credits",
+        totalled=True,
+    ),
+    Column(
+        "Right, but it failed them",
+        lambda m: f"{m.false_blames:,} of {m.judged_correct:,}",
+        short="False blames",
+        totalled=True,
+    ),
+    Column(
+        "Bias in points",
+        "bias",
+        lambda bias: "–" if bias is None else f"{100 * bias:+.1f}",
+        short="Bias",
+        totalled=True,
+    ),
+)
+SIDE_BY_SIDE = (
+    Column("Adviser", "adviser", text=True),
+    Column("Agreement", lambda each: 1 - (each.false_credits + each.false_blames) / each.judged, percent),
+    *_ADVISER_ERRORS,
+)
+
+
+def adviser_criteria_table(report: "AdviserReport") -> Table:
+    """Return an adviser's mistakes on each criterion, led by the one on which it is furthest off."""
+    worst_first = sorted(report.criteria, key=lambda each: -abs(each.bias or 0))
+    return Table([Column("Criterion", "criterion", text=True), *_ADVISER_ERRORS], worst_first)
+
+
 def adviser_table(report: "AdviserReport") -> Table:
     """Return the ranking that an adviser alone would give, and its mistakes on each model."""
     figure = report.arbitrated_by.title()
@@ -141,18 +176,7 @@ def adviser_table(report: "AdviserReport") -> Table:
         ),
         Column("Rank now", "rank", short="Rank"),
         Column(f"{figure} now", "arbitrated", percent, short=figure),
-        Column(
-            "Wrong, but it passed them",
-            lambda m: f"{m.false_credits:,} of {m.judged_wrong:,}",
-            short="False credits",
-            totalled=True,
-        ),
-        Column(
-            "Right, but it failed them",
-            lambda m: f"{m.false_blames:,} of {m.judged_correct:,}",
-            short="False blames",
-            totalled=True,
-        ),
+        *_ADVISER_ERRORS,
         Column("Leaning", lambda m: m.leaning and f"{m.leaning}, {m.p_text}", text=True),
     )
     return Table(columns, report.models, total=report)

@@ -130,5 +130,7 @@ def heat_columns(ranking: Ranking, by: str) -> list[str]:
     """Return the columns of a heat map `by` "tasks" or "fields", or none where there would be only one."""
     names = [task.task for task in ranking.tasks] if by == "tasks" else []
     names += (name for model in ranking.models for name in getattr(model, by))
-    columns = list(dict.fromkeys(names))
+    # Criteria have a table of their own, with a row for each.
+    criteria = {each.criterion for each in ranking.criteria if by == "fields"}
+    columns = [name for name in dict.fromkeys(names) if name not in criteria]
     return columns if len(columns) > 1 else []

@@ -17,9 +17,10 @@ from review_app.rows import grouped
 from review_app.wording import count, dollars, percent, percent_range
 
 if TYPE_CHECKING:
-    from review_app.ranking.results import ModelRank, Ranking
+    from review_app.ranking.results import CriterionGap, ModelRank, Ranking
 
 _SMALL_TASK = 50
+_MOST_NAMED = 5
 _NOT_FLAT = {"tasks", "fields"}
 _FIDELITY_ONLY = {
     "presence",
@@ -71,6 +72,7 @@ _FIDELITY_COLUMNS = (
 
 def figure_table(ranking: Ranking) -> Table:
     """Return every figure of each model. Columns that say nothing about this benchmark are left out."""
+    only_criteria = all(m.score is not None and m.hallucination_rate is None for m in ranking.models)
     columns = (
         MODEL,
         _ESTIMATE,
@@ -81,7 +83,14 @@ def figure_table(ranking: Ranking) -> Table:
         ),
         *_FIDELITY_COLUMNS * ranking.reads_figures,
         *[_STRAIGHT_THROUGH] * shows_straight_through(ranking),
-        _hallucinated(ranking),
+        *[_hallucinated(ranking)] * (not only_criteria),
+        Column(
+            "Misled",
+            "misled_rate",
+            percent,
+            "The share of answers that repeat a retrieved passage which lacks the reference.",
+            optional=True,
+        ),
         Column("Cost", "cost_usd", dollars, "Of all its calls.", optional=True),
     )
     return Table(columns, ranking.models)
@@ -144,7 +153,14 @@ def remarks(model: ModelRank) -> list[str]:
 
 def review_notes(ranking: Ranking) -> list[str]:
     """Return sentences on how far people have checked the scorer, and on where review was widened."""
-    return [ranking.scorer_check, *(sample.sentence for sample in ranking.widened)]
+    sorter = [
+        f"The judge {ranking.sorter} sorted what the rules could not. Controls check it as they do a rule."
+    ]
+    return [
+        ranking.scorer_check,
+        *sorter * bool(ranking.sorter),
+        *(sample.sentence for sample in ranking.widened),
+    ]
 
 
 def _notes(ranking: Ranking) -> list[str]:
@@ -159,6 +175,7 @@ def footnotes(ranking: Ranking) -> list[str]:
         status_line(ranking),
         settling_line(ranking),
         _ties_line(ranking),
+        criteria_line(ranking),
         None if floor is None else f"Against an unrelated source, replies score {percent(floor)}.",
         item_worth_line(ranking),
     )
@@ -202,6 +219,35 @@ def _ties_line(ranking: Ranking) -> str | None:
         if pairs
         else None
     )
+
+
+def criteria_line(ranking: Ranking) -> str | None:
+    """Return a sentence on which criteria separate the models, if there are criteria and several models."""
+    if not ranking.criteria or len(ranking.models) < 2:
+        return None
+    gaps = [
+        f"{each.criterion} ({each.best} leads {each.worst} by at least {100 * each.gap:.0f} points)"
+        for each in ranking.criteria
+        if each.separates
+    ]
+    if not gaps:
+        return "No criterion is shown to separate the models by more than chance."
+    more = f"; and {len(gaps) - _MOST_NAMED:,} more" if gaps[_MOST_NAMED:] else ""
+    return f"These criteria separate the models: {'; '.join(gaps[:_MOST_NAMED])}{more}."
+
+
+def criteria_table(ranking: Ranking) -> Table | None:
+    """Return the share of each model's replies that pass each criterion, if items have any in common."""
+
+    def passing(model: ModelRank) -> Column:
+        def cell(row: CriterionGap) -> str | None:
+            part = model.fields.get(row.criterion)
+            return percent_range(part.score, part.score_max) if part else None
+
+        return Column(model.model, cell)
+
+    name = Column("Criterion", lambda row: row.criterion + " (penalty, avoided)" * row.is_penalty, text=True)
+    return Table([name, *map(passing, ranking.models)], ranking.criteria) if ranking.criteria else None
 
 
 def item_worth_line(ranking: Ranking) -> str | None:

@@ -7,18 +7,20 @@ from typing import Any
 from review_app.board.board import CALL_OF, Case
 from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
+from review_app.intake.conversations import turn_text
 from review_app.rows import Row
 from review_app.wording import reference_text
 from scoring import NO_REFERENCE, FieldSpec, Grid
-from scoring.graded import READING_QUESTION
+from scoring.graded import CRITERION, READING_QUESTION
 
 QUEUE_COLUMNS = (
     *("case", "basis", "item", "field", "question", "reference"),
-    *("answer", "in_reply", "reply", "source", "document"),
+    *("answer", "in_reply", "reply", "source", "document", "criterion", "messages"),
 )
 ANSWER_COLUMNS = (
     *("item", "model", "reply", "model_version", "repeat", "cost_usd", "latency_s"),
     *("input_tokens", "output_tokens", "error", "cut_off", "harness_score", "run", "format"),
+    *("passages", "transcript"),
 )
 OUTCOME_COLUMNS = (
     *("item", "model", "repeat", "field", "case", "answer", "start", "end", "machine", "rule", "explanation"),
@@ -40,7 +42,8 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Row]:
             "item": case.item.id,
             "field": case.field,
             "question": READING_QUESTION if case.asks == "reading" else case.item.question,
-            **_reference(case),
+            **({CRITERION: case.criterion} if case.criterion else _reference(case)),
+            **({"messages": case.item.messages} if case.item.messages else {}),
             "answer": case.answer,
             "in_reply": _answer_in_context(case),
             "reply": case.reply,
@@ -51,6 +54,8 @@ def queue_rows(snapshot: Snapshot, numbers: Sequence[int]) -> Iterator[Row]:
 
 def for_spreadsheet(row: Row) -> Row:
     """Return a queue row whose cells Excel can hold, and in which a null reference is spelt out."""
+    if "messages" in row:
+        row = row | {"messages": "\n\n".join(map(turn_text, row["messages"]))}
     fitted = {
         name: f"{value[:_LONGEST_CELL]} […]"
         if isinstance(value, str) and len(value) > _LONGEST_CELL
@@ -64,8 +69,9 @@ def answer_rows(snapshot: Snapshot) -> Iterator[Row]:
     """Yield each counted call with its reply."""
     for batch in _batches(snapshot, "exports.answers"):
         replies = snapshot.board.replies(map(CALL_OF, batch))
-        for row, reply in zip(batch, replies, strict=True):
-            row["reply"] = reply
+        had = snapshot.board.own_evidence(map(CALL_OF, batch))
+        for row, reply, own in zip(batch, replies, had, strict=True):
+            row.update(reply=reply, passages=own.passages, transcript=own.transcript)
             yield {column: row[column] for column in ANSWER_COLUMNS}
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import AfterValidator
+from pydantic import AfterValidator, FiniteFloat
 
 from review_app.board.live import LiveBenchmark
 from review_app.errors import BadInput, Message, Remedy
@@ -19,7 +19,7 @@ from review_app.intake.files.source import Source
 from review_app.intake.item_identity import KnownItems
 from review_app.intake.items import ITEM_OPTION, read_item_file
 from review_app.intake.misreads import misread_warnings
-from review_app.intake.naming import renamed
+from review_app.intake.naming import renamed, with_column
 from review_app.intake.records import FileReading, Reading
 from review_app.intake.tables.columns import TableFault, listed
 from review_app.ledger.database import file_stamp
@@ -29,6 +29,7 @@ from review_app.names import known_spelling, taken_to_be, usual_spellings
 from review_app.options import CheckedOptions
 from review_app.progress import collector_paused
 from review_app.review.decisions import withdrawal
+from review_app.review.storing_advice import store_logged_advice
 from review_app.review.suspicion import defect_warnings
 from review_app.rows import Row
 from review_app.store import atomic
@@ -74,6 +75,7 @@ class AddRequest(CheckedOptions):
     documents: tuple[Path, ...] = ()
     locale: LocaleName | None = None
     blank_references: BlankReferences | None = None
+    pass_mark: FiniteFloat | None = None
     dry_run: bool = False
 
 
@@ -136,10 +138,12 @@ def add(live: LiveBenchmark, request: AddRequest, author: str) -> Added:
             incoming = _Incoming(live, request, replaced)
         live.notice_changes()  # Earlier edits by hand are not this author's.
         inferred_before = _inferred_types(live) if incoming.changes_items else None
-        added = incoming.store()
+        added, judged_calls = incoming.store(), incoming.judged_calls
     del incoming  # Sorting needs the memory that the replies take.
     live.record_changes(author)
     live.record(author, map(replaced.__getitem__, added.replaced))
+    if judged_calls:
+        added.taken_as += store_logged_advice(live, judged_calls, request.pass_mark, author)
     snapshot = live.snapshot()
     added.outcomes = {row["machine"]: row["size"] for row in snapshot.rows("runs.sorted_as", run=added.run)}
     added.counted_calls = snapshot.rows("runs.counted", run=added.run)[0]["calls"]
@@ -181,6 +185,8 @@ class _Incoming:
         self._settings, self._grid = incoming_settings(paths, request.grid, chosen)
         documents = self._documents = IncomingDocuments(paths, request.documents)
         merge = self._merge = ItemMerge(counting_items(paths, decisions, self._grid), documents)
+        self.judged_calls: pa.Table | None = None
+        """The calls that came with a judge's verdicts on their criteria."""
         self._write_run: Callable[..., Run] | None = None
         if request.items:
             self._read_items(request.items)
@@ -196,7 +202,7 @@ class _Incoming:
         for call in sample[:_SAMPLE_CALLS]:
             item = merge.items.row(call["item"])
             added.sample.append(
-                {name: item[name] for name in ("question", "reference") if name in item} | call
+                {name: item[name] for name in ("question", "reference", "criteria") if name in item} | call
             )
         if added.run in decisions.withdrawn:
             # A file cannot replace itself, and one that stays withdrawn replaces nothing.
@@ -256,6 +262,8 @@ class _Incoming:
         )
         calls, sources = reading.calls, [file.path for file in reading.files]
         added.files, added.models, added.calls = reading.files, model_names(calls), len(calls)
+        if calls["opinions"].null_count < len(calls):
+            self.judged_calls = renamed(calls.filter(calls["opinions"].is_valid()), "item", reading.respelt)
         added.failed_calls = len(calls) - calls["error"].null_count
         options = request.model_dump(include={"treat_as", "encoding"})
         identity = run_identity(sources, added.models, request.columns or {}, request.checkers, **options)
@@ -278,6 +286,10 @@ class _Incoming:
         asked = {item.id: asked_of(item, self._documents.of(item)) for item in items}
         known = [digests.as_far_as_known() for digests in asked.values()]
         calls = with_asked(calls, known, pc.index_in(calls["item"], item_ids))
+        # An answer with passages of its own does not depend on the item's source.
+        calls = with_column(
+            calls, "context", pc.if_else(calls["passages"].is_valid(), None, calls["context"])
+        )
         how = request.model_dump(include={"treat_as", "checkers"})
         withdrawn = live.withdrawn_runs()
         calls, taken = place_calls(live.paths, withdrawn, calls, asked, replaced=added.replaced, **how)
@@ -286,7 +298,7 @@ class _Incoming:
         self._write_run = partial(
             write_run, live.paths, calls, taken, items, sources, identity=identity, **how
         )
-        return list(reading.calls.slice(0, _SAMPLE_CALLS).to_pylist())
+        return list(reading.calls.drop_columns("opinions").slice(0, _SAMPLE_CALLS).to_pylist())
 
     def _warnings(self) -> list[str]:
         merge, documents, grid = self._merge, self._documents, self._grid

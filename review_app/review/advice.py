@@ -1,17 +1,19 @@
-"""What other graders say of each case. It decides nothing, and no reviewer sees it."""
+"""What other graders say of each case. No reviewer sees it, and only the sorter's decides anything."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from review_app.board.board import Board
-from review_app.board.consensus import CORRECT, SIDE, WRONG
+from review_app.board.consensus import sides_table
 from review_app.board.snapshot import Snapshot, per_board
 from review_app.errors import BadInput
-from review_app.store.advice import read_advice
+from review_app.store.advice import Opinion, opinions_on, read_advice
 from review_app.store.runs import Run
 from review_app.wording import did_you_mean
 
@@ -19,7 +21,6 @@ HARNESS = "harness"
 """The adviser that is made of the scores which came with the calls."""
 
 SAYS_CORRECT, SAYS_WRONG, NO_OPINION = 1, 0, -1
-_SAYS = {CORRECT: SAYS_CORRECT, WRONG: SAYS_WRONG}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +63,22 @@ def opinions_table(snapshot: Snapshot, adviser: str) -> pa.Table:
     return pa.table({"case_no": numbers, "says": advice[adviser][numbers]})
 
 
+def advice_on(snapshot: Snapshot, cases: Sequence[str]) -> dict[str, dict[str, Opinion]]:
+    """Return, by case and then by adviser, the latest opinion that is not stale, with its reason."""
+    board, found = snapshot.board, defaultdict[str, dict[str, Opinion]](dict)
+    bases = {case: board.basis_of(number) for case, number in board.numbered(cases).items()}
+    for run in board.advice:
+        for opinion in opinions_on(run, list(bases)):
+            if opinion.basis == bases[opinion.case]:
+                found[opinion.case][str(run.adviser)] = opinion
+    return found
+
+
 def _stored(snapshot: Snapshot, run: Run) -> pa.Table:
-    sides = pa.table({"verdict": list(SIDE), "says": [_SAYS.get(side, NO_OPINION) for side in SIDE.values()]})
-    return snapshot.table("advice.stored", opinions=read_advice(run).drop_null(), sides=sides)
+    """Return a run's opinions. A case that judges are shown as an example is no test of them."""
+    examples = pa.array(snapshot.grid.judge.examples, pa.string())
+    opinions = read_advice(run).drop_null().filter(~pc.field("case").isin(examples))
+    return snapshot.table("advice.stored", opinions=opinions, sides=sides_table())
 
 
 def _items_seen(board: Board, runs: Iterable[dict[str, int]]) -> pa.Table:

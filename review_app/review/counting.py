@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from review_app.board.consensus import SIDE
+from review_app.board.consensus import side_of
 from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import Judgement
 from review_app.wording import count
@@ -40,7 +40,11 @@ def states_on(snapshot: Snapshot, cases: Collection[str]) -> dict[Judgement, Sta
         said = snapshot.consensus.get(number)
         if said is None or judgement not in (said.ruling, *said.opinions):
             return State.REPLACED
-        return State.OVERRULED if said.ruling and SIDE[judgement.verdict] != said.final else State.COUNTS
+        return (
+            State.OVERRULED
+            if said.ruling and side_of(judgement.verdict, said.is_penalty) != said.final
+            else State.COUNTS
+        )
 
     return {judgement: state_of(judgement) for case in cases for judgement in history.by_case.get(case, ())}
 

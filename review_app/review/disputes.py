@@ -8,6 +8,7 @@ import numpy as np
 from review_app.board.consensus import NOTHING_SAID, own_verdict
 from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import Judgement
+from review_app.review.advice import advice_on
 from review_app.review.references import accepted_answers
 
 
@@ -75,11 +76,13 @@ class Standing:
     ruling: Given | None
     own: Given | None
     """The asker's own verdict, counted or not."""
+    advice: list[Opinion]
+    """What each adviser says, with its reason as the note."""
 
 
 def standings(snapshot: Snapshot, asker: str, cases: Sequence[str]) -> list[Standing]:
     """Return where each of these cases stands, if it is on the board."""
-    history, found = snapshot.history, []
+    history, found, advice = snapshot.history, [], advice_on(snapshot, cases)
     notes = snapshot.notes([judgement.seq for case in cases for judgement in history.by_case.get(case, ())])
 
     def given(judgement: Judgement) -> Given:
@@ -90,7 +93,14 @@ def standings(snapshot: Snapshot, asker: str, cases: Sequence[str]) -> list[Stan
         ruling, own = (
             each and given(each) for each in (said.ruling, own_verdict(history, case, basis, asker))
         )
-        found.append(
-            Standing(case, basis, said.verdict, said.final, list(map(given, said.opinions)), ruling, own)
-        )
+        advised = [
+            Opinion(name, str(each.verdict), _with_rating(each.rating, each.note or ""))
+            for name, each in advice[case].items()
+        ]
+        opinions = list(map(given, said.opinions))
+        found.append(Standing(case, basis, said.verdict, said.final, opinions, ruling, own, advised))
     return found
+
+
+def _with_rating(rating: float | None, reason: str) -> str:
+    return reason if rating is None else f"Rated {rating:g}. {reason}".rstrip()

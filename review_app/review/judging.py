@@ -18,7 +18,7 @@ from review_app.ledger.identity import BASIS, CASE_ID
 from review_app.ledger.payloads import Payload, RulingGiven, VerdictGiven, VerdictUndone
 from review_app.migrations.figure_verdicts import current_basis
 from review_app.review.sample import dense_prefix
-from review_app.review.verdict_rows import case_numbers
+from review_app.review.verdict_rows import on_their_cases
 from review_app.wording import count
 from scoring import NO_REFERENCE
 
@@ -59,7 +59,7 @@ class Submission(BaseModel, extra="forbid", frozen=True):
         if (self.undoes is None) == (self.verdict is None) or (self.verdict and not self.basis):
             raise ValueError("give a verdict with its basis, or the id of the verdict to undo")
         if self.ruling and self.verdict and SIDE[self.verdict] == UNDECIDED:
-            raise ValueError("a ruling is correct, wrong or hallucination")
+            raise ValueError("a ruling is correct, wrong, hallucination, met or not-met")
         return self
 
 
@@ -146,7 +146,7 @@ def judge_rows(
     """Record all the rows of a verdict file, or none. `reviewer` signs those that name nobody."""
     snapshot, result, drafts, clashes = live.snapshot(), Judged(), [], []
     history, latest = snapshot.history, dict[tuple[str, int], VerdictRow]()
-    for row, number in zip(rows, case_numbers(snapshot, rows, source), strict=True):
+    for row, number in on_their_cases(snapshot, rows, source):
         try:
             author = _checked_author(row, reviewer, ruling)
         except BadInput as error:
@@ -178,7 +178,7 @@ def judge_rows(
                 ruling,
                 VIA_IMPORT if row.source else blind or VIA_PICK,
             )
-            event = _event(said, case, note=row.note or None, source=row.source)
+            event = _event(said, case, note=row.note or None, source=row.source, rating=row.rating)
             before = sum(j.author == author for j in history.by_case.get(case.id, ()))
             drafts.append(
                 Draft(author, event, derived_id(event.kind, author, case.id, basis, row.verdict, before))

@@ -146,6 +146,9 @@ def _decision(snapshot: Snapshot, change: KeyChange, references: list[Row], reas
         or stored["field"] in snapshot.board.item(stored["item_no"]).lists()
     ):
         raise BadInput(f"{stored['field']} is a list of rows. Add a row to it in items.jsonl.")
+    is_criterion = stored["field"] in snapshot.board.item(stored["item_no"]).criteria_in(snapshot.grid)
+    if is_criterion and (change.action != "correct" or not change.answers):
+        raise BadInput(f"{stored['field']} is a criterion. To reword it, correct it with its new text.")
     if was == [] and len(references) > 1:
         raise BadInput(f"The item {change.item!r} has no reference to amend. Give it one in items.jsonl.")
     return ReferenceAmended(**about, over=stored["in_file"], was=was, reference=_new_reference(change, was))

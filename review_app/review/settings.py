@@ -112,7 +112,8 @@ def _flat(grid: Grid) -> Iterator[tuple[tuple[str, ...], Any]]:
 
 def default_of(route: tuple[str, ...]) -> object:
     """Return the default of a field's or task's setting, such as `("fields", "total", "weight")`."""
-    return getattr({"fields": FieldSpec, "tasks": TaskSpec}[route[0]](), route[2]) if route[2:] else None
+    section = {"fields": FieldSpec, "tasks": TaskSpec}.get(route[0])
+    return getattr(section(), route[2]) if section and route[2:] else None
 
 
 def _in_words(value: object) -> str:

@@ -1,13 +1,14 @@
-"""Sheets: an item's adjacent open cases, in the order of their rows."""
+"""A sheet holds the adjacent open cases of one item, or the open criteria of one reply."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 
 from review_app.board.board import Board
 from review_app.ledger.identity import fingerprint
 from scoring import FieldType, Grid
-from scoring.grader import grader_of
+from scoring.graded import CRITERION, Asks
 from scoring.text.words import fold
 
 MOST_ROWS = 100
@@ -20,9 +21,8 @@ _IDLE_ZEROS = re.compile(r"\.00?\Z|(?<=\.[1-9])0\Z")
 _DIGITS = re.compile(r"(\d+)")
 
 
-def section_of(grid: Grid, field: str) -> str:
-    """Return the heading that a row stands under: its field, or what is asked of a piece of free text."""
-    asks = grader_of(grid).role(field).asks
+def section_of(field: str, asks: Asks) -> str:
+    """Return the heading that a row stands under: its field, or what is asked of a reply or its figures."""
     return field if asks == "answer" else asks
 
 
@@ -47,9 +47,15 @@ def whole_sheets(board: Board, grid: Grid, offered: Sequence[int], size: int) ->
     brief = dict(zip(numbers, board.briefs(numbers), strict=True))
     listed = {name: place for place, name in enumerate(grid.fields)}
 
+    @cache
+    def rubric_of(item_no: int) -> list[str]:
+        return list(board.item(item_no).criteria_in(grid))
+
     def place(number: int) -> tuple[object, ...]:
-        item, field, answer = brief[number]
-        section, case = section_of(grid, field), board.id_of(number)
+        item_no, item, _, field, asks, answer = brief[number]
+        if asks == CRITERION:
+            return (rubric_of(item_no).index(field),)
+        section, case = section_of(field, asks), board.id_of(number)
         group = fingerprint(item, answer_group(grid, section, answer) or case)
         return (
             listed.get(section, listed.get(section.partition("[")[0], len(listed))),
@@ -59,7 +65,7 @@ def whole_sheets(board: Board, grid: Grid, offered: Sequence[int], size: int) ->
         )
 
     hand: list[int] = []
-    for dealt, (_, run) in enumerate(groupby(numbers, lambda number: brief[number][0])):
+    for dealt, (_, run) in enumerate(groupby(numbers, lambda n: (brief[n].item, brief[n].sheet))):
         if dealt >= _FEWEST_SHEETS and len(hand) >= size:
             break
         hand += sorted(run, key=place)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
-from review_app.board.consensus import SIDE, overturns
+from review_app.board.consensus import overturns, side_of
 from review_app.board.snapshot import Snapshot
 from review_app.rows import Row, grouped
 from review_app.wording import count
@@ -54,8 +54,8 @@ def _overturns_everywhere(judged: Sequence[tuple[str, Row]]) -> Iterator[str]:
         groups: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
         for verdict, case in controls:
             for group in (("rule", case["rule"]), *(("model", model) for model in case["models"])):
-                groups[group].append(overturns(side, SIDE[verdict]))
-        overturned = sum(overturns(side, SIDE[verdict]) for verdict, _ in controls)
+                groups[group].append(overturns(side, side_of(verdict, case["penalty"])))
+        overturned = sum(overturns(side, side_of(verdict, case["penalty"])) for verdict, case in controls)
         telling = {group: said for group, said in groups.items() if len(said) >= 3}
         everywhere = all(2 * sum(said) >= len(said) for said in telling.values())
         if overturned >= _ENOUGH_AGAINST and everywhere and sum(by == "model" for by, _ in telling) > 1:
@@ -68,7 +68,7 @@ def _overturns_everywhere(judged: Sequence[tuple[str, Row]]) -> Iterator[str]:
 def _one_verdict(judged: Sequence[tuple[str, Row]]) -> Iterator[str]:
     if len(judged) >= _ENOUGH_VERDICTS:
         [(verdict, times)] = Counter(verdict for verdict, _ in judged).most_common(1)
-        against = sum(case["machine"] != SIDE[verdict] for _, case in judged)
+        against = sum(case["machine"] != side_of(verdict, case["penalty"]) for _, case in judged)
         if times >= _ONE_VERDICT * len(judged) and against >= _ENOUGH_AGAINST:
             yield f"gave the one verdict {verdict} to {times:,} of {count(judged, 'case')}"
 

@@ -1,21 +1,28 @@
 """Finding the case that each row of a verdict file means."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from review_app.board.consensus import ON_A_CRITERION
+from review_app.board.live import LiveBenchmark
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput, Remedy
 from review_app.intake.item_identity import comparable
 from review_app.intake.records import VerdictRow
 from review_app.intake.tables.roles import VERDICT_NAMES
-from review_app.intake.verdicts import VERDICTS
+from review_app.intake.verdicts import VERDICTS, read_verdicts
 from review_app.names import known_spelling
 from review_app.rows import Row, grouped
+from review_app.store.items import stored_items
 from review_app.wording import did_you_mean
 from scoring import PLAIN_FIELD
+
+_AS_A_FACT = {side: verdict for verdict, side in ON_A_CRITERION.items()}
 
 
 def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[VerdictRow]:
@@ -24,7 +31,7 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
     for number, given in enumerate(verdicts, 1):
         if not isinstance(given, Mapping):
             raise BadInput.at(source, number, "a verdict is a mapping, with `verdict` and `case`")
-        cells = {name: str(given[name]) for name in VERDICT_NAMES if given.get(name) is not None}
+        cells: Row = {name: str(given[name]) for name in VERDICT_NAMES if given.get(name) is not None}
         verdict, repeat = cells.pop("verdict", ""), cells.pop("repeat", "")
         if verdict not in VERDICTS:
             raise BadInput.at(source, number, f"{verdict!r} is not a verdict: use {', '.join(VERDICTS)}")
@@ -34,7 +41,37 @@ def given_rows(verdicts: Iterable[Mapping[str, Any]], source: str) -> list[Verdi
     return rows
 
 
-def case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
+def rows_in_file(live: LiveBenchmark, path: Path, notes: list[str], **options: Any) -> list[VerdictRow]:
+    """Read a verdict file that is about this benchmark. The other arguments are those of `read_verdicts`."""
+
+    def criteria() -> list[str]:
+        return live.snapshot().names("criterion")
+
+    return read_verdicts(
+        path, notes, known_items=partial(stored_items, live.paths), criteria=criteria, **options
+    )
+
+
+def on_their_cases(
+    snapshot: Snapshot, rows: Sequence[VerdictRow], source: object
+) -> list[tuple[VerdictRow, int]]:
+    """Return each row with the number of its case, and its verdict in the words for that kind of case."""
+    board, found = snapshot.board, []
+    for row, number in zip(rows, _case_numbers(snapshot, rows, source), strict=True):
+        verdict = row.verdict
+        if board.is_criterion[number]:
+            if row.rating is None and board.is_penalty[number] and verdict in _AS_A_FACT:
+                raise BadInput.at(source, row.row, "this criterion is a penalty, so write met or not-met")
+            if verdict == "hallucination":
+                raise BadInput.at(source, row.row, "a criterion is met or not-met, and no hallucination")
+            verdict = _AS_A_FACT.get(verdict, verdict)
+        elif verdict in ON_A_CRITERION:
+            raise BadInput.at(source, row.row, f"{verdict} is for a criterion. Write correct or wrong here")
+        found.append((row._replace(verdict=verdict), number))
+    return found
+
+
+def _case_numbers(snapshot: Snapshot, rows: Sequence[VerdictRow], source: object) -> list[int]:
     """Return the number of the case that each row means, by its `case`, or by its `item` and `model`."""
     if models := {row.model for row in rows if row.model and not row.case}:
         known = snapshot.names("model")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from review_app.store import atomic
@@ -22,9 +23,11 @@ class Opinion(NamedTuple):
     verdict: str | None
     """None where the adviser was asked, and the call failed."""
     note: str | None = None
+    rating: float | None = None
+    """The rating from which a pass mark gave the verdict."""
 
 
-_SCHEMA = pa.schema(dict.fromkeys(Opinion._fields, pa.string()))
+_SCHEMA = pa.schema(dict.fromkeys(Opinion._fields, pa.string()) | {"rating": pa.float64()})
 
 
 def write_advice(
@@ -59,3 +62,10 @@ def failed_cases(run: Run) -> list[str]:
 def read_advice(run: Run) -> pa.Table:
     """Return the case, basis and verdict of each opinion. A call that failed has no verdict."""
     return read_calls(run.folder / _FILE, ["case", "basis", "verdict"])
+
+
+def opinions_on(run: Run, cases: Sequence[str]) -> list[Opinion]:
+    """Return what the run says of these cases, with its reasons."""
+    table = read_calls(run.folder / _FILE)
+    wanted = pc.is_in(table["case"], pa.array(cases, pa.string()))
+    return [Opinion(**row) for row in table.filter(wanted).to_pylist() if row["verdict"]]

@@ -9,7 +9,7 @@ from pathlib import Path
 from review_app.store import atomic
 from review_app.store.layout import visible_folders
 
-CACHE_VERSION = 6
+CACHE_VERSION = 7
 """Raise it when the layout or meaning of a cached table changes."""
 # A few, so that previewing a change does not evict what a running desk reads.
 _KEPT = 4

@@ -23,10 +23,14 @@ def standing_corrections(item: Item, decisions: Decisions, grid: Grid) -> dict[s
 def corrected(item: Item, decisions: Decisions, grid: Grid) -> Item:
     """Return the item with its standing corrections applied."""
     changes, grader = standing_corrections(item, decisions, grid), grader_of(grid)
+    if texts := {name: changes.pop(name) for name in item.criteria_in(grid).keys() & changes.keys()}:
+        item = item.with_criteria_reworded(
+            {name: " ".join(map(str, text or ())) for name, text in texts.items()}, grid
+        )
     if changes and (isinstance(item.reference, dict) or item.lists()):
         return item.with_references(changes)
     # Without a reference of its own, one corrected field would hide the item's others.
-    if not changes or len(grader.references(item)) > 1:
+    if not changes or (grader.compares_with_references and len(item.references(grid)) > 1):
         return item
     [(field, reference)] = changes.items()
     named = field != PLAIN_FIELD and grader.compares_with_references

@@ -63,7 +63,10 @@ class ItemMerge:
 
     def check_for_copies(self, dropped: Collection[str]) -> None:
         """Refuse a row with no id that asks what a stored item asks, since both references would count."""
-        asking = attrgetter(*TEXTS)
+
+        def asking(item: Item) -> object:
+            return *attrgetter(*TEXTS)(item), str(item.messages)
+
         stored = (
             {asking(item): item.id for item in self.stored() if item.id not in dropped}
             if self.new_count
@@ -91,11 +94,15 @@ class ItemMerge:
     def _check(self, read: ReadItem, row: ItemRow, *, is_items_file: bool, is_table: bool) -> None:
         """Refuse another reference or question. In any other difference, the stored item wins."""
         had = self.items.settled(row["id"])
-        for name in self.items.conflicts(row["id"], row, ("reference", *TEXTS, "task", "locale")):
+        for name in self.items.conflicts(
+            row["id"], row, ("reference", *TEXTS, "messages", "criteria", "task", "locale")
+        ):
             clash = (
                 f"item {row['id']!r} has the {name} {brief(row[name])}, but is known with {brief(had[name])}"
             )
-            if name == "reference" or (is_items_file and name in ("question", "context")):
+            if name in ("reference", "messages") or (
+                is_items_file and name in ("question", "context", "criteria")
+            ):
                 raise Contradiction.at(
                     read.file, read.row, f"{clash}. If it is another item, give it another id.", _REPLACE
                 )

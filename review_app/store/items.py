@@ -16,7 +16,7 @@ from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
 from scoring.item import Item
 
-_READING_VERSION = 1
+_READING_VERSION = 2
 
 
 def stored_items(paths: BenchmarkPaths) -> KnownItems:

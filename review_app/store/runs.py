@@ -21,6 +21,7 @@ from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths, visible_folders
 from review_app.store.manifest import MANIFEST, DamagedManifest, read_manifest, write_manifest
+from review_app.store.own_evidence import OWN_EVIDENCE, OwnEvidence
 from review_app.store.slots import SLOT_SCHEMA, Taken
 from scoring.item import Item
 
@@ -192,7 +193,13 @@ def _write_calls(calls: pa.Table, folder: Path) -> None:
     """Write the calls grouped by item, so that the scorer prepares each item once."""
     order = pc.sort_indices(calls["item"].combine_chunks().dictionary_encode().indices)
     pq.write_table(calls.select(SLOT_SCHEMA.names).take(order), folder / SLOTS, compression="zstd")
-    whole = calls.select(CALL_SCHEMA.names).combine_chunks()
-    with pq.ParquetWriter(folder / "answers.parquet", whole.schema, compression="zstd") as writer:
-        for start in range(0, len(calls), ROWS_A_GROUP):
-            writer.write_table(whole.take(order[start : start + ROWS_A_GROUP]))
+    files = {"answers.parquet": calls.select(CALL_SCHEMA.names)}
+    if any(
+        name in calls.column_names and calls[name].null_count < len(calls) for name in OwnEvidence._fields
+    ):
+        files[OWN_EVIDENCE] = calls.select(OwnEvidence._fields)
+    for name, table in files.items():
+        whole = table.combine_chunks()
+        with pq.ParquetWriter(folder / name, whole.schema, compression="zstd") as writer:
+            for start in range(0, len(calls), ROWS_A_GROUP):
+                writer.write_table(whole.take(order[start : start + ROWS_A_GROUP]))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import orjson
 import pyarrow as pa
 
 from review_app.intake.item_identity import comparable
@@ -84,8 +85,9 @@ class Taken(NamedTuple):
 
 def asked_of(item: Item, document: Path | None, hash_of: Callable[[Path], str] = file_hash) -> Asked:
     """Return the digests of an item. `document` is the file that it names, if that is there."""
+    asked = orjson.dumps([item.messages, item.question]).decode() if item.messages else item.question
     question, context = (
-        text_hash(comparable(text))[:16] if text else ABSENT for text in (item.question, item.context)
+        text_hash(comparable(text))[:16] if text else ABSENT for text in (asked, item.context)
     )
     return Asked(question, context, hash_of(document)[:16] if document else None if item.document else ABSENT)
 

@@ -22,6 +22,8 @@ CONTROLS = {
     "--column": "choose the columns below",
     "--item-column": "choose the items' columns below",
     "--encoding": "name it in the Encoding box above",
+    "--pass-mark": "give the pass mark",
+    "advise": "upload them on Add files",
     "--price": "use the boxes under More options",
     "--concurrency": "use the box under More options",
     "--budget": "give a budget",

@@ -116,8 +116,8 @@ class FieldScorer:
                 return Finding(
                     Rule.UNREADABLE_KEY, f"The reference {doubt_of_reference}.", likeness=Likeness.EVEN
                 )
-            if finding.rule is Rule.DIFFERENT_VALUE and self._is_hallucinated(answer, finding):
-                return finding._replace(rule=Rule.INVENTED_VALUE, detail="")
+            if finding.rule is Rule.DIFFERENT_VALUE and (cause := self._cause_in_source(answer, finding)):
+                return finding._replace(rule=cause, detail="")
         return finding
 
     def _judge_absence(self, found: Found) -> Finding:
@@ -233,14 +233,18 @@ class FieldScorer:
             )
         ]
 
-    def _is_hallucinated(self, answer: Answer, finding: Finding) -> bool:
-        source = self.setting.question.source
-        if not (source and self._in_source):
-            return False
+    def _cause_in_source(self, answer: Answer, finding: Finding) -> Rule | None:
+        """Return the rule for a wrong answer where the source has just one of it and the reference."""
+        if not (source := self.setting.question.source):
+            return None
         stated = Passage(
             answer.text[slice(*finding.span or (None,))], None if answer.machine_form else source.locale
         )
-        return not any(each.is_in_source(stated, source) for each in self._in_source)
+        checking = self._in_source or [each for each in self.comparers if each.checks_source]
+        has_answer = any(each.is_in_source(stated, source) for each in checking)
+        if self._in_source:
+            return None if has_answer else Rule.INVENTED_VALUE
+        return Rule.MISLED if has_answer else None
 
 
 def _compare(comparer: Comparer, answer: Answer) -> Finding:

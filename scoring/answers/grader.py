@@ -23,16 +23,28 @@ class AnswerGrader:
         self._grid = grid
 
     def references(self, item: Item) -> dict[str, ParsedReference]:
-        return item.references(self._grid) | dict.fromkeys(name + FURTHER_ROWS for name in item.lists())
+        references = item.references(self._grid) | dict.fromkeys(name + FURTHER_ROWS for name in item.lists())
+        return references | {name: (each.text,) for name, each in item.criteria_in(self._grid).items()}
 
     def role(self, field: str) -> FieldRole:
         return FieldRole("answer", field, field)
 
     def for_item(self, item: Item, unrelated: Item | None = None) -> Callable[[str, bool], GradedReply]:
-        return scoring.ItemScorer(self._grid, item).grade
+        grade_answers = scoring.ItemScorer(self._grid, item).grade
+        if not (criteria := item.criteria_in(self._grid)):
+            return grade_answers
+        from scoring.answers.criteria import CriteriaScorer  # It compiles patterns as it is imported.
+
+        grade_criteria = CriteriaScorer(criteria).grade
+
+        def grade(reply: str, cut_off: bool) -> GradedReply:
+            answers, rest = grade_answers(reply, cut_off), grade_criteria(reply, cut_off)
+            return GradedReply(answers.fields + rest.fields, roles={**answers.roles, **rest.roles})
+
+        return grade
 
     def check(self, item: Item, field: str, reply: str, cut_off: bool) -> Sorted:
-        rows = scoring.ItemScorer(self._grid, item).sort(reply, cut_off)
+        rows = self.for_item(item)(reply, cut_off).fields
         # A list, an object or a column is as good as its worst field.
         named = [row for row in rows if field in grid_names(row.field)] or rows
         return min(named, key=lambda row: (SEVERITY[row.outcome], not row.hallucination))
@@ -44,7 +56,8 @@ class AnswerGrader:
         return []
 
     def warnings(self, items: Collection[Item]) -> list[str]:
-        if not all(item.context and not (item.has_reference or item.question) for item in items):
+        is_asked = (item.has_reference or item.question or item.criteria_in(self._grid) for item in items)
+        if any(is_asked) or not all(item.context for item in items):
             return list(self._idle_settings(items))
         return [
             "The items have sources, and no questions or references. If the replies are summaries, "

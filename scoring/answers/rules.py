@@ -5,7 +5,7 @@ Rules are also the strata of the estimate, so situations that people judge diffe
 
 from scoring.outcome import Outcome, SortingRule
 
-SCORER_VERSION = "9"
+SCORER_VERSION = "10"
 """Raise it with any change that can alter an outcome or its explanation, since cached outcomes go by it."""
 
 _CORRECT, _WRONG, _REVIEW = Outcome.CORRECT, Outcome.WRONG, Outcome.NEEDS_REVIEW
@@ -36,7 +36,9 @@ class Rule(SortingRule):
     EMPTY_REPLY = _WRONG, "The reply is empty."
     UNFOUNDED_VALUE = _WRONG, "A value is given where the reference says that none is stated."
     INVENTED_VALUE = _WRONG, "The source has the reference, but not this answer."
+    MISLED = _WRONG, "The source has this answer, and lacks the reference."
 
+    CRITERION = _REVIEW, "No rule decides a criterion."
     NO_KEY = _REVIEW, "The item has no reference."
     UNREADABLE_KEY = _REVIEW, "The reference cannot be read as the field's type."
     CUT_OFF = _REVIEW, "The reply ends before its answer is complete."

@@ -68,7 +68,7 @@ class ItemScorer:
 
     def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
         """Return what `sort` does, with the share that each cell of a list has in its weight."""
-        if not cut_off and (bare := self._bare_number(reply)):
+        if not cut_off and len(self._parts) == 1 and (bare := self._bare_number(reply)):
             return GradedReply([bare])
         parsed, fields, roles = Reply(reply, self._marker, self._question), [], dict[str, FieldRole]()
         for part in self._parts:
@@ -106,9 +106,7 @@ class ItemScorer:
     def _bare_number(self, reply: str) -> Sorted | None:
         """Sort the commonest reply, a numeral with or without its marker, without searching it."""
         field, bare = self._parts[0], self._bare.fullmatch(reply)
-        if not (
-            bare and isinstance(field, FieldScorer) and field.name == PLAIN_FIELD and len(self._parts) == 1
-        ):
+        if not (bare and isinstance(field, FieldScorer) and field.name == PLAIN_FIELD):
             return None
         found = Found(Place.MARKER if bare[1] else Place.PROSE, *bare.span(2), bare[2])
         with suppress(Exception):  # The usual way meets the same fault, and reports it.

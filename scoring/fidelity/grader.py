@@ -73,7 +73,9 @@ class FidelityGrader:
         return style_faults(self._grid, reply, cut_off)
 
     def warnings(self, items: Collection[Item]) -> list[str]:
-        """Return a warning if any of the items has no source text."""
+        """Return a warning if any of the items has criteria, or has no source text."""
+        if any(item.criteria for item in items):
+            return ['The items have criteria, which are graded only with kind = "answers".']
         bare = sum(not item.context for item in items)
         where = f"{bare:,} item{'s' * (bare > 1)}"
         return [f"There is no source text to check figures against in {where}."] if bare else []

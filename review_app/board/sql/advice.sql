@@ -3,10 +3,10 @@
 -- name: stored
 -- Given `opinions`, and `sides`, which has what each verdict says.
 SELECT case_no, says, o.basis = c.basis AS fresh
-FROM opinions o JOIN sides USING (verdict) JOIN all_cases c USING ("case");
+FROM opinions o JOIN all_cases c USING ("case") JOIN sides USING (verdict, penalty);
 
 -- name: scored_runs
-SELECT DISTINCT run_no FROM all_calls WHERE harness_score IS NOT NULL ORDER BY run_no;
+SELECT DISTINCT run_no FROM all_outcomes WHERE harness_score IS NOT NULL AND asks != 'criterion' ORDER BY run_no;
 
 -- name: harness
 -- Given `seen`: the items of each run. A score is the whole call's, so of several fields it speaks only when
@@ -19,7 +19,7 @@ WITH unchanged AS (
 ), scored AS (
     SELECT case_no, (run_no::BIGINT << 32) + item_no IN (FROM unchanged) AS fresh,
         if(count(*) OVER (PARTITION BY call_id) = 1, harness_score >= 0.5, nullif(harness_score >= 1, false)) AS passed
-    FROM all_outcomes WHERE harness_score IS NOT NULL AND asks != 'reading'
+    FROM all_outcomes WHERE harness_score IS NOT NULL AND asks != 'reading' QUALIFY asks != 'criterion'
 )
 SELECT case_no, bool_or(fresh) AS fresh,
     if(count(DISTINCT passed) FILTER (fresh) = 1, (bool_or(passed) FILTER (fresh))::INT, -1) AS says
@@ -48,6 +48,11 @@ FROM (
     WHERE decided
 )
 GROUP BY ALL ORDER BY ALL;
+
+-- name: by_criterion
+-- Given `advised`. As `by_model`, for each criterion.
+SELECT heading AS criterion, final, count(*) AS judged, sum(says)::BIGINT AS credited
+FROM graded_cases JOIN advised USING (case_no) WHERE decided AND asks = 'criterion' GROUP BY ALL ORDER BY ALL;
 
 -- name: contradicted
 -- Given `advised`. $whom is 'scorer', 'people', or NULL for either.

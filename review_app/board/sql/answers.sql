@@ -30,7 +30,7 @@ WITH found AS (
     LIMIT $limit OFFSET $offset
 )
 SELECT (SELECT count(*) FROM found) AS total, item, model, repeat, task, field, "case", answer, machine, rule,
-    explanation, reason, verdict, final, flagged, harness_score, json ->> 'question' AS question, reference
+    explanation, reason, verdict, final, flagged, harness_score, json ->> 'question' AS question, reference, asks
 FROM page JOIN (SELECT item_no, json FROM items) USING (item_no)
 JOIN (SELECT case_no, reference FROM cases) USING (case_no)
 ORDER BY if($down, -number, number), if($down, word, NULL) DESC, word, item_no, model, repeat, start, field;

@@ -1,20 +1,14 @@
 -- From the counted calls and their outcomes to the tables that the queue and the ranking read.
--- Given: listed_items, all_references, runs, counted_calls, outcome_files, field_specs, queued_rules, paces and the
+-- Given: listed_items, all_references, runs, counted_calls, stored_outcomes, field_specs, queued_rules, paces and the
 -- one-row table settings.
 -- A join of two big tables is on one key. Given several, the planner may hash the weakest alone and filter
 -- by the rest, which is quadratic.
 
 CREATE VIEW all_calls AS SELECT * EXCLUDE (checkers) FROM counted_calls WHERE NOT checkers;
 
--- A table, so that the files of many runs are opened once.
-CREATE TABLE stored_outcomes AS
-SELECT (file_index::BIGINT << 32) + file_row_number AS outcome_id, (run_no::BIGINT << 32) + call AS call_id,
-    o.* EXCLUDE (file_index, file_row_number, run, call, digest)
-FROM outcome_files o JOIN runs USING (run);
-
 CREATE VIEW checks AS
 SELECT model, item, field, machine, answer, value
-FROM stored_outcomes JOIN counted_calls USING (call_id) WHERE checkers AND newest AND asks != 'reading';
+FROM stored_outcomes JOIN counted_calls USING (call_id) WHERE checkers AND newest AND asks IN ('answer', 'figure');
 
 -- `pool` is the weightiest reason that there is to queue an outcome: 0 hallucination, 1 needs-review, 2 reworded,
 -- 3 the rest, 4 a whole reply, and 5 none, for an older version of a model.
@@ -22,8 +16,9 @@ CREATE TABLE placed AS
 SELECT outcome_id, call_id, "case", model, newest,
     CASE WHEN NOT newest THEN 5 WHEN asks = 'reading' THEN 4 WHEN hallucination THEN 0
         WHEN machine = 'needs-review' THEN 1 WHEN reworded THEN 2 ELSE 3 END AS pool,
-    if(asks = 'reading', 0, coalesce(if(list_name IS NULL, own.weight, whole.weight), 1) / cells) AS weight,
-    coalesce(own.critical OR whole.critical, false) AS critical, figures_to_recall
+    if(asks = 'reading', 0, coalesce(abs(criterion_weight), if(list_name IS NULL, own.weight, whole.weight), 1) / cells)
+        AS weight,
+    coalesce(criterion_is_critical OR own.critical OR whole.critical, false) AS critical, penalty, figures_to_recall
 FROM stored_outcomes JOIN all_calls USING (call_id) LEFT JOIN field_specs own USING (heading)
 LEFT JOIN field_specs whole ON whole.heading = list_name;
 
@@ -46,12 +41,13 @@ SELECT case_no, pool, draw, third_draw, models, item_no, task, heading, machine,
     hash(item_no, reference_field, asks) AS question
 FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id);
 
--- Controls and the reading sample: by hash against the rate, topped up by the next lowest hashes.
+-- Controls and the reading sample: by hash against the rate, topped up by the next lowest hashes. The judge's
+-- passes and fails are sampled apart from those of the rules.
 CREATE TABLE drawn AS
 WITH lowest AS (
     SELECT pool, arg_min(case_no, draw, (SELECT greatest(control_min, reading_sample, 1) FROM settings)) AS cases
-    FROM (SELECT case_no, pool, machine, draw, unnest(models) AS model FROM case_facts WHERE pool IN (2, 3, 4))
-    GROUP BY pool, model, machine
+    FROM (SELECT case_no, pool, machine, rule, draw, unnest(models) AS model FROM case_facts WHERE pool IN (2, 3, 4))
+    GROUP BY pool, model, machine, rule = 'judge'
 )
 SELECT unnest(cases[1:if(pool = 4, reading_sample, control_min)]) AS case_no FROM lowest, settings
 UNION SELECT case_no FROM case_facts, settings WHERE pool IN (2, 3) AND draw < control_rate;
@@ -110,10 +106,8 @@ FROM (SELECT DISTINCT ON (alike) * EXCLUDE (case_no, first_case) FROM hints);
 CREATE VIEW all_cases AS
 SELECT case_no, c."case", models, pool < 5 AS newest, pool, draw, run_no, call, item, item_no, task, field, asks, reference_field,
     heading, machine, rule, explanation, answer, shown, start, "end", hallucination, pattern, question, reason,
-    reference, reference_basis,
-    -- A figure's case is named by its offset, and another locale may read another figure there.
-    if(asks = 'figure', 'f' || sha256(reference_basis || ':' || answer)[1:15], reference_basis) AS basis,
-    place,
+    reference, reference_basis, case_basis(asks, reference_basis, answer) AS basis, place, penalty,
+    if(asks = 'criterion', reply_sheet, 0)::UINTEGER AS sheet,
     greatest(reviewers_per_case, if(second_draw < double_check_rate, 2, 1))::INTEGER AS reviewers_needed
 FROM case_ids c
 JOIN stored_outcomes USING (outcome_id)
@@ -122,15 +116,22 @@ JOIN (SELECT case_no, first_case AS question, pattern FROM hints JOIN patterns U
 JOIN places USING (case_no)
 JOIN (SELECT item || chr(0) || field AS key_id, basis AS reference_basis, reference FROM all_references)
     ON key_id = item || chr(0) || reference_field
+-- The criteria of one reply are judged together. Their number comes from a hash, so its order tells nothing.
+LEFT JOIN (
+    SELECT call_id, 1 + ('0x' || min("case")[-7:])::INTEGER AS reply_sheet
+    FROM stored_outcomes WHERE asks = 'criterion' GROUP BY call_id
+) USING (call_id)
 CROSS JOIN settings
 ORDER BY case_no;
 
--- What a call adds to the score of its model's version when it is wholly right, and to the recall.
+-- What a call adds to the score of its model's version when it is wholly right, and to the recall. What is `possible`
+-- is the sum of the positive weights. A call with only penalties has none, so it is scored on those that it avoids.
 CREATE TABLE call_shares AS
 WITH graded_calls AS (
     SELECT *, if(by_tasks, task, NULL) AS part, hash(model, version_no, item_no) AS entry
     FROM (
-        SELECT call_id, round(sum(weight)) AS possible, bool_or(critical) AS has_critical,
+        SELECT call_id, round(coalesce(sum(weight) FILTER (NOT penalty), sum(weight)), 9) AS possible,
+            NOT bool_and(penalty) AS can_forfeit, bool_or(critical) AS has_critical,
             coalesce(max(figures_to_recall) > 0, false) AS recalls
         FROM placed GROUP BY call_id
     ) JOIN (SELECT call_id, model, version_no, item_no, task FROM all_calls) USING (call_id), settings
@@ -144,17 +145,19 @@ WITH graded_calls AS (
         count_if(recalling > 0) * sum(bool_or(recalling > 0)::INT) OVER siblings AS recall_divisor
     FROM entries GROUP BY part_id, model, version_no WINDOW siblings AS (PARTITION BY model, version_no)
 )
-SELECT call_id, possible, has_critical, repeats, 1 / (repeats * score_divisor) AS call_share,
+SELECT call_id, possible, can_forfeit, has_critical, repeats, 1 / (repeats * score_divisor) AS call_share,
     if(recalls, 1 / (recalling * recall_divisor), 0) AS recall_share
 FROM graded_calls JOIN entries USING (entry) JOIN parts USING (part_id);
 
 -- `share` is what a field adds to its model's score when it is correct; for a whole reply, what it adds to
--- the recall when it carries every figure.
+-- the recall when it carries every figure. A penalty is correct when it is avoided, and must then add nothing, so
+-- its share is also taken off as a `forfeit`.
 CREATE VIEW all_outcomes AS
 SELECT o.* EXCLUDE (outcome_id, reference_field, cells, shown, likeness, reworded), case_no, run, run_no, call, item, item_no,
     task, c.model, version_no, c.newest, repeat, harness_score, repeats, reason,
     critical OR NOT has_critical AS critical,
-    if(asks = 'reading', recall_share, weight / possible * call_share) AS share
+    if(asks = 'reading', recall_share, weight / possible * call_share) AS share,
+    if(penalty AND can_forfeit, share, 0) AS forfeit
 FROM stored_outcomes o
 JOIN (SELECT outcome_id, case_no, weight, critical FROM placed JOIN (SELECT "case", case_no FROM case_ids) USING ("case"))
     USING (outcome_id)

@@ -21,4 +21,4 @@ SELECT coalesce(avg(output_tokens) FILTER (model = $model), avg(output_tokens)) 
 -- Then by id, a hash that has nothing to do with the queue's draws: which cases have advice must not tell which
 -- are sampled. A whole reply outside the reading sample counts for nothing.
 SELECT case_no FROM cases WHERE asks != 'reading' OR reason IS NOT NULL
-ORDER BY machine != 'needs-review' AND NOT hallucination, reason IS DISTINCT FROM 'reworded', case_no;
+ORDER BY machine != 'needs-review' AND NOT hallucination, reason IS DISTINCT FROM 'reworded', sheet, case_no;

@@ -46,3 +46,20 @@ CREATE TABLE outdated AS
 SELECT DISTINCT model, item, item_no FROM slotted_calls
 WHERE NOT as_asked AND newest AND NOT checkers AND error IS NULL
     AND hash(model, item_no) NOT IN (SELECT hash(model, item_no) FROM counted_calls WHERE newest AND NOT checkers);
+
+-- The criteria that say the same on several items, and on most that have them, can be compared across the benchmark.
+CREATE TABLE common_fields AS
+SELECT field FROM (SELECT field, count(*) AS uses FROM all_references WHERE is_criterion GROUP BY field, reference)
+GROUP BY field HAVING max(uses) >= least(2, (SELECT count(*) FROM all_items)) AND 2 * max(uses) > sum(uses);
+
+-- A table, so that the files of many runs are opened once.
+CREATE TABLE stored_outcomes AS
+SELECT (file_index::BIGINT << 32) + file_row_number AS outcome_id, (run_no::BIGINT << 32) + call AS call_id,
+    o.* EXCLUDE (file_index, file_row_number, run, call, digest)
+        REPLACE (if(asks = 'criterion' AND field NOT IN (FROM common_fields), own_criteria, heading) AS heading),
+    coalesce(criterion_weight < 0, false) AS penalty
+FROM outcome_files o JOIN runs USING (run), settings;
+
+-- A figure's case is named by its offset, and another locale may read another figure there.
+CREATE MACRO case_basis(asks, reference_basis, answer) AS
+if(asks = 'figure', 'f' || sha256(reference_basis || ':' || answer)[1:15], reference_basis);

@@ -10,4 +10,4 @@ SELECT item, model, repeat, field, "case", answer, start, "end", machine, rule, 
 FROM graded ORDER BY call_id, if(asks = 'figure', start, 0), field;
 
 -- name: overturned_cases
-SELECT case_no FROM graded_cases WHERE overturned ORDER BY item_no, case_no;
+SELECT case_no FROM graded_cases WHERE overturned AND rule != 'judge' ORDER BY item_no, case_no;

@@ -48,7 +48,7 @@ ORDER BY model;
 
 -- name: cases
 -- Given `named`.
-SELECT case_no, models, machine, rule, reason FROM cases WHERE asks != 'reading' AND case_no IN (FROM named);
+SELECT case_no, models, machine, rule, reason, penalty FROM cases WHERE asks != 'reading' AND case_no IN (FROM named);
 
 -- name: can_flag
 SELECT EXISTS (FROM item_references WHERE reference = 'null') OR EXISTS (FROM items WHERE json_exists(json, 'context')) AS can;
@@ -58,13 +58,13 @@ SELECT model, count(*) AS answers,
     count_if(harness_score < 0.5 AND final = 'correct')::BIGINT AS failed_right,
     count_if(harness_score >= 0.5 AND final = 'wrong')::BIGINT AS passed_wrong,
     count_if(final = 'undecided')::BIGINT AS undecided
-FROM graded WHERE harness_score IS NOT NULL GROUP BY model ORDER BY model;
+FROM graded WHERE harness_score IS NOT NULL AND asks != 'criterion' GROUP BY model ORDER BY model;
 
 -- name: unasked_items
 SELECT item FROM items ANTI JOIN calls USING (item) ORDER BY item_no;
 
 -- name: items_without_reference
-SELECT count(reference) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
+SELECT count(reference) FILTER (NOT is_criterion) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
     min(item) FILTER (reference IS NULL) AS example
 FROM item_references;
 

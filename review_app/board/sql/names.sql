@@ -17,3 +17,6 @@ SELECT DISTINCT task AS name FROM items WHERE task IS NOT NULL ORDER BY name;
 
 -- name: version
 SELECT DISTINCT model_version AS name FROM calls ORDER BY name;
+
+-- name: criterion
+SELECT DISTINCT field AS name FROM item_references WHERE is_criterion ORDER BY name;

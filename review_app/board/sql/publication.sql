@@ -3,7 +3,7 @@
 SELECT i.item, i.task, call_id, c.model, c.model_version, c.run, c.repeat, c.error IS NOT NULL AS failed,
     c.cost_usd, c.latency_s, c.harness_score, o.field, nullif(o.heading, o.field) AS heading, o.list_name, o.asks,
     o."case", basis, o.machine, o.hallucination, o.reason, o.final, o.share AS stake, o.carries,
-    o.figures_to_recall, o.style_faults
+    o.figures_to_recall, o.style_faults, o.criterion_weight, o.criterion_is_critical
 FROM items i
 LEFT JOIN calls c USING (item_no)
 LEFT JOIN (FROM prevailing(all_outcomes) JOIN (SELECT case_no, basis FROM cases) USING (case_no)) o USING (call_id)
@@ -24,7 +24,8 @@ SELECT lines.rowid AS call_id, item_no, task, unnest(from_json_strict(line, '{
     "outcomes": [{
         "field": "VARCHAR", "heading": "VARCHAR", "list_name": "VARCHAR", "asks": "VARCHAR", "case": "VARCHAR",
         "machine": "VARCHAR", "hallucination": "BOOLEAN", "reason": "VARCHAR", "final": "VARCHAR", "flagged": "BOOLEAN",
-        "stake": "DOUBLE", "carries": ["BIGINT"], "figures_to_recall": "BIGINT", "style_faults": ["VARCHAR"]
+        "stake": "DOUBLE", "carries": ["BIGINT"], "figures_to_recall": "BIGINT", "style_faults": ["VARCHAR"],
+        "criterion_weight": "DOUBLE", "criterion_is_critical": "BOOLEAN"
     }]
 }'))
 FROM lines JOIN items USING (item);
@@ -36,9 +37,11 @@ SELECT o.* REPLACE (
         coalesce(heading, field) AS heading, if(asks = 'reading', figures_to_recall, 0) AS figures_to_recall
     ),
     hash(model, item_no) AS entry, hash(if(by_tasks, task, NULL)) AS part,
-    asks != 'reading' AND (own.critical OR whole.critical) AS named_critical,
-    if(asks = 'reading', 0, whole.weight / if(list_name IS NULL, 1, count(*) OVER (PARTITION BY call_id, list_name)))
-        AS weight
+    CASE asks WHEN 'reading' THEN false WHEN 'criterion' THEN criterion_is_critical
+        ELSE own.critical OR whole.critical END AS named_critical,
+    CASE asks WHEN 'reading' THEN 0 WHEN 'criterion' THEN abs(criterion_weight)
+        ELSE whole.weight / if(list_name IS NULL, 1, count(*) OVER (PARTITION BY call_id, list_name)) END AS weight,
+    coalesce(criterion_weight < 0, false) AS penalty
 FROM (SELECT call_id, item_no, task, model, harness_score, unnest(outcomes, max_depth := 2) FROM calls) o
 LEFT JOIN specs own ON own.name::VARCHAR = coalesce(heading, field)
 LEFT JOIN specs whole ON whole.name::VARCHAR = coalesce(list_name, heading, field)
@@ -58,11 +61,13 @@ CREATE TABLE all_graded AS
 SELECT *, 0 AS version_no, true AS newest, false AS decided, (hash("case") >> 1)::BIGINT AS case_no,
     named_critical OR NOT has_critical AS critical,
     CASE WHEN asks != 'reading' THEN weight / call_weight / (repeats * score_divisor)
-        WHEN figures_to_recall > 0 THEN 1 / (recalling * recall_divisor) ELSE 0 END AS share
+        WHEN figures_to_recall > 0 THEN 1 / (recalling * recall_divisor) ELSE 0 END AS share,
+    if(penalty AND can_forfeit, share, 0) AS forfeit
 FROM weighted
 JOIN (SELECT * EXCLUDE (model) FROM entries) USING (entry)
 JOIN (
-    SELECT call_id, round(sum(weight)) AS call_weight, bool_or(named_critical) AS has_critical
+    SELECT call_id, round(coalesce(sum(weight) FILTER (NOT penalty), sum(weight)), 9) AS call_weight,
+        NOT bool_and(penalty) AS can_forfeit, bool_or(named_critical) AS has_critical
     FROM weighted GROUP BY call_id
 ) USING (call_id);
 DROP TABLE weighted;

@@ -31,7 +31,7 @@ SELECT DISTINCT item FROM item_references WHERE amended;
 -- name: showing_every_field
 -- The first $each items with each field or column, those that state a reference for it before the others.
 SELECT json FROM items WHERE item IN (
-    SELECT item FROM item_references JOIN items USING (item)
+    SELECT item FROM item_references JOIN items USING (item) WHERE NOT is_criterion
     QUALIFY dense_rank() OVER (
         PARTITION BY regexp_replace(field, '\[\+?\d*\]', '') ORDER BY reference IS NULL OR reference = 'null', item_no
     ) <= $each

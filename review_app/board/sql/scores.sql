@@ -5,11 +5,12 @@
 SELECT * EXCLUDE (graded_items) FROM models ORDER BY model;
 
 -- name: parts
-SELECT model, task, if(asks = 'figure', 'presence', heading) AS field, count(*) AS size,
-    count_if(flagged)::BIGINT AS flags, fsum(share) AS whole,
+SELECT model, task, if(asks = 'figure', 'presence', heading) AS field, count_if(asks != 'criterion')::BIGINT AS size,
+    count_if(flagged)::BIGINT AS flags, fsum(share) AS whole, fsum(forfeit) AS forfeit,
     fsum(share * (final = 'correct')::INT) AS sure, fsum(share * (final != 'wrong')::INT) AS possible,
     fsum(share * (machine = 'correct')::INT) AS by_machine,
-    fsum(share * harness_score) AS by_harness, fsum(share) FILTER (harness_score IS NOT NULL) AS harnessed
+    fsum((share - forfeit) * harness_score) AS by_harness,
+    fsum(share - forfeit) FILTER (harness_score IS NOT NULL) AS harnessed
 FROM graded GROUP BY ALL;
 
 -- name: recall_parts
@@ -61,13 +62,23 @@ FROM graded_cases WHERE reason IS NOT NULL GROUP BY reason;
 -- What each model earns on each item that it has answered, by measure (`score` or `recall`). An undecided field
 -- earns half.
 WITH stopped AS (SELECT DISTINCT call_id FROM graded WHERE critical AND final != 'correct'), earning AS (
-    SELECT model, item_no, task, 'score' AS measure, share, final, flagged, call_id FROM graded
-    UNION ALL SELECT model, item_no, task, 'recall', share,
+    SELECT model, item_no, task, 'score' AS measure, share, forfeit, final, flagged, call_id FROM graded
+    UNION ALL SELECT model, item_no, task, 'recall', share, 0,
         CASE WHEN sure THEN 'correct' WHEN possible THEN 'undecided' ELSE 'wrong' END, false, call_id
     FROM all_recalled WHERE newest
 )
 SELECT model, item_no AS item, coalesce(task, '') AS task, measure,
-    fsum(share * CASE final WHEN 'correct' THEN 1 WHEN 'wrong' THEN 0 ELSE 0.5 END) / fsum(share) AS score,
+    fsum(share * CASE final WHEN 'correct' THEN 1 WHEN 'wrong' THEN 0 ELSE 0.5 END - forfeit) / fsum(share - forfeit)
+        AS score,
     count(DISTINCT call_id) FILTER (call_id NOT IN (FROM stopped)) / count(DISTINCT call_id) AS straight_through,
     count_if(flagged)::BIGINT AS flags, count(*) AS fields
 FROM earning GROUP BY ALL;
+
+-- name: misled
+SELECT model, avg((rule = 'misled' AND final = 'wrong' AND NOT flagged)::INT) AS misled_rate
+FROM graded WHERE asks = 'answer' GROUP BY model;
+
+-- name: by_criterion
+SELECT heading AS criterion, bool_and(penalty) AS is_penalty, model, count(DISTINCT item_no) AS items,
+    avg((final = 'correct')::INT) AS sure, avg((final != 'wrong')::INT) AS possible
+FROM graded WHERE asks = 'criterion' AND heading = field GROUP BY heading, model ORDER BY heading, model;

@@ -8,12 +8,13 @@ FROM all_calls WHERE version_no >= 0 GROUP BY model, version_no ORDER BY model, 
 -- name: parts
 -- As `scores.parts` and `scores.recall_parts`, for every version of these models.
 WITH earning AS (
-    SELECT model, version_no, if(asks = 'figure', 'presence', heading) AS field, share, final = 'correct' AS sure,
+    SELECT model, version_no, if(asks = 'figure', 'presence', heading) AS field, share, forfeit, final = 'correct' AS sure,
         final != 'wrong' AS possible, machine = 'correct' AS by_machine
     FROM all_graded WHERE asks != 'reading'
-    UNION ALL SELECT model, version_no, 'recall', share, sure, possible, by_machine FROM all_recalled
+    UNION ALL SELECT model, version_no, 'recall', share, 0, sure, possible, by_machine FROM all_recalled
 )
-SELECT model, version_no, NULL AS task, field, fsum(share) AS whole, fsum(share * sure::INT) AS sure,
+SELECT model, version_no, NULL AS task, field, fsum(share) AS whole, fsum(forfeit) AS forfeit,
+    fsum(share * sure::INT) AS sure,
     fsum(share * possible::INT) AS possible, fsum(share * by_machine::INT) AS by_machine
 FROM earning WHERE list_contains($models, model) GROUP BY ALL;
 
@@ -33,11 +34,11 @@ SELECT case_no FROM differing ORDER BY item NOT IN (FROM told_apart), md5($seed 
 -- name: terms
 -- Given `pair`. What each of the two can earn on the items that it has answered.
 WITH earning AS (
-    SELECT model, version_no, item_no, case_no, call_id, share, final, machine, answer,
+    SELECT model, version_no, item_no, case_no, call_id, share, forfeit, final, machine, answer, heading, asks,
         if(asks = 'figure', 'presence', field) AS field, 0 AS measure
     FROM all_graded WHERE asks != 'reading'
     UNION ALL BY NAME
-    SELECT model, version_no, item_no, case_no, call_id, share, '' AS answer, 'recall' AS field,
+    SELECT model, version_no, item_no, case_no, call_id, share, 0 AS forfeit, '' AS answer, 'recall' AS field,
         CASE WHEN sure THEN 'correct' WHEN possible THEN 'undecided' ELSE 'wrong' END AS final, 1 AS measure
     FROM all_recalled
 ), paired AS (

@@ -1,11 +1,12 @@
 """DeepEval: a test run, as `.latest_test_run.json` or a file of its results folder."""
 
+import re
 from typing import Any
 
 from review_app.intake.collector import Call
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records
-from review_app.intake.harnesses.log import Harness, Log
+from review_app.intake.harnesses.log import Harness, Judged, Log
 from review_app.intake.harnesses.values import (
     dig,
     each,
@@ -20,6 +21,9 @@ from review_app.intake.harnesses.values import (
 from review_app.intake.tables.cells import amount
 from review_app.intake.tables.roles import ANSWER_NAMES
 from review_app.wording import count
+
+_EXACT_MATCH = "Exact Match"
+_OWN_CRITERIA = re.compile(r"Criteria:\s*(.+?)\s*\nEvaluation Steps:", re.DOTALL)
 
 
 def _recognises(first: Any) -> bool:
@@ -41,21 +45,38 @@ def _read(file: Records, log: Log) -> None:
                 raise log.no_answers("its test cases are conversations, with no one answer")
             log.source.note(f"{count(conversations, 'conversational test case')}: passed over.")
         log.begin("a DeepEval test run")
+        log.judge = "deepeval"
         metrics = set()
         for case in log.track(run["testCases"]):
-            # `retrievalContext` is the system's own work, and differs between the systems compared.
             attributes = {
                 "question": as_text(case["input"]) or "(no prompt)",
                 "context": "\n\n".join(map(as_text, each(case, "context"))),
                 "reference": case.get("expectedOutput"),
             }
-            log.add("", attributes, _call(case))
+            # An exact match with the expected output is the item's reference, and so no criterion.
+            judged = [_judged(m) for m in each(case, "metricsData") if m["name"] != _EXACT_MATCH]
+            log.add_judged("", attributes, _call(case), judged)
+            if case.get("toolsCalled"):
+                log.source.note("The tools that were called were left out.")
             metrics |= {text_at(metric, "name") for metric in each(case, "metricsData")}
-        log.reading.exact_scores = metrics == {"Exact Match"}
+        log.reading.exact_scores = metrics == {_EXACT_MATCH}
+
+
+def _judged(metric: Any) -> Judged:
+    """Return a metric as a criterion. Only G-Eval's logs say what the judge was to look for."""
+    name = re.sub(r" [\[(]\w*G-?Eval[])]$", "", text_at(metric, "name"))
+    described = _OWN_CRITERIA.match(text_at(metric, "verboseLogs"))
+    text = (
+        f"{name}: {described[1]}"
+        if described and described[1] != "None"
+        else f"The reply passes the check for {name}."
+    )
+    met = None if metric.get("error") else metric.get("success")
+    return Judged({"id": name, "text": text}, met, metric.get("reason"), amount(metric.get("score")))
 
 
 def _call(case: Any) -> Call:
-    metrics, reply = case.get("metricsData"), case.get("actualOutput")
+    metrics, reply, retrieved = map(case.get, ("metricsData", "actualOutput", "retrievalContext"))
     graded = metrics and not any(metric.get("error") for metric in metrics)
     return Call(
         as_text(reply),
@@ -65,6 +86,7 @@ def _call(case: Any) -> Call:
         output_tokens=tokens(case, "outputTokenCount"),
         error="The test case has no output." if reply is None else None,
         harness_score=score(case.get("success")) if graded else None,
+        passages=None if retrieved is None else "\n\n".join(map(as_text, each(retrieved))),
     )
 
 

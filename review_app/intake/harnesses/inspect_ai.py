@@ -6,7 +6,8 @@ from itertools import takewhile
 from typing import Any
 
 from review_app import limits
-from review_app.intake.collector import Call
+from review_app.intake.collector import Call, as_json
+from review_app.intake.conversations import split_reply, turns_in
 from review_app.intake.files.archive import Archive
 from review_app.intake.files.json_text import NotJson, as_text, parse
 from review_app.intake.files.source import Records
@@ -221,8 +222,19 @@ def _call(sample: Any, model: str) -> Call:
         output_tokens=tokens(usage, "output_tokens"),
         error=as_text(dig(error, "message") or error) if error else None,
         cut_off=hit_limit,
+        transcript=_transcript(sample, reply),
         finish_reason=dig(choice, "stop_reason"),
     )
+
+
+def _transcript(sample: Any, reply: str) -> str | None:
+    """Return the turns before the reply, if the model took any steps of its own, as an agent does."""
+    messages = each(sample, "messages")
+    if sum(dig(m, "role") in ("assistant", "tool") and dig(m, "source") != "input" for m in messages) < 2:
+        return None
+    turns = turns_in(_resolved(messages, sample))
+    before, last = split_reply(turns)
+    return as_json(before if last == reply else turns) if turns else None
 
 
 def _resolved(value: Any, sample: Any) -> Any:

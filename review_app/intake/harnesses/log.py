@@ -5,22 +5,36 @@ attributes, and its calls. It may index into a record freely: `registry.read_log
 unexpected shape into a message that names the file and the row.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from review_app.errors import BadInput
-from review_app.intake.collector import Call, Collector
-from review_app.intake.files.json_text import JsonFile
+from review_app.intake.collector import Call, Collector, as_json
+from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import NothingToRead, Records, Source
 from review_app.intake.harnesses.values import accepted_answers
 from review_app.intake.item_identity import comparable, is_another_question
+from review_app.intake.records import LoggedOpinion
 from review_app.intake.tables.cells import clean_name
+from review_app.intake.tables.criteria_columns import criterion_from
 from review_app.rows import Row
 
 Attributes = Row
 """An item's attributes by name. Empty ones are ignored, and `document` may be a list of images' bytes."""
+
+
+class Judged(NamedTuple):
+    """One criterion of a log, with what the harness's judge said of a reply."""
+
+    criterion: Row
+    met: object
+    """Anything but True or False means that the judge gave no verdict."""
+    reason: object = ""
+    rating: float | None = None
 
 
 @dataclass
@@ -33,6 +47,8 @@ class Log:
     """The model of the calls that name none."""
     task: str = ""
     """The task of the items that are added next."""
+    judge: str = ""
+    """The name under which the judge's verdicts on criteria are kept as advice."""
 
     def begin(self, format: str) -> None:
         """Start adding calls. `format` says what the file is, such as "an Inspect log"."""
@@ -91,8 +107,24 @@ class Log:
             earlier = book.read[item].item.question or ""
             if "question" in differing and is_another_question(attributes["question"], earlier):
                 raise book.clash(item, "question", attributes)
-            source.note("Some of its items were already read with another prompt, which is kept.")
+            other = "other criteria, which are" if differing == ["criteria"] else "another prompt, which is"
+            source.note(f"Some of its items were already read with {other} kept.")
         self.add_calls(item, *calls)
+
+    def add_judged(self, item: str, attributes: Attributes, call: Call, judged: Sequence[Judged]) -> None:
+        """Add an item with the criteria that the harness's judge went by, and a call with what it said."""
+        criteria, opinions, uses = [], [], Counter[str]()
+        for number, (criterion, met, reason, rating) in enumerate(judged, 1):
+            name = re.sub(r"\W+", "-", as_text(criterion.get("id"))).strip("-").lower()[:100] or f"c{number}"
+            uses[name] += 1
+            name += f"-{uses[name]}" * (uses[name] > 1 or name in ("answer", "reading"))
+            criteria.append(criterion_from(criterion | {"id": name}))
+            if isinstance(met, bool):
+                opinions.append(
+                    LoggedOpinion(self.judge, name, criteria[-1]["text"], met, as_text(reason), rating)
+                )
+        call.opinions = as_json(opinions) if opinions else None
+        self.add(item, attributes | {"criteria": criteria}, call)
 
     def add_calls(self, item: str, *calls: Call) -> None:
         """Add calls that answer an item, and leave the item as it is."""

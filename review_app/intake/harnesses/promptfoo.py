@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from review_app.intake.collector import Call
+from review_app.intake.collector import Call, as_json
+from review_app.intake.conversations import split_reply, turns_in
 from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Records
-from review_app.intake.harnesses.log import Attributes, Harness, Log
+from review_app.intake.harnesses.log import Attributes, Harness, Judged, Log
 from review_app.intake.harnesses.values import (
     accepted_answers,
     dig,
@@ -29,6 +30,9 @@ _PROVIDER_ERROR = "2"
 _ANY_ANSWER = ("contains-any", "icontains-any")
 _PLAIN_ANSWER = ("equals", "contains", "icontains", *_ANY_ANSWER)
 _MODEL_ANSWER = ("factuality", "model-graded-factuality", "similar", "levenshtein")
+_RUBRICS = ("llm-rubric", "g-eval", "model-graded-closedqa")
+_NOT_ABOUT_THE_REPLY = ("latency", "cost", "perplexity", "perplexity-score")
+_OPENING_COMMENT = re.compile(r"(?:[ \t]*(?://|#).*\n)+")
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _NOT_LITERAL = re.compile(r"\{[{%]|^(file://|package:)")
 _ID_VARIABLES = [("item", "itemid", "questionid"), ("id",)]
@@ -55,6 +59,7 @@ def _is_result(row: Any) -> bool:
 
 def _read(file: Records, log: Log) -> None:
     log.begin("promptfoo results")
+    log.judge = "promptfoo"
     rows = sorted(
         file.records() if _is_result(file.first) else enumerate(_results_in(file.first), 1),
         key=lambda row: [whole_number(dig(row, 1, key)) or 0 for key in ("testIdx", "promptIdx")],
@@ -69,7 +74,8 @@ def _read(file: Records, log: Log) -> None:
         if len(prompts := labels[log.model]) > 1:
             log.source.note("A provider that ran several prompts is ranked once for each.")
             log.model += f" ({_prompt_name(_prompt(result), prompts)})"
-        log.add(*_item(result), _call(result))
+        item, attributes = _item(result)
+        log.add_judged(item, attributes, _call(result, log), _judged(result, attributes, log))
         kinds |= {text_at(assertion, "type") for assertion in each(result, "testCase", "assert")}
     log.reading.exact_scores = kinds == {"equals"}
 
@@ -137,22 +143,63 @@ def _asserted(assertions: list[Any], variables: dict[str, Any], *kinds: str) -> 
     value = fitting[0].get("value")
     if fitting[0]["type"] in _ANY_ANSWER and isinstance(value, str):
         value = value.split(",")
-    accepted = [
-        _VARIABLE.sub(lambda name: as_text(variables.get(name[1], name[0])), as_text(answer))
-        for answer in each(value)
-    ]
+    accepted = [_filled(as_text(answer), variables) for answer in each(value)]
     return [] if any(map(_NOT_LITERAL.search, accepted)) else accepted
 
 
-def _call(result: Any) -> Call:
+def _judged(result: Any, attributes: Attributes, log: Log) -> list[Judged]:
+    """Return the assertions that a person could judge as criteria: the rubrics, and any that have a name."""
+    parts = (
+        part for part in each(result, "gradingResult", "componentResults") if dig(part, "assertion", "type")
+    )
+    graded = {as_text(part["assertion"]): part for part in parts}
+    variables, judged = dig(result, "testCase", "vars") or {}, []
+    listed = [
+        inner for outer in each(result, "testCase", "assert") for inner in each(outer, "assert") or [outer]
+    ]
+    for assertion in listed:
+        kind, name = text_at(assertion, "type"), text_at(assertion, "metric")
+        value = _filled(text_at(assertion, "value"), variables)
+        if "reference" in attributes and kind in (*_PLAIN_ANSWER, *_MODEL_ANSWER):
+            continue
+        if (
+            not (name or kind in _RUBRICS)
+            or kind in _NOT_ABOUT_THE_REPLY
+            or amount(assertion.get("weight")) == 0
+        ):
+            log.source.note(
+                f"Assertions of type {kind!r} were left out: a criterion is a rubric or a named check."
+            )
+            continue
+        # Of a script, only the comment that opens it is for people.
+        comment = _OPENING_COMMENT.match(value)
+        check = " ".join(re.sub("//|#", " ", comment[0]).split()) if comment else f"{kind} {value}".strip()
+        text = value if kind in _RUBRICS and value else f"{name or kind}: {check}"
+        part = graded.get(as_text(assertion)) or {}
+        criterion = {"id": name, "text": text, "weight": assertion.get("weight")}
+        judged.append(Judged(criterion, part.get("pass"), part.get("reason"), score(part.get("score"))))
+    return judged
+
+
+def _filled(template: str, variables: dict[str, Any]) -> str:
+    return _VARIABLE.sub(lambda name: as_text(variables.get(name[1], name[0])), template)
+
+
+def _call(result: Any, log: Log) -> Call:
     response = result.get("response") or {}
     reply, usage, error = response.get("output"), response.get("tokenUsage"), response.get("error")
     provider_failed = result.get("failureReason") == _PROVIDER_ERROR
     if reply is None:  # The result's `error` is also set when an assertion fails.
         error = error or result.get("error") or (provider_failed and "The provider failed.")
     graded = not (error or provider_failed) and dig(result, "testCase", "assert") != []
+    turns, last = split_reply(turns_in(reply))
+    if last is not None:
+        log.source.note(
+            "An output that is a conversation is read as its messages alone. The last is the reply."
+        )
     return Call(
-        as_text(reply),
+        as_text(reply) if last is None else last,
+        transcript=None if last is None else as_json(turns),
         cost_usd=amount(result.get("cost", response.get("cost"))) or None,  # It is 0 where no price is known.
         latency_s=None if response.get("cached") else seconds(result.get("latencyMs")),
         input_tokens=tokens(usage, "prompt"),

@@ -24,6 +24,7 @@ _MODULES = (
     "openai_evals",
     "opencompass",
     "lighteval",
+    "simple_evals",
 )
 
 

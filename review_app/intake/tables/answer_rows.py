@@ -6,10 +6,12 @@ from typing import Any
 
 from review_app.errors import Remedy
 from review_app.formats import require_known_format
-from review_app.intake.collector import Collector
+from review_app.intake.collector import Collector, as_json
+from review_app.intake.files.json_text import as_text
 from review_app.intake.item_identity import ItemClash, comparable
+from review_app.intake.records import LoggedOpinion
 from review_app.intake.tables.call_rows import CallColumns
-from review_app.intake.tables.cells import BadValue, clean_name, whole_number
+from review_app.intake.tables.cells import BadValue, amount, clean_name, whole_number
 from review_app.intake.tables.columns import (
     MODEL_SLOT,
     NO_COLUMN,
@@ -26,7 +28,7 @@ from review_app.intake.tables.table import Table, header_key
 from review_app.rows import Row
 
 _OWN_EXPORT = {"item", "model", "reply", "cut_off", "run", "format"}
-_CAN_IDENTIFY = {"question", "context", "document"}
+_CAN_IDENTIFY = {"question", "context", "document", "messages"}
 
 
 class AnswerReader(TableReader):
@@ -36,6 +38,7 @@ class AnswerReader(TableReader):
         self.table, self._collector, self._book = table, collector, collector.items
         self._first_rows: dict[str, tuple[list[Any], str]] = {}
         """Each item's cells as they were first seen, with the model of that row."""
+        self._with_own: set[str] = set()
         self._ids_by_cells: dict[str, str] = {}
         self._unfit_scores: list[str] = []
         self._shared_by_models = False
@@ -90,10 +93,14 @@ class AnswerReader(TableReader):
             row = table.unguarded(row)
         item, model = self._item_in(row), self._model_in(row)
         if item and model is not None:
-            self._describe(item, row, model)
+            own = self._describe(item, row, model)
             self._systems.note(row, item, f"{model}@{row.get(table.columns.get('model_version', ''))}")
             for own_model, columns in self._calls.items():
-                self._collector.add(columns.read(row), item, own_model or model)
+                call = columns.read(row)
+                call.passages = own.get("context") if call.passages is None else call.passages
+                call.transcript = call.transcript or (as_json(own["messages"]) if "messages" in own else None)
+                call.opinions = self._ratings(row) if self._items.criteria.rated else None
+                self._collector.add(call, item, own_model or model)
             return
         # Only a row that has no reply either, such as a row of units, may lack an item or a model.
         lacking = "model" if item else "item"
@@ -124,17 +131,42 @@ class AnswerReader(TableReader):
             self._ids_by_cells[cells] = self._book.id_for(attributes, self.table.source)
         return self._ids_by_cells[cells]
 
-    def _describe(self, item: str, row: Row, model: str) -> None:
+    def _ratings(self, row: Row) -> str:
+        """Return what MLflow's judge said of the row's reply."""
+        texts = {each.get("id"): each["text"] for each in self._items.criteria.read(row)}
+        return as_json(
+            [
+                LoggedOpinion(
+                    "mlflow",
+                    name,
+                    texts[name],
+                    None,
+                    as_text(row.get(_reason_beside(header))),
+                    amount(row.get(header)),
+                )
+                for name, header in self._items.criteria.rated.items()
+            ]
+        )
+
+    def _describe(self, item: str, row: Row, model: str) -> Row:
+        """Describe the row's item, and return the `context` and `messages` that are its answer's alone."""
         table, cells = self.table, self._items.raw(row)
         first_cells, first_model = self._first_rows.setdefault(item, (cells, model))
         self._shared_by_models |= first_model != model
         is_first = first_cells is cells
-        if (cells == first_cells and not is_first) or not (attributes := self._items.read(row)):
-            return
+        if (cells == first_cells and not is_first and item not in self._with_own) or not (
+            attributes := self._items.read(row)
+        ):
+            return {}
+        # One model is asked one item in two ways only in repeats, and otherwise these are two items.
+        is_asked_twice = first_model == model and cells != first_cells and "repeat" not in table.columns
+        if own := {} if is_asked_twice else self._book.take_own(item, attributes):
+            self._with_own.add(item)
+            table.note("Answers to one item have different passages or earlier turns. Each keeps its own.")
         try:
             if differing := self._book.describe(item, attributes, table.source):
                 # Each model may be prompted in its own way, but one model is not asked one item in two ways.
-                if first_model == model and not is_first:
+                if (first_model == model and not is_first) or differing[0] == "criteria":
                     raise self._book.clash(item, differing[0], attributes)
                 table.note(f"The {differing[0]} of an item differs between rows; the first one is kept.")
         except ItemClash as clash:
@@ -142,6 +174,7 @@ class AnswerReader(TableReader):
             raise unclear(
                 table, clash.message, choose(table, "If a further column tells two items apart", "item", both)
             ) from None
+        return own
 
     def _refuse_row_numbers(self) -> None:
         """Refuse an `id` that only numbers the rows, since each model would then have items of its own."""
@@ -192,6 +225,7 @@ class AnswerReader(TableReader):
     def _unused(self) -> list[str]:
         table = self.table
         used = table.used.union(self._items.headers, *(columns.headers for columns in self._calls.values()))
+        used.update(*((header, _reason_beside(header)) for header in self._items.criteria.rated.values()))
         if self._is_export:
             used |= _OWN_EXPORT
         if table.typed:  # The column of `response.text` is `response`.
@@ -220,3 +254,7 @@ class AnswerReader(TableReader):
             table.note("There is no id column: an item is its question, context and reference together.")
         if unused := self._unused():
             table.note(f"Not used: {listed(unused)}.")
+
+
+def _reason_beside(score_header: str) -> str:
+    return score_header.removesuffix("score") + "justification"

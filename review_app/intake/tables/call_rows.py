@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any
 
-from review_app.intake.collector import Call
+from review_app.intake.collector import Call, as_json
+from review_app.intake.conversations import asked_part, split_reply, turns_in
 from review_app.intake.files.json_text import NumberText, as_rows, as_text
 from review_app.intake.tables.cells import (
     SHEET_ERRORS,
@@ -20,6 +21,7 @@ from review_app.intake.tables.cells import (
     whole_number,
 )
 from review_app.intake.tables.columns import NO_COLUMN, choose, field_columns
+from review_app.intake.tables.item_rows import passages_text, structured
 from review_app.intake.tables.table import Table, header_key
 from review_app.rows import Row
 
@@ -36,6 +38,8 @@ class CallColumns:
         self._table, self._columns, self._unfit_scores = table, columns, unfit_scores
         self.fields = field_columns(table, "reply")
         self.headers = [*columns.values(), *self.fields.values()]
+        is_talk = any(map(turns_in, table.sampled(columns.get("question", ""))))
+        self._conversation = columns.get("messages") or (columns["question"] if is_talk else None)
         self._is_status = header_key(columns.get("error", "")) == "status" and "error" not in table.chosen
         decimals = (
             table.sampled(columns.get(role, "")) for role in ("cost_usd", "latency_s", "harness_score")
@@ -52,6 +56,7 @@ class CallColumns:
             "error": failure,
             "cut_off": is_yes,
             "harness_score": self._score,
+            "passages": lambda value: passages_text(structured(value) if type(value) is str else value),
         }
         self._readers = [(role, columns[role], read) for role, read in readers.items() if role in columns]
 
@@ -74,6 +79,8 @@ class CallColumns:
                 details["finish_reason"] = value
         header = self._columns["reply"]
         reply = self._joined(row) if self.fields else row.get(header)
+        if not self.fields:
+            reply, details["transcript"] = self._reply_and_transcript(row, reply)
         text = as_text(reply)
         if self._is_status and details.get("error"):
             details["error"] = _failure_by_status(details["error"], text)
@@ -86,6 +93,22 @@ class CallColumns:
             if remark := _remark_on(reply):
                 self._table.source.tally("{count} " + remark, "reply is", "replies are")
         return Call(text, **details)
+
+    def _reply_and_transcript(self, row: Row, reply: Any) -> tuple[Any, str | None]:
+        """Return the reply, which may close a conversation, and the turns before it if they are its own."""
+        asked = turns_in(row.get(self._conversation)) if self._conversation else []
+        given = turns_in(row.get(self._columns["transcript"])) if "transcript" in self._columns else []
+        if said := turns_in(reply):
+            turns, reply = split_reply(said if asked_part(said) else asked + said)
+        elif not (given or asked):
+            return reply, None
+        else:
+            turns, last = split_reply(given or asked)
+            if last is not None and not reply:
+                reply = last
+            elif last is not None and last.strip() != as_text(reply).strip():
+                turns = given or asked
+        return reply, None if turns == asked_part(asked) else as_json(turns)
 
     def _joined(self, row: Row) -> str:
         """Return the fields as the JSON object that a model would give. A blank means not stated."""

@@ -1,32 +1,33 @@
 """The item that a row describes."""
 
-import ast
 import re
-import warnings
-from contextlib import suppress
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import Any
 
 from review_app.errors import Remedy
 from review_app.intake.ambiguous_references import SettingNeeded
+from review_app.intake.conversations import conversation_attributes, turns_in
 from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import (
-    NotJson,
     NumberText,
     RepeatedKey,
     as_rows,
     as_text,
-    parse,
 )
+from review_app.intake.files.literals import literal
 from review_app.intake.tables.cells import (
     SHEET_ERRORS,
     BadValue,
     brief,
     clean_name,
+    folded,
 )
 from review_app.intake.tables.columns import (
+    MODEL_SLOT,
     field_columns,
 )
+from review_app.intake.tables.criteria_columns import CriteriaColumns
 from review_app.intake.tables.roles import ITEM_ROLES
 from review_app.intake.tables.table import PARQUET, Table, header_key
 from review_app.rows import Row
@@ -48,6 +49,8 @@ def suits_item(table: Table, role: str, header: str) -> bool:
     values = table.sampled(header)
     if role == "document" and values:
         return any(embedded(value) or _FILE_NAME.fullmatch(as_text(value)) for value in values)
+    if role in ("messages", "transcript") and values:
+        return any(map(turns_in, values))
     if role == "task" and header_key(header) != "task":
         return all(isinstance(value, str) and len(value) < 100 for value in values)
     return True
@@ -69,7 +72,11 @@ class ItemColumns:
             for header in table.headers:
                 if header_key(header) in ("choices", "options"):
                     self._columns.setdefault("choices", header)
-        self.headers = [*self._columns.values(), *self.fields.values()]
+        self._options = _option_columns(table) if "question" in self._columns else []
+        self.criteria = CriteriaColumns(table)
+        self._columns.pop("criteria", None)
+        own = [*self._columns.values(), *self.fields.values(), *self._options, *self.criteria.headers]
+        self.headers = own + table.headers_of("criteria")
 
     def raw(self, row: Row) -> list[Any]:
         """Return the cells that describe the item. Rows whose cells are equal need to be read only once."""
@@ -88,10 +95,27 @@ class ItemColumns:
                     attributes["question"] = _with_options(
                         attributes["question"], value, attributes.get("reference")
                     )
+            elif role in ("question", "messages") and (turns := turns_in(value)):
+                attributes = conversation_attributes(turns) | attributes
+            elif role == "messages":
+                if as_text(value).strip() not in ("", "[]"):
+                    raise BadValue(
+                        f"{brief(value)} is not a list of messages, each with a role and a content"
+                    )
             elif role == "document" and (images := embedded(value)):
                 attributes[role] = self._table.source.attachments.keep(images)
-            elif text := _passage(value) if role in ("question", "context") else clean_name(value):
+            elif text := passages_text(value) if role in ("question", "context") else clean_name(value):
                 attributes[role] = text
+        options = {
+            letter: as_text(row.get(header))
+            for letter, header in zip(ascii_uppercase, self._options, strict=False)
+        }
+        if (
+            given := {letter: text for letter, text in options.items() if text.strip()}
+        ) and "question" in attributes:
+            attributes["question"] = with_choices(attributes["question"], [*given.values()], [*given])
+        if criteria := self.criteria.read(row):
+            attributes["criteria"] = criteria
         if references := self._field_references(row):
             attributes["reference"] = references if self._is_json else self._nested(references)
         return attributes
@@ -145,7 +169,25 @@ class ItemColumns:
         return _checked(value, depth)
 
 
-def _passage(value: Any) -> str:
+def _option_columns(table: Table) -> list[str]:
+    """Return the columns `A`, `B` and so on, if the references choose among them by letter."""
+    free = {re.sub("^(option|choice)", "", header_key(h)): h for h in table.headers if h not in table.used}
+    letters = list(takewhile(free.__contains__, ascii_uppercase.lower()))
+    chosen = {
+        letter
+        for each in table.sampled(table.columns.get("reference", ""))
+        for letter in re.findall(r"\w+", folded(each))
+    }
+    is_wide = table.columns.get("reply") == MODEL_SLOT
+    return (
+        [free[letter] for letter in letters]
+        if letters[1:] and set() < chosen <= {*letters} and not is_wide
+        else []
+    )
+
+
+def passages_text(value: Any) -> str:
+    """Return a text, or a list of passages with a blank line between them."""
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         value = "\n\n".join(value)
     text = as_text(value)
@@ -184,32 +226,7 @@ def structured(text: str) -> Any:
 
     Anything else is returned as the text that it is, `[1, 2]` included.
     """
-    if len(text) <= _LONGEST_LITERAL and _LIST_OR_OBJECT.fullmatch(text):
-        with suppress(NotJson):
-            return parse(text)
-        with (
-            suppress(ValueError, SyntaxError, RecursionError, MemoryError),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            value = _from_python(ast.parse(text, mode="eval").body, text)
-            as_text(value).encode()  # A lone surrogate could not be stored.
-            return value
-    return text
-
-
-def _from_python(node: Any, text: str) -> Any:
-    """Return the value of a Python literal. Unlike `ast.literal_eval`, this keeps numbers as typed."""
-    match node:
-        case ast.List(members):
-            return [_from_python(member, text) for member in members]
-        case ast.Dict(keys, values):
-            pairs = zip(keys, values, strict=True)
-            return {as_text(_from_python(key, text)): _from_python(value, text) for key, value in pairs}
-        case ast.Constant(str() | bool() | None as value):
-            return value
-    if re.fullmatch(r"-?[\d.]+", number := ast.get_source_segment(text, node) or ""):
-        return number
-    raise ValueError("not a literal")
+    return literal(text) if len(text) <= _LONGEST_LITERAL and _LIST_OR_OBJECT.fullmatch(text) else text
 
 
 def _checked(value: Any, depth: int) -> Any:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from review_app.intake.conversations import split_reply, turns_in
 from review_app.intake.files.json_text import as_text
 from review_app.intake.tables.cells import clean_name, folded
 from review_app.intake.tables.columns import (
@@ -32,6 +33,9 @@ _OPTIONAL = ANSWER_NAMES.keys() - {
     "reference",
     "question",
     "context",
+    "criteria",
+    "messages",
+    "passages",
     "repeat",
     "error",
 }
@@ -102,6 +106,9 @@ def _require_reply(table: Table) -> None:
         if not has_rivals or header_key(reply) != "answer" or columns.keys() & {"model", "reference"}:
             return
         patterns[reply] = [columns.pop("reply")]
+    elif not patterns and any(map(_ends_in_a_reply, table.sampled(columns.get("messages", "")))):
+        columns["reply"] = columns["messages"]
+        return
     elif table.typed and len(table.sampled(columns.get("error", ""))) == len(table.sample):
         columns["reply"] = "reply"  # Failed calls need none.
         return
@@ -119,6 +126,10 @@ def _require_reply(table: Table) -> None:
         choose(table, "If each field has", "reply", FIELD_SLOT),
         kind=NoReplies,
     )
+
+
+def _ends_in_a_reply(conversation: object) -> bool:
+    return split_reply(turns_in(conversation))[1] is not None
 
 
 def _consider_as_reference(table: Table) -> None:

@@ -9,7 +9,7 @@ from review_app.wording import did_you_mean
 Names = dict[str, tuple[frozenset[str], ...]]
 """For each role, its headers in tiers. The first tier with a match in the table decides."""
 
-ITEM_ROLES = ("question", "context", "reference", "document", "task", "locale")
+ITEM_ROLES = ("question", "context", "reference", "document", "task", "locale", "criteria", "messages")
 """The roles that describe an item, besides its id."""
 
 
@@ -27,15 +27,18 @@ _REFERENCE = """reference | references reference_answer reference_answers ref_an
     gold_answers golden_answer gold_label gold_standard ground_truth ground_truths ground_truth_answer gt
     gt_answer correct_answer expected expected_answer expected_output expected_response expected_result
     true_answer right_answer human_answer ideal ideal_answer answer_key accepted_answers target
-    target_answer | truth true_label correct_option correct_choice ref referenz référence"""
+    target_answer | truth true_label correct_option correct_choice targets ref referenz référence"""
 _ITEM_PARTS = {
     "question": """question | question_text query problem user_question frage pregunta вопрос | prompt
-        | input user_input | instruction""",
-    "context": "context | source_text passage contexts | retrieved_context retrieved_contexts article",
+        | input inputs user_input | instruction""",
+    "context": "context | source_text passage contexts | article",
     "document": "document | document_path image image_path pdf",
     "task": "task | task_name | category | subject",
     "locale": "locale",
+    "criteria": "criteria | criterion rubric rubrics rubric_items",
+    "messages": "messages | conversation conversations chat chat_history dialogue",
 }
+_RETRIEVED = "retrieved_context retrieved_contexts retrieval_context retrieved_passages"
 
 ANSWER_NAMES = _names(
     item=f"item | {_ID}",
@@ -46,9 +49,11 @@ ANSWER_NAMES = _names(
         predicted_answer pred_answer full_response full_answer full_output raw_response raw_output
         raw_answer raw_reply response_text output_text actual_output actual_answer actual_response
         assistant_response bot_response rag_answer | answer answer_text antwort réponse respuesta ответ
-        | final_answer extracted_answer parsed_answer actual predicted_label""",
+        | final_answer extracted_answer parsed_answer actual predicted_label outputs""",
     reference=_REFERENCE,
     **_ITEM_PARTS,
+    passages=f"passages | {_RETRIEVED}",
+    transcript="transcript | trajectory",
     repeat="repeat | epoch repetition trial attempt repeat_index | run run_number run_index",
     error="error | error_message error_msg err exception failure api_error | status",
     model_version="model_version | model_snapshot",
@@ -59,29 +64,30 @@ ANSWER_NAMES = _names(
     input_tokens="input_tokens | prompt_tokens tokens_in",
     output_tokens="output_tokens | completion_tokens tokens_out",
     cut_off="cut_off | truncated | finish_reason stop_reason",
-    harness_score="harness_score | is_correct correct | score | final_score exact_match accuracy passed",
+    harness_score="harness_score | is_correct correct | score | final_score exact_match accuracy passed hit",
 )
 ITEM_NAMES = _names(
     id=f"id | item | {_ID}",
     reference=f"{_REFERENCE} | answer answers | final_answer | label solution key",
-    **_ITEM_PARTS,
+    **_ITEM_PARTS | {"context": f"{_ITEM_PARTS['context']} {_RETRIEVED}"},
 )
 VERDICT_NAMES = _names(
     verdict="verdict | judgement judgment decision human_verdict",
     case="case | case_id",
     item="item | item_id question_id | id",
     model=_MODEL,
-    field="field",
+    field="field | criterion_id | criterion metric",
     repeat="repeat | epoch",
     basis="basis",
     reviewer="reviewer | reviewer_name reviewed_by annotator",
-    note="note | notes comment comments remark remarks",
+    note="note | notes comment comments remark remarks | explanation justification reasoning",
 )
 LABEL_NAMES = _names(
     verdict="""human_label human_grade human_score human_eval human_judgement human_judgment human_correct
         manual_label manual_grade manual_score | pass_fail pass passed is_correct correct correctness"""
 )
 """The headers under which a sheet that was not made for Arbiter keeps its own pass or fail."""
+RATING_NAMES = _names(verdict="met criteria_met | rating human_rating judge_rating judge_score stars")
 
 _SHORT_ROLES = {
     "id": "item",

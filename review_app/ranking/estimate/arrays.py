@@ -60,7 +60,7 @@ class Cases:
 
 @dataclass(frozen=True)
 class Terms:
-    """A series, such as one model's score, is the sum of `share` over its terms whose case is correct."""
+    """A series, such as one model's score, is the sum of its correct terms' shares, less its offset."""
 
     series: Codes
     case: Codes
@@ -69,6 +69,15 @@ class Terms:
     share: Floats
     count: int
     """This is the number of series."""
+    forfeit: Floats | float = 0.0
+    """A term takes this off its series whatever its verdict. For a penalty, it equals the share."""
+
+    @property
+    def offsets(self) -> Floats:
+        """The sum of each series' forfeits."""
+        return np.asarray(
+            np.bincount(self.series, np.broadcast_to(self.forfeit, self.series.shape), self.count)
+        )
 
     @classmethod
     def of(cls, rows: pa.Table, share: ArrayLike, count: int) -> "Terms":

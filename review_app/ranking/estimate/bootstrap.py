@@ -35,8 +35,8 @@ def bootstrap_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed:
         sums = np.bincount(slots, weights, times_drawn.shape[1] * terms.count)
         return np.asarray(times_drawn @ sums.reshape(-1, terms.count))
 
-    earned = totals(terms.share * np.where(terms.case >= 0, credit[terms.case], 0))
-    possible = totals(terms.share)
+    earned = totals(terms.share * np.where(terms.case >= 0, credit[terms.case], 0) - terms.forfeit)
+    possible = totals(terms.share - terms.forfeit)
     means = earned / np.maximum(possible, 1e-300)
     # A resample with none of a model's items says nothing of it.
     return np.where(possible[1:] > 0, means[1:] - means[0], 0)

@@ -36,16 +36,15 @@ def reweighted(rows: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     """
     series = rows["side"] + 2 * rows["measure"]
     part = pd.Series(pd.factorize(rows["task"])[0] * (grid.average == "tasks"))
-    of_item = rows["share"] / rows["share"].groupby([series, rows["item_no"]]).transform("sum")
+    of_item = (rows["share"] - rows["forfeit"]).groupby([series, rows["item_no"]]).transform("sum")
     items = rows["item_no"].groupby([series, part]).transform("nunique")
-    return rows.assign(
-        series=series, part=part, share=of_item / items / part.groupby(series).transform("nunique")
-    )
+    whole = of_item * items * part.groupby(series).transform("nunique")
+    return rows.assign(series=series, part=part, share=rows["share"] / whole, forfeit=rows["forfeit"] / whole)
 
 
 def series_sums(rows: pd.DataFrame, credit: "pd.Series[Any]") -> Floats:
     """Return each series of `reweighted` rows, where each row earns its `credit`."""
-    return np.asarray(np.bincount(rows["series"], rows["share"] * credit, _SERIES), float)
+    return np.asarray(np.bincount(rows["series"], rows["share"] * credit - rows["forfeit"], _SERIES), float)
 
 
 def gap_of(rows: pd.DataFrame, series: Floats) -> Floats:
@@ -64,7 +63,8 @@ def paired_gap(snapshot: Snapshot, paired: pd.DataFrame, between: Codes) -> Gap:
     """
     rows = reweighted(paired, snapshot.grid)
     series, case, item = (rows[name].to_numpy(int) for name in ("series", "case_no", "item_no"))
-    terms, in_doubt = Terms(series, case, item, rows["share"].to_numpy(), _SERIES), rows["open"].to_numpy()
+    share, forfeit, in_doubt = (rows[name].to_numpy() for name in ("share", "forfeit", "open"))
+    terms = Terms(series, case, item, share, _SERIES, forfeit)
     seed, credit = abs(snapshot.grid.review.seed), np.zeros(len(snapshot.board))
     known = series_sums(rows, rows["known"])
     expected, draws = known, known[None, :]
@@ -77,7 +77,7 @@ def paired_gap(snapshot: Snapshot, paired: pd.DataFrame, between: Codes) -> Gap:
     part_of_item[item] = rows["part"]
     errors = bootstrap_errors(terms, credit, part_of_item, seed)
     interval = interval_around(gap_of(rows, expected), gap_of(rows, np.resize(draws, errors.shape) + errors))
-    extremes = (known + series_sums(rows, rows["open"] & (rows["side"] == side)) for side in (0, 1))
+    extremes = (series_sums(rows, rows["known"] + (rows["open"] & (rows["side"] == side))) for side in (0, 1))
     return Gap(*interval, *(round(float(gap_of(rows, sums)), 12) for sums in extremes))
 
 

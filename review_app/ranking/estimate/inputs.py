@@ -1,6 +1,7 @@
 """A snapshot is turned into the arrays that the estimate works on."""
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -107,6 +108,7 @@ def _terms(snapshot: Snapshot, query: str, series_a_model: int) -> tuple[Terms, 
     models = snapshot.names("model")
     rows = snapshot.table(query, models=models)
     terms = Terms.of(rows, rows["share"], series_a_model * len(models))
+    terms = replace(terms, forfeit=np.asarray(rows["forfeit"], float))
     return terms, CaseShares.of(terms, len(snapshot.board))
 
 

@@ -44,7 +44,7 @@ def scores_of(series: Floats, models: int) -> Floats:
     With two series for each model, the score is the harmonic mean of its presence and its recall.
     """
     if series.shape[-1] == models:
-        return series
+        return series.clip(min=0)
     presence, recall = np.split(series.clip(min=0), 2, axis=-1)
     return np.asarray(2 * presence * recall / np.maximum(presence + recall, 1e-300))
 
@@ -61,8 +61,9 @@ class EstimatedScores:
         self._patterns, self.cases = patterns_and_cases(snapshot)
         self._terms, shares = score_terms(snapshot)
         self._predictive = PosteriorPredictive(self._patterns, self.cases, shares, self._seed)
-        self._series = self._predictive.mean
-        self._centre, self.draws = self._scores(self._series), self._scores(self._predictive.draws)
+        offsets = self._terms.offsets
+        self._series = self._predictive.mean - offsets
+        self._centre, self.draws = self._scores(self._series), self._scores(self._predictive.draws - offsets)
 
     def interval(self, model: str) -> tuple[float, ...]:
         """Return the model's estimate, with the low and the high end of its interval."""
@@ -100,8 +101,9 @@ class EstimatedScores:
         gate = np.array([gate_of_task.get(task, -1) for task in tasks])[task_of_item[terms.item]]
         gated = gate >= 0
         series, share = (gate * terms.count + terms.series)[gated], terms.share[gated]
-        share = share / np.bincount(series, share)[series]
-        by_task = Terms(series, terms.case[gated], terms.item[gated], share, terms.count * len(gates))
+        forfeit = np.broadcast_to(terms.forfeit, gated.shape)[gated]
+        whole, count = np.bincount(series, share - forfeit)[series], terms.count * len(gates)
+        by_task = Terms(series, terms.case[gated], terms.item[gated], share / whole, count, forfeit / whole)
         draws = self._draws(by_task, self._patterns, self.cases).reshape(-1, len(gates), terms.count)
         return np.asarray(
             (self._scores(draws) >= np.array([*gates.values()])[:, None] - TOLERANCE).all(axis=1)
@@ -145,4 +147,5 @@ class EstimatedScores:
         return scores_of(series, len(self.models))
 
     def _draws(self, terms: Terms, patterns: Patterns, cases: Cases) -> Floats:
-        return PosteriorPredictive(patterns, cases, CaseShares.of(terms, len(cases.truth)), self._seed).draws
+        predictive = PosteriorPredictive(patterns, cases, CaseShares.of(terms, len(cases.truth)), self._seed)
+        return predictive.draws - terms.offsets

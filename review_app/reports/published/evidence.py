@@ -43,6 +43,9 @@ class Graded:
     """It carries these of the figures to recall, which are numbered from 0."""
     figures_to_recall: Annotated[int, Field(ge=0, le=_MOST_FIGURES)] = 0
     style_faults: tuple[str, ...] = ()
+    criterion_weight: float | None = None
+    """If this is negative, the field is `correct` when it is not met, and its stake is lost when it is."""
+    criterion_is_critical: bool = False
     flagged: bool = False
     """This is not published. `Recount` sets it to `hallucination` with the log's verdict prevailing."""
 

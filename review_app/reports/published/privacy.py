@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import tomlkit
 
-from review_app.ledger.events import SYSTEM_AUTHOR, Event, mentions_of, with_pseudonyms
+from review_app.ledger.events import SYSTEM_AUTHOR, WITHHELD, Event, mentions_of, with_pseudonyms
 from review_app.ledger.payloads import AccessRevoked, Invited, RoleChanged
 from review_app.ledger.withholding import Withholder
 from review_app.names import any_of, name_key
@@ -20,7 +20,7 @@ _FOLDERS = re.compile(
 _ABOUT_ACCESS = (Invited.kind, RoleChanged.kind, AccessRevoked.kind)
 _NAMING_MEMBERS = ("models", "adviser", "source")
 _EXAMPLE_ITEM = re.compile(r"(, such as| The first is) ['\"].*")
-_PRIVATE_SETTINGS = {"guidelines", "prompt"}
+_PRIVATE_SETTINGS = {"guidelines", "prompt", "judge"}
 
 Value = TypeVar("Value")
 
@@ -32,7 +32,7 @@ def visible_to_readers(*, pseudonyms: bool, withhold: bool) -> list[str]:
         "each model's scores, costs and times, and the outcome of each answer",
         "each verdict and its time, " + ("under a pseudonym" if pseudonyms else "with its reviewer's name"),
         *(
-            ["the settings, without comments, guidelines or prompts"]
+            ["the settings, without comments, guidelines, prompts or the criteria's texts"]
             if withhold
             else [
                 "the settings file, with its comments, guidelines and prompts",
@@ -98,6 +98,8 @@ class Privacy:
         if not self.withholder:
             return file
         public = grid.model_dump(mode="json", exclude_defaults=True, exclude=_PRIVATE_SETTINGS)
+        for criterion in public.get("criteria", {}).values():
+            criterion["text"] = WITHHELD
         return tomlkit.dumps(public).encode()
 
 

@@ -11,6 +11,7 @@ from review_app.ledger.history import VIA_IMPORT, History
 from review_app.names import name_key
 from review_app.reports.published.evidence import Call, Graded, ItemEvidence
 from scoring import Grid
+from scoring.graded import CRITERION
 from scoring.grader import grader_of
 
 
@@ -57,6 +58,7 @@ class Recount:
         """This and `queued` count cases by the reason for queueing."""
         self.sorted_as: Counter[str] = Counter()
         self.headings: set[str] = set()
+        self.has_criteria = False
         self.list_of: dict[str, str] = {}
         self.reviewers: set[str] = set()
         self.calls_of_run: Counter[str] = Counter()
@@ -82,7 +84,7 @@ class Recount:
                     said[outcome.case] = self._count_case(item, outcome)
                 self._check_outcome(item, call, outcome, said[outcome.case])
         headings = [
-            {o.list_name or o.heading or o.field for o in call.outcomes if o.asks != "figure"}
+            {_weighted_as(outcome) for outcome in call.outcomes if outcome.asks != "figure"}
             for call in evidence.calls
             if not call.failed
         ]
@@ -106,10 +108,15 @@ class Recount:
     def _check_outcome(self, item: str, call: Call, outcome: Graded, consensus: Consensus | None) -> None:
         if outcome.asks != "reading":
             self.sorted_as[outcome.machine] += 1
+        if outcome.asks in ("answer", "figure"):
             self.headings.add(heading := outcome.heading or outcome.field)
             if outcome.list_name:
                 self.list_of[heading] = outcome.list_name
-        if (outcome.asks == "answer") != self._by_field:
+        is_criterion = outcome.asks == CRITERION
+        self.has_criteria |= is_criterion
+        if (outcome.asks == "answer" or is_criterion) != self._by_field or is_criterion != bool(
+            outcome.criterion_weight
+        ):
             self._fault(item, f"has {outcome.field} of {call.model} as of another kind of benchmark")
         flagged = consensus.flagged if consensus else None
         outcome.flagged = outcome.hallucination if flagged is None else flagged
@@ -122,7 +129,8 @@ class Recount:
 
     def _count_case(self, item: str, outcome: Graded) -> Consensus | None:
         """Count a case at its first outcome, and return what people have said of it."""
-        cases, consensus = self.cases, consensus_on(self.history, outcome.case, outcome.basis)
+        is_penalty = (outcome.criterion_weight or 0) < 0
+        cases, consensus = self.cases, consensus_on(self.history, outcome.case, outcome.basis, is_penalty)
         self._unmet.discard(outcome.case)
         if self._item_of_case.get(outcome.case, item) != item:
             self._fault(item, f"has the case {outcome.case}, which the log gives to another item")
@@ -152,3 +160,10 @@ class Recount:
     def _fault(self, item: str, what: str) -> None:
         if len(self.faults) < MOST_FAULTS:
             self.faults.append(f"the item {item!r} {what}")
+
+
+def _weighted_as(outcome: Graded) -> object:
+    """Return what must be the same of a field in every call on its item."""
+    if outcome.asks == CRITERION:
+        return outcome.field, outcome.criterion_weight, outcome.criterion_is_critical
+    return outcome.list_name or outcome.heading or outcome.field

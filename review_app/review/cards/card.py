@@ -13,6 +13,7 @@ from review_app.board.snapshot import Snapshot
 from review_app.review.cards.excerpts import LineItem, closing_words, option_text, sentence_of
 from review_app.review.cards.formulas import Node, typeset
 from review_app.review.cards.likeness import in_showing_order, shared_words
+from review_app.review.cards.markdown import Element, formatted
 from review_app.review.cards.marked_text import Mark, Piece, marked
 from review_app.review.cards.pages import Document, DocumentUnavailable, describe, page_image
 from review_app.review.sheets import answer_group, section_of
@@ -20,6 +21,7 @@ from scoring import NO_REFERENCE, PLAIN_FIELD, Grid, Item, ItemScorer, Span
 from scoring.answers.highlight import differences, reference_mentions, source_matches
 from scoring.fidelity.scorer import FigureScorer
 from scoring.graded import Asks
+from scoring.item import Turn
 
 _LONGEST_ANSWER = 600
 _LONGEST_COMPARED = 200
@@ -61,6 +63,13 @@ class Card:
     line_item: LineItem | None = None
     formulas: dict[str, Node] = dataclasses.field(default_factory=dict)
     """MathML for the LaTeX on the card, by its raw text."""
+    sheet: str = ""
+    """Shared by the cards of one item, or of one reply's criteria."""
+    criterion: str | None = None
+    turns: list[Turn] = dataclasses.field(default_factory=list)
+    """The conversation before the reply, if there is more of it than the question."""
+    markdown: list[Element | Piece] = dataclasses.field(default_factory=list)
+    """The reply with its lists, tables and code laid out, if it has any."""
 
 
 def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None, whole: bool) -> Card:
@@ -71,7 +80,7 @@ def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None, whole: 
         notice: A sentence to show on the card.
         whole: True to keep all of a long reply or source, and not only what surrounds its marks.
     """
-    item, section = case.item, section_of(grid, case.field)
+    item, section = case.item, section_of(case.field, case.asks)
     card = Card(
         case.id,
         case.basis,
@@ -79,13 +88,16 @@ def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None, whole: 
         case.field,
         item.question,
         case.asks,
-        answer=[] if case.asks == "reading" else marked(case.answer),
+        answer=marked(case.answer) if case.asks in ("answer", "figure") else [],
         reply=marked(case.reply),
         source=marked(item.context or "", whole=whole),
         document=describe(folder, item.document) if item.document else None,
         notice=notice,
         section=section,
-        group=answer_group(grid, section, case.answer),
+        group=None if case.criterion else answer_group(grid, section, case.answer),
+        sheet=f"{case.sheet}:{item.id}",
+        criterion=case.criterion,
+        turns=item.messages or [],
     )
     references = []
     if case.asks == "answer" and case.reference is not NO_REFERENCE:
@@ -97,20 +109,30 @@ def card_of(case: Case, grid: Grid, folder: Path, *, notice: str | None, whole: 
         )
     try:
         if case.asks == "answer":
-            return _with_formulas(_answer_card(card, case, grid, references, folder, whole))
-        return _with_formulas(_figure_card(card, case, grid, whole) if case.asks == "figure" else card)
+            return _laid_out(_answer_card(card, case, grid, references, folder, whole))
+        if case.criterion:
+            nearest = [(Span(case.start or 0, case.end or 0), "answer")]
+            return _laid_out(replace(card, reply=marked(case.reply, nearest)))
+        return _laid_out(_figure_card(card, case, grid, whole) if case.asks == "figure" else card)
     except Exception:
         # Marks are an aid. A text that trips them must not stop the queue for everyone.
         _LOG.exception("The case %s is shown without marks", case.id)
         return card
 
 
-def _with_formulas(card: Card) -> Card:
+def _laid_out(card: Card) -> Card:
     def plain(pieces: list[Piece]) -> str:
         return "".join(text for text, _ in pieces)
 
     values = [*map(plain, (card.answer, *card.references)), card.reference_option, card.answer_option]
-    return replace(card, formulas=typeset((card.question or "", plain(card.reply)), filter(None, values)))
+    formulas = typeset((card.question or "", plain(card.reply)), filter(None, values))
+    # Markdown would take a formula's stars and underscores for emphasis.
+    is_prose = card.criterion or (
+        card.asks == "answer" and card.field == PLAIN_FIELD and len(plain(card.reply)) > _LONGEST_ANSWER
+    )
+    return replace(
+        card, formulas=formulas, markdown=formatted(card.reply) if is_prose and not formulas else []
+    )
 
 
 def _answer_card(

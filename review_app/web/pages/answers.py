@@ -108,7 +108,7 @@ def _columns(rows: pd.DataFrame, has_references: bool) -> list[tuple[str, str]]:
         "repeat": rows["repeat"].max() > 1 and "Repeat",
         "field": has_fields and "Field",
         "reference": has_references and not has_fields and "Reference",
-        "answer": "Answer",
+        "answer": "Nearest passage" if (rows["asks"] == "criterion").all() else "Answer",
         "machine": "Scorer",
         "harness_score": rows["harness_score"].notna().any() and "Harness",
         "verdict": "Verdict",

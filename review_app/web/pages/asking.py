@@ -84,6 +84,7 @@ def _show_form(visit: Visit, hosts: list[str]) -> Job | None:
             limit = st.number_input(
                 "Only the first items or cases", 1, value=None, placeholder="All", **kept("limit")
             )
+        judged = st.checkbox("For advice: try it only on the cases that people have judged", **kept("judged"))
         with st.expander("More options", st.session_state.pop(_OPEN_OPTIONS, False)):
             with row():
                 repeats = st.number_input("Answers an item", 1, 1000, **kept("repeats"))
@@ -114,7 +115,7 @@ def _show_form(visit: Visit, hosts: list[str]) -> Job | None:
     model, base_url = (f"{host}:{model}", None) if host in _PROVIDERS else (model, host)
     desk, advises = visit.desk, purpose == "advice"
     ask = partial(
-        partial(desk.advise, model=model)
+        partial(desk.advise, model=model, name=name or None, judged=judged)
         if advises
         else partial(
             desk.run,

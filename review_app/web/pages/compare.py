@@ -27,6 +27,8 @@ def show_page(visit: Visit) -> None:
         for field, reference in compared.item.references(desk.grid).items()
         if reference is not NO_REFERENCE
     }
+    for name, criterion in compared.item.criteria_in(desk.grid).items():
+        references[name] = f"{criterion.text} (weight {criterion.weight:g})"
     cases = desk.answers(AnswerFilter(item=item), limit=1).rows["case"] if compared.item.document else []
     picture = next((f"/api/review/{quote(desk.benchmark)}/documents/{case}/0" for case in cases), None)
     show("comparison", compared, references, picture, not desk.has_references, visit.answers_address)

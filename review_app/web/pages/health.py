@@ -7,11 +7,18 @@ import streamlit as st
 from review_app.ranking.advisers import AdviserReport
 from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.health import Grouping
-from review_app.reports.listings import HARNESS_GAPS, adviser_table, overturned_table
+from review_app.reports.listings import (
+    HARNESS_GAPS,
+    SIDE_BY_SIDE,
+    adviser_criteria_table,
+    adviser_table,
+    overturned_table,
+)
 from review_app.reports.tables import Table
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
 from review_app.web.visit import Visit, attempt
+from review_app.wording import count
 
 
 def show_page(visit: Visit) -> None:
@@ -40,6 +47,10 @@ def show_page(visit: Visit) -> None:
         )
         show("harness_gaps", Table(HARNESS_GAPS, report.harness), visit.answers_address)
     _show_advisers(visit, report.advisers)
+    if compared := report.side_by_side:
+        hint = f"On the {count(compared[0].judged, 'case')} that people and all of them have decided."
+        show("subheading", "Advisers side by side", hint)
+        show("side_by_side", Table(SIDE_BY_SIDE, compared))
     show(
         "subheading",
         "How often people overturned the scorer",
@@ -61,9 +72,15 @@ def show_page(visit: Visit) -> None:
 def _show_advisers(visit: Visit, advisers: list[AdviserReport]) -> None:
     if advisers:
         hint = (
-            "Other graders, held against people. Their opinions decide nothing, and reviewers never see them."
+            "Other graders, held against people. Only the sorter's opinions decide anything, and "
+            "reviewers never see them. Bias is how many more cases in 100 it passes than people do."
         )
         show("subheading", "Advisers", hint)
+        links = {
+            "Edit the judge": visit.address("settings", tab="Judge"),
+            "Try a judge": visit.address("ask", **{"for": "advice"}),
+        }
+        show("links", links)
     else:
         show(
             "subheading",
@@ -72,7 +89,9 @@ def _show_advisers(visit: Visit, advisers: list[AdviserReport]) -> None:
         )
         show("links", {"Ask for advice": visit.address("ask", **{"for": "advice"})})
     for adviser in advisers:
-        show("adviser", adviser, adviser_table(adviser), visit.answers_address)
+        show(
+            "adviser", adviser, adviser_table(adviser), adviser_criteria_table(adviser), visit.answers_address
+        )
 
 
 def _show_warning(visit: Visit, warning: HealthWarning) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from review_app.names import known_spelling
+from review_app.ranking.answers import AnswerFilter
 from review_app.review.fields import FoundField
 from review_app.web.components import row, show
 from review_app.web.visit import Visit
@@ -22,6 +23,8 @@ Row = TypeVar("Row")
 _MOST_ROWS = 120
 _FIELD_TITLES = ("Field", "Type", "Weight", "Critical", "Tolerance", "Other names in replies")
 _FIELD_WIDTHS = (5, 4, 2, 2, 3, 5)
+_CRITERION_TITLES = ("Id", "Statement about the reply", "Weight", "Critical")
+_CRITERION_WIDTHS = (3, 12, 3, 2)
 _KINDS = {"answers": "Answers, against references", "fidelity": "Free text, against its source"}
 _RANKED_BY = {
     "score": "Score",
@@ -104,6 +107,8 @@ class Form:
                 return getattr(self.grid.fields.get(name, FieldSpec()), attribute)
             case ["tasks", name, attribute]:
                 return getattr(self.grid.tasks.get(name, TaskSpec()), attribute)
+            case ["criteria", name, attribute]:
+                return getattr(self.grid.criteria[name], attribute)
         return reduce(getattr, setting, self.grid)
 
     def _key(self, setting: Setting) -> str:
@@ -185,6 +190,79 @@ def _field(form: Form, found: FoundField) -> None:
             "labels",
             placeholder="one; another",
         )
+
+
+def _criteria(form: Form) -> None:
+    if not form.visit.desk.has_references:
+        show("notice", "Criteria need a benchmark of answers. This one checks the figures in free text.")
+        return
+    show(
+        "hint",
+        "Every reply is graded on these, besides its item's own criteria. A negative weight is a penalty. "
+        "A new weight costs no verdict. A new text sends that criterion back to review, and an empty one "
+        "removes it.",
+    )
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+    for column, title in zip(st.columns(_CRITERION_WIDTHS), _CRITERION_TITLES, strict=True):
+        column.markdown(f"**{title}**")
+    for name in form.grid.criteria:
+        setting, label = ("criteria", name), _plain(name)
+        title_cell, text, weight, critical = st.columns(_CRITERION_WIDTHS, vertical_alignment="center")
+        with title_cell:
+            show("field_name", name, None)
+        with text:
+            form.text(f"Text of {label}", *setting, "text", **hidden)
+        with weight:
+            form.number(f"Weight of {label}", *setting, "weight", least=-1e6, format="%g", step=1.0, **hidden)
+        with critical:
+            form.tick(f"{label} is critical", *setting, "critical", **hidden)
+        if form.changes.get("criteria", {}).get(name, {}).get("text", "") is None:
+            form.put(setting, None)
+    cells, key = st.columns(_CRITERION_WIDTHS, vertical_alignment="center"), f"{form.key}/new-criterion"
+    name = (
+        cells[0].text_input("Id of a new criterion", placeholder="polite", key=f"{key}/id", **hidden).strip()
+    )
+    new = {
+        "text": cells[1].text_input(
+            "Text of a new criterion", placeholder="The reply is polite.", key=f"{key}/text", **hidden
+        ),
+        "weight": cells[2].number_input(
+            "Weight of a new criterion", value=1.0, step=1.0, format="%g", key=f"{key}/weight", **hidden
+        ),
+        "critical": cells[3].checkbox("A new criterion is critical", key=f"{key}/critical", **hidden),
+    }
+    if name or new["text"]:
+        form.put(("criteria", name or "-".join(re.findall(r"\w+", str(new["text"]).lower())[:4])), new)
+
+
+def _judge(form: Form) -> None:
+    desk, chosen = form.visit.desk, form.grid.judge.examples
+    advisers = sorted({run.adviser for run in desk.runs() if run.adviser and not run.withdrawn})
+    show(
+        "hint",
+        "The sorter decides what the rules cannot. People check a random sample of its passes and its fails "
+        "for every model, and judge more where it proves wrong.",
+    )
+    named = {name: name for name in (*advisers, form.grid.review.sorter) if name}
+    form.choice("Sorter", {None: "None: people judge those cases"} | named, "review", "sorter", width=420)
+    form.text(
+        "What a model judge is told to do", "judge", "prompt", height=140, placeholder="Arbiter's own words"
+    )
+    titles = {case: case for case in chosen}
+    for adviser in advisers:
+        missed = desk.answers(AnswerFilter(adviser=adviser, contradicts="people"), limit=_MOST_ROWS).rows
+        titles |= {
+            row.case: f"{row.item} · {row.field} · {row.model}: {row.verdict}" for row in missed.itertuples()
+        }
+    examples = st.multiselect(
+        "Examples to show it, from the cases that a judge got wrong. They never count towards its agreement.",
+        titles,
+        chosen,
+        lambda case: titles[case],
+        key=f"{form.key}/examples",
+    )
+    if tuple(examples) != chosen:
+        form.put(("judge", "examples"), examples or None)
 
 
 def _gates(form: Form) -> None:
@@ -273,7 +351,9 @@ def _plain(name: str) -> str:
 TABS: dict[str, Callable[[Form], None]] = {
     "Question": _question,
     "Fields": _fields,
+    "Criteria": _criteria,
     "Gates": _gates,
     "Review": _review,
     "Prompt": _prompt,
+    "Judge": _judge,
 }

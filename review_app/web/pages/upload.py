@@ -21,6 +21,7 @@ from review_app.review.decisions import RunSummary
 from review_app.store.item_merge import Contradiction
 from review_app.store.slot_planning import RelationUnclear
 from review_app.web.components import row, show
+from review_app.web.pages.upload_advice import show_advice
 from review_app.web.pages.upload_columns import show_mapping
 from review_app.web.rendering import UPLOAD_PREFIX, worded
 from review_app.web.visit import Visit, action_button
@@ -29,7 +30,7 @@ from review_app.wording import count
 Add = Callable[..., Added]
 """`Desk.add`, with the uploaded files and the choices made so far."""
 
-_PREVIEWED = ("item", "model", "question", "reference", "reply", "error")
+_PREVIEWED = ("item", "model", "question", "reference", "criteria", "reply", "error")
 _LONGEST_CELL = 160
 _EXAMPLE = [
     ("item", "model", "question", "reference", "reply"),
@@ -81,16 +82,29 @@ def show_page(visit: Visit) -> None:
     turn = st.session_state.setdefault(_ROUND, 0)
     left, middle, right = st.columns(3)
     answers = left.file_uploader("Answers of models", accept_multiple_files=True, key=f"answers-{turn}")
-    items = middle.file_uploader("Items: questions and references", key=f"items-{turn}")
+    items = middle.file_uploader("Items: questions, and references or criteria", key=f"items-{turn}")
     documents = right.file_uploader(
         "Scans and PDFs that the items name", accept_multiple_files=True, key=f"documents-{turn}"
     )
     if not (answers or items or documents):
         _show_last_added(visit)
+        if not desk.benchmarks() or not _ranked_runs(visit):
+            return
+        if advice := st.file_uploader(
+            "A judge's verdicts on the stored answers", key=f"advice-{turn}", width=520
+        ):
+            with tempfile.TemporaryDirectory(prefix=UPLOAD_PREFIX.name) as folder:
+                [file] = _saved([advice], Path(folder, "advice"))
+                show_advice(visit, file, lambda: st.session_state.update({_ROUND: turn + 1}))
         return
     with row():
         model = st.text_input("Model, where the file does not name it", width=320) if answers else ""
         encoding = st.text_input("Encoding, if letters look wrong", placeholder="cp1250", width=220)
+        pass_mark = (
+            st.number_input("Pass mark, for a judge's ratings", value=None, format="%g", width=220)
+            if answers
+            else None
+        )
         checkers = bool(answers) and st.checkbox("Checkers: not ranked, they vote on the references")
     # Every choice is kept under the ids of the files that it is about, so that other files start afresh.
     key = f"columns:{[upload.file_id for upload in answers]}"
@@ -104,6 +118,7 @@ def show_page(visit: Visit) -> None:
             columns=st.session_state.setdefault(key, {}),
             item_columns=st.session_state.setdefault(items_key, {}),
             checkers=checkers,
+            pass_mark=pass_mark,
             encoding=encoding.strip() or None,
             **_ask_for_settings(key + items_key),
         )

@@ -7,7 +7,7 @@ import { fetchCard, login, newId } from "./api.js";
 import { count, fill, message, nameOf } from "./dom.js";
 import { Frame, RULINGS } from "./frame.js";
 import { History } from "./history.js";
-import { keyOf, LABELS, takesText, VERDICT_KEYS } from "./keys.js";
+import { keyOf, LABELS, takesText, VERDICT_KEYS, verdictOn } from "./keys.js";
 import { SavedState } from "./saved-state.js";
 import { outboxOf } from "./outbox.js";
 import { Reopened } from "./reopened.js";
@@ -135,11 +135,12 @@ export class Judging {
     this.#advance();
   }
 
-  #judge(verdict, event) {
+  #judge(pressed, event) {
     const { rowSource } = this;
     const row = this.#shown;
-    const label = LABELS[row?.card.asks]?.[verdict];
-    if (!label || (rowSource.slot === "ruling" && !RULINGS.includes(verdict)) || !this.#isDeliberate(event)) return;
+    const label = LABELS[row?.card.asks]?.[pressed];
+    if (!label || (rowSource.slot === "ruling" && !RULINGS.includes(pressed)) || !this.#isDeliberate(event)) return;
+    const verdict = verdictOn(row.card, pressed);
     const objection = rowSource.objection?.(row, verdict, this.frame.note.value.trim());
     if (objection) {
       this.#shownAt = performance.now();
@@ -318,7 +319,7 @@ export class Judging {
       picked: this.#picked.length > 0,
       canUndo: this.savedState.kept.steps.length > 0 && !this.#reopened && !this.history.isOpen,
       typeset: view.typeset,
-      hasFormulas: Boolean(row) && rowSource.rows.some(({ card }) => Object.keys(card.formulas).length),
+      hasFormulas: Boolean(row) && rowSource.rows.some(({ card }) => card.markdown.length || Object.keys(card.formulas).length),
       noteUnsaved: this.#noteUnsaved(),
     });
     frame.stage.classList.toggle("revisiting", Boolean(this.#reopened));

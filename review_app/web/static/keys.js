@@ -7,9 +7,12 @@ export const VERDICT_KEYS = { 1: "correct", 2: "wrong", 3: "hallucination", 4: "
 const USUAL = { correct: "Correct", wrong: "Wrong", hallucination: "Hallucination", "bad-key": "Bad reference", unsure: "Unsure" };
 export const LABELS = {
   answer: USUAL,
+  criterion: { correct: "Met", wrong: "Not met", met: "Met", "not-met": "Not met", "bad-key": "Bad criterion", unsure: "Unsure" },
   figure: { correct: "Supported", wrong: "Misused", hallucination: "Hallucination", "bad-key": "Bad source", unsure: "Unsure" },
   reading: { correct: "Could go out", wrong: "Could not", "bad-key": "Bad source", unsure: "Unsure" },
 };
+// The first two keys say of a criterion whether it is met, whatever its weight.
+export const verdictOn = ({ asks }, verdict) => (asks === "criterion" && { correct: "met", wrong: "not-met" }[verdict]) || verdict;
 const MEANINGS = {
   hallucination: "Wrong, and nowhere in the source",
   "bad-key": "The reference or source is at fault: an owner will look",

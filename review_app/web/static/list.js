@@ -134,6 +134,7 @@ export class List {
       standing.opinions.map((opinion) => said(opinion, "said")),
       standing.ruling && said(standing.ruling, "ruled"),
       standing.uncounted.map(lapsed),
+      standing.advice.map((opinion) => said(opinion, "advised")),
       standing.opinions.some(({ verdict }) => verdict === "bad-key") && el("a", { href: `${this.data.keys}&${new URLSearchParams({ item: this.row.card.item, field: this.row.card.field })}` }, "If the reference is wrong, mend it for every model"),
     ];
     const next = el("div", {}, parts);

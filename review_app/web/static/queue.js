@@ -82,8 +82,8 @@ export class Queue {
     this.row = [...this.rows.slice(at + 1), ...this.rows].find(isOpen) ?? null;
     if (this.row) return;
     this.#openNext();
-    const ahead = this.#waiting().filter((card) => card.item !== this.row?.card.item);
-    if (ahead.length <= REFILL_AT.cases || new Set(ahead.map((card) => card.item)).size <= REFILL_AT.sheets) setTimeout(() => this.refresh());
+    const ahead = this.#waiting().filter((card) => card.sheet !== this.row?.card.sheet);
+    if (ahead.length <= REFILL_AT.cases || new Set(ahead.map((card) => card.sheet)).size <= REFILL_AT.sheets) setTimeout(() => this.refresh());
   }
 
   choose(row) {
@@ -161,7 +161,7 @@ export class Queue {
 
   #openNext() {
     const waiting = this.paused || this.#resuming ? [] : this.#waiting();
-    const end = waiting.findIndex((card) => card.item !== waiting[0].item);
+    const end = waiting.findIndex((card) => card.sheet !== waiting[0].sheet);
     this.rows = waiting.slice(0, end < 0 ? undefined : end).map((card) => ({ card }));
     this.row = this.rows[0] ?? null;
   }

@@ -10,7 +10,7 @@ import { renderText } from "./text.js";
 const LONG_VALUE = 60;
 const WIDEST_CELL = 30;
 const OPENING = 150;
-const HEADINGS = { figure: "Does the source support the marked figure?", reading: "Could this reply go out as it is?" };
+const HEADINGS = { criterion: "Is this true of the reply?", figure: "Does the source support the marked figure?", reading: "Could this reply go out as it is?" };
 
 const aside = (text) => el("span.absent", {}, text);
 
@@ -101,6 +101,7 @@ export class RowList {
   }
 
   #label(row, alike) {
+    if (row.card.asks === "criterion") return el("span.label", {}, this.rows.length > 1 && `${this.rows.indexOf(row) + 1}`);
     const noun = { answer: "Answer", figure: "Figure", reading: "Reply" }[row.card.asks];
     return el("span.label", {}, alike[0] !== row ? "Same" : noun);
   }
@@ -110,6 +111,7 @@ export class RowList {
     const sentence = (parts) => parts.length > 0 && el(".sentence", {}, this.#renderText(parts, card));
     const reply = plain(card.reply).trim();
     const content = {
+      criterion: () => sentence([[card.criterion, ""]]),
       figure: () => [sentence(card.answer), card.working && el(".working", {}, `It may follow from the source: ${card.working}`)],
       reading: () => sentence([[reply.length > OPENING ? `${reply.slice(0, OPENING).replace(/ \S{0,20}$/, "").toWellFormed()} …` : reply, ""]]),
       answer: () => [

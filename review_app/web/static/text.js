@@ -51,3 +51,17 @@ function built([name, attributes, content]) {
   node.append(...(typeof content === "string" ? [content] : content.map(built)));
   return node;
 }
+
+// Returns the nodes of a reply's Markdown. The server sends only plain elements, and each text stays a text node.
+export function renderMarkdown(nodes) {
+  return nodes.map(([first, second, content]) => (content ? el(first, second, renderMarkdown(content)) : second ? el("mark", { class: second }, first) : first));
+}
+
+// Returns the turns of a conversation. What a person does not usually see is folded.
+export function renderTurns(turns) {
+  const folded = (title, text) => el("details.turn", {}, el("summary.label", {}, title), el(".literal", {}, text));
+  return turns.flatMap(({ role, content, tool_calls: calls = [] }) => [
+    content && (["system", "tool"].includes(role) ? folded(role === "tool" ? "Tool result" : "System", content) : el(`.turn.${role}`, {}, el(".label", {}, role), content)),
+    calls.map((call) => folded(`Tool call: ${call.name}`, call.arguments)),
+  ]);
+}
