@@ -20,7 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 from review_app import Desk
 from review_app.example import copy_example
 
-_VERDICTS = 120
+_VERDICTS = 200
 _PAUSE_MS = 300
 _OPENINGS = 5
 
@@ -33,7 +33,7 @@ _TIMER = """card => {
         const before = { ...card.dataset };
         do await frame();
         while (card.dataset.case === before.case || card.querySelector("img")?.complete === false);
-        const kind = card.dataset.item === before.item ? "row" : "sheet";
+        const kind = card.dataset.sheet === before.sheet ? "row" : "sheet";
         delays.push([kind, performance.now() - event.timeStamp]);
     }, true);
 }"""

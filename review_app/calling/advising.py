@@ -10,7 +10,7 @@ from review_app.calling.advice_file import Advice, Advised, advise_from, adviser
 from review_app.calling.calls import AdviceOptions, Prompt, Task
 from review_app.calling.jobs import CallJob, model_names, run_jobs
 from review_app.calling.journal import Entry
-from review_app.calling.judge_prompt import asks_criteria, criterion_verdicts_in, judge_prompt, verdict_in
+from review_app.calling.judge_prompt import criterion_verdicts_in, judge_prompt, verdict_in
 from review_app.errors import BadInput, Refused, Remedy
 from review_app.ledger.events import Verdict
 from review_app.review.advice import advisers_of
@@ -100,10 +100,10 @@ class _AdviceJob(CallJob):
         return _USUAL_OUTPUT_TOKENS * max((task.key[0].count(",") + 1 for task in self.tasks), default=1)
 
     def store(self, entries: list[Entry]) -> Run:
-        opinions, unread, journal = [], 0, self.journal
+        opinions, unread, journal, board = [], 0, self.journal, self.snapshot.board
         for entry in entries:
             cases, reply = entry["case"].split(","), "" if entry["cut_off"] else entry["reply"]
-            if asks_criteria(entry["prompt"].get("system", "")):
+            if board.is_criterion[[*board.numbered(cases).values()]].any():
                 said = criterion_verdicts_in(reply, len(cases))
             else:
                 said = [(verdict_in(reply), entry["reply"])]

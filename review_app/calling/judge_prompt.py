@@ -68,11 +68,6 @@ def judge_prompt(snapshot: Snapshot, cases: Sequence[Case]) -> Prompt:
     return Prompt(system, _dumped(_material(cases)), cases[0].item.document)
 
 
-def asks_criteria(system: str) -> bool:
-    """Return whether a call with this system prompt was about criteria."""
-    return system.endswith(_A_VERDICT_EACH)
-
-
 def verdict_in(reply: str) -> str | None:
     """Return the verdict that a judge's reply ends with, if it ends with one."""
     found = _VERDICT.search(reply.strip())

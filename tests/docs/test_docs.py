@@ -62,7 +62,7 @@ def test_everything_public_in_desk_has_a_docstring():
 def test_the_documented_grid_is_valid_and_has_every_key():
     [text] = blocks("files.md", "toml")
     keys = tomllib.loads(text)
-    assert Grid(**keys).review == ReviewSpec()
+    assert Grid(**keys).review == ReviewSpec(sorter="my-judge")
     assert keys.keys() == Grid.model_fields.keys()
     assert keys["review"].keys() == ReviewSpec.model_fields.keys()
     assert keys["fields"]["total"].keys() == FieldSpec.model_fields.keys()

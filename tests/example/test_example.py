@@ -37,7 +37,7 @@ def best(ranking, figure):
 
 
 def test_it_verifies_and_every_verdict_still_counts(example):
-    assert [result.faults for result in example.verify()] == [[], [], []]
+    assert [result.faults for result in example.verify()] == [[]] * 4
     for name in example.benchmarks():
         desk = example.using(name)
         ranking, events = desk.rank(), [event for event in desk.export("audit") if "kind" in event]
@@ -139,3 +139,9 @@ def test_the_commands_of_the_readme_run(own_example):
             *["--yes"] * command.startswith("key "),
         ]
         arbiter(*arguments)
+
+
+def test_the_support_judge_is_too_lenient_on_one_criterion(example):
+    [judge] = example.using("support").health().advisers
+    assert [each.criterion for each in judge.criteria if each.bias > 0.1] == ["grounded"]
+    assert max(judge.models, key=lambda model: model.bias).model == "corvane-think"

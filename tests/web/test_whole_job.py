@@ -5,6 +5,7 @@ import json
 import shutil
 import threading
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -100,6 +101,48 @@ def test_from_a_spreadsheet_of_invoices_and_their_scans(tmp_path, serve, new_tab
     with Desk(tmp_path / "new") as desk:
         assert [publication.status for publication in desk.publications()] == ["final"]
         assert desk.verify()[0].ok
+
+
+def test_from_a_rubric_and_a_judges_ratings(tmp_path, serve, new_tab):
+    rubric = [("q1", "How do I take it?", "Gives the dose", 3), ("", "", "Alarms the reader", -1)]
+    hostile = "- The dose is **two**.\n- <img src=x onerror=alert(1)> ![a](http://x.invalid/a.png)"
+    replies = [("q1", "ash", hostile), ("q1", "elm", "Beware of the dose.")]
+    ratings = [("q1", "ash", 5, 1), ("q1", "elm", 4, 5)]
+    tab = new_tab(serve(tmp_path / "new")).open("/")
+    start(tab, "advice", "Whose advice is safe?")
+    tab.upload("Items:", sheet(tmp_path / "rubric.csv", [("id", "question", "criterion", "weight"), *rubric]))
+    tab.sees("Gives the dose")
+    tab.upload("Answers of models", sheet(tmp_path / "replies.csv", [("id", "model", "reply"), *replies]))
+    tab.sees("Beware of the dose.")
+    tab.settled().click("Add 2 answers")
+    tab.sees("The run is stored")
+    tab.upload("A judge's verdicts", sheet(tmp_path / "judge.csv", [("item", "model", "c1", "c2"), *ratings]))
+    tab.sees("give the pass mark")
+    tab.fill("Pass mark, if it gives ratings", "4")
+    tab.page.keyboard.press("Enter")
+    tab.sees("the opinions of judge on 4 cases")
+    tab.page.get_by_text("Let it sort").click()
+    tab.settled().click("Add the advice")
+    tab.sees("it sorts what the rules could not")
+
+    tab.go("Review").card.wait_for()
+    while tab.card.count():
+        reply, criterion = tab.page.locator(".reply .scroller"), tab.page.locator(".row.current").inner_text()
+        expect(tab.rows).to_have_count(2)
+        if (is_ash := "two" in reply.inner_text()) and "dose" in criterion:
+            expect(reply.locator("li strong mark")).to_have_text("two")
+            expect(reply.locator("img, a")).to_have_count(0)
+            tab.press("t")
+            expect(reply).to_have_text(hostile)
+        tab.press("1" if is_ash == ("dose" in criterion) else "2")
+        tab.page.locator(".card, .empty a").first.wait_for()
+    tab.saved()
+    assert publish_and_verify(tab, tmp_path) == ["ash", "elm"]
+    with Desk(tmp_path / "new") as desk:
+        assert [(model.score, model.machine_score) for model in desk.rank().models] == [
+            (1, 1),
+            (0, pytest.approx(2 / 3)),
+        ]
 
 
 def test_from_questions_alone_with_a_model_asked_from_the_desk(bench, tmp_path, serve, new_tab, provider):  # noqa: F811

@@ -36,7 +36,7 @@ export class SheetView {
     this.list.show(row, picked);
     if (!opened && row.card === this.#card) return;
     const card = (this.#card = row.card);
-    Object.assign(this.node.dataset, { case: card.case, item: card.item, field: card.field });
+    Object.assign(this.node.dataset, { case: card.case, item: card.item, field: card.field, sheet: card.sheet });
     const notices = [card.notice, card.document?.problem && `${card.document.name}: ${card.document.problem}`];
     fill(this.notices, notices.map((text) => text && el("p.notice.literal", {}, text)));
     // The criteria of one reply have the same evidence, so only the mark in the reply moves.
