@@ -137,7 +137,8 @@ def health(desk: Desk, format: str) -> None:
     report = desk.health()
     if format == "json":
         return emit_json(report)
-    emit_table(overturned_table(report.overturned))
+    if report.overturned:
+        emit_table(overturned_table(report.overturned))
     if report.harness:
         emit_lines("")
         emit_table(Table(HARNESS_GAPS, report.harness))

@@ -36,6 +36,8 @@ def scorer_check(snapshot: Snapshot, cases: Cases | None) -> tuple[bool, str]:
     judged, overturned = (
         sum(row[name] for row in rows if row["by"] == "rule") for name in ("judged", "overturned")
     )
+    if not any(sorted_so.any() for sorted_so in snapshot.board.sorted_as.values()):
+        return True, "The scorer decided no case here, so the scores rest on people's verdicts alone."
     if not judged:
         return True, "People have checked the scorer, though on no blind control."
     return True, f"People overturned the scorer on {overturned:,} of {count(judged, 'blind control')}."

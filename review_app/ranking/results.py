@@ -166,6 +166,11 @@ class Ranking(BaseModel):
     queue: list[ReasonCount]
 
     @property
+    def has_machine_order(self) -> bool:
+        """Whether the scorer alone gives any model a score, as it cannot on criteria alone."""
+        return any(model.machine_score for model in self.models)
+
+    @property
     def reads_figures(self) -> bool:
         """Whether the score is made of presence and recall, and not of the references' fields."""
         return not GRADERS[self.kind].compares_with_references

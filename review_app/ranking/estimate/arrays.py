@@ -49,6 +49,8 @@ class Cases:
     pattern: Codes
     question: Codes
     """The cases on one field of one item have the same code."""
+    reply: Codes
+    """The criteria of one reply have the same code. Any other case has a code of its own."""
     truth: Floats
     """It is 1 or 0 where people have decided, and NaN elsewhere."""
     sampled: Mask

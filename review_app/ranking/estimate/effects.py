@@ -1,5 +1,6 @@
-"""Two effects that the regression lacks are modelled here: an outlying model, and clustering by item."""
+"""Two effects that the regression lacks are modelled here: an outlying model, and clustered verdicts."""
 
+from collections.abc import Sequence
 from math import lgamma
 
 import numpy as np
@@ -62,9 +63,9 @@ def _log_beta(one: float, other: float) -> float:
     return lgamma(one) + lgamma(other) - lgamma(one + other)
 
 
-def intraclass_correlation(question: Codes, accepted: Mask, chances: Floats) -> float:
-    """Return the correlation of two verdicts on one question, beyond what their chances explain."""
-    _, group, sizes = np.unique(question, return_inverse=True, return_counts=True)
+def intraclass_correlation(cluster: Codes, accepted: Mask, chances: Floats) -> float:
+    """Return the correlation of two verdicts in one cluster, beyond what their chances explain."""
+    _, group, sizes = np.unique(cluster, return_inverse=True, return_counts=True)
 
     def over_pairs(values: Floats) -> float:
         # Each verdict counts once, however many it is paired with, so that one long sheet cannot decide it.
@@ -76,7 +77,12 @@ def intraclass_correlation(question: Codes, accepted: Mask, chances: Floats) -> 
     return min(max(correlation, 0), _MOST_CORRELATION)
 
 
-def verdict_weights(question: Codes, judged: Mask, correlation: float) -> Floats:
-    """Return each verdict's weight, which is one over its question's design effect, or 0 for no verdict."""
-    others = np.maximum(np.bincount(question, judged)[question] - 1, 0)
-    return np.asarray(judged / (1 + others * correlation))
+def verdict_weights(clusterings: Sequence[tuple[Codes, float]], judged: Mask) -> Floats:
+    """Return each verdict's weight, which is one over its design effect, or 0 for no verdict.
+
+    Each clustering has a code for each case, and the correlation of two verdicts that have the same code.
+    """
+    excess = sum(
+        np.maximum(np.bincount(codes, judged)[codes] - 1, 0) * within for codes, within in clusterings
+    )
+    return np.asarray(judged / (1 + excess))

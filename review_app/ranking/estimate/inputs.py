@@ -37,7 +37,8 @@ def patterns_and_cases(snapshot: Snapshot) -> tuple[Patterns, Cases]:
         queue = board.serving_order[queued[board.serving_order]]
         sampled[queue[: dense_prefix((correct | wrong | disputed)[queue])]] = True
     truth = np.where(correct, 1.0, np.where(wrong, 0.0, np.nan))
-    return patterns, Cases(pattern_of_case, question_of_case, truth, sampled, disputed, _advice(snapshot))
+    clusters = question_of_case, _replies(snapshot)
+    return patterns, Cases(pattern_of_case, *clusters, truth, sampled, disputed, _advice(snapshot))
 
 
 def score_terms(snapshot: Snapshot) -> tuple[Terms, CaseShares]:
@@ -59,6 +60,16 @@ def tasks_of_items(snapshot: Snapshot) -> tuple[list[str], Codes]:
     task_of_item = np.zeros(numbers.max() + 1, int)
     task_of_item[numbers] = items["task_no"]
     return sorted(items["task"].unique().to_pylist()), task_of_item
+
+
+@per_board
+def _replies(snapshot: Snapshot) -> Codes:
+    """Return for each criterion the number of the first case on its reply, and for any other case its own."""
+    board = snapshot.board
+    codes, criteria = np.arange(len(board)), np.flatnonzero(board.is_criterion)
+    _, first, sheet = np.unique(board.sheets[criteria], return_index=True, return_inverse=True)
+    codes[criteria] = criteria[first][sheet]
+    return codes
 
 
 @per_board

@@ -54,14 +54,14 @@ class StratumModel:
         used = np.count_nonzero(advice[observed], axis=0) >= _FEWEST_ADVISED
         self.cells = cells = form_cells(stratum, patterns, cases.pattern[members], advice[:, used])
         trials, successes = self._count(observed), self._count(observed & accepted)
-        self._question = cases.question[members]
         self.posterior = fit(cells, trials, successes)
-        self._correlation = intraclass_correlation(
-            self._question[observed], accepted[observed], self.posterior.chances[cells.of_case[observed]]
-        )
-        if (weights := verdict_weights(self._question, observed, self._correlation))[observed].min(
-            initial=1
-        ) < 1:
+        fitted = self.posterior.chances[cells.of_case[observed]]
+        self._clusterings = [
+            (codes, intraclass_correlation(codes[observed], accepted[observed], fitted))
+            for codes in (cases.question[members], cases.reply[members])
+        ]
+        weights = verdict_weights(self._clusterings, observed)
+        if weights[observed].min(initial=1) < 1:
             self.posterior = fit(cells, self._count(weights), self._count(weights * accepted))
         self._known = self._sum(observed & accepted)
         self._unsampled = self._groups(~observed)
@@ -103,7 +103,7 @@ class StratumModel:
     def variance_after(self, coming: Mask, contrasts: Floats) -> Floats:
         """Return the variance that each contrast of series should have once the `coming` cases are judged."""
         design, left = self.cells.design, self._groups(~self._decided & ~coming)
-        weights = verdict_weights(self._question, coming & ~self._decided, self._correlation)
+        weights = verdict_weights(self._clusterings, coming & ~self._decided)
         variances = self.posterior.variances
         gain = fisher_information(design, self._count(weights) * variances)
         slopes = design.T @ (variances[:, None] * (left.totals(len(design)) @ contrasts.T))

@@ -51,6 +51,8 @@ def show_page(visit: Visit) -> None:
         hint = f"On the {count(compared[0].judged, 'case')} that people and all of them have decided."
         show("subheading", "Advisers side by side", hint)
         show("side_by_side", Table(SIDE_BY_SIDE, compared))
+    if not report.overturned:
+        return None
     show(
         "subheading",
         "How often people overturned the scorer",

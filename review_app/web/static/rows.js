@@ -101,7 +101,7 @@ export class RowList {
   }
 
   #label(row, alike) {
-    if (row.card.asks === "criterion") return el("span.label", {}, this.rows.length > 1 && `${this.rows.indexOf(row) + 1}`);
+    if (row.card.asks === "criterion") return null;
     const noun = { answer: "Answer", figure: "Figure", reading: "Reply" }[row.card.asks];
     return el("span.label", {}, alike[0] !== row ? "Same" : noun);
   }
