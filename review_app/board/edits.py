@@ -24,6 +24,8 @@ from scoring import Grid
 from scoring.nesting import leaves
 
 _PRIVATE = ("guidelines", "prompt", "judge")
+_PRIVATE_WITHIN = ("text", "sorter")
+"""These are a criterion's text, and an adviser's name, which may be a local path."""
 _FILLED_IN_FREELY = ("question", "context", "document", "messages")
 """A later file may describe an item more fully, which changes no score."""
 
@@ -85,7 +87,7 @@ def setting_values(grid: Grid) -> dict[str, str]:
     for route, value in leaves(given):
         if value != {}:
             text = orjson.dumps(value).decode()
-            is_private = route[0] in _PRIVATE or route[::2] == ("criteria", "text")
+            is_private = route[0] in _PRIVATE or route[-1] in _PRIVATE_WITHIN
             values[".".join(route)] = _digest(text) if is_private else text
     return values
 

@@ -49,7 +49,9 @@ def advise_from(
         only_model = models[0] if len(models := live.snapshot().names("model")) == 1 else None
         files, rows = (
             [Path(given)],
-            rows_in_file(live, Path(given), result.warnings, pass_mark=pass_mark, model=only_model),
+            rows_in_file(
+                live, Path(given), result.warnings, pass_mark=pass_mark, model=only_model, is_judges=True
+            ),
         )
     else:
         files, rows = [], given_rows(given, "advice")

@@ -4,7 +4,7 @@ from typing import Any
 
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.literals import literal
-from review_app.intake.harnesses.values import content_text, each, text_at, with_tool_calls
+from review_app.intake.harnesses.values import content_text, each, has_any, text_at, with_tool_calls
 from review_app.intake.tables.cells import BadValue, folded
 from review_app.rows import Row
 from scoring.item import ToolCall, Turn
@@ -23,7 +23,7 @@ def turns_in(value: Any) -> list[Turn]:
     if isinstance(value, str) and value.lstrip()[:1] in ("[", "{") and ("role" in value or "from" in value):
         value = literal(value.strip())
     messages = value.get("messages") if isinstance(value, dict) else value
-    if not isinstance(messages, list) or not all(isinstance(each, dict) and _role(each) for each in messages):
+    if not isinstance(messages, list) or not all(map(_is_message, messages)):
         return []
     return list(map(_turn, messages))
 
@@ -52,6 +52,10 @@ def turn_text(turn: Turn) -> str:
     """Return a turn as plain text, after its role."""
     calls = (f"[calls {call['name']}: {call['arguments']}]" for call in turn.get("tool_calls", ()))
     return f"{turn['role']}: {' '.join(filter(None, (turn['content'], *calls)))}"
+
+
+def _is_message(value: Any) -> bool:
+    return has_any(value, "content", "value", "tool_calls") and bool(_role(value))
 
 
 def _role(message: Row) -> str | None:

@@ -28,6 +28,7 @@ from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import (
     ANSWER_NAMES,
+    JUDGE_NAMES,
     LABEL_NAMES,
     RATING_NAMES,
     VERDICT_NAMES,
@@ -69,6 +70,7 @@ def read_verdicts(
     known_items: Callable[[], KnownItems] = KnownItems,
     criteria: Callable[[], Collection[str]] = tuple,
     pass_mark: float | None = None,
+    is_judges: bool = False,
 ) -> list[VerdictRow]:
     """Return the rows of a file that have a verdict.
 
@@ -80,6 +82,7 @@ def read_verdicts(
         known_items: What returns the benchmark's items, for rows that give a question and no id.
         criteria: What returns the ids of the benchmark's criteria, for a table that has a column for each.
         pass_mark: The least rating that passes. With it, numbers are read as ratings.
+        is_judges: Whether a model judge wrote the file, whose `score` and `reason` are then its own.
     """
     chosen, source = by_role(columns or {}, _ROLES), Source(path)
     file, book = records_in(source), cache(lambda: ItemBook(known_items()))
@@ -90,7 +93,7 @@ def read_verdicts(
     for table in tables:
         if table.headers:
             _VerdictReader(
-                table, clean_name(model) or source.sheet, book, rows, criteria, pass_mark
+                table, clean_name(model) or source.sheet, book, rows, criteria, pass_mark, is_judges
             ).read_rows()
     verdicts = list(filter(None, rows))
     if not rows:
@@ -113,6 +116,7 @@ class _VerdictReader(TableReader):
     """This list receives each row, or None for one that has no verdict."""
     criteria: Callable[[], Collection[str]]
     pass_mark: float | None
+    is_judges: bool
     imported_from: str | None = None
 
     def __post_init__(self) -> None:
@@ -137,10 +141,8 @@ class _VerdictReader(TableReader):
         # Beside `case`, a column such as `correct` is the scorer's or the harness's, and no person's.
         if "verdict" not in (*taken, *table.chosen) and ("case" not in taken or self._is_label_studio):
             _take_labels(table)
-        if "verdict" not in (*taken, *table.chosen):
-            take_named(table, RATING_NAMES)
-        if self.pass_mark is not None and "verdict" not in taken:
-            take_named(table, {"verdict": (frozenset({"score", "grade", *LABEL_NAMES["verdict"][0]}),)})
+        for names in (RATING_NAMES, JUDGE_NAMES) if self.is_judges else (RATING_NAMES,):
+            take_named(table, {role: names[role] for role in names.keys() - taken}, optional=["note"])
         is_long = taken.keys() & {"verdict", "case", "field"}
         self._by_criterion = {} if is_long else _criterion_columns(table, self.criteria())
         take_named(table, _OF_THE_ANSWER, optional=_OF_THE_ANSWER)

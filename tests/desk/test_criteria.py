@@ -128,13 +128,18 @@ def test_a_criterion_that_separates_the_models_is_named(bench):
 
 
 def test_a_publication_verifies_and_withholds_the_criterias_texts(judged):
-    judged.desk.change_settings({"judge": {"prompt": "A private instruction"}})
+    judged.desk.change_settings(
+        {"judge": {"prompt": "A private instruction"}, "review": {"sorter": "/srv/hidden/j"}}
+    )
+    judged.desk.advise(
+        [{"item": "q1", "model": "ash", "field": "dose", "verdict": "met"}], name="/srv/hidden/j"
+    )
     folder = judged.desk.publish()
     assert judged.desk.verify(folder)[0].faults == []
     published = b"".join(files_in(folder).values())
     assert [
         text
-        for text in (b"Is polite", b"Alarms the", b"Names the depot", b"private instruction")
+        for text in (b"Is polite", b"Alarms the", b"Names the depot", b"private instruction", b"srv/hidden")
         if text in published
     ] == []
     assert json.loads((folder / "ranking.json").read_text())["models"][0]["score"] == 0.625

@@ -102,7 +102,9 @@ def formatted(bench, reply):
 def test_markdown_keeps_html_links_and_the_models_numbers_as_typed(bench):
     assert formatted(bench, "3. The **price** is low.\n3. <b>See</b> ![a](http://x.invalid)") == [
         ("ol", {}, [
-            ("li", {"value": "3"}, [("The ", "answer"), ("strong", {}, [("price", "answer")]), (" is low", "answer"), (".", "")]),
+            ("li", {"value": "3"}, [
+                ("The ", "answer"), ("strong", {}, [("price", "answer")]), (" is low", "answer"), (".", "")
+            ]),
             ("li", {"value": "3"}, [("<b>See</b> ![a](http://x.invalid)", "")]),
         ])
     ]  # fmt: skip

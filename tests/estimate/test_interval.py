@@ -164,3 +164,24 @@ def test_a_benchmark_with_very_many_kinds_of_case_is_still_estimated(bench, monk
     known.review(150)
     assert known.covers("a") and known.covers("b")
     assert bench.model("a").estimate_high < bench.model("b").estimate_low
+
+
+def test_criteria_of_one_reply_that_go_together_count_for_less(bench):
+    def width_after(is_met):
+        rubric = Item(criteria=[f"Does thing {n}" for n in range(10)])
+        bench.desk = bench.desk.using(is_met.__name__)
+        bench.add({"ash": [f"Reply {n}" for n in range(60)]}, [rubric] * 60)
+        head = list(bench.desk.queue(200))
+        bench.desk.judge(
+            {"case": row["case"], "verdict": "met" if is_met(place // 10, place) else "not-met"}
+            for place, row in enumerate(head)
+        )
+        return width(bench.model("ash"))
+
+    def by_reply(reply, _):
+        return reply % 2
+
+    def by_case(_, place):
+        return place % 2
+
+    assert width_after(by_reply) > 2 * width_after(by_case)

@@ -42,7 +42,8 @@ def advice(bench):
         "id,question,criterion,weight,critical\nq1,How?,Gives the dose,2.5,yes\nq1,How?,Alarms,-2,no\n",
         "Our rubric\n\nID;Question;Criterion;Points;Critical\nq1;How?;Gives the dose;2,5;x\n;;Alarms;−2;\n",
         "question,criterion,weight,critical\nHow?,Gives the dose,+2.5,TRUE\nHow?,Alarms,-2,FALSE\n",
-        "id,question,Criterion 1,Weight 1,Critical 1,criterion_2,weight_2,criterion 3\nq1,How?,Gives the dose,2.5,1,Alarms,-2,\n",
+        "id,question,Criterion 1,Weight 1,Critical 1,criterion_2,weight_2,criterion 3\n"
+        "q1,How?,Gives the dose,2.5,1,Alarms,-2,\n",
         'id,question,rubric\nq1,How?,"{}"\n'.format(json.dumps(RUBRIC).replace('"', '""')),
     ],
     ids=["rows", "merged-cells", "no-ids", "columns", "json"],
@@ -191,3 +192,11 @@ def test_an_inspect_agent_keeps_its_steps(bench):
     [case] = bench.desk.queue()
     assert [turn["role"] for turn in case["messages"]] == ["user", "assistant", "tool"]
     assert case["messages"][1]["tool_calls"] == [{"name": "bash", "arguments": '{"cmd": "ls"}', "id": "a"}]
+
+
+@pytest.mark.parametrize(
+    "reply", ['[{"role": "user", "name": "Oru"}]', '[{"role": "user", "content": "Hello"}]']
+)
+def test_a_reply_that_only_looks_like_a_conversation_stays_as_it_is(bench, reply):
+    bench.add({"ash": [reply]}, ["1"])
+    assert [(row["reply"], row["error"]) for row in bench.desk.export("answers")] == [(reply, None)]

@@ -54,7 +54,9 @@ def _read(file: Records, log: Log) -> None:
                 "reference": case.get("expectedOutput"),
             }
             # An exact match with the expected output is the item's reference, and so no criterion.
-            judged = [_judged(m) for m in each(case, "metricsData") if m["name"] != _EXACT_MATCH]
+            judged = [
+                _judged(m) for m in each(case, "metricsData") if text_at(m, "name") not in ("", _EXACT_MATCH)
+            ]
             log.add_judged("", attributes, _call(case), judged)
             if case.get("toolsCalled"):
                 log.source.note("The tools that were called were left out.")

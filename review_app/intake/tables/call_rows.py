@@ -98,7 +98,9 @@ class CallColumns:
         """Return the reply, which may close a conversation, and the turns before it if they are its own."""
         asked = turns_in(row.get(self._conversation)) if self._conversation else []
         given = turns_in(row.get(self._columns["transcript"])) if "transcript" in self._columns else []
-        if said := turns_in(reply):
+        said = turns_in(reply)
+        # A reply that only looks like messages, such as an extracted chat, stays as it is.
+        if said and (said[-1]["role"] == "assistant" or self._columns["reply"] == self._conversation):
             turns, reply = split_reply(said if asked_part(said) else asked + said)
         elif not (given or asked):
             return reply, None

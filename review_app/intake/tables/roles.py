@@ -76,18 +76,23 @@ VERDICT_NAMES = _names(
     case="case | case_id",
     item="item | item_id question_id | id",
     model=_MODEL,
-    field="field | criterion_id | criterion metric",
+    field="field | criterion_id | criterion",
     repeat="repeat | epoch",
     basis="basis",
     reviewer="reviewer | reviewer_name reviewed_by annotator",
-    note="note | notes comment comments remark remarks | explanation justification reasoning",
+    note="note | notes comment comments remark remarks",
 )
 LABEL_NAMES = _names(
     verdict="""human_label human_grade human_score human_eval human_judgement human_judgment human_correct
         manual_label manual_grade manual_score | pass_fail pass passed is_correct correct correctness"""
 )
 """The headers under which a sheet that was not made for Arbiter keeps its own pass or fail."""
-RATING_NAMES = _names(verdict="met criteria_met | rating human_rating judge_rating judge_score stars")
+RATING_NAMES = _names(verdict="met | rating human_rating stars")
+JUDGE_NAMES = _names(
+    verdict="criteria_met judge_verdict | judge_rating judge_score | score grade",
+    note="reason judge_reason explanation justification reasoning",
+)
+"""The further headers of a file that a model judge wrote."""
 
 _SHORT_ROLES = {
     "id": "item",

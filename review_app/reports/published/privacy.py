@@ -100,7 +100,7 @@ class Privacy:
         public = grid.model_dump(mode="json", exclude_defaults=True, exclude=_PRIVATE_SETTINGS)
         for criterion in public.get("criteria", {}).values():
             criterion["text"] = WITHHELD
-        return tomlkit.dumps(public).encode()
+        return tomlkit.dumps(self.without_paths(public)).encode()
 
 
 def _short_names(names: list[str]) -> dict[str, str]:

@@ -101,7 +101,9 @@ def _show_form(visit: Visit, hosts: list[str]) -> Job | None:
                     )
                     for way in ("in", "out")
                 ]
-            name = st.text_input("Rank it as", placeholder="The model's name", **kept("name")).strip()
+            name = st.text_input(
+                "Name it, in the ranking or as an adviser", placeholder="The model's name", **kept("name")
+            ).strip()
             again = st.checkbox("Ask anew, even for what it has answered", **kept("again"))
             same = st.checkbox(
                 "It is the same system as before, though the server or prompt differs", **kept("same")
