@@ -29,6 +29,7 @@ from review_app.store.slots import SLOT_SCHEMA
 from review_app.store.stored_calls import slot_files
 from scoring import Grid
 from scoring.answers.inference import InferredGrid
+from scoring.answers.likeness import Likeness
 from scoring.grader import grader_of
 from scoring.grid import OWN_CRITERIA
 
@@ -116,6 +117,7 @@ def _give_settings(db: Connection, grid: Grid, decisions: Decisions) -> None:
         "by_tasks": grid.average == "tasks",
         "seed": str(grid.review.seed),
         "own_criteria": OWN_CRITERIA,
+        "likely_above": Likeness.DOUBTED,
     }
     db.register("given", pa.Table.from_pylist([grid.review.model_dump(exclude={"sorter"}) | given]))
     db.execute(query("settings"))

@@ -36,10 +36,11 @@ SELECT (row_number() OVER (ORDER BY "case") - 1)::INTEGER AS case_no, * EXCLUDE 
 FROM grouped;
 
 -- Cases that answer the same thing share a `question`: one field of an item, or all the figures about it.
+-- An undecided case `is_likely` where the reply has the reference, among words that the scorer has not read.
 CREATE TABLE case_facts AS
 SELECT case_no, pool, draw, third_draw, models, item_no, task, heading, machine, rule, likeness,
-    hash(item_no, reference_field, asks) AS question
-FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id);
+    hash(item_no, reference_field, asks) AS question, pool = 1 AND asks = 'answer' AND likeness > likely_above AS is_likely
+FROM case_ids JOIN stored_outcomes USING (outcome_id) JOIN all_calls USING (call_id), settings;
 
 -- Controls and the reading sample: by hash against the rate, topped up by the next lowest hashes. The judge's
 -- passes and fails are sampled apart from those of the rules.
@@ -57,7 +58,7 @@ UNION SELECT case_no FROM case_facts, settings WHERE pool IN (2, 3) AND draw < c
 -- from place 1 on, has the rest.
 CREATE TABLE places AS
 WITH reasons AS (
-    SELECT case_no, item_no, third_draw, CASE
+    SELECT case_no, item_no, third_draw, is_likely, CASE
         WHEN pool < 2 OR pool = 2 AND draw < reworded_rate THEN ['hallucination', 'needs-review', 'reworded'][pool + 1]
         WHEN case_no IN (SELECT case_no FROM drawn) THEN if(pool = 4, 'reading', 'control')
         WHEN pool IN (2, 3) AND rule IN (SELECT rule FROM queued_rules) THEN 'rule-queued'
@@ -68,7 +69,7 @@ WITH reasons AS (
     SELECT *, coalesce(pace, 0) * if(reason = 'control', (
         SELECT greatest(1, count_if(reason IS NULL OR reason = 'control') / count_if(reason = 'control')) FROM reasons
     ), 1) AS own_pace
-    FROM reasons LEFT JOIN paces USING (reason)
+    FROM reasons LEFT JOIN (SELECT reason AS paced_as, pace FROM paces) ON paced_as = if(is_likely, 'reworded', reason)
 ), drawn_items AS (
     SELECT item_no, item_pace, ('0x' || md5(seed || ':' || item)[1:13])::BIGINT / 2 ** 52 AS item_draw
     FROM (SELECT item_no, max(own_pace) AS item_pace FROM paced GROUP BY item_no) JOIN listed_items USING (item_no), settings
@@ -85,7 +86,7 @@ WITH questions AS (
     FROM case_facts GROUP BY question
 ), hinted AS (
     SELECT case_no, first_case, rule, heading AS field, task,
-        CASE WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (pool = 2)::INT
+        CASE WHEN is_likely THEN 6 WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (pool = 2)::INT
             ELSE 3 + (pool = 0)::INT END AS side,
         if(len(models) <= 4, models, []) AS authors,
         round(likeness * 8) / 4 AS likeness,

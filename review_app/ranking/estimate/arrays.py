@@ -24,6 +24,8 @@ class Stratum(IntEnum):
     WRONG = 3
     FLAGGED = 4
     DISPUTED = 5
+    LIKELY = 6
+    """The scorer has not decided, though the reply has the reference."""
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ _PRIORS = {
     Stratum.VERBATIM: _Prior(4.0, 1.5, 0.35),
     Stratum.REWORDED: _Prior(4.2, 1.3, 0.35),
     Stratum.UNDECIDED: _Prior(0.0, 1.4, 0.5, likeness_slope=2.0),
+    Stratum.LIKELY: _Prior(3.0, 1.6, 0.35),
     Stratum.WRONG: _Prior(-3.8, 1.5, 0.35),
     Stratum.FLAGGED: _Prior(-2.5, 1.5, 0.35),
     Stratum.DISPUTED: _Prior(0.0, 1.5, 0.35),
