@@ -33,6 +33,12 @@ def asked_part(turns: list[Turn]) -> list[Turn]:
     return turns[: max((at + 1 for at, turn in enumerate(turns) if turn["role"] == "user"), default=0)]
 
 
+def up_to_reply(turns: list[Turn]) -> list[Turn]:
+    """Return a conversation without what the user said after the assistant's last turn, such as "Thanks"."""
+    kept = turns[: max((at + 1 for at, turn in enumerate(turns) if turn["role"] != "user"), default=0)]
+    return kept if asked_part(kept) and kept[-1]["role"] == "assistant" else turns
+
+
 def conversation_attributes(turns: list[Turn]) -> Row:
     """Return the question and the messages of the item that a conversation is about."""
     if not (asked := asked_part(turns)):

@@ -200,3 +200,13 @@ def test_an_inspect_agent_keeps_its_steps(bench):
 def test_a_reply_that_only_looks_like_a_conversation_stays_as_it_is(bench, reply):
     bench.add({"ash": [reply]}, ["1"])
     assert [(row["reply"], row["error"]) for row in bench.desk.export("answers")] == [(reply, None)]
+
+
+def test_the_reply_is_the_assistants_last_turn_and_a_conversation_without_one_has_failed(bench):
+    thanked = [*TURNS, {"role": "agent", "content": "Patch it."}, {"role": "user", "content": "Thanks!"}]
+    added = bench.desk.add(bench.file([{"messages": thanked}, {"messages": TURNS[:1]}]), model="ash")
+    assert [(row["reply"], bool(row["error"])) for row in bench.desk.export("answers")] == [
+        ("Patch it.", False),
+        ("", True),
+    ]
+    assert stored(bench, "messages") == [TURNS, None] and "left out" in " ".join(added.files[0].notes)

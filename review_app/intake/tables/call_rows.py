@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from review_app.intake.collector import Call, as_json
-from review_app.intake.conversations import asked_part, split_reply, turns_in
+from review_app.intake.conversations import asked_part, split_reply, turns_in, up_to_reply
 from review_app.intake.files.json_text import NumberText, as_rows, as_text
 from review_app.intake.tables.cells import (
     SHEET_ERRORS,
@@ -99,6 +99,8 @@ class CallColumns:
         asked = turns_in(row.get(self._conversation)) if self._conversation else []
         given = turns_in(row.get(self._columns["transcript"])) if "transcript" in self._columns else []
         said = turns_in(reply)
+        if self._columns["reply"] == self._conversation:
+            said = asked = up_to_reply(said)
         # A reply that only looks like messages, such as an extracted chat, stays as it is.
         if said and (said[-1]["role"] == "assistant" or self._columns["reply"] == self._conversation):
             turns, reply = split_reply(said if asked_part(said) else asked + said)

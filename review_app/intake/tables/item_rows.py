@@ -7,7 +7,7 @@ from typing import Any
 
 from review_app.errors import Remedy
 from review_app.intake.ambiguous_references import SettingNeeded
-from review_app.intake.conversations import conversation_attributes, turns_in
+from review_app.intake.conversations import conversation_attributes, turns_in, up_to_reply
 from review_app.intake.files.attachments import embedded
 from review_app.intake.files.json_text import (
     NumberText,
@@ -96,6 +96,9 @@ class ItemColumns:
                         attributes["question"], value, attributes.get("reference")
                     )
             elif role in ("question", "messages") and (turns := turns_in(value)):
+                if header == self._table.columns.get("reply") and (kept := up_to_reply(turns)) != turns:
+                    self._table.note("What the user said after the assistant's last turn was left out.")
+                    turns = kept
                 attributes = conversation_attributes(turns) | attributes
             elif role == "messages":
                 if as_text(value).strip() not in ("", "[]"):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from review_app.intake.conversations import split_reply, turns_in
+from review_app.intake.conversations import split_reply, turns_in, up_to_reply
 from review_app.intake.files.json_text import as_text
 from review_app.intake.tables.cells import clean_name, folded
 from review_app.intake.tables.columns import (
@@ -129,7 +129,7 @@ def _require_reply(table: Table) -> None:
 
 
 def _ends_in_a_reply(conversation: object) -> bool:
-    return split_reply(turns_in(conversation))[1] is not None
+    return split_reply(up_to_reply(turns_in(conversation)))[1] is not None
 
 
 def _consider_as_reference(table: Table) -> None:
