@@ -10,11 +10,10 @@ from review_app.rows import Row
 from scoring.item import ToolCall, Turn
 
 _ROLES = {
-    **{role: role for role in ("system", "user", "assistant", "tool")},
-    "developer": "system",
-    "human": "user",
-    "function": "tool",
-    **dict.fromkeys(("ai", "gpt", "model", "bot"), "assistant"),
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("user", "human", "customer"), "user"),
+    **dict.fromkeys(("assistant", "ai", "gpt", "model", "bot", "chatbot", "agent"), "assistant"),
+    **dict.fromkeys(("tool", "function", "ipython", "observation"), "tool"),
 }
 
 
