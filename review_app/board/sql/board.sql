@@ -36,7 +36,8 @@ SELECT (row_number() OVER (ORDER BY "case") - 1)::INTEGER AS case_no, * EXCLUDE 
 FROM grouped;
 
 -- Cases that answer the same thing share a `question`: one field of an item, or all the figures about it.
--- An undecided case `is_likely` where the reply has the reference, among words that the scorer has not read.
+-- An undecided case `is_likely` where the reply has the reference, among words that the scorer has not read. It is
+-- served and estimated as a reworded one is.
 CREATE TABLE case_facts AS
 SELECT case_no, pool, draw, third_draw, models, item_no, task, heading, machine, rule, likeness,
     hash(item_no, reference_field, asks) AS question, pool = 1 AND asks = 'answer' AND likeness > likely_above AS is_likely
@@ -86,7 +87,7 @@ WITH questions AS (
     FROM case_facts GROUP BY question
 ), hinted AS (
     SELECT case_no, first_case, rule, heading AS field, task,
-        CASE WHEN is_likely THEN 6 WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (pool = 2)::INT
+        CASE WHEN is_likely THEN 1 WHEN machine = 'needs-review' THEN 2 WHEN machine = 'correct' THEN (pool = 2)::INT
             ELSE 3 + (pool = 0)::INT END AS side,
         if(len(models) <= 4, models, []) AS authors,
         round(likeness * 8) / 4 AS likeness,

@@ -20,12 +20,11 @@ class Stratum(IntEnum):
 
     VERBATIM = 0
     REWORDED = 1
+    """This includes the undecided replies that have the reference among other words."""
     UNDECIDED = 2
     WRONG = 3
     FLAGGED = 4
     DISPUTED = 5
-    LIKELY = 6
-    """The scorer has not decided, though the reply has the reference."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Two effects that the regression lacks are modelled here: an outlying model, and clustered verdicts."""
 
-from collections.abc import Sequence
 from math import lgamma
 
 import numpy as np
@@ -77,12 +76,6 @@ def intraclass_correlation(cluster: Codes, accepted: Mask, chances: Floats) -> f
     return min(max(correlation, 0), _MOST_CORRELATION)
 
 
-def verdict_weights(clusterings: Sequence[tuple[Codes, float]], judged: Mask) -> Floats:
-    """Return each verdict's weight, which is one over its design effect, or 0 for no verdict.
-
-    Each clustering has a code for each case, and the correlation of two verdicts that have the same code.
-    """
-    excess = sum(
-        np.maximum(np.bincount(codes, judged)[codes] - 1, 0) * within for codes, within in clusterings
-    )
-    return np.asarray(judged / (1 + excess))
+def verdict_weights(cluster: Codes, correlation: float) -> Floats:
+    """Return each verdict's weight, which is one over the design effect of its cluster."""
+    return np.asarray(1 / (1 + (np.bincount(cluster)[cluster] - 1) * correlation))

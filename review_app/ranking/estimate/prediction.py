@@ -7,7 +7,7 @@ import numpy as np
 
 from review_app.ranking.estimate.arrays import Cases, CaseShares, Codes, Floats, Mask, Patterns, Stratum
 from review_app.ranking.estimate.effects import OutlierMixture, intraclass_correlation, verdict_weights
-from review_app.ranking.estimate.regression import fisher_information, fit, form_cells, logistic
+from review_app.ranking.estimate.regression import Sample, fit, form_cells, logistic
 
 _MOST_DRAWS, _FEWEST_DRAWS = 2_000, 400
 _CELL_DRAWS = 1_200_000
@@ -54,15 +54,17 @@ class StratumModel:
         used = np.count_nonzero(advice[observed], axis=0) >= _FEWEST_ADVISED
         self.cells = cells = form_cells(stratum, patterns, cases.pattern[members], advice[:, used])
         trials, successes = self._count(observed), self._count(observed & accepted)
-        self.posterior = fit(cells, trials, successes)
+        self._question, self._reply = cases.question[members], cases.reply[members]
+        # A first fit, as if the verdicts were independent, shows how much they go together.
+        self._correlations: tuple[float, ...] = 0.0, 0.0
+        self.posterior = fit(cells, self._sample(observed), accepted[observed])
         fitted = self.posterior.chances[cells.of_case[observed]]
-        self._clusterings = [
-            (codes, intraclass_correlation(codes[observed], accepted[observed], fitted))
-            for codes in (cases.question[members], cases.reply[members])
-        ]
-        weights = verdict_weights(self._clusterings, observed)
-        if weights[observed].min(initial=1) < 1:
-            self.posterior = fit(cells, self._count(weights), self._count(weights * accepted))
+        self._correlations = tuple(
+            intraclass_correlation(codes[observed], accepted[observed], fitted)
+            for codes in (self._question, self._reply)
+        )
+        if any(np.bincount(codes[observed]).max(initial=0) > 1 for codes in (self._question, self._reply)):
+            self.posterior = fit(cells, self._sample(observed), accepted[observed])
         self._known = self._sum(observed & accepted)
         self._unsampled = self._groups(~observed)
         self._unsampled_totals = self._unsampled.totals(len(cells))
@@ -103,9 +105,8 @@ class StratumModel:
     def variance_after(self, coming: Mask, contrasts: Floats) -> Floats:
         """Return the variance that each contrast of series should have once the `coming` cases are judged."""
         design, left = self.cells.design, self._groups(~self._decided & ~coming)
-        weights = verdict_weights(self._clusterings, coming & ~self._decided)
-        variances = self.posterior.variances
-        gain = fisher_information(design, self._count(weights) * variances)
+        sample, variances = self._sample(coming & ~self._decided), self.posterior.variances
+        gain = sample.information(design[sample.cells], variances[sample.cells])
         slopes = design.T @ (variances[:, None] * (left.totals(len(design)) @ contrasts.T))
         of_rates = (slopes * np.linalg.solve(self.posterior.precision + gain, slopes)).sum(axis=0)
         of_cases = (left.size * variances[left.cell]) @ (left.shares @ contrasts.T) ** 2
@@ -141,6 +142,11 @@ class StratumModel:
         )
         # The symmetric root does not depend on the signs that the eigenvectors happen to get.
         return np.asarray((vectors * np.sqrt(np.where(values > 1e-12 * values[-1], values, 0))) @ vectors.T)
+
+    def _sample(self, chosen: Mask) -> Sample:
+        within_question, within_reply = self._correlations
+        weights = verdict_weights(self._reply[chosen], within_reply)
+        return Sample(self.cells.of_case[chosen], self._question[chosen], weights, within_question)
 
     def _count(self, weights: Mask | Floats) -> Floats:
         return np.asarray(np.bincount(self.cells.of_case, weights, len(self.cells)), float)

@@ -25,7 +25,6 @@ _PRIORS = {
     Stratum.VERBATIM: _Prior(4.0, 1.5, 0.35),
     Stratum.REWORDED: _Prior(4.2, 1.3, 0.35),
     Stratum.UNDECIDED: _Prior(0.0, 1.4, 0.5, likeness_slope=2.0),
-    Stratum.LIKELY: _Prior(3.0, 1.6, 0.35),
     Stratum.WRONG: _Prior(-3.8, 1.5, 0.35),
     Stratum.FLAGGED: _Prior(-2.5, 1.5, 0.35),
     Stratum.DISPUTED: _Prior(0.0, 1.5, 0.35),
@@ -45,6 +44,8 @@ class Cells:
     """The design matrix has a row for each cell and a column for each coefficient."""
     prior_mean: Floats
     prior_sd: Floats
+    family: Codes
+    """Coefficients of one kind, such as the models' effects, have one code and a spread that is learnt."""
     own: Mask
     """It has a row for each cell and a column for each model, and is true if only that model is in it."""
 
@@ -65,7 +66,7 @@ def form_cells(
         # Centring keeps a slope that the sample cannot pin down from moving the stratum's average.
         return np.asarray(measure - np.average(measure, axis=0, weights=sizes))
 
-    columns, means, sds = [], [], []
+    columns, means, sds, families = [], [], [], []
     for block, mean, sd in (
         (np.ones((len(keys), 1)), prior.mean, prior.sd),
         (_levels(patterns.rule[pattern], sizes), 0, _RULE_SD),
@@ -81,11 +82,13 @@ def form_cells(
         columns.append(used)
         means += [mean] * used.shape[1]
         sds += [sd] * used.shape[1]
+        families += [len(columns)] * used.shape[1]
     return Cells(
         of_case,
         np.hstack(columns),
         np.array(means, float),
         np.array(sds, float),
+        np.array(families, int),
         patterns.authors[pattern] == 1,
     )
 
@@ -105,11 +108,13 @@ def _levels(codes: Codes, sizes: Codes) -> Floats:
 
 # The priors are Student's t, since most effects are small, and one model's harness fault can be huge.
 _PRIOR_DEGREES = 4
+_SPREAD_DEGREES = 4
+"""The spread that a family of effects is given beforehand counts for as much as this many of its members."""
 _MOST_STEPS = 80
 _LONGEST_STEP = 1.5
 _CONVERGED = 2e-3
 # The approximation is known to understate the spread, and the regression is never the whole truth.
-_SD_INFLATION = 1.07
+_SD_INFLATION = 1.15
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(12)
 
 
@@ -136,31 +141,69 @@ def logistic(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
-def fisher_information(design: Floats, weights: Floats) -> Floats:
-    """Return the information matrix. A row's weight is its number of verdicts times the variance of one."""
-    used = design[weights > 0]
-    return np.asarray((used.T * weights[weights > 0]) @ used)
+class Sample:
+    """Some cases with verdicts, of which those on one question are correlated.
+
+    As in generalised estimating equations, that correlation makes them worth less for the overall rate, and
+    more for the differences between the models that answered the question.
+
+    Args:
+        cell: The cell of each case.
+        question: The code of each case's question.
+        weight: What each verdict is worth for other reasons, from 0 to 1.
+        correlation: The correlation of two verdicts on one question.
+    """
+
+    def __init__(self, cell: Codes, question: Codes, weight: Floats, correlation: float) -> None:
+        self._order = np.argsort(question, kind="stable")
+        self.cells, self._cell = np.unique(cell[self._order], return_inverse=True)
+        _, self._starts, self._sizes = np.unique(question[self._order], return_index=True, return_counts=True)
+        self._root_weight, self._correlation = np.sqrt(weight[self._order]), correlation
+
+    def information(self, design: Floats, variances: Floats) -> Floats:
+        """Return the information matrix. The arguments have a row for each of `cells`."""
+        rows = self._standardised(design, variances)
+        return np.asarray(rows.T @ self._decorrelated(rows))
+
+    def score(self, design: Floats, chances: Floats, variances: Floats, accepted: Mask) -> Floats:
+        """Return the gradient of the log likelihood, given whether people `accepted` each case."""
+        roots = np.sqrt(variances)
+        residuals = self._root_weight * (accepted[self._order] - chances[self._cell]) / roots[self._cell]
+        weighted = self._root_weight * self._decorrelated(residuals[:, None])[:, 0]
+        return np.asarray(design.T @ (roots * np.bincount(self._cell, weighted, len(design))))
+
+    def _standardised(self, design: Floats, variances: Floats) -> Floats:
+        return np.asarray((design * np.sqrt(variances)[:, None])[self._cell] * self._root_weight[:, None])
+
+    def _decorrelated(self, rows: Floats) -> Floats:
+        """Return the rows, one for each case, multiplied by the inverse of the correlation matrix."""
+        if not len(rows):
+            return rows
+        shared = self._correlation / (1 + (self._sizes - 1) * self._correlation)
+        sums = np.add.reduceat(rows, self._starts) * shared[:, None]
+        return np.asarray((rows - np.repeat(sums, self._sizes, axis=0)) / (1 - self._correlation))
 
 
-def fit(cells: Cells, trials: Floats, successes: Floats) -> Posterior:
-    """Return the posterior, given the number of verdicts (`trials`) and of acceptances in each cell."""
-    design, successes, trials = cells.design[trials > 0], successes[trials > 0], trials[trials > 0]
+def fit(cells: Cells, sample: Sample, accepted: Mask) -> Posterior:
+    """Return the posterior, given whether people accepted each case of the sample."""
+    design, family = cells.design[sample.cells], cells.family
     mean, prior_variance = cells.prior_mean.copy(), cells.prior_sd**2
     covariance: Floats = np.zeros((len(mean), len(mean)))
-    weights = None
+    variances = None
     for _ in range(_MOST_STEPS):
-        accepted, variance = _moments(design, mean, covariance)
+        chances, now = _moments(design, mean, covariance)
         # The update is damped, since the mean and the covariance would otherwise oscillate.
-        weights = trials * variance if weights is None else (weights + trials * variance) / 2
-        precision = fisher_information(design, weights) + np.diag(1 / prior_variance)
+        variances = now.clip(min=1e-9) if variances is None else (variances + now) / 2
+        precision = sample.information(design, variances) + np.diag(1 / prior_variance)
         covariance = np.linalg.inv(precision).astype(float)
-        step = covariance @ (
-            design.T @ (successes - trials * accepted) - (mean - cells.prior_mean) / prior_variance
-        )
+        pull = (mean - cells.prior_mean) / prior_variance
+        step = covariance @ (sample.score(design, chances, variances, accepted) - pull)
         longest = np.abs(design @ step).max(initial=0)
         mean += step / max(1, longest / _LONGEST_STEP)
         second_moment = (mean - cells.prior_mean) ** 2 + np.diag(covariance)
-        prior_variance = (_PRIOR_DEGREES * cells.prior_sd**2 + second_moment) / (_PRIOR_DEGREES + 1)
+        seen, members = np.bincount(family, second_moment)[family], np.bincount(family)[family]
+        spread = (_SPREAD_DEGREES * cells.prior_sd**2 + seen) / (_SPREAD_DEGREES + members)
+        prior_variance = (_PRIOR_DEGREES * spread + second_moment) / (_PRIOR_DEGREES + 1)
         if longest < _CONVERGED:
             break
     return Posterior(mean, precision, *_moments(cells.design, mean, covariance))
