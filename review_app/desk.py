@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
     from review_app.ledger.payloads import Payload
     from review_app.ranking.answers import AnswerFilter, AnswerPage, Comparison
     from review_app.ranking.caveats import Blocker
+    from review_app.ranking.classes import Classes
     from review_app.ranking.diff import Diff
     from review_app.ranking.health import Health
+    from review_app.ranking.planning import Plan
     from review_app.ranking.results import Ranking
     from review_app.ranking.scores import VersionScore
     from review_app.ranking.settings_effect import SettingsEffect
@@ -402,11 +405,39 @@ class Desk:
 
     # Results
 
-    def rank(self) -> Ranking:
-        """Return the models in order, with their scores, their estimates and any warnings."""
-        from review_app.ranking.order import rank
+    def rank(self, *, where: Mapping[str, str] | None = None) -> Ranking:
+        """Return the models in order, with their scores, their estimates and any warnings.
 
-        return rank(self._now).model_copy(deep=True)
+        With `where`, such as `{"customer": "north"}`, only the items that have those values count.
+        """
+        from review_app.ranking.order import rank
+        from review_app.ranking.slices import rank_slice
+
+        return rank_slice(self._live, where) if where else rank(self._now).model_copy(deep=True)
+
+    def plan(self, **goal: float | None) -> Plan:
+        """Return what more review would buy. The `goal` is one of `verdicts`, `minutes` and `within`."""
+        from review_app.ranking.planning import Goal, plan
+
+        return plan(self._now, Goal(**goal))
+
+    def slices(self) -> dict[str, list[str]]:
+        """Return the values of each column of the items that has a few, as `rank` takes them in `where`."""
+        from review_app.ranking.slices import slices
+
+        return deepcopy(slices(self._now))
+
+    def label_fields(self) -> list[str]:
+        """Return the fields whose answer is one of a closed set of labels."""
+        from review_app.ranking.classes import label_fields
+
+        return sorted(label_fields(self._now))
+
+    def classes(self, field: str | None = None) -> Classes:
+        """Return each model's confusion matrix, precision and recall on a label field, or on the only one."""
+        from review_app.ranking.classes import classes
+
+        return classes(self._now, field)
 
     def diff(self, a: str, b: str, *, max_drop: float | None = None) -> Diff:
         """List what broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION.

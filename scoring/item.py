@@ -68,6 +68,8 @@ class Item(BaseModel):
     """Each has an `id` and a `text`, and may have `weight` and `critical`. See `criteria_in`."""
     messages: list[Turn] | None = None
     """The conversation up to the user's last turn, which is the question."""
+    columns: dict[str, str] | None = None
+    """The owner's further columns, by which the results can be sliced."""
 
     @field_validator("criteria", mode="before")
     @classmethod

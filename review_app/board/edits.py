@@ -137,7 +137,7 @@ def _recorded(row: Row) -> Row:
     return {
         name: _digest(as_text(value)) if name in ("context", "messages") else value
         for name, value in row.items()
-        if name != "id"
+        if name not in ("id", "columns")
     }
 
 

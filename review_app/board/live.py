@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 from review_app.board.build import load_board
@@ -73,6 +74,14 @@ class LiveBenchmark:
         reopened = (case for kept in payloads if isinstance(kept, ReferenceKept) for case in kept.reopens)
         with self.lock:
             return Snapshot(grid, board, self._history.reopening(reopened), decisions).advanced()
+
+    def snapshot_without(self, items: Iterable[str], grid: Grid) -> Snapshot:
+        """Return the benchmark under these settings, as if these items were dropped. Nothing is stored."""
+        decisions = self.snapshot().decisions
+        decisions = replace(decisions, dropped=decisions.dropped | dict.fromkeys(items, ""))
+        board = load_board(self.paths, grid, decisions, self.progress)
+        with self.lock:
+            return Snapshot(grid, board, self._history, decisions).advanced()
 
     def history(self) -> History:
         """Return what the ledger says now, without reading or sorting any run."""

@@ -30,10 +30,11 @@ from review_app.errors import ArbiterError
 
 SECTIONS = {
     "Start": [serving.demo, runs.init, runs.add, calling.run, serving.serve, runs.status],
-    "Review": [review.queue, review.judge, review.disputes, calling.advise],
+    "Review": [results.plan, review.queue, review.judge, review.disputes, calling.advise],
     "Results": [
         results.rank,
         results.diff,
+        results.classes,
         results.health,
         results.queue_rule,
         references.keys,

@@ -77,19 +77,22 @@ def format_option(*formats: str) -> Command:
     )
 
 
-def columns_option(flag: str, name: str, help: str) -> Command:
-    """Return a repeatable option of ROLE=HEADER pairs, which reach the command as the dictionary `name`."""
+def columns_option(
+    flag: str, name: str, help: str, form: str = "ROLE=HEADER", example: str = "reference=gold"
+) -> Command:
+    """Return a repeatable option of pairs, which reach the command as the dictionary `name`."""
 
     def parse(_context: object, _option: object, pairs: tuple[str, ...]) -> dict[str, str]:
         headers: dict[str, str] = {}
         for pair in pairs:
             role, _, header = map(str.strip, pair.partition("="))
             if not header or role in headers:
-                raise BadInput(f"{flag} {pair}: give each role once, as ROLE=HEADER, such as reference=gold.")
+                part = form.partition("=")[0].lower()
+                raise BadInput(f"{flag} {pair}: give each {part} once, as {form}, such as {example}.")
             headers[role] = header
         return headers
 
-    return click.option(flag, name, multiple=True, metavar="ROLE=HEADER", callback=parse, help=help)
+    return click.option(flag, name, multiple=True, metavar=form, callback=parse, help=help)
 
 
 def suggest(command: str) -> str:

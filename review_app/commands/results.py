@@ -6,12 +6,20 @@ from pathlib import Path
 
 import click
 
-from review_app.commands.options import author_option, format_option, output_option, suggest, with_desk
+from review_app.commands.options import (
+    author_option,
+    columns_option,
+    format_option,
+    output_option,
+    suggest,
+    with_desk,
+)
 from review_app.commands.output import emit, emit_json, emit_lines, emit_table, say, warn
 from review_app.desk import Desk
 from review_app.errors import CannotTell, Refused
 from review_app.reports import diff_text
 from review_app.reports.listings import (
+    CLASSES,
     HARNESS_GAPS,
     SIDE_BY_SIDE,
     adviser_criteria_table,
@@ -20,7 +28,7 @@ from review_app.reports.listings import (
 )
 from review_app.reports.ranking_tables import WRITERS, criteria_table, footnotes, ranking_table, review_notes
 from review_app.reports.tables import Table
-from review_app.wording import count
+from review_app.wording import count, percent
 
 
 class _NoPandas:
@@ -47,10 +55,17 @@ def _keep_pyarrow_from_loading_pandas() -> None:
 
 
 @click.command()
+@columns_option(
+    "--where",
+    "where",
+    "Only the items with this value in a further column. Repeatable.",
+    "COLUMN=VALUE",
+    "task=sums",
+)
 @format_option("table", *WRITERS)
 @output_option
 @with_desk
-def rank(desk: Desk, format: str, output: Path | None) -> None:
+def rank(desk: Desk, where: dict[str, str], format: str, output: Path | None) -> None:
     """Print the ranking.
 
     \b
@@ -58,7 +73,7 @@ def rank(desk: Desk, format: str, output: Path | None) -> None:
       arbiter rank -o ranking.csv
     """
     _keep_pyarrow_from_loading_pandas()
-    ranking = desk.rank()
+    ranking = desk.rank(where=where)
     if format != "table":
         emit([WRITERS[format](ranking)], output, format)
     elif ranking.models:
@@ -69,6 +84,52 @@ def rank(desk: Desk, format: str, output: Path | None) -> None:
         emit_lines("", *footnotes(ranking))
     say(*review_notes(ranking))
     warn(ranking.warnings + ranking.blocked)
+
+
+@click.command()
+@click.option("--verdicts", type=int, metavar="N", help="What this many more verdicts would buy.")
+@click.option("--minutes", type=float, metavar="M", help="What this much more review would buy.")
+@click.option(
+    "--within", type=float, metavar="SHARE", help="What it takes to know each score to this, such as 0.03."
+)
+@format_option("table", "json")
+@with_desk
+def plan(desk: Desk, format: str, **goal: float | None) -> None:
+    """Say what more review would buy, or what a precision would cost.
+
+    With no option, it plans for the whole queue.
+
+    \b
+    Example:
+      arbiter plan --minutes 120
+    """
+    planned = desk.plan(**goal)
+    if format == "json":
+        return emit_json(planned)
+    return emit_lines(*planned.sentences)
+
+
+@click.command()
+@click.option("--field", help="The label field, where there are several.")
+@format_option("table", "json")
+@with_desk
+def classes(desk: Desk, field: str | None, format: str) -> None:
+    """Print precision, recall and F1 for each label of a classification.
+
+    The JSON also has each model's confusion matrix.
+
+    \b
+    Example:
+      arbiter classes --format json
+    """
+    report = desk.classes(field)
+    if format == "json":
+        return emit_json(report)
+    for model in report.models:
+        undecided = f"{model.undecided:,.0f} undecided and not counted"
+        emit_lines(f"{model.model}: macro F1 {percent(model.macro_f1)}, with {undecided}.")
+        emit_table(Table(CLASSES, model.classes))
+    return None
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Source
 from review_app.intake.item_identity import ItemBook, KnownItems, differences, new_item
 from review_app.intake.records import FileReading, Reading, ReadItem
@@ -23,6 +24,7 @@ from review_app.rows import Row
 from review_app.wording import did_you_mean
 
 ITEM_OPTION = "--item-column"
+_LONGEST_KEPT = 100
 
 
 def items_in(source: Source) -> list[ReadItem]:
@@ -79,6 +81,8 @@ class _ItemReader(TableReader):
         table, source, header = self.table, self.table.source, self.table.columns.get("id")
         table.require_cells(row, self._items.headers)
         attributes = self._items.read(row)
+        if attributes.keys() - {"criteria"} and (further := self._further_columns(row)):
+            attributes["columns"] = further
         if (
             self._has_row_for_each_criterion
             and attributes.keys() == {"criteria"}
@@ -110,6 +114,18 @@ class _ItemReader(TableReader):
         else:
             table.note(f"Row {source.row} describes no item, and was passed over.")
 
+    def _further_columns(self, row: Row) -> dict[str, str]:
+        """Return the row's short cells that have no role. `items.jsonl` keeps them under `columns`."""
+        cells = {header: cell for header, cell in row.items() if header not in self.used}
+        if isinstance(cells.get("columns"), dict):
+            cells = cells.pop("columns") | cells
+        texts = (
+            (header, as_text(cell).strip())
+            for header, cell in cells.items()
+            if not isinstance(cell, dict | list)
+        )
+        return {header: text for header, text in texts if 0 < len(text) <= _LONGEST_KEPT}
+
     def read(self) -> None:
         """Read every row, and write the notes on how the columns were taken."""
         self.read_rows()
@@ -124,7 +140,7 @@ class _ItemReader(TableReader):
             table.note(f"A reference has the fields {listed(fields)}.")
         if "id" not in taken:
             table.note("There is no id column: an item is its question, context and reference together.")
-        unused = [header for header in table.headers if header not in self.used]
+        unused = [header for header in table.headers if header not in (*self.used, "columns")]
         for header in unused:
             if advice := did_you_mean(header, ITEM_NAMES.keys() - taken):
                 table.note(f"The column {header!r} is not used.{advice}")

@@ -46,6 +46,9 @@ class AnswerFilter(BaseModel, extra="forbid", frozen=True):
     final: str | None = None
     rule: str | None = None
     reason: str | None = None
+    reference: str | None = None
+    value: str | None = None
+    """This is the answer in the scorer's plain form, such as the label that it found."""
     text: str | None = None
     """This text is in the item's id or question, or in the reply, in upper or lower case."""
     flagged: bool = False

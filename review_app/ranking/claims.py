@@ -12,7 +12,7 @@ from review_app.ranking.placing import tier
 from review_app.ranking.results import ModelRank, TaskSize
 from review_app.wording import count
 
-_FEWEST_SAMPLED = 5
+FEWEST_SAMPLED = 5
 """Each model needs this many sampled verdicts among its answers sorted correct, and as many among wrong."""
 _MOST_NAMED = 4
 # This is stricter than the 95% that is claimed, since people look at the ranking again and again.
@@ -26,7 +26,7 @@ def scorer_check(snapshot: Snapshot, cases: Cases | None) -> tuple[bool, str]:
     if cases is None or not snapshot.judged_cases:
         return False, "The scorer is not checked yet: no case has a verdict."
     sampled = pa.table({"case_no": np.flatnonzero(cases.sampled & ~np.isnan(cases.truth))})
-    terms = {"fewest": _FEWEST_SAMPLED, "reworded_sampled": snapshot.grid.review.reworded_rate < 1}
+    terms = {"fewest": FEWEST_SAMPLED, "reworded_sampled": snapshot.grid.review.reworded_rate < 1}
     lacking = [row["model"] for row in snapshot.rows("health.unsampled", sampled=sampled, **terms)]
     if lacking:
         named = ", ".join(lacking) if len(lacking) <= _MOST_NAMED else count(lacking, "model")

@@ -7,13 +7,14 @@ from review_app.board.snapshot import Snapshot, per_board, per_snapshot
 from review_app.errors import Message
 from review_app.ranking import caveats
 from review_app.ranking.caveats import HealthWarning, doubts
-from review_app.ranking.claims import scorer_check, settle
+from review_app.ranking.claims import FEWEST_SAMPLED, scorer_check, settle
 from review_app.ranking.criteria import criterion_gaps
 from review_app.ranking.estimate.scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
 from review_app.ranking.scores import chance_floor, model_figures, task_sizes
 
+_MOSTLY = 0.5
 REASONS = (
     "hallucination",
     "needs-review",
@@ -54,7 +55,10 @@ def findings(snapshot: Snapshot) -> Findings:
     )
     machine_ranks = {model.model: model.rank for model in alone}
     scored = [model for model in models if model.score is not None]
-    estimated = _estimate(snapshot, scored)
+    estimated = estimated_scores(snapshot) if scored and len(snapshot.board) else None
+    if estimated:
+        for model in scored:
+            _set_estimate(estimated, model)
     open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
     has_passages = snapshot.board.has_own_passages
     misled = (
@@ -67,7 +71,7 @@ def findings(snapshot: Snapshot) -> Findings:
     checked, check_sentence = scorer_check(snapshot, estimated.cases if estimated else None)
     to_settle = settle(snapshot, estimated, models, tasks) if estimated and checked else None
     if estimated:
-        _mark_ties(estimated, scored)
+        _mark_ties(estimated, [model for model in scored if not model.verdicts_needed])
     found, blockers = doubts(snapshot, models, tasks), list(caveats.blockers(snapshot, models, items))
     queue = [ReasonCount(**row) for row in snapshot.rows("scores.queue")]
     ranking = Ranking(
@@ -105,14 +109,18 @@ def findings(snapshot: Snapshot) -> Findings:
     return Findings(ranking, found, blockers)
 
 
-def _estimate(snapshot: Snapshot, scored: list[ModelRank]) -> EstimatedScores | None:
-    """Set the estimate of each model that has a score. The result is None if none has one."""
-    if not (scored and len(snapshot.board)):
-        return None
-    estimated = EstimatedScores(snapshot)
-    for model in scored:
+@per_snapshot
+def estimated_scores(snapshot: Snapshot) -> EstimatedScores:
+    """Return the estimate of a benchmark that has cases."""
+    return EstimatedScores(snapshot)
+
+
+def _set_estimate(estimated: EstimatedScores, model: ModelRank) -> None:
+    """Give the model its estimate, unless most of its score is undecided and people have hardly looked."""
+    if (model.score_max or 0) - (model.score or 0) > _MOSTLY:
+        model.verdicts_needed = estimated.verdicts_until_sampled(model.model, FEWEST_SAMPLED)
+    if not model.verdicts_needed:
         model.estimate, model.estimate_low, model.estimate_high = estimated.interval(model.model)
-    return estimated
 
 
 def placed_by_score(snapshot: Snapshot) -> list[ModelRank]:

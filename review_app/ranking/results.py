@@ -30,6 +30,8 @@ class ModelRank(BaseModel):
     estimate: float | None = None
     estimate_low: float | None = None
     estimate_high: float | None = None
+    verdicts_needed: int = 0
+    """It has no estimate until this many more cases of the queue are judged, and its rank says little."""
     settled: bool = False
     """Judging every answer would be unlikely to move the model from this place."""
     tied_with: list[str] = []
@@ -67,6 +69,11 @@ class ModelRank(BaseModel):
     def lacks_too_many(self, items: int) -> bool:
         """Return whether it has no reply to more than a tenth of the benchmark's `items`."""
         return self.failed_items * 10 > items
+
+    @property
+    def shown_rank(self) -> str:
+        """The rank as people read it. A model that lacks the verdicts for an estimate has none."""
+        return "–" if self.verdicts_needed else str(self.rank)
 
     @property
     def placing_score(self) -> float | None:
@@ -149,6 +156,8 @@ class Ranking(BaseModel):
     hallucinations_checked: bool = True
     """This is false where nothing could have been flagged, so that a rate of zero is no finding."""
     judged_cases: int = 0
+    where: dict[str, str] = {}
+    """If this is not empty, the ranking is on only the items that have these values."""
     sorter: str | None = None
     """This adviser has sorted what the scorer's rules could not."""
     criteria: list[CriterionGap] = []

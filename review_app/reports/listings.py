@@ -95,6 +95,14 @@ REVIEWERS = (
     Column("Agreement", "agreement", percent),
 )
 
+# Classes
+
+CLASSES = (
+    Column("Label", "label", text=True),
+    *(Column(title, title.lower(), percent) for title in ("Precision", "Recall", "F1")),
+    *(Column(title, title.lower(), "{:,.0f}".format) for title in ("Support", "Undecided")),
+)
+
 # The scorer and other graders
 
 MISSED_CASES = (

@@ -38,10 +38,15 @@ RANKED_BY = {
     "hallucination_rate": "hallucination rate",
 }
 
-_RANK = Column("Rank", "rank")
+_TOO_FEW = "not enough verdicts yet"
+_RANK = Column("Rank", "shown_rank")
 _ESTIMATE = Column(
     "Estimate (95%)",
-    lambda m: f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})",
+    lambda m: (
+        _TOO_FEW
+        if m.verdicts_needed
+        else f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})"
+    ),
     meaning="The score if people judged every answer, predicted from the verdicts so far.",
 )
 _SCORE = Column(
@@ -109,7 +114,11 @@ def lead_figure(ranking: Ranking) -> Column:
     if ranking.status == "final":
         return Column("Score", "score", percent, "The share of the answers that is right, after review.")
     meaning = f"{_ESTIMATE.meaning} A model with no open case is placed by its score."
-    return Column("Estimated score", "placing_score", percent, meaning)
+    return Column(
+        "Estimated score",
+        lambda m: _TOO_FEW if m.verdicts_needed else percent(m.placing_score),
+        meaning=meaning,
+    )
 
 
 def _hallucinated(ranking: Ranking) -> Column:
@@ -184,16 +193,20 @@ def footnotes(ranking: Ranking) -> list[str]:
 
 def status_line(ranking: Ranking) -> str:
     """Return a sentence on whether the ranking is final, and on what it is ranked by."""
+    values = " and ".join(f"{column} = {value}" for column, value in ranking.where.items())
+    scope = f", on the {count(ranking.items, 'item')} with {values}" * bool(values)
     if ranking.status == "final":
-        return f"Final: the queue is done. Ranked by {RANKED_BY[ranking.rank_by]}."
+        return f"Final: the queue is done. Ranked by {RANKED_BY[ranking.rank_by]}{scope}."
     figure = "estimate" if ranking.rank_by == "score" else RANKED_BY[ranking.rank_by]
     waiting = f", {ranking.awaiting_ruling:,} of them for a ruling" if ranking.awaiting_ruling else ""
-    return f"Provisional: {count(ranking.open_cases, 'case')} open{waiting}. Ranked by {figure}."
+    return f"Provisional: {count(ranking.open_cases, 'case')} open{waiting}. Ranked by {figure}{scope}."
 
 
 def settling_line(ranking: Ranking) -> str | None:
-    """Return a sentence on what more review could do to the order, or None for a single model."""
+    """Return a sentence on what more review could do, or None if there is nothing to say."""
     places = len(ranking.models)
+    if needed := max((model.verdicts_needed for model in ranking.models), default=0):
+        return f"After {count(needed, 'more verdict')} from the queue, every model has an estimate."
     if places < 2:
         return None
     if not ranking.checked:

@@ -20,3 +20,6 @@ SELECT DISTINCT model_version AS name FROM calls ORDER BY name;
 
 -- name: criterion
 SELECT DISTINCT field AS name FROM item_references WHERE is_criterion ORDER BY name;
+
+-- name: further_columns
+SELECT item, task, json ->> 'locale' AS locale, json ->> 'columns' AS "columns" FROM items;

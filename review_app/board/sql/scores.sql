@@ -82,3 +82,9 @@ FROM graded WHERE asks = 'answer' GROUP BY model;
 SELECT heading AS criterion, bool_and(penalty) AS is_penalty, model, count(DISTINCT item_no) AS items,
     avg((final = 'correct')::INT) AS sure, avg((final != 'wrong')::INT) AS possible
 FROM graded WHERE asks = 'criterion' AND heading = field GROUP BY heading, model ORDER BY heading, model;
+
+-- name: classes
+-- A reply that is right counts under the reference, and a wrong one under the label that the scorer found in it.
+SELECT model, reference ->> 0 AS label, final, if(machine = 'correct', NULL, value) AS said, fsum(1 / repeats) AS items
+FROM graded JOIN (SELECT case_no, reference FROM cases) USING (case_no)
+WHERE heading = $field AND reference ->> 0 IS NOT NULL GROUP BY ALL ORDER BY ALL;

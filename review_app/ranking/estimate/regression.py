@@ -155,33 +155,35 @@ class Sample:
     """
 
     def __init__(self, cell: Codes, question: Codes, weight: Floats, correlation: float) -> None:
-        self._order = np.argsort(question, kind="stable")
-        self.cells, self._cell = np.unique(cell[self._order], return_inverse=True)
-        _, self._starts, self._sizes = np.unique(question[self._order], return_index=True, return_counts=True)
-        self._root_weight, self._correlation = np.sqrt(weight[self._order]), correlation
+        self.cells, self._cell = np.unique(cell, return_inverse=True)
+        self._root_weight, self._correlation = np.sqrt(weight), correlation
+        _, self._question, sizes = np.unique(question, return_inverse=True, return_counts=True)
+        # The inverse of the correlation matrix takes this share of a question's sum off each of its cases.
+        self._shared = correlation / (1 + (sizes - 1) * correlation)
+        self._is_alone = sizes[self._question] == 1
+        order = np.argsort(self._question, kind="stable")
+        self._clustered = order[~self._is_alone[order]]
+        self._starts = np.flatnonzero(np.diff(self._question[self._clustered], prepend=-1))
 
     def information(self, design: Floats, variances: Floats) -> Floats:
         """Return the information matrix. The arguments have a row for each of `cells`."""
-        rows = self._standardised(design, variances)
-        return np.asarray(rows.T @ self._decorrelated(rows))
+        rows, own = design * np.sqrt(variances)[:, None], self._root_weight**2
+        weights = np.bincount(self._cell, own * (1 - self._correlation * self._is_alone), len(design))
+        information = (rows.T * weights) @ rows
+        if len(clustered := self._clustered):
+            gathered = rows[self._cell[clustered]]
+            gathered *= self._root_weight[clustered, None]
+            sums = np.add.reduceat(gathered, self._starts)
+            information -= (sums.T * self._shared[self._question[clustered[self._starts]]]) @ sums
+        return np.asarray(information / (1 - self._correlation))
 
     def score(self, design: Floats, chances: Floats, variances: Floats, accepted: Mask) -> Floats:
         """Return the gradient of the log likelihood, given whether people `accepted` each case."""
         roots = np.sqrt(variances)
-        residuals = self._root_weight * (accepted[self._order] - chances[self._cell]) / roots[self._cell]
-        weighted = self._root_weight * self._decorrelated(residuals[:, None])[:, 0]
-        return np.asarray(design.T @ (roots * np.bincount(self._cell, weighted, len(design))))
-
-    def _standardised(self, design: Floats, variances: Floats) -> Floats:
-        return np.asarray((design * np.sqrt(variances)[:, None])[self._cell] * self._root_weight[:, None])
-
-    def _decorrelated(self, rows: Floats) -> Floats:
-        """Return the rows, one for each case, multiplied by the inverse of the correlation matrix."""
-        if not len(rows):
-            return rows
-        shared = self._correlation / (1 + (self._sizes - 1) * self._correlation)
-        sums = np.add.reduceat(rows, self._starts) * shared[:, None]
-        return np.asarray((rows - np.repeat(sums, self._sizes, axis=0)) / (1 - self._correlation))
+        residuals = self._root_weight * (accepted - chances[self._cell]) / roots[self._cell]
+        residuals -= (self._shared * np.bincount(self._question, residuals))[self._question]
+        by_cell = np.bincount(self._cell, self._root_weight * residuals, len(design))
+        return np.asarray(design.T @ (roots * by_cell) / (1 - self._correlation))
 
 
 def fit(cells: Cells, sample: Sample, accepted: Mask) -> Posterior:

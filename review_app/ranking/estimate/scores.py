@@ -38,6 +38,11 @@ def interval_around(centre: Floats, draws: Floats) -> tuple[float, ...]:
     return tuple(round(float(value), 12) for value in (centre, min(low, centre), max(high, centre)))
 
 
+def _half_width(draws: Floats) -> float:
+    low, high = np.quantile(draws, TAILS, axis=0)
+    return float((high - low).mean() / 2)
+
+
 def scores_of(series: Floats, models: int) -> Floats:
     """Return each model's score from the series, which lie along the last axis.
 
@@ -70,6 +75,29 @@ class EstimatedScores:
         column = self.models.index(model)
         return interval_around(self._centre[column], self.draws[:, column])
 
+    def verdicts_until_sampled(self, model: str, fewest: int) -> int:
+        """Return how far into the queue one must judge before the model has `fewest` sampled verdicts.
+
+        If the queue has too few of its cases, that is as far as the last of them.
+        """
+        terms, queue = self._terms, self._snapshot.open_cases
+        own = self._snapshot.mask(terms.case[(terms.series == self.models.index(model)) & (terms.case >= 0)])
+        lacking = fewest - np.count_nonzero(own & self.cases.sampled & ~np.isnan(self.cases.truth))
+        places = np.flatnonzero(own[queue])[: max(lacking, 0)]
+        return int(places[-1] + 1) if len(places) else 0
+
+    def half_width_after(self, verdicts: int) -> float:
+        """Return the mean half width that the models' intervals should have after that many more verdicts."""
+        now, sd_now = self._spread_now
+        sd = self._predictive.sd_after(self._snapshot.open_cases[:verdicts], self._gradients).mean()
+        # The forecast is an approximation, so it is scaled to agree with today's intervals.
+        return float(now * sd / sd_now) if sd_now else now
+
+    @cached_property
+    def half_width_of_items(self) -> float:
+        """How far another draw of as many items could move a score, at 95%, on average over the models."""
+        return _half_width(self._resampled)
+
     def verdicts_to_settle(self, pairs: Sequence[tuple[str, str]]) -> int | None:
         """Return about how many verdicts would put each pair's gap beyond doubt, if it stays as it is.
 
@@ -77,8 +105,7 @@ class EstimatedScores:
         """
         queue = self._snapshot.open_cases
         ahead, behind = np.array([list(map(self.models.index, pair)) for pair in pairs]).T
-        nudged = self._scores(self._series + _STEP * np.eye(len(self._series)))
-        gradients = np.round((nudged - self._centre).T / _STEP, 4)
+        gradients = self._gradients
         contrasts, gaps = gradients[ahead] - gradients[behind], self._centre[ahead] - self._centre[behind]
         too_few, enough = 0, len(queue)
         while enough > _SEARCH_RATIO * too_few + 1:
@@ -137,11 +164,28 @@ class EstimatedScores:
     @cached_property
     def _share_no_worse(self) -> Floats:
         """The share of resamples in which one model (a row) scores at least as much as another."""
+        scores = self._resampled
+        return np.array([(own[:, None] >= scores - TOLERANCE).mean(axis=0) for own in scores.T])
+
+    @cached_property
+    def _gradients(self) -> Floats:
+        """How each model's score (a row) changes with each series."""
+        nudged = self._scores(self._series + _STEP * np.eye(len(self._series)))
+        return np.asarray(np.round((nudged - self._centre).T / _STEP, 4))
+
+    @cached_property
+    def _spread_now(self) -> tuple[float, float]:
+        """The mean half width of the intervals, and the mean standard deviation that the forecast gives."""
+        nothing = self._snapshot.open_cases[:0]
+        return _half_width(self.draws), float(self._predictive.sd_after(nothing, self._gradients).mean())
+
+    @cached_property
+    def _resampled(self) -> Floats:
+        """The scores in each resample of the items."""
         _, task_of_item = tasks_of_items(self._snapshot)
         strata = task_of_item * (self._snapshot.grid.average == "tasks")
         errors = bootstrap_errors(self._terms, self._predictive.plausible_verdicts(), strata, self._seed)
-        scores = self._scores(self._series + errors)
-        return np.array([(own[:, None] >= scores - TOLERANCE).mean(axis=0) for own in scores.T])
+        return self._scores(self._series + errors)
 
     def _scores(self, series: Floats) -> Floats:
         return scores_of(series, len(self.models))

@@ -78,7 +78,19 @@ def _show_filters(choices: dict[str, list[str]]) -> AnswerFilter:
         "contradicts": ["scorer", "people"] if "adviser" in st.query_params else [],
     }
     given: dict[str, object] = {}
-    for name in ("model", "final", "reason", "task", "field", "rule", "item", "adviser", "contradicts"):
+    for name in (
+        "model",
+        "final",
+        "reason",
+        "task",
+        "field",
+        "rule",
+        "item",
+        "reference",
+        "value",
+        "adviser",
+        "contradicts",
+    ):
         label, options = "Result" if name == "final" else name.title(), choices.get(name, [])
         if options[1:] or name == "model" or name in st.query_params:
             given[name] = choice_in_address(label, name, options, label, label_visibility="collapsed")

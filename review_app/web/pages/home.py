@@ -38,6 +38,12 @@ def show_page(visit: Visit) -> None:
     ranking = desk.rank() if status.answers else None
     first, *others = _steps(visit, status, ranking)
     show("standing", status, STAGES, first, others, ranking, visit.address)
+    if (
+        ranking
+        and ranking.open_cases > ranking.awaiting_ruling
+        and any(model.score is not None for model in ranking.models)
+    ):
+        show("review_plan", desk.plan())
     if benchmarks:
         show("subheading", "Other benchmarks")
         show("catalogue", benchmarks.values(), STAGES, address)

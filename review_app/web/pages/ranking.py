@@ -8,7 +8,7 @@ from review_app.reports.ranking_tables import settling_line, shows_straight_thro
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows
 from review_app.web.pages.home import Step, review_steps, show_no_answers
-from review_app.web.visit import Visit
+from review_app.web.visit import Visit, choice_in_address
 
 
 def show_page(visit: Visit) -> None:
@@ -18,6 +18,10 @@ def show_page(visit: Visit) -> None:
         return show_no_answers(visit)
     sound = ranking.status == "final" and ranking.checked and not (ranking.warnings or ranking.blocked)
     show("heading", ranking.question or "Ranking", chip=ranking.status, tone="good" if sound else "doubt")
+    if where := _chosen_slice(visit):
+        ranking = visit.desk.rank(where=where)
+        show("notice", " ".join(filter(None, (status_line(ranking), settling_line(ranking)))))
+        return show("ranking_report", ranking, None)
     status = " ".join(filter(None, (status_line(ranking), ranking.scorer_check, settling_line(ranking))))
     publishing = Step("", "Publish it", "" if ranking.blocked else visit.address("publish"))
     step = next(review_steps(visit, ranking), publishing)
@@ -41,6 +45,15 @@ def show_page(visit: Visit) -> None:
         "Every outcome as CSV": "outcomes.csv",
     }
     return show("downloads", {label: visit.export_address(file) for label, file in files.items()})
+
+
+def _chosen_slice(visit: Visit) -> dict[str, str]:
+    """Offer the values of the items' further columns, if there are any, and return the one that is chosen."""
+    offered = [f"{column} = {value}" for column, values in visit.desk.slices().items() for value in values]
+    hidden = {"label_visibility": "collapsed", "width": 320}
+    chosen = choice_in_address("Slice", "where", offered, "All the items", **hidden) if offered else None
+    column, _, value = (chosen or "").partition(" = ")
+    return {column: value} if chosen else {}
 
 
 def _show_drop_outs(visit: Visit, ranking: Ranking) -> None:

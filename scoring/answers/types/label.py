@@ -32,7 +32,7 @@ class LabelComparer(Comparer):
     def __init__(self, references: Sequence[str], setting: FieldSetting) -> None:
         super().__init__(references, setting)
         others = setting.spec.labels or _listed_with(references[0], setting.question.text)
-        self._right = set(map(_terms, references))
+        self._right = set(map(terms_of, references))
         self._labels = _by_terms(others) | _by_terms(tuple(references))
 
     @classmethod
@@ -44,14 +44,14 @@ class LabelComparer(Comparer):
         return [
             f"{each!r} is not one of the field's labels"
             for each in self.references
-            if known and _terms(each) not in known
+            if known and terms_of(each) not in known
         ]
 
     def values(self, passage: Passage) -> list[Value]:
         return find_terms(Passage(passage.text.replace("_", " "), passage.locale), self._labels)
 
     def compare(self, value: Value) -> Finding:
-        if _terms(value.content) in self._right:
+        if terms_of(value.content) in self._right:
             return Finding(Rule.EQUAL_VALUE, value=value.content, likeness=Likeness.SAME)
         return Finding(Rule.DIFFERENT_TEXT, f"The answer is the label {value.content!r}.", value.content)
 
@@ -61,17 +61,17 @@ def _listed_with(reference: str, question: str) -> tuple[str, ...]:
     if reference.lower() in question.lower():
         for listed in _LISTED.finditer(re.sub(r"[\"“”`*]|\B'|'\B", "", question)):
             entries = tuple(re.split(f"{_OR}|, ", listed[0]))
-            if _terms(reference) in map(_terms, entries):
+            if terms_of(reference) in map(terms_of, entries):
                 return entries
     return ()
 
 
 @lru_cache(maxsize=4096)
-def _terms(label: str) -> Terms:
-    """`card_arrival`, `card-arrival` and `Card arrival` are one label."""
+def terms_of(label: str) -> Terms:
+    """Return a label's words. `card_arrival`, `card-arrival` and `Card arrival` are one label."""
     return tuple(word.folded for word in read_words(label.replace("_", " ")) if word.folded != "and")
 
 
 @lru_cache(maxsize=256)
 def _by_terms(labels: tuple[str, ...]) -> dict[Terms, str]:
-    return {_terms(label): label for label in labels}
+    return {terms_of(label): label for label in labels}
