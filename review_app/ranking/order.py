@@ -57,8 +57,7 @@ def findings(snapshot: Snapshot) -> Findings:
     scored = [model for model in models if model.score is not None]
     estimated = estimated_scores(snapshot) if scored and len(snapshot.board) else None
     if estimated:
-        for model in scored:
-            _set_estimate(estimated, model)
+        _set_estimates(estimated, scored)
     open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
     has_passages = snapshot.board.has_own_passages
     misled = (
@@ -115,12 +114,19 @@ def estimated_scores(snapshot: Snapshot) -> EstimatedScores:
     return EstimatedScores(snapshot)
 
 
-def _set_estimate(estimated: EstimatedScores, model: ModelRank) -> None:
-    """Give the model its estimate, unless most of its score is undecided and people have hardly looked."""
-    if (model.score_max or 0) - (model.score or 0) > _MOSTLY:
-        model.verdicts_needed = estimated.verdicts_until_sampled(model.model, FEWEST_SAMPLED)
-    if not model.verdicts_needed:
-        model.estimate, model.estimate_low, model.estimate_high = estimated.interval(model.model)
+def _set_estimates(estimated: EstimatedScores, models: list[ModelRank]) -> None:
+    """Give the models their estimates, unless one is mostly undecided and people have hardly looked at it.
+
+    An estimate would then rest on priors, and so would the order of all the models that are undecided.
+    """
+    undecided = {model.model: (model.score_max or 0) - (model.score or 0) for model in models}
+    mostly = (name for name, share in undecided.items() if share > _MOSTLY)
+    needed = max((estimated.verdicts_until_sampled(name, FEWEST_SAMPLED) for name in mostly), default=0)
+    for model in models:
+        if needed and undecided[model.model]:
+            model.verdicts_needed = needed
+        else:
+            model.estimate, model.estimate_low, model.estimate_high = estimated.interval(model.model)
 
 
 def placed_by_score(snapshot: Snapshot) -> list[ModelRank]:

@@ -56,7 +56,7 @@ class Plan(BaseModel):
         if self.verdicts:
             yield (
                 f"{count(self.verdicts, 'more verdict')} would take about "
-                f"{count(math.ceil(self.minutes), 'minute')}, at {pace} of {self.seconds_a_verdict:.0f} s "
+                f"{count(math.ceil(self.minutes), 'minute')}, at {pace} of {self.seconds_a_verdict:.3g} s "
                 f"each. A score would then be known to {_points(self.half_width)}, against "
                 f"{_points(self.half_width_now)} now."
             )
@@ -64,8 +64,6 @@ class Plan(BaseModel):
             yield f"With no more verdicts, a score is known to {_points(self.half_width)}."
         if self.within and self.half_width > self.within:
             yield "The queue is too short to do better. A higher control_rate would add to it."
-        if self.is_rough:
-            yield "This is rough until more cases are judged."
         if self.half_width_of_items > (wanted := self.within or self.half_width):
             needed = math.ceil(self.items * (self.half_width_of_items / wanted) ** 2) if wanted else 0
             yield (
@@ -74,6 +72,8 @@ class Plan(BaseModel):
                 + f" To have that within {_points(wanted)} takes about {needed:,} items."
                 * bool(self.within)
             )
+        if self.is_rough:
+            yield "These figures are rough until more cases are judged."
 
 
 def plan(snapshot: Snapshot, goal: Goal) -> Plan:

@@ -41,4 +41,9 @@ def test_the_wheel_runs_the_demo_from_any_folder_and_ships_nothing_of_the_users(
     finally:
         server.kill()
     with Desk("arbiter-demo") as demo:
-        assert [(result.runs, result.faults) for result in demo.verify()] == [(1, []), (3, []), (1, [])]
+        assert [(result.runs, result.faults) for result in demo.verify()] == [
+            (1, []),
+            (3, []),
+            (1, []),
+            (2, []),
+        ]

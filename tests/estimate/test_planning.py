@@ -18,7 +18,7 @@ def test_an_undecided_model_has_no_estimate_until_the_verdicts_that_it_names_are
     assert "not enough verdicts yet" in known.bench.command("rank").stdout
     assert "not enough verdicts yet" in (known.desk.publish(provisional=True) / "index.html").read_text()
     known.review(max(model.verdicts_needed for model in before) - 1)
-    assert [model.estimate for model in known.desk.rank().models].count(None) == 1
+    assert [model.estimate for model in known.desk.rank().models] == [None] * 3
     known.review(1)
     assert all(model.estimate for model in known.desk.rank().models)
 

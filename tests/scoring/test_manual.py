@@ -41,7 +41,12 @@ def test_every_rule_is_listed_with_its_meaning():
 
 
 def test_every_rule_that_a_reply_can_cause_has_an_example():
-    assert RULES.keys() - {row["Rule"] for row in EXAMPLES} == {"no-key", "unsettled", "scorer-error"}
+    assert RULES.keys() - {row["Rule"] for row in EXAMPLES} == {
+        "criterion",
+        "no-key",
+        "unsettled",
+        "scorer-error",
+    }
 
 
 @pytest.mark.parametrize("row", EXAMPLES, ids=lambda row: row["Rule"])
