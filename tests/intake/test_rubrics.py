@@ -53,6 +53,11 @@ def test_a_rubric_is_the_same_in_every_layout(bench, sheet):
     assert stored(bench, "criteria") == [RUBRIC]
 
 
+def test_a_line_break_does_not_split_the_one_criterion_of_a_row(bench):
+    bench.desk.add(items=saved(bench, 'id,criterion\nq1,"Is kind,\nand brief"\n'))
+    assert stored(bench, "criteria") == [[{"id": "c1", "text": "Is kind,\nand brief"}]]
+
+
 def test_a_cell_may_list_a_criterion_on_each_line(bench):
     bench.desk.add(saved(bench, 'question,model,reply,criteria\nHow?,ash,So.,"- Is kind\n2. Is brief"\n'))
     assert stored(bench, "criteria") == [[{"id": "c1", "text": "Is kind"}, {"id": "c2", "text": "Is brief"}]]
@@ -63,6 +68,7 @@ def test_a_cell_may_list_a_criterion_on_each_line(bench):
     [
         ("q1,How?,a,Is kind,0", "row 2.*cannot be 0"),
         ("q1,How?,a,Is kind,high", "row 2.*'high' is not a number"),
+        ("q1,How?,a,Is kind,nan", "row 2.*criteria"),
         ("q1,How?,answer,Is kind,1", "row 2.*cannot be a criterion's id"),
         ("q1,How?,a,Is kind,1\nq1,How?,a,Is brief,1", "row 3.*two criteria have the id 'a'"),
         ("q1,How?,a,Is kind,1\nq1,Why?,b,Is brief,1", "row 3.*already in row 2"),

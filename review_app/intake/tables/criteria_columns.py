@@ -7,7 +7,7 @@ from typing import Any
 from review_app.intake.files.json_text import as_text
 from review_app.intake.files.literals import literal
 from review_app.intake.harnesses.values import key_named
-from review_app.intake.tables.cells import BadValue, amount, brief, clean_name, folded, is_yes, share
+from review_app.intake.tables.cells import BadValue, brief, clean_name, folded, is_yes, share
 from review_app.intake.tables.table import Table, header_key
 from review_app.rows import Row
 
@@ -51,7 +51,9 @@ class CriteriaColumns:
     def read(self, row: Row) -> list[Row]:
         """Return the criteria that a row gives."""
         shared = {part: row.get(header) for part, header in self._beside_listed.items()}
-        given = [shared | each for each in _listed(row.get(self._listed))] if self._listed else []
+        cell = row.get(self._listed) if self._listed else None
+        is_one = isinstance(cell, str) and cell.strip() and header_key(self._listed or "") == "criterion"
+        given = [shared | each for each in _listed([cell] if is_one else cell)]
         for name, columns in self._own.items():
             if as_text(row.get(columns["text"])).strip():
                 given.append({"id": name} | {part: row.get(header) for part, header in columns.items()})
@@ -69,9 +71,11 @@ def criterion_from(given: Row) -> Row:
         raise BadValue(f"the criterion {brief(given)} has no text")
     if name := clean_name(parts.get("id")):
         criterion["id"] = name
-    if weight := folded(parts.get("weight")).replace("−", "-").removeprefix("+"):
-        size = amount(weight.removeprefix("-").replace(",", ".")) or 0
-        criterion["weight"] = -size if weight.startswith("-") else size
+    if weight := folded(parts.get("weight")):
+        try:
+            criterion["weight"] = float(weight.replace("−", "-").replace(",", "."))
+        except ValueError:
+            raise BadValue(f"the weight {brief(weight)} is not a number, such as 2 or -1") from None
     if flag := folded(parts.get("critical")):
         criterion["critical"] = is_yes(flag) or flag in ("x", "critical") or share(flag) == 1
     return criterion
