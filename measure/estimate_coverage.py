@@ -152,7 +152,10 @@ def replay(world: World, seed: int) -> Iterator[list[Reading]]:
         for stage in STAGES:
             upto = math.ceil(stage * len(queue))
             desk.judge({"case": case, "verdict": verdict_of[case]} for case in queue[done:upto])
-            done, readings = upto, []
+            # A model has no estimate until a few of its answers are judged.
+            done = upto + max(model.verdicts_needed for model in desk.rank().models)
+            desk.judge({"case": case, "verdict": verdict_of[case]} for case in queue[upto:done])
+            readings = []
             for model in desk.rank().models:
                 truth, low, high = world.scores[model.model], model.estimate_low, model.estimate_high
                 assert model.estimate is not None and low is not None and high is not None
