@@ -55,7 +55,7 @@ def findings(snapshot: Snapshot) -> Findings:
     )
     machine_ranks = {model.model: model.rank for model in alone}
     scored = [model for model in models if model.score is not None]
-    estimated = estimated_scores(snapshot) if scored and len(snapshot.board) else None
+    estimated = EstimatedScores(snapshot) if scored and len(snapshot.board) else None
     if estimated:
         _set_estimates(estimated, scored)
     open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
@@ -106,12 +106,6 @@ def findings(snapshot: Snapshot) -> Findings:
     ranking.blocked += [Message(each.cause, *each.remedies) for each in blockers]
     ranking.warnings += caveats.warnings(snapshot, models, tasks)
     return Findings(ranking, found, blockers)
-
-
-@per_snapshot
-def estimated_scores(snapshot: Snapshot) -> EstimatedScores:
-    """Return the estimate of a benchmark that has cases."""
-    return EstimatedScores(snapshot)
 
 
 def _set_estimates(estimated: EstimatedScores, models: list[ModelRank]) -> None:

@@ -11,7 +11,8 @@ from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput, Refused, Remedy
 from review_app.formats import FORMAT_VERSION
 from review_app.options import CheckedOptions
-from review_app.ranking.order import estimated_scores, rank
+from review_app.ranking.estimate.scores import EstimatedScores
+from review_app.ranking.order import rank
 from review_app.review.team import team_report
 from review_app.wording import count
 
@@ -82,7 +83,7 @@ def plan(snapshot: Snapshot, goal: Goal) -> Plan:
         raise BadInput("Give only one of --verdicts, --minutes and --within.")
     if not any(model.score is not None for model in rank(snapshot).models):
         raise Refused("There are no answers to plan a review of.", Remedy("To add some", "add", "FILE"))
-    estimated, ranking = estimated_scores(snapshot), rank(snapshot)
+    estimated, ranking = EstimatedScores(snapshot), rank(snapshot)
     paces = [each.median_seconds for each in team_report(snapshot).reviewers if each.median_seconds]
     seconds = median(paces or [_USUAL_SECONDS])
     # Some cases want several reviewers, so these are the verdicts that each stretch of the queue takes.

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from review_app.intake.files.json_text import JsonFile, as_text
 from review_app.intake.files.source import Source
 from review_app.intake.item_identity import ItemRow, KnownItems
+from review_app.rows import without
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
 from scoring.item import Item
@@ -93,7 +94,13 @@ def _edited_lines(source: Source, stored: KnownItems, pending: dict[str, ItemRow
                     name: value for name, value in rows[number].items() if not (rewriting and name in headers)
                 }
                 lines[number] = (
-                    as_text({**(item.as_row() if rewriting else {}), **others, **pending.pop(item.id, {})})
+                    as_text(
+                        {
+                            **(without(item.as_row(), {"columns"}) if rewriting else {}),
+                            **others,
+                            **pending.pop(item.id, {}),
+                        }
+                    )
                     + end
                 )
     return lines.values()

@@ -51,7 +51,7 @@ def test_a_killed_publish_leaves_no_half_made_publication(bench, moment):
     ],
 )
 def test_a_command_that_is_cut_short_ends_with_a_message(bench, monkeypatch, fault, code, said):
-    def fail(_desk):
+    def fail(_desk, **_options):
         raise fault
 
     monkeypatch.setattr(Desk, "rank", fail)

@@ -93,16 +93,14 @@ def test_reviewing_the_differences_narrows_the_gap_and_leaves_the_estimate_valid
     bench.add({model: shared + replies for model, replies in own.items()}, [key(n) for n in range(500)])
     rates = {"ash": 2, "elm": 8}
     right = {r["case"]: int(r["item"][1:]) % 10 < rates[r["model"]] for r in bench.desk.export("outcomes")}
-    before, width = (
-        bench.desk.diff("ash", "elm"),
-        bench.model("ash").estimate_high - bench.model("ash").estimate_low,
-    )
+    before = bench.desk.diff("ash", "elm")
     assert before.open_cases == 400 and before.gap_low < 0 < before.gap_high
     head = bench.desk.queue(100, between=("ash", "elm"))
     bench.desk.judge(row | {"verdict": "correct" if right[row["case"]] else "wrong"} for row in head)
     after, ash = bench.desk.diff("ash", "elm"), bench.model("ash")
     assert 0 < after.gap_low < 0.24 < after.gap_high
-    assert ash.estimate_high - ash.estimate_low > 0.8 * width
+    # Those verdicts are no sample of the model's other answers.
+    assert ash.estimate is None and ash.verdicts_needed
 
 
 def test_a_fidelity_diff_is_by_presence_and_recall(bench):

@@ -23,9 +23,9 @@ def test_a_good_adviser_narrows_the_interval_and_a_coin_leaves_it(bench, right, 
 
 def test_advice_that_no_verdict_bears_out_moves_nothing(bench):
     known = Known(bench, {"ash": mixture(1, doubtful=(200, 40)), "elm": mixture(2, doubtful=(200, 160))})
-    rows = [
-        {"case": r["case"], "verdict": "correct" if r["model"] == "ash" else "wrong"} for r in known.outcomes
-    ]
+    known.review(10)
+    unjudged = (row for row in bench.desk.export("outcomes") if not row["verdict"])
+    rows = [{"case": r["case"], "verdict": "correct" if r["model"] == "ash" else "wrong"} for r in unjudged]
     before = bench.model("ash").estimate - bench.model("elm").estimate
     bench.desk.advise(rows, name="partial")
     assert bench.model("ash").estimate - bench.model("elm").estimate == before

@@ -126,6 +126,6 @@ def test_unjudged_answers_vary_from_item_to_item_as_judged_ones_do(bench):
     def answers(seed, verbatim):
         return mixture(seed, doubtful=(100, 50)) + mixture(seed, verbatim=(verbatim, verbatim))
 
-    replies = {"ash": answers(1, 7), "elm": answers(2, 0) + [(DOUBTFUL, False)] * 7}
-    Known(bench, replies)
+    replies = {"ash": answers(1, 7), "elm": answers(1, 0) + [(DOUBTFUL, False)] * 7}
+    Known(bench, replies).review(20)
     assert bench.model("ash").tied_with == ["elm"]

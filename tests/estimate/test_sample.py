@@ -63,7 +63,7 @@ def test_picks_that_cover_one_model_close_its_interval_alone(bench):
     known = Known(bench, {"ash": mixture(1, doubtful=(100, 90)), "elm": mixture(2, doubtful=(100, 20))})
     known.judge(row["case"] for row in known.outcomes if row["model"] == "ash")
     assert interval(bench.model("ash")) == pytest.approx((0.9,) * 3)
-    assert width(bench.model("elm")) > 0.4
+    assert bench.model("elm").estimate is None
 
 
 def test_a_file_with_small_gaps_is_a_sample_in_any_row_order(bench, known):
@@ -72,8 +72,10 @@ def test_a_file_with_small_gaps_is_a_sample_in_any_row_order(bench, known):
 
 
 def test_a_file_from_the_middle_of_the_queue_is_not_a_sample(bench, known):
+    known.review(5)
+    before = width(bench.model("ash"))
     known.judge(queue(known.desk)[200:260])
-    assert width(bench.model("ash")) > 0.45
+    assert width(bench.model("ash")) > 0.8 * before
 
 
 def test_verdicts_on_dealt_cases_are_a_sample_whatever_was_skipped(bench, known):
@@ -85,6 +87,7 @@ def test_verdicts_on_dealt_cases_are_a_sample_whatever_was_skipped(bench, known)
 
 
 def test_a_reviewer_set_aside_leaves_the_sample(bench, known):
+    known.review(10)
     before = interval(bench.model("ash"))
     bench.desk.judge(
         {"case": case, "verdict": "wrong", "reviewer": "hasty"} for case in queue(known.desk, 80)
