@@ -65,14 +65,15 @@ class Plan(BaseModel):
             yield f"With no more verdicts, a score is known to {_points(self.half_width)}."
         if self.within and self.half_width > self.within:
             yield "The queue is too short to do better. A higher control_rate would add to it."
-        if self.half_width_of_items > (wanted := self.within or self.half_width):
-            needed = math.ceil(self.items * (self.half_width_of_items / wanted) ** 2) if wanted else 0
-            yield (
+        if self.half_width_of_items > (self.within or self.half_width):
+            said = (
                 f"That is on these {count(self.items, 'item')}. Others like them could move a score by "
                 f"{_points(self.half_width_of_items)}, which no review changes."
-                + f" To have that within {_points(wanted)} takes about {needed:,} items."
-                * bool(self.within)
             )
+            if self.within:
+                needed = math.ceil(self.items * (self.half_width_of_items / self.within) ** 2)
+                said += f" To have that within {_points(self.within)} takes about {needed:,} items."
+            yield said
         if self.is_rough:
             yield "These figures are rough until more cases are judged."
 
@@ -81,9 +82,10 @@ def plan(snapshot: Snapshot, goal: Goal) -> Plan:
     """Return the plan that meets the goal, or that comes nearest to it with the whole queue."""
     if len(goal.model_dump(exclude_none=True)) > 1:
         raise BadInput("Give only one of --verdicts, --minutes and --within.")
-    if not any(model.score is not None for model in rank(snapshot).models):
+    ranking = rank(snapshot)
+    if not any(model.score is not None for model in ranking.models):
         raise Refused("There are no answers to plan a review of.", Remedy("To add some", "add", "FILE"))
-    estimated, ranking = EstimatedScores(snapshot), rank(snapshot)
+    estimated = EstimatedScores(snapshot)
     paces = [each.median_seconds for each in team_report(snapshot).reviewers if each.median_seconds]
     seconds = median(paces or [_USUAL_SECONDS])
     # Some cases want several reviewers, so these are the verdicts that each stretch of the queue takes.

@@ -50,7 +50,7 @@ def show_page(visit: Visit) -> None:
     if compared := report.side_by_side:
         hint = f"On the {count(compared[0].judged, 'case')} that people and all of them have decided."
         show("subheading", "Advisers side by side", hint)
-        show("side_by_side", Table(SIDE_BY_SIDE, compared))
+        show("data_table", Table(SIDE_BY_SIDE, compared))
     if not report.overturned:
         return None
     show(
