@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from review_app.reports.verification import Verification
     from review_app.review.adding import Added
     from review_app.review.cards.card import Card
-    from review_app.review.counting import Uncounted
+    from review_app.review.counting import ReviewCounts, Uncounted
     from review_app.review.dealing import DealRequest, Hand
     from review_app.review.decisions import RunSummary
     from review_app.review.disputes import Dispute, Standing
@@ -439,14 +439,18 @@ class Desk:
 
         return classes(self._now, field)
 
-    def diff(self, a: str, b: str, *, max_drop: float | None = None) -> Diff:
+    def diff(
+        self, a: str, b: str, *, max_drop: float | None = None, where: Mapping[str, str] | None = None
+    ) -> Diff:
         """List what broke and what was fixed from `a` to `b`. Each is MODEL or MODEL@VERSION.
 
         With `max_drop`, a share such as 0.02, the result's `gate` says whether `b` is lower by more.
+        `where` is as for `rank`.
         """
         from review_app.ranking.diff import diff
+        from review_app.ranking.slices import sliced
 
-        return diff(self._now, a, b, max_drop)
+        return diff(sliced(self._live, where) if where else self._now, a, b, max_drop)
 
     def versions(self) -> list[VersionScore]:
         """Return the scores of each model that has several versions, oldest first."""
@@ -493,6 +497,12 @@ class Desk:
         from review_app.ranking.health import grader_health
 
         return grader_health(self._now)
+
+    def review_counts(self) -> ReviewCounts:
+        """Return how many cases people have overturned, and how many verdicts are stale."""
+        from review_app.review.counting import review_counts
+
+        return review_counts(self._now)
 
     def queue_rule(self, rule: str, reason: str = "") -> None:
         """Send everything that one `rule` of the scorer decided to review. The `reason` goes in the log."""
@@ -644,6 +654,7 @@ class Desk:
         self,
         *,
         provisional: bool = False,
+        estimate: bool = False,
         pseudonyms: bool = True,
         withhold: bool = True,
         sign: PathName | None = None,
@@ -651,7 +662,8 @@ class Desk:
         """Write a publication, and return its folder.
 
         Args:
-            provisional: Publish although cases are open.
+            provisional: Publish although cases are open, as work in progress.
+            estimate: Publish although cases are open, with the estimates and their intervals as the result.
             pseudonyms: False shows the names of those who judged.
             withhold: False quotes questions, references, replies and notes.
             sign: The file of an OpenSSH key.
@@ -662,6 +674,7 @@ class Desk:
             self._live,
             self.author,
             provisional=provisional,
+            estimate=estimate,
             pseudonyms=pseudonyms,
             withhold=withhold,
             sign=None if sign is None else Path(sign),

@@ -13,6 +13,16 @@ def count(things: int | Sized, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def first_few(texts: Sequence[str], between: str = ", ", most: int = 5) -> str:
+    """Return up to `most` of these `texts` in a row, such as "ash, elm, and 14 more"."""
+    return between.join([*texts[:most], *[f"and {len(texts) - most:,} more"] * (len(texts) > most)])
+
+
+def ordinal(number: int) -> str:
+    """Return a rank such as "1st" or "12th"."""
+    return f"{number}{'th' if number // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
 def percent(share: float | None) -> str:
     """Return a share as a percentage, such as "72.5%", or a dash where there is none."""
     return "–" if share is None else f"{share:.1%}"
@@ -42,3 +52,8 @@ def did_you_mean(word: str, known: Collection[str]) -> str:
     folded = {name.casefold(): name for name in known} if len(known) <= 20_000 else {}
     nearest = get_close_matches(word.casefold(), folded, n=1)
     return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """Return the same as `did_you_mean`, in brackets, for the middle of a sentence."""
+    return (sentence := did_you_mean(word, known)) and f" ({sentence.strip()})"

@@ -66,22 +66,17 @@ class LiveBenchmark:
             self._history.catch_up()
             return self._advanced()
 
-    def snapshot_after(self, payloads: Sequence[Payload] = (), grid: Grid | None = None) -> Snapshot:
-        """Return the benchmark as these decisions or settings would leave it. Nothing is stored."""
+    def snapshot_after(
+        self, payloads: Sequence[Payload] = (), grid: Grid | None = None, without: Iterable[str] = ()
+    ) -> Snapshot:
+        """Return the benchmark after these decisions or settings, `without` some items. Nothing is stored."""
         now = self.snapshot()
         grid, decisions = grid or now.grid, reduce(Decisions.after, payloads, now.decisions)
+        decisions = replace(decisions, dropped=decisions.dropped | dict.fromkeys(without, ""))
         board = load_board(self.paths, grid, decisions, self.progress)
         reopened = (case for kept in payloads if isinstance(kept, ReferenceKept) for case in kept.reopens)
         with self.lock:
             return Snapshot(grid, board, self._history.reopening(reopened), decisions).advanced()
-
-    def snapshot_without(self, items: Iterable[str], grid: Grid) -> Snapshot:
-        """Return the benchmark under these settings, as if these items were dropped. Nothing is stored."""
-        decisions = self.snapshot().decisions
-        decisions = replace(decisions, dropped=decisions.dropped | dict.fromkeys(items, ""))
-        board = load_board(self.paths, grid, decisions, self.progress)
-        with self.lock:
-            return Snapshot(grid, board, self._history, decisions).advanced()
 
     def history(self) -> History:
         """Return what the ledger says now, without reading or sorting any run."""

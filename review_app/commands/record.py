@@ -126,7 +126,10 @@ def restore(desk: Desk, log: Path) -> None:
 
 
 @click.command()
-@click.option("--provisional", is_flag=True, help="Publish although cases are open. The page says so.")
+@click.option(
+    "--estimate", is_flag=True, help="End the review early, and publish the estimates as the result."
+)
+@click.option("--provisional", is_flag=True, help="Publish although cases are open, as work in progress.")
 @click.option("--pseudonyms/--names", default=True, help="Hide people's names, as by default, or show them.")
 @click.option(
     "--withhold/--quote",
@@ -136,15 +139,15 @@ def restore(desk: Desk, log: Path) -> None:
 @click.option("--sign", type=FILE, metavar="KEY", help="Sign it with this OpenSSH key.")
 @author_option
 @with_desk
-def publish(desk: Desk, provisional: bool, sign: Path | None, **privacy: bool) -> None:
+def publish(desk: Desk, estimate: bool, provisional: bool, sign: Path | None, **privacy: bool) -> None:
     """Write an immutable HTML ranking with its methodology and evidence.
 
     \b
     Example:
-      arbiter publish --provisional --sign ~/.ssh/id_ed25519
+      arbiter publish --estimate --sign ~/.ssh/id_ed25519
     """
     say("\n  - ".join(["A reader will be able to see:", *desk.visible_to_readers(**privacy)]))
-    folder = desk.publish(provisional=provisional, sign=sign, **privacy)
+    folder = desk.publish(estimate=estimate, provisional=provisional, sign=sign, **privacy)
     ranking, head = desk.read_publication(folder)
     say(" ".join(review_notes(ranking)))
     warn(ranking.warnings)

@@ -26,7 +26,14 @@ from review_app.reports.listings import (
     adviser_table,
     overturned_table,
 )
-from review_app.reports.ranking_tables import WRITERS, criteria_table, footnotes, ranking_table, review_notes
+from review_app.reports.ranking_tables import (
+    WRITERS,
+    criteria_table,
+    footnotes,
+    headline,
+    ranking_table,
+    review_notes,
+)
 from review_app.reports.tables import Table
 from review_app.wording import count, percent
 
@@ -54,14 +61,17 @@ def _keep_pyarrow_from_loading_pandas() -> None:
         del sys.meta_path[0]
 
 
-@click.command()
-@columns_option(
+_where_option = columns_option(
     "--where",
     "where",
     "Only the items with this value in a further column. Repeatable.",
     "COLUMN=VALUE",
     "task=sums",
 )
+
+
+@click.command()
+@_where_option
 @format_option("table", *WRITERS)
 @output_option
 @with_desk
@@ -77,6 +87,7 @@ def rank(desk: Desk, where: dict[str, str], format: str, output: Path | None) ->
     if format != "table":
         emit([WRITERS[format](ranking)], output, format)
     elif ranking.models:
+        emit_lines(headline(ranking), "")
         emit_table(ranking_table(ranking), widest=70)
         if by_criterion := criteria_table(ranking):
             emit_lines("")
@@ -142,10 +153,19 @@ def classes(desk: Desk, field: str | None, format: str) -> None:
     help="Exit 1 when B is lower than A by more than this, such as 0.02 for two points. "
     "Exit 3 when undecided or missing answers could still change that.",
 )
+@_where_option
 @format_option("table", "json", "markdown")
 @output_option
 @with_desk
-def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output: Path | None) -> None:
+def diff(
+    desk: Desk,
+    a: str,
+    b: str,
+    max_drop: float | None,
+    where: dict[str, str],
+    format: str,
+    output: Path | None,
+) -> None:
     """List what broke and what was fixed from A to B.
 
     Each is MODEL, for its newest version, or MODEL@VERSION.
@@ -154,7 +174,7 @@ def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output
     Example:
       arbiter diff my-model@v1 my-model --max-drop 0.02
     """
-    found = desk.diff(a, b, max_drop=max_drop)
+    found = desk.diff(a, b, max_drop=max_drop, where=where)
     if format == "table":
         emit_lines(*diff_text.summary(found))
         for title, table in diff_text.titled_tables(found):
@@ -167,7 +187,12 @@ def diff(desk: Desk, a: str, b: str, max_drop: float | None, format: str, output
         emit([text], output, format)
     review = suggest(f"queue --between {shlex.join([a, b])}")
     if (gate := found.gate) is None:
-        return say(f"To review the differences: {review}") if found.open_cases else None
+        unjudged = count(found.open_cases, "unjudged case")
+        return (
+            say(f"To review the {unjudged} on which their replies differ: {review}")
+            if found.open_cases
+            else None
+        )
     finding = diff_text.gate_sentence(found)
     if gate.outcome == "fail":
         raise Refused(finding)
@@ -211,13 +236,8 @@ def health(desk: Desk, format: str) -> None:
     if report.side_by_side:
         emit_lines("", f"The advisers on the same {count(report.side_by_side[0].judged, 'case')}:")
         emit_table(Table(SIDE_BY_SIDE, report.side_by_side))
-    say(report.scorer_check)
-    return warn(
-        f"{warning.message} To review them all: {suggest(f'queue-rule {rule}')}"
-        if (rule := warning.rule_to_queue)
-        else warning.message
-        for warning in report.warnings
-    )
+    say(report.scorer_check, report.review.sentence)
+    return warn(warning.message for warning in report.warnings)
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from review_app.intake.files.json_text import as_text
 from review_app.intake.files.source import Source
 from review_app.intake.item_identity import ItemBook, KnownItems, differences, new_item
 from review_app.intake.records import FileReading, Reading, ReadItem
@@ -16,6 +15,7 @@ from review_app.intake.tables.columns import (
     take_named,
     unclear,
 )
+from review_app.intake.tables.further_columns import short_cells
 from review_app.intake.tables.item_rows import ItemColumns, suits_item
 from review_app.intake.tables.opening import records_in, tables_in
 from review_app.intake.tables.roles import ITEM_NAMES, by_role
@@ -24,7 +24,6 @@ from review_app.rows import Row
 from review_app.wording import did_you_mean
 
 ITEM_OPTION = "--item-column"
-_LONGEST_KEPT = 100
 
 
 def items_in(source: Source) -> list[ReadItem]:
@@ -119,12 +118,7 @@ class _ItemReader(TableReader):
         cells = {header: cell for header, cell in row.items() if header not in self.used}
         if isinstance(cells.get("columns"), dict):
             cells = cells.pop("columns") | cells
-        texts = (
-            (header, as_text(cell).strip())
-            for header, cell in cells.items()
-            if not isinstance(cell, dict | list)
-        )
-        return {header: text for header, text in texts if 0 < len(text) <= _LONGEST_KEPT}
+        return short_cells(cells)
 
     def read(self) -> None:
         """Read every row, and write the notes on how the columns were taken."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from review_app.board.board import CALL_OF
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
+from review_app.ranking.slices import items_in_slice
 from review_app.review.advice import opinions_table
 from review_app.review.cards.marked_text import Piece, marked
 from review_app.rows import Row
@@ -51,6 +52,8 @@ class AnswerFilter(BaseModel, extra="forbid", frozen=True):
     """This is the answer in the scorer's plain form, such as the label that it found."""
     text: str | None = None
     """This text is in the item's id or question, or in the reply, in upper or lower case."""
+    where: dict[str, str] | None = None
+    """The item has these values in its further columns."""
     flagged: bool = False
     overturned: bool = False
     defective: bool = False
@@ -88,7 +91,8 @@ def find_answers(snapshot: Snapshot, wanted: AnswerFilter, limit: int, offset: i
     def page(limit: int, offset: int) -> DataFrame:
         with snapshot.result(
             "answers.page",
-            **wanted.model_dump(exclude={"contradicts"}),
+            **wanted.model_dump(exclude={"contradicts", "where"}),
+            in_slice=list(items_in_slice(snapshot, wanted.where)) if wanted.where else None,
             with_text=calls,
             contradicted=against,
             limit=limit,

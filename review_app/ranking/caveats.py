@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
-
-from pydantic import BaseModel
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import Message, Remedy
-from review_app.ranking.answers import AnswerFilter
-from review_app.ranking.results import ModelRank, TaskSize
-from review_app.review.suspicion import defect_warnings, suspect_reviewers
-from review_app.store.settings import unused_grid_names
-from review_app.wording import count, did_you_mean, percent, percent_range
+from review_app.ranking.results import ModelRank, Ranking, TaskSize
+from review_app.review.causes import Cause, HealthWarning, Sign, by_cause
+from review_app.review.suspicion import harness_faults, suspect_reviewers, unused_settings
+from review_app.rows import grouped
+from review_app.wording import count, first_few, nearest, percent_range
 
 _DOING_WELL = 0.5
 _FEWEST_OVERTURNED = 2
@@ -68,59 +67,57 @@ def blockers(snapshot: Snapshot, models: list[ModelRank], items: int) -> Iterato
         )
 
 
+def blocked(found: list[Blocker]) -> list[Message]:
+    """Return one message for each kind of these blockers."""
+    messages = []
+    for first, *others in grouped(found, lambda blocker: blocker.kind).values():
+        likewise = f" The same goes for {first_few([each.subject for each in others])}." * bool(others)
+        messages.append(Message(first.cause + likewise, *first.remedies))
+    return messages
+
+
 def unasked_items(snapshot: Snapshot) -> list[str]:
     """Return the items on which no ranked model has a call, even a failed one."""
     return [row["item"] for row in snapshot.rows("health.unasked_items")]
 
 
-def warnings(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[str]:
-    """Yield a warning for each fault in the ledger, the items, the settings or the models' versions."""
+def warnings(snapshot: Snapshot, ranking: Ranking, tasks: list[TaskSize]) -> list[HealthWarning]:
+    """Return a warning for each cause that there is to doubt the `ranking`, the most serious first."""
+    models, suspects = ranking.models, suspect_reviewers(snapshot)
+    return by_cause(
+        chain(
+            _faults_of_files(snapshot, ranking, tasks),
+            (Sign(Cause.REVIEWER, f"{name} {', and '.join(why)}") for name, why in suspects.items()),
+            _failing_controls(snapshot, set(suspects), several_models=len(models) > 1),
+            harness_faults(snapshot),
+            *map(_faults_of_model, models),
+            _zero_scores([model for model in models if model.score is not None], tasks),
+        )
+    )
+
+
+def _faults_of_files(snapshot: Snapshot, ranking: Ranking, tasks: list[TaskSize]) -> Iterator[Sign]:
+    """Yield each fault in the ledger, the items or the settings."""
     if snapshot.board.runs and not snapshot.head.seq:
-        yield Message(
-            "The ledger is empty, although runs are stored. If it had verdicts, put it back before "
-            "anyone judges.",
-            Remedy("To rebuild it from an exported log", "restore", "LOG"),
-        )
-    if stale := sum(
-        said.verdict is None and snapshot.board.ranked[n] for n, said in snapshot.consensus.items()
-    ):
-        yield (
-            f"The verdicts on {count(int(stale), 'case')} are stale and do not count: the question, "
-            "source or reference has changed since. They are back in the queue."
-        )
+        yield Sign(Cause.EMPTY_LEDGER)
+    if ranking.review.stale_cases:
+        yield Sign(Cause.STALE, ranking.review.on_stale)
     advisers = sorted({str(run.adviser) for run in snapshot.board.advice})
     if (sorter := snapshot.grid.review.sorter) and sorter not in advisers:
-        yield Message(
-            f"The sorter {sorter!r} has no advice, so it sorts nothing.{did_you_mean(sorter, advisers)}",
-            Remedy("To give its opinions", "advise", "FILE --name NAME"),
-        )
-    if outdated := snapshot.fixed_rows("health.outdated"):
-        yield Message(
-            f"The question, source or document of {count(outdated, 'item')} has changed, so the earlier "
-            f"replies do not count. The first is {outdated[0]['item']!r}.",
-            Remedy("To ask again", "run"),
-            Remedy("If the edit did not change what is asked", "add", "FILE --treat-as retry"),
-        )
+        yield Sign(Cause.SILENT_SORTER, f"{sorter!r}{nearest(sorter, advisers)}")
     [references] = snapshot.fixed_rows("health.items_without_reference")
     # Where other items have a reference, a missing one is likely a slip.
-    if (
-        snapshot.grader.compares_with_references
-        and references["given"]
-        and (lacking := references["lacking"])
+    has_slips = snapshot.grader.compares_with_references and references["given"]
+    for cause, items in (
+        (Cause.CHANGED_ITEMS, [row["item"] for row in snapshot.fixed_rows("health.outdated")]),
+        (Cause.LOST_ITEMS, _lost_items(snapshot, ranking.models)),
+        (Cause.NO_REFERENCE, has_slips and references["lacking"]),
     ):
-        yield f"There is no reference for {count(lacking, 'item')}, such as {references['example']!r}."
-    for model in models:
-        if len(model.versions) > 1:
-            versions = ", ".join(model.versions)
-            yield f"The name {model.model} covers {len(model.versions)} versions: {versions}."
+        if items:
+            yield Sign(cause, f"{count(items, 'item')}, such as {items[0]!r}")
     if tasks:
         fields = snapshot.names("field") if snapshot.grid.fields else []
-        yield from unused_grid_names(snapshot.grid, set(fields), {t.task for t in tasks})
-    if lost := _lost_items(snapshot, models):
-        yield (
-            f"The answers to {count(lost, 'item')} are not counted, since items.jsonl no longer "
-            f"lists them. The first is {lost[0]!r}."
-        )
+        yield from unused_settings(snapshot.grid, fields, {task.task for task in tasks})
 
 
 def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:
@@ -131,46 +128,8 @@ def _lost_items(snapshot: Snapshot, models: list[ModelRank]) -> list[str]:
     return [row["item"] for row in snapshot.rows("health.lost_items", run_nos=list(runs))]
 
 
-class HealthWarning(BaseModel):
-    """One such sign, with what an owner needs to look into it."""
-
-    message: str
-    answers: AnswerFilter
-    """This filter selects the replies behind the warning."""
-    rule_to_queue: str | None = None
-    reviewer: str | None = None
-    """This reviewer's verdicts are in doubt."""
-
-
-def doubts(snapshot: Snapshot, models: list[ModelRank], tasks: list[TaskSize]) -> list[HealthWarning]:
-    """Return every sign that the scores of these `models` cannot be trusted."""
-    suspects = suspect_reviewers(snapshot)
-    return [
-        *(_about_reviewer(name, grounds) for name, grounds in suspects.items()),
-        *_failing_controls(snapshot, set(suspects), several_models=len(models) > 1),
-        *_scores_outside_their_intervals(models),
-        *(
-            HealthWarning(message=message, answers=AnswerFilter(model=model, defective=True))
-            for model, message in defect_warnings(snapshot)
-        ),
-        *_failing_models(models),
-        *_zero_scores([model for model in models if model.score is not None], tasks),
-    ]
-
-
-def _about_reviewer(name: str, grounds: list[str]) -> HealthWarning:
-    return HealthWarning(
-        message=f"The reviewer {name} {'; and '.join(grounds)}. "
-        "Have a colleague look, or set their verdicts aside.",
-        answers=AnswerFilter(overturned=True),
-        reviewer=name,
-    )
-
-
-def _failing_controls(
-    snapshot: Snapshot, suspects: set[str], *, several_models: bool
-) -> Iterator[HealthWarning]:
-    """Warn of each rule or model whose controls are often overturned, unless only by suspect reviewers."""
+def _failing_controls(snapshot: Snapshot, suspects: set[str], *, several_models: bool) -> Iterator[Sign]:
+    """Yield each rule or model whose controls are often overturned, unless only by suspect reviewers."""
     unsupported = [
         number
         for number, said in (snapshot.consensus.items() if suspects else ())
@@ -183,66 +142,40 @@ def _failing_controls(
             or overturned <= snapshot.grid.review.overturn_warning * row["judged"]
         ):
             continue
-        finding = f"People overturned {overturned:,} of the {count(row['judged'], 'control')}"
+        share = f"{overturned:,} of {row['judged']:,}"
         if row["by"] == "rule":
             queued = name in snapshot.decisions.queued_rules
-            yield HealthWarning(
-                message=f"{finding} that the rule {name} decided.{' All its cases are queued.' * queued}",
-                answers=AnswerFilter(rule=name),
-                rule_to_queue=None if queued else name,
-            )
+            text = f"{name} ({share}{', and all its cases are now queued' * queued})"
+            yield Sign(Cause.RULE_OVERTURNED, text, {"rule": name}, None if queued else name)
         elif several_models:
-            yield HealthWarning(
-                message=f"{finding} among the answers of {name} that were sorted {row['machine']}.",
-                answers=AnswerFilter(model=name, machine=row["machine"]),
-            )
+            text = f"{name} ({share} sorted {row['machine']})"
+            yield Sign(Cause.MODEL_OVERTURNED, text, {"model": name, "machine": row["machine"]})
 
 
-def _scores_outside_their_intervals(models: list[ModelRank]) -> Iterator[HealthWarning]:
-    for model in models:
-        low, high = model.estimate_low, model.estimate_high
-        if low is None or high is None or model.score is None or model.score_max is None:
-            continue
-        if model.score_max < low - _ROUNDING or model.score > high + _ROUNDING:
-            yield HealthWarning(
-                message=f"{model.model} scores {percent_range(model.score, model.score_max)}, outside its "
-                f"own estimate's interval of {percent_range(low, high)}: the verdicts suggest that the "
-                "scorer errs on answers that nobody has judged.",
-                answers=AnswerFilter(model=model.model, overturned=True),
-            )
+def _faults_of_model(model: ModelRank) -> Iterator[Sign]:
+    name, own = model.model, {"model": model.model}
+    if model.failed_calls > _MOST_FAILED * model.calls:
+        yield Sign(Cause.FAILED_CALLS, f"{name} ({model.failed_calls:,} of {model.calls:,})", own)
+    if len(model.versions) > 1:
+        yield Sign(Cause.SEVERAL_VERSIONS, f"{name} ({', '.join(model.versions)})")
+    low, high = model.estimate_low, model.estimate_high
+    if low is None or high is None or model.score is None or model.score_max is None:
+        return
+    if model.score_max < low - _ROUNDING or model.score > high + _ROUNDING:
+        text = f"{name} ({percent_range(model.score, model.score_max)}, against {percent_range(low, high)})"
+        yield Sign(Cause.OUTSIDE_INTERVAL, text, own | {"overturned": True})
 
 
-def _failing_models(models: list[ModelRank]) -> Iterator[HealthWarning]:
-    for model in models:
-        if model.failed_calls > _MOST_FAILED * model.calls:
-            yield HealthWarning(
-                message=f"{model.failed_calls:,} of the {count(model.calls, 'call')} of {model.model} "
-                "failed.",
-                answers=AnswerFilter(model=model.model),
-            )
-
-
-def _zero_scores(models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[HealthWarning]:
+def _zero_scores(models: list[ModelRank], tasks: list[TaskSize]) -> Iterator[Sign]:
     best = max((model.score or 0 for model in models), default=0)
     for model in models:
         if model.score == 0 and best >= _DOING_WELL:
-            yield HealthWarning(
-                message=f"{model.model} scores nothing, while the best model has {percent(best)}.",
-                answers=AnswerFilter(model=model.model),
-            )
-    for task in tasks:
-        scores = {model.model: model.tasks[task.task].score for model in models if task.task in model.tasks}
+            yield Sign(Cause.ZERO_SCORE, model.model, {"model": model.model})
+    for task in (each.task for each in tasks):
+        scores = {model.model: model.tasks[task].score for model in models if task in model.tasks}
         top = max(scores.values(), default=None)
         if top == 0 and best >= _DOING_WELL:
-            yield HealthWarning(
-                message=f"Every model scores nothing on the task {task.task}. "
-                "Check its references and its prompt.",
-                answers=AnswerFilter(task=task.task),
-            )
+            yield Sign(Cause.ZERO_TASK, task, {"task": task})
         for model in models if top and top >= _DOING_WELL else ():
             if model.score and scores.get(model.model) == 0:
-                yield HealthWarning(
-                    message=f"{model.model} scores nothing on the task {task.task}, "
-                    f"while the best has {percent(top)}.",
-                    answers=AnswerFilter(model=model.model, task=task.task),
-                )
+                yield Sign(Cause.ZERO_SCORE, f"{model.model} on {task}", {"model": model.model, "task": task})

@@ -68,13 +68,15 @@ class Diff(BaseModel):
     gap_max: float
     """However the undecided cases turn out, the gap lies between `gap_min` and `gap_max`."""
     open_cases: int
-    """These cases have no verdict, and could set the two apart."""
+    """`queue --between` would serve this many: the unjudged cases on which the two replies differ."""
     cost_a: float | None
     cost_b: float | None
     """Each cost is the mean of a call."""
     broken: list[Change]
     fixed: list[Change]
     undecided: list[Change]
+    unchanged: int
+    """This many further fields have the same outcome for both."""
     counts: list[ChangeCount]
     gate: Gate | None = None
     """There is a gate only where a `max_drop` was given."""
@@ -100,6 +102,7 @@ def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> D
         raise (Refused if max_drop is None else CannotTell)(f"{a} and {b} have no graded item in common.")
     of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
     changes = _changes(snapshot, terms)
+    fields = len(terms.drop_duplicates(["item_no", "field"]))
     gap = paired_gap(snapshot, terms, between)
     return Diff(
         a=a,
@@ -110,6 +113,7 @@ def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> D
         gate=None if max_drop is None else gate(snapshot, all_terms, lacking, between, unjudged, max_drop),
         cost_a=of_a["cost"],
         cost_b=of_b["cost"],
+        unchanged=fields - sum(map(len, changes.values())),
         counts=_counts(changes),
         **gap._asdict(),
         **changes,
@@ -122,10 +126,16 @@ def _changes(snapshot: Snapshot, terms: pd.DataFrame) -> dict[ChangeKind, list[C
     terms = terms.assign(right=terms["final"] == "correct")
     shares = terms.groupby([*unit, "side"])[["right", "open"]].mean().unstack("side")
     # A field that one lacks is a row or a figure that the other made up: lacking it is right.
-    right, still_open = shares["right"].fillna(1), shares["open"].fillna(0)
-    broken = right[1] + still_open[1] < right[0] - TOLERANCE
-    fixed = right[1] > right[0] + still_open[0] + TOLERANCE
-    kinds = {"broken": broken, "fixed": fixed, "undecided": ~broken & ~fixed & (still_open.sum(axis=1) > 0)}
+    gain, is_open = (
+        shares["right"][1].fillna(1) - shares["right"][0].fillna(1),
+        shares["open"].sum(axis=1) > 0,
+    )
+    # The undecided fields are exactly those that open the range of the gap.
+    kinds = {
+        "broken": ~is_open & (gain < -TOLERANCE),
+        "fixed": ~is_open & (gain > TOLERANCE),
+        "undecided": is_open,
+    }
     changes: dict[ChangeKind, list[Change]] = {}
     for kind in KINDS:
         rows = terms.join(kinds[kind].rename("chosen"), on=unit).query("chosen")

@@ -1,6 +1,7 @@
 """The health report says how often people overturn the scorer, and what else casts doubt on a score."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,9 +9,10 @@ from pydantic import BaseModel
 from review_app.board.snapshot import Snapshot
 from review_app.formats import FORMAT_VERSION
 from review_app.ranking.advisers import AdviserReport, SideBySide, adviser_reports, side_by_side
-from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.order import findings, rank
 from review_app.ranking.stats import wilson_interval
+from review_app.review.causes import HealthWarning
+from review_app.review.counting import ReviewCounts
 
 Grouping = Literal["rule", "field", "reason", "model"]
 
@@ -23,6 +25,8 @@ class Overturned(BaseModel):
     cases: int
     judged: int
     overturned: int
+    overturned_unblind: int
+    """These were picked or imported, so they do not enter the rate."""
     rate: float | None
     low: float
     high: float
@@ -48,6 +52,7 @@ class Health(BaseModel):
     checked: bool
     """While this is false, too few verdicts are in for the lack of a warning to mean anything."""
     scorer_check: str
+    review: ReviewCounts
     overturned: list[Overturned]
     harness: list[HarnessGap]
     queued_rules: list[str]
@@ -60,9 +65,10 @@ def grader_health(snapshot: Snapshot) -> Health:
     ranking = rank(snapshot)
     scores = {model.model: model.model_dump(include={"score", "harness_score"}) for model in ranking.models}
     return Health(
-        warnings=[doubt.model_copy() for doubt in findings(snapshot).doubts],
+        warnings=deepcopy(findings(snapshot).warnings),
         checked=ranking.checked,
         scorer_check=ranking.scorer_check,
+        review=ranking.review,
         overturned=list(_overturned(snapshot)),
         harness=[HarnessGap(**row, **scores[row["model"]]) for row in snapshot.rows("health.harness")],
         queued_rules=sorted(snapshot.decisions.queued_rules),

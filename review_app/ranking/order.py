@@ -4,15 +4,15 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from review_app.board.snapshot import Snapshot, per_board, per_snapshot
-from review_app.errors import Message
 from review_app.ranking import caveats
-from review_app.ranking.caveats import HealthWarning, doubts
-from review_app.ranking.claims import FEWEST_SAMPLED, scorer_check, settle
+from review_app.ranking.claims import FEWEST_SAMPLED, mark_ranks, scorer_check
 from review_app.ranking.criteria import criterion_gaps
 from review_app.ranking.estimate.scores import EstimatedScores
 from review_app.ranking.placing import place
 from review_app.ranking.results import NO_TASK, ModelRank, Ranking, ReasonCount, WidenedSample
 from review_app.ranking.scores import chance_floor, model_figures, task_sizes
+from review_app.review.causes import HealthWarning
+from review_app.review.counting import review_counts
 
 _MOSTLY = 0.5
 REASONS = (
@@ -31,7 +31,7 @@ class Findings(NamedTuple):
     """A ranking, with the doubts about it and what blocks its publication."""
 
     ranking: Ranking
-    doubts: list[HealthWarning]
+    warnings: list[HealthWarning]
     blockers: list[caveats.Blocker]
 
 
@@ -58,20 +58,20 @@ def findings(snapshot: Snapshot) -> Findings:
     estimated = EstimatedScores(snapshot) if scored and len(snapshot.board) else None
     if estimated:
         _set_estimates(estimated, scored)
-    open_cases = {row["model"]: row["open_cases"] for row in snapshot.rows("scores.open_cases")}
+    unjudged = {row["model"]: row for row in snapshot.rows("scores.unjudged")}
     has_passages = snapshot.board.has_own_passages
     misled = (
         {row["model"]: row["misled_rate"] for row in snapshot.rows("scores.misled")} if has_passages else {}
     )
     for model in models:
         model.machine_rank, model.misled_rate = machine_ranks[model.model], misled.get(model.model)
-        model.open_cases = open_cases.get(model.model, 0)
+        if own := unjudged.get(model.model):
+            model.open_cases, model.unsearched_cases = own["open_cases"], own["unsearched_cases"]
     place(grid, models, tasks, snapshot.table)
     checked, check_sentence = scorer_check(snapshot, estimated.cases if estimated else None)
-    to_settle = settle(snapshot, estimated, models, tasks) if estimated and checked else None
+    to_settle = mark_ranks(snapshot, estimated, models, tasks, checked) if estimated else None
     if estimated:
         _mark_ties(estimated, [model for model in scored if not model.verdicts_needed])
-    found, blockers = doubts(snapshot, models, tasks), list(caveats.blockers(snapshot, models, items))
     queue = [ReasonCount(**row) for row in snapshot.rows("scores.queue")]
     ranking = Ranking(
         benchmark=snapshot.benchmark,
@@ -82,13 +82,14 @@ def findings(snapshot: Snapshot) -> Findings:
         open_cases=snapshot.unfinished,
         awaiting_ruling=snapshot.awaiting_ruling,
         blocked=[],
-        warnings=[doubt.message for doubt in found],
+        warnings=[],
         checked=checked,
         scorer_check=check_sentence,
         hallucinations_checked=any(model.hallucination_rate for model in models)
         or has_passages
         or snapshot.fixed_rows("health.can_flag")[0]["can"],
         judged_cases=snapshot.judged_cases,
+        review=review_counts(snapshot),
         sorter=grid.review.sorter if grid.review.sorter and "judge" in snapshot.names("rule") else None,
         criteria=criterion_gaps(snapshot),
         widened=_widened(snapshot),
@@ -102,10 +103,12 @@ def findings(snapshot: Snapshot) -> Findings:
         tasks=tasks if any(task.task != NO_TASK for task in tasks) else [],
         queue=sorted(queue, key=lambda row: REASONS.index(row.reason)),
     )
+    warnings = caveats.warnings(snapshot, ranking, tasks)
+    blockers = list(caveats.blockers(snapshot, models, items))
     # These are added afterwards, since validation would turn each `Message` into a plain string.
-    ranking.blocked += [Message(each.cause, *each.remedies) for each in blockers]
-    ranking.warnings += caveats.warnings(snapshot, models, tasks)
-    return Findings(ranking, found, blockers)
+    ranking.blocked += caveats.blocked(blockers)
+    ranking.warnings += [each.message for each in warnings]
+    return Findings(ranking, warnings, blockers)
 
 
 def _set_estimates(estimated: EstimatedScores, models: list[ModelRank]) -> None:

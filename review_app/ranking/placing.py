@@ -51,14 +51,9 @@ def tier(model: ModelRank, items: int) -> tuple[bool, ...]:
     return model.score is None, model.lacks_too_many(items), model.unusable, bool(model.failed_gates)
 
 
-def ranked_figure(model: ModelRank, rank_by: str) -> float | None:
-    """Return the model's figure that the setting `rank_by` names."""
-    return model.placing_score if rank_by == "score" else getattr(model, rank_by)
-
-
 def _sort_key(grid: Grid, model: ModelRank) -> tuple[float, ...]:
     """Return the figure that `rank_by` names and then the tie-breaks, so that the lowest is the best."""
-    leading = ranked_figure(model, grid.rank_by)
+    leading = model.placing_score if grid.rank_by == "score" else getattr(model, grid.rank_by)
     if leading is not None and grid.rank_by != "hallucination_rate":
         leading = -leading
     figures = leading, model.hallucination_rate, model.cost_per_item

@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from review_app.formats import FORMAT_VERSION
-from review_app.wording import count
+from review_app.review.counting import ReviewCounts
+from review_app.wording import count, ordinal
 from scoring.grader import GRADERS
 
 NO_TASK = "(no task)"
@@ -23,6 +24,11 @@ class ModelRank(BaseModel):
 
     model: str
     rank: int = 0
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    """These allow for the unjudged cases and for the number of items, and hold for all models at once."""
+    close_to: list[str] = []
+    """It is too close to call whether these models are ahead of it or behind it."""
     score: float | None = None
     score_max: float | None = None
     machine_score: float | None = None
@@ -38,6 +44,8 @@ class ModelRank(BaseModel):
     """The benchmark has too few items to tell these models from this one, or they have too few in common."""
     straight_through: float | None = None
     hallucination_rate: float | None = None
+    unsearched_cases: int = 0
+    """People have not looked for a hallucination in this many, so while any are left the rate is a bound."""
     misled_rate: float | None = None
     """This share of its answers repeats a passage that lacks the reference, which is retrieval's fault."""
     failed_gates: list[str] = []
@@ -72,8 +80,11 @@ class ModelRank(BaseModel):
 
     @property
     def shown_rank(self) -> str:
-        """The rank as people read it. A model that lacks the verdicts for an estimate has none."""
-        return "–" if self.verdicts_needed else str(self.rank)
+        """The range of ranks as people read it, such as "1st or 2nd". With too few verdicts it is a dash."""
+        if self.verdicts_needed:
+            return "–"
+        best, worst = self.best_rank or self.rank, self.worst_rank or self.rank
+        return ordinal(best) + f" {'or' if worst == best + 1 else 'to'} {ordinal(worst)}" * (worst > best)
 
     @property
     def placing_score(self) -> float | None:
@@ -148,7 +159,7 @@ class Ranking(BaseModel):
     blocked: list[str]
     """Each of these is a reason why the ranking cannot be published."""
     warnings: list[str]
-    """These are all the doubts about the ranking, including those that `health` finds."""
+    """There is one for each cause of doubt, the most serious first."""
     checked: bool = False
     """People have sampled each model's unqueued answers, among both the correct and the wrong."""
     scorer_check: str = ""
@@ -156,6 +167,7 @@ class Ranking(BaseModel):
     hallucinations_checked: bool = True
     """This is false where nothing could have been flagged, so that a rate of zero is no finding."""
     judged_cases: int = 0
+    review: ReviewCounts = ReviewCounts()
     where: dict[str, str] = {}
     """If this is not empty, the ranking is on only the items that have these values."""
     sorter: str | None = None
@@ -178,6 +190,15 @@ class Ranking(BaseModel):
     def has_machine_order(self) -> bool:
         """Whether the scorer alone gives any model a score, as it cannot on criteria alone."""
         return any(model.machine_score for model in self.models)
+
+    @property
+    def why_no_estimate(self) -> str | None:
+        """Why the ranking cannot be published as an estimate, or None if it can."""
+        if self.rank_by != "score":
+            return "only the score has an estimate, and the models are ranked by another figure"
+        if not self.checked or any(model.estimate is None for model in self.models):
+            return "too few cases of the queue are judged to check the scorer on every model"
+        return None
 
     @property
     def reads_figures(self) -> bool:

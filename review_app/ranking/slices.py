@@ -17,21 +17,25 @@ _MOST_LISTED = 20
 _MOST_OFFERED = 100
 
 
-def rank_slice(live: LiveBenchmark, where: Mapping[str, str]) -> Ranking:
-    """Return the ranking as if every item had been dropped that lacks one of these values."""
+def sliced(live: LiveBenchmark, where: Mapping[str, str]) -> Snapshot:
+    """Return the benchmark as if every item had been dropped that lacks one of these values."""
     whole = live.snapshot()
-    cells = _cells(whole)
-    kept = _matching(cells, where)
+    cells, kept = _cells(whole), items_in_slice(whole, where)
     tasks = {name_key(cells[item].get("task", "")) for item in kept}
     # The slice must draw no cases of its own, since the queue would never serve them.
     settings = {
         "review": whole.grid.review.model_copy(update={"control_min": 0, "widen": False}),
         "tasks": {task: spec for task, spec in whole.grid.tasks.items() if name_key(task) in tasks},
     }
-    ranking = rank(live.snapshot_without(cells.keys() - kept, whole.grid.model_copy(update=settings)))
+    return live.snapshot_after(grid=whole.grid.model_copy(update=settings), without=cells.keys() - kept)
+
+
+def rank_slice(live: LiveBenchmark, where: Mapping[str, str]) -> Ranking:
+    """Return the ranking on only the items that have these values."""
+    ranking = rank(sliced(live, where))
     ranking.where = dict(where)
-    # Its few controls therefore cannot show that the scorer is checked, unless those of the whole do too.
-    if not (of_whole := rank(whole)).checked:
+    # A slice's few controls cannot show that the scorer is checked, unless those of the whole do too.
+    if not (of_whole := rank(live.snapshot())).checked:
         ranking.checked, ranking.scorer_check, ranking.verdicts_to_settle = False, of_whole.scorer_check, None
         for model in ranking.models:
             model.settled = False
@@ -50,6 +54,7 @@ def slices(snapshot: Snapshot) -> dict[str, list[str]]:
     }
 
 
+@per_board
 def _cells(snapshot: Snapshot) -> dict[str, dict[str, str]]:
     """Return, by item and then by column, the values that a slice can go by."""
     cells = {}
@@ -59,8 +64,9 @@ def _cells(snapshot: Snapshot) -> dict[str, dict[str, str]]:
     return cells
 
 
-def _matching(cells: Mapping[str, Mapping[str, str]], where: Mapping[str, str]) -> set[str]:
-    kept = set(cells)
+def items_in_slice(snapshot: Snapshot, where: Mapping[str, str]) -> set[str]:
+    """Return the ids of the items that have these values, given by column."""
+    kept = set(cells := _cells(snapshot))
     for column, wanted in where.items():
         values = {item: own[name_key(column)] for item, own in cells.items() if name_key(column) in own}
         if not values:

@@ -52,11 +52,12 @@ def status_of(live: LiveBenchmark) -> BenchmarkStatus:
 def _stage(live: LiveBenchmark, status: BenchmarkStatus) -> str:
     if not status.answers:
         return "test set ready" if status.items else "question asked"
+    last_change, inputs = live.history().last_change, inputs_fingerprint(live.paths)
+    if any(
+        each.status != "provisional" and each.ledger_count >= last_change and each.inputs == inputs
+        for each in publications(live.paths)
+    ):
+        return "published"
     if status.open_cases:
         return "under review" if status.judged_cases else "answers in"
-    last_change, inputs = live.history().last_change, inputs_fingerprint(live.paths)
-    current = (
-        p.status == "final" and p.ledger_count >= last_change and p.inputs == inputs
-        for p in publications(live.paths)
-    )
-    return "published" if any(current) else "arbitrated"
+    return "arbitrated"

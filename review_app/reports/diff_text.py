@@ -34,16 +34,16 @@ def summary(diff: "Diff") -> list[str]:
         f"(95% interval {_points(diff.gap_low)} to {_points(diff.gap_high)})."
     ]
     if diff.gap_low <= 0 <= diff.gap_high:
-        lines.append("The interval holds zero, so this does not show that either is better.")
+        lines.append("The interval holds zero, so it is too close to call.")
     lines.append(
-        f"{len(diff.broken):,} broken, {len(diff.fixed):,} fixed, {len(diff.undecided):,} undecided."
+        f"Answer by answer: {len(diff.broken):,} broken, {len(diff.fixed):,} fixed, "
+        f"{len(diff.undecided):,} undecided, {diff.unchanged:,} unchanged."
     )
-    if diff.gap_min < diff.gap_max:
+    if diff.undecided:
         lines.append(
-            f"Review could put the gap anywhere from {_points(diff.gap_min)} to {_points(diff.gap_max)}."
+            f"Depending on the {len(diff.undecided):,} undecided, the gap on these items is between "
+            f"{_points(diff.gap_min)} and {_points(diff.gap_max)}."
         )
-    if diff.open_cases:
-        lines.append(f"The two could differ on {count(diff.open_cases, 'case')} that nobody has judged.")
     if diff.unpaired_items:
         lines.append(f"Left out, since only one of them has an answer: {count(diff.unpaired_items, 'item')}.")
     if diff.cost_a is not None and diff.cost_b is not None:

@@ -5,7 +5,7 @@ from functools import cache
 import jinja2
 
 from review_app.reports import plots, ranking_tables
-from review_app.wording import count, dollars, percent, percent_range
+from review_app.wording import count, dollars, first_few, percent, percent_range
 
 
 @cache
@@ -19,5 +19,7 @@ def environment(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.filters.update(percent=percent, dollars=dollars, thousands="{:,}".format)
-    made.globals.update(count=count, percent_range=percent_range, tables=ranking_tables, plots=plots)
+    made.globals.update(
+        count=count, first_few=first_few, percent_range=percent_range, tables=ranking_tables, plots=plots
+    )
     return made

@@ -129,10 +129,11 @@ def overturned_table(groups: list["Overturned"], by: str = "") -> Table:
     columns = (
         *names,
         Column("Decided by the scorer", "cases", short="Decided"),
-        Column("Judged", "judged"),
-        Column("Overturned", "overturned"),
+        Column("Judged blind", "judged"),
+        Column("Overturned blind", "overturned"),
         Column("Rate", "rate", percent),
         Column("95% interval", lambda row: percent_range(row.low, row.high) if row.judged else "none judged"),
+        Column("Overturned otherwise", lambda row: row.overturned_unblind or None, optional=True),
     )
     return Table(columns, [group for group in groups if by in ("", group.by)])
 

@@ -16,6 +16,7 @@ from review_app.ledger.events import Draft, Event
 from review_app.ledger.identity import fingerprint
 from review_app.ledger.payloads import Published
 from review_app.ranking.advisers import adviser_reports
+from review_app.ranking.caveats import blocked
 from review_app.ranking.order import findings, rank
 from review_app.reports.published import folder as files
 from review_app.reports.published import signing
@@ -29,6 +30,8 @@ from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths, visible_folders
 from review_app.store.manifest import DamagedManifest, read_manifest, write_manifest
 from review_app.wording import count
+
+_AS_PROVISIONAL = Remedy("To publish it as work in progress", "--provisional")
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def publish(
     author: str,
     *,
     provisional: bool,
+    estimate: bool,
     pseudonyms: bool,
     withhold: bool,
     sign: Path | None,
@@ -74,7 +78,8 @@ def publish(
     Args:
         live: The benchmark.
         author: Who publishes it.
-        provisional: Whether to publish although cases are open.
+        provisional: Whether to publish although cases are open, as work in progress.
+        estimate: Whether to publish although cases are open, with the estimates as the result.
         pseudonyms: Whether people appear under pseudonyms.
         withhold: Whether questions, references, replies and notes are left out.
         sign: An OpenSSH key to sign it with.
@@ -89,13 +94,14 @@ def publish(
         live.record_changes(author)
         snapshot = live.snapshot()
         ranking = rank(snapshot)
-        _refuse_unless_ready(snapshot, provisional)
+        estimate &= ranking.status == "provisional"
+        _refuse_unless_ready(snapshot, provisional, estimate)
         if faults := evidence_faults(live, [*snapshot.board.runs, *snapshot.board.advice]):
             raise Refused("Publication is blocked: the evidence does not verify.\n" + "\n".join(faults))
         people = [*live.chain.names(), author] if pseudonyms else []
         privacy = Privacy(people, withhold, _system_names(live, snapshot))
         method = _method(live, snapshot, pseudonyms, withhold)
-        method.advisers = privacy.without_paths(method.advisers)
+        method.advisers, method.as_estimate = privacy.without_paths(method.advisers), estimate
         target = paths.published / folder_stamp(method.time)
         atomic.sweep(paths.published)
         with atomic.staged(paths.published) as folder, atomic.staged(paths.published) as apart:
@@ -112,7 +118,7 @@ def publish(
                 format=PUBLICATION_FORMAT,
                 benchmark=paths.name,
                 time=method.time,
-                status=ranking.status,
+                status=method.status_of(ranking),
                 inputs=inputs_fingerprint(paths),
                 ledger_count=snapshot.head.seq,
                 ledger_head=snapshot.head.hash,
@@ -124,7 +130,7 @@ def publish(
                 signing.sign(folder, sign)
             # It is recorded before it is moved into place, so that the ledger has every folder on show.
             draft = Draft(
-                author, Published(publication=target.name, publication_hash=sealed, status=ranking.status)
+                author, Published(publication=target.name, publication_hash=sealed, status=manifest.status)
             )
             live.record_drafts([draft])
             since = list(live.chain.events(after=snapshot.head.seq))
@@ -136,18 +142,22 @@ def publish(
     return target
 
 
-def _refuse_unless_ready(snapshot: Snapshot, provisional: bool) -> None:
+def _refuse_unless_ready(snapshot: Snapshot, provisional: bool, estimate: bool) -> None:
     ranking, _, blockers = findings(snapshot)
-    if blockers:
-        causes = "".join(f"\n{blocker.cause}" for blocker in blockers)
-        remedies = dict.fromkeys(remedy for blocker in blockers for remedy in blocker.remedies)
+    if messages := blocked(blockers):
+        causes = "".join(f"\n{message.cause}" for message in messages)
+        remedies = dict.fromkeys(remedy for message in messages for remedy in message.remedies)
         raise Refused(f"Publication is blocked.{causes}", *remedies)
-    if ranking.status == "provisional" and not provisional:
+    if estimate and (lack := ranking.why_no_estimate):
+        raise Refused(f"The ranking cannot be published as an estimate: {lack}.", _AS_PROVISIONAL)
+    if ranking.status == "provisional" and not (provisional or estimate):
         reading = sum(row.open for row in ranking.queue if row.reason == "reading")
         among = f", {reading:,} of them replies to read" if reading else ""
         raise Refused(
             f"The ranking is not final: {count(ranking.open_cases, 'case')} open{among}. Judge them first.",
-            Remedy("To publish now, with a page that says that arbitration is incomplete", "--provisional"),
+            *[Remedy("To stop here, and publish the estimates", "--estimate")]
+            * (not ranking.why_no_estimate),
+            _AS_PROVISIONAL,
         )
 
 

@@ -6,7 +6,6 @@ To show a new figure of `ModelRank` in the terminal, Markdown, the pages and pub
 
 from __future__ import annotations
 
-from itertools import pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ from review_app.reports.listings import MODEL
 from review_app.reports.tables import Column, Table, markdown_table, markdown_text
 from review_app.reports.writing import csv_lines
 from review_app.rows import grouped
-from review_app.wording import count, dollars, percent, percent_range
+from review_app.wording import count, dollars, first_few, percent, percent_range
 
 if TYPE_CHECKING:
     from review_app.ranking.results import CriterionGap, ModelRank, Ranking
@@ -39,7 +38,6 @@ RANKED_BY = {
 }
 
 _TOO_FEW = "not enough verdicts yet"
-_RANK = Column("Rank", "shown_rank")
 _ESTIMATE = Column(
     "Estimate (95%)",
     lambda m: (
@@ -59,9 +57,6 @@ _STRAIGHT_THROUGH = Column(
     "straight_through",
     percent,
     "The share of items on which every critical field is correct.",
-)
-_HALLUCINATED = Column(
-    "Hallucinated", "hallucination_rate", percent, "The share of values flagged as hallucinations."
 )
 _FIDELITY_COLUMNS = (
     Column("Presence", "presence", percent, "The share of the replies' figures that the source supports."),
@@ -104,7 +99,7 @@ def figure_table(ranking: Ranking) -> Table:
 def ranking_table(ranking: Ranking) -> Table:
     """Return the figures with each model's rank and notes, for the terminal and Markdown."""
     notes = Column("Notes", lambda model: "; ".join(remarks(model)) or None, optional=True)
-    return Table([_RANK, *figure_table(ranking).columns, notes], ranking.models)
+    return Table([Column("Rank", "shown_rank"), *figure_table(ranking).columns, notes], ranking.models)
 
 
 def lead_figure(ranking: Ranking) -> Column:
@@ -122,10 +117,20 @@ def lead_figure(ranking: Ranking) -> Column:
 
 
 def _hallucinated(ranking: Ranking) -> Column:
-    if ranking.hallucinations_checked:
-        return _HALLUCINATED
-    meaning = "No item has a source or a reference of “not stated”, so the scorer could flag nothing."
-    return _HALLUCINATED._replace(format=lambda _: "not checked", meaning=meaning)
+    def cell(model: ModelRank) -> str:
+        if model.hallucination_rate:
+            return "at least " * bool(model.unsearched_cases) + percent(model.hallucination_rate)
+        if not ranking.hallucinations_checked:
+            return "not checked"
+        return "none found yet" if model.unsearched_cases else percent(model.hallucination_rate)
+
+    meaning = (
+        "The share of values flagged as hallucinations. It is only a lower bound until people have judged "
+        "every answer that is not correct."
+        if ranking.hallucinations_checked
+        else "No item has a source or a reference of “not stated”, so the scorer could flag nothing."
+    )
+    return Column("Hallucinated", cell, meaning=meaning)
 
 
 def shows_straight_through(ranking: Ranking) -> bool:
@@ -136,9 +141,9 @@ def shows_straight_through(ranking: Ranking) -> bool:
 
 def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
     """Return a header row, then each model's figures before and after a proposed change."""
-    columns = [_RANK, _SCORE]
+    columns = [Column("Rank", lambda model: "–" if model.verdicts_needed else model.rank), _SCORE]
     columns += [_STRAIGHT_THROUGH] * (shows_straight_through(before) or shows_straight_through(after))
-    columns += [_HALLUCINATED] * (after.rank_by == "hallucination_rate")
+    columns += [_hallucinated(after)] * (after.rank_by == "hallucination_rate")
     if any(model.failed_gates for model in before.models + after.models):
         columns.append(Column("Gates missed", lambda model: model.failed_gates or "none"))
     old = {model.model: model for model in before.models}
@@ -183,7 +188,6 @@ def footnotes(ranking: Ranking) -> list[str]:
     lines = (
         status_line(ranking),
         settling_line(ranking),
-        _ties_line(ranking),
         criteria_line(ranking),
         None if floor is None else f"Against an unrelated source, replies score {percent(floor)}.",
         item_worth_line(ranking),
@@ -202,36 +206,38 @@ def status_line(ranking: Ranking) -> str:
     return f"Provisional: {count(ranking.open_cases, 'case')} open{waiting}. Ranked by {figure}{scope}."
 
 
+def headline(ranking: Ranking) -> str:
+    """Return the sentence that says which model is best, or that this cannot be said yet."""
+    first = [model for model in ranking.models if (model.best_rank or model.rank) == 1]
+    if any(model.verdicts_needed for model in ranking.models):
+        return "There are not enough verdicts yet to say which model is best."
+    if len(ranking.models) < 2:
+        return "".join(f"{model.model} is the only model." for model in first)
+    if first[1:]:
+        return f"First place is too close to call between {_named(first)}."
+    doubts = ", though the scorer is not checked yet" * (not ranking.checked)
+    doubts += ", and no model meets every requirement" * bool(first[0].unusable or first[0].failed_gates)
+    return f"{first[0].model} is the best model{doubts}."
+
+
+def _named(models: list[ModelRank]) -> str:
+    names = [model.model for model in models]
+    return first_few(names, " and " if len(names) == 2 else ", ")
+
+
 def settling_line(ranking: Ranking) -> str | None:
-    """Return a sentence on what more review could do, or None if there is nothing to say."""
-    places = len(ranking.models)
+    """Return a sentence on what would narrow the ranges of ranks, or None if no rank is a range."""
     if needed := max((model.verdicts_needed for model in ranking.models), default=0):
         return f"After {count(needed, 'more verdict')} from the queue, every model has an estimate."
-    if places < 2:
+    if not any(model.close_to for model in ranking.models):
         return None
-    if not ranking.checked:
-        return "No place is settled."
-    settled = sum(model.settled for model in ranking.models)
-    if settled == places:
-        return "Every place is settled: more review is unlikely to change the order."
-    line = f"{settled or 'None'} of the {places} places {'is' if settled <= 1 else 'are'} settled."
+    if all(model.settled for model in ranking.models):
+        items = count(ranking.items, "item")
+        return f"Where it is too close to call, it takes more than {items}, not more review."
     if ranking.verdicts_to_settle:
-        return f"{line} About {count(ranking.verdicts_to_settle, 'more verdict')} should settle the rest."
-    return line + " Answers that were never queued could still change the rest." * (ranking.status == "final")
-
-
-def _ties_line(ranking: Ranking) -> str | None:
-    """Name the neighbouring models that another draw of items could swap."""
-    pairs = [
-        f"{ahead.model} and {behind.model}"
-        for ahead, behind in pairwise(ranking.models)
-        if behind.model in ahead.tied_with
-    ]
-    return (
-        f"{count(ranking.items, 'item')} cannot tell these apart by score: {'; '.join(pairs)}."
-        if pairs
-        else None
-    )
+        verdicts = count(ranking.verdicts_to_settle, "more verdict")
+        return f"Where it is too close to call, about {verdicts} should fix the order on these items."
+    return "Where it is too close to call, more review or more items could tell."
 
 
 def criteria_line(ranking: Ranking) -> str | None:
@@ -292,7 +298,8 @@ def ranking_csv(ranking: Ranking) -> str:
 def ranking_markdown(ranking: Ranking) -> str:
     """Return the ranking as Markdown, with its notes and warnings."""
     notes = "".join(f"\n- {markdown_text(note)}" for note in _notes(ranking))
-    return f"{status_line(ranking)}\n\n{markdown_table(ranking_table(ranking))}{notes}\n"
+    lead = markdown_text(headline(ranking))
+    return f"{lead} {status_line(ranking)}\n\n{markdown_table(ranking_table(ranking))}{notes}\n"
 
 
 WRITERS = {"json": ranking_json, "csv": ranking_csv, "markdown": ranking_markdown}

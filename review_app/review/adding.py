@@ -28,9 +28,10 @@ from review_app.ledger.payloads import RunDecision
 from review_app.names import known_spelling, taken_to_be, usual_spellings
 from review_app.options import CheckedOptions
 from review_app.progress import collector_paused
+from review_app.review.causes import by_cause
 from review_app.review.decisions import withdrawal
 from review_app.review.storing_advice import store_logged_advice
-from review_app.review.suspicion import defect_warnings
+from review_app.review.suspicion import harness_faults, unused_settings
 from review_app.rows import Row
 from review_app.store import atomic
 from review_app.store.documents import IncomingDocuments
@@ -38,7 +39,7 @@ from review_app.store.item_merge import ItemMerge
 from review_app.store.layout import keep_bytes_in_git
 from review_app.store.provenance import counting_items, record_owners_items
 from review_app.store.runs import Run, TreatAs, model_names, run_identity, stored_runs, write_run
-from review_app.store.settings import incoming_settings, store_settings, unused_grid_names
+from review_app.store.settings import incoming_settings, store_settings
 from review_app.store.slots import asked_of, sentences_on, with_asked
 from review_app.store.stored_calls import place_calls
 from review_app.wording import count, did_you_mean
@@ -151,7 +152,7 @@ def add(live: LiveBenchmark, request: AddRequest, author: str) -> Added:
     if inferred_before is not None:
         added.taken_as += _inference_notes(inferred_before, snapshot.board.inferred)
     if added.run:
-        added.warnings += [message for _, message in defect_warnings(snapshot, added.run)]
+        added.warnings += [each.message for each in by_cause(harness_faults(snapshot, added.run))]
     return added
 
 
@@ -321,7 +322,8 @@ class _Incoming:
             )
         if items:
             fields = {name for item in items for name in item.references(grid)} if grid.fields else set()
-            warnings += unused_grid_names(grid, fields, set(tasks)) + grader_of(grid).warnings(items)
+            warnings += (each.message for each in by_cause(unused_settings(grid, fields, set(tasks))))
+            warnings += grader_of(grid).warnings(items)
         return warnings
 
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from review_app.board.consensus import side_of
 from review_app.board.snapshot import Snapshot
 from review_app.ledger.history import Judgement
@@ -33,10 +35,10 @@ def states_on(snapshot: Snapshot, cases: Collection[str]) -> dict[Judgement, Sta
             return State.OVERRULED if judgement.id in history.kept_against else State.UNDONE
         if (number := numbers.get(judgement.case)) is None:
             return State.CASE_GONE
-        if judgement.basis != snapshot.board.basis_of(number):
-            return State.STALE
         if judgement.author in history.set_aside and not judgement.is_ruling:
             return State.SET_ASIDE
+        if judgement.basis != snapshot.board.basis_of(number):
+            return State.STALE
         said = snapshot.consensus.get(number)
         if said is None or judgement not in (said.ruling, *said.opinions):
             return State.REPLACED
@@ -47,6 +49,46 @@ def states_on(snapshot: Snapshot, cases: Collection[str]) -> dict[Judgement, Sta
         )
 
     return {judgement: state_of(judgement) for case in cases for judgement in history.by_case.get(case, ())}
+
+
+@dataclass(frozen=True)
+class ReviewCounts:
+    """How many cases are overturned, and how many verdicts are stale. Every page takes them from here."""
+
+    overturned: int = 0
+    """On this many of the ranked cases, people decided against the scorer."""
+    overturned_blind: int = 0
+    stale_verdicts: int = 0
+    stale_cases: int = 0
+    """This many of the ranked cases have no verdict but stale ones."""
+
+    @property
+    def on_stale(self) -> str:
+        """The stale verdicts and their cases, as a part of a sentence."""
+        waiting = count(self.stale_cases, "case waits", "cases wait")
+        return (
+            f"{count(self.stale_verdicts, 'verdict is', 'verdicts are')} stale, and {waiting} for a new one"
+        )
+
+    @property
+    def sentence(self) -> str:
+        """All the counts in words."""
+        blind = f", {self.overturned_blind:,} of them blind" * bool(self.overturned)
+        stale = f" {self.on_stale}." * bool(self.stale_verdicts)
+        return f"In all, people have overturned the scorer on {count(self.overturned, 'case')}{blind}.{stale}"
+
+
+def review_counts(snapshot: Snapshot) -> ReviewCounts:
+    """Count the overturned cases and the stale verdicts."""
+    board, said = snapshot.board, snapshot.consensus
+    overturned = np.flatnonzero(snapshot.overturned & board.ranked).tolist()
+    with_stale = [number for number in said if said[number].has_stale]
+    return ReviewCounts(
+        len(overturned),
+        sum(bool(said[number].blind_opinions) for number in overturned),
+        [*states_on(snapshot, [*map(board.id_of, with_stale)]).values()].count(State.STALE),
+        sum(bool(board.ranked[number]) and not said[number].verdict for number in with_stale),
+    )
 
 
 @dataclass(frozen=True)

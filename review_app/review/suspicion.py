@@ -1,14 +1,18 @@
-"""Signs that a reviewer is at fault and not the scorer, or a harness and not the model."""
+"""These are the signs that a reviewer, a harness or a setting is at fault, and not the scorer or a model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
 from review_app.board.consensus import overturns, side_of
 from review_app.board.snapshot import Snapshot
+from review_app.names import name_key
+from review_app.review.causes import Cause, Sign
 from review_app.rows import Row, grouped
-from review_app.wording import count
+from review_app.wording import count, nearest
+from scoring import Grid
+from scoring.nesting import grid_names
 
 _ENOUGH_VERDICTS = 20
 _ENOUGH_AGAINST = 8
@@ -86,17 +90,23 @@ def _too_fast(events: Sequence[Row]) -> Iterator[str]:
         yield f"judged {hasty:,} of {count(timed, 'case')} faster than the answer can be read"
 
 
-def defect_warnings(snapshot: Snapshot, run: str | None = None) -> Iterator[tuple[str, str]]:
-    """Yield a model's name and a warning, for each sign of a faulty harness in one `run` or in all."""
+def harness_faults(snapshot: Snapshot, run: str | None = None) -> Iterator[Sign]:
+    """Yield each sign of a faulty harness, in one `run` or in all."""
     for row in snapshot.fixed_rows("health.defects", run=run):
         model, replies = row["model"], row["replies"]
-        of_all = f"of the {count(replies, 'reply', 'replies')} of {model}"
-        if row["error_texts"]:
-            advice = "Such replies are probably failed calls: retry them, or give them an `error`."
-            yield model, f"An error message stands in {row['error_texts']:,} {of_all}. {advice}"
-        if row["run_on"] > _RUNS_ON * replies:
-            advice = "Only what comes first is graded. Check its stop sequences."
-            yield model, f"{row['run_on']:,} {of_all} run on past their answer. {advice}"
-        if row["unusable"] > _MOSTLY_UNUSABLE * replies:
-            advice = f"(most often {row['commonest']}). Check its prompt and token limit."
-            yield model, f"{row['unusable']:,} {of_all} are empty, cut off or unreadable {advice}"
+        for cause, number, usual in (
+            (Cause.ERROR_TEXT, row["error_texts"], 0),
+            (Cause.RUNS_ON, row["run_on"], _RUNS_ON),
+            (Cause.UNREADABLE, row["unusable"], _MOSTLY_UNUSABLE),
+        ):
+            if number > usual * replies:
+                yield Sign(cause, f"{model} ({number:,} of {replies:,})", {"model": model, "defective": True})
+
+
+def unused_settings(grid: Grid, fields: Iterable[str], tasks: set[str]) -> Iterator[Sign]:
+    """Yield each field or task that the settings misspell, which would lose its weight or gate."""
+    present = {name for field in fields for name in grid_names(field)}
+    unused = [("field", name, present) for name in grid.fields if name not in present]
+    unused += [("task", name, tasks) for name in grid.tasks if name_key(name) not in map(name_key, tasks)]
+    for what, name, known in unused:
+        yield Sign(Cause.UNUSED_SETTING, f"the {what} {name!r}{nearest(name, known)}")

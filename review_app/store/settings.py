@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, get_args
@@ -14,13 +14,11 @@ from pydantic_core import ErrorDetails
 from review_app import limits
 from review_app.errors import BadInput
 from review_app.intake.files.source import Source
-from review_app.names import name_key
 from review_app.options import plain_cause
 from review_app.store import atomic
 from review_app.store.layout import BenchmarkPaths
 from review_app.wording import did_you_mean
 from scoring.grid import FieldSpec, Grid, ReviewSpec, TaskSpec
-from scoring.nesting import grid_names
 from scoring.prompt import PromptSpec
 
 Changes = Mapping[str, Any]
@@ -158,17 +156,6 @@ def starter_grid(question: str = "") -> str:
 def stored_grid(paths: BenchmarkPaths) -> Grid:
     """Return the benchmark's settings, or the defaults if it has no settings file."""
     return read_grid(paths.grid) if paths.grid.is_file() else Grid()
-
-
-def unused_grid_names(grid: Grid, fields: Iterable[str], tasks: set[str]) -> list[str]:
-    """Warn of each field or task that the settings misspell, which would lose its weight or gate."""
-    present = {name for field in fields for name in grid_names(field)}
-    unused = [("field", name, present) for name in grid.fields if name not in present]
-    unused += [("task", name, tasks) for name in grid.tasks if name_key(name) not in map(name_key, tasks)]
-    return [
-        f"The settings name the {what} {name!r}, which no item has.{did_you_mean(name, known)}"
-        for what, name, known in unused
-    ]
 
 
 def incoming_settings(paths: BenchmarkPaths, file: Path | None, changes: Changes) -> tuple[str, Grid]:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 import streamlit as st
 
 from review_app.desk import Desk
-from review_app.errors import ArbiterError
+from review_app.errors import ArbiterError, BadInput
 from review_app.rows import without_nulls
 from review_app.web.identity import Visitor, workspace_tag
 from review_app.web.jobs import Jobs
@@ -127,3 +127,14 @@ def choice_in_address(
 def tick_in_address(label: str, name: str) -> bool:
     """Draw a check box that is ticked while the address has the parameter `name`, and return its state."""
     return st.checkbox(label, name in st.query_params, **in_address(name))
+
+
+def slice_in_address(visit: Visit, **options: Any) -> dict[str, str]:
+    """Offer the values of the items' further columns, if there are any, and return the one that is chosen."""
+    offered = {
+        f"{name} = {value}": {name: value} for name, some in visit.desk.slices().items() for value in some
+    }
+    chosen = offered and choice_in_address("Slice", "where", [*offered], "All the items", **options)
+    if chosen and chosen not in offered:
+        raise BadInput(f"No item has {chosen}.")
+    return offered[chosen] if chosen else {}

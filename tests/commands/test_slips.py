@@ -39,7 +39,9 @@ def test_a_replaced_grid_is_kept(bench):
 
 def test_an_item_that_alone_has_no_reference_is_named(bench):
     bench.add({"ash": ["1", "2", "3"]}, ["1", None, Item(refrence="3")])
-    assert bench.desk.rank().warnings == ["There is no reference for 1 item, such as 'q3'."]
+    assert bench.desk.rank().warnings == [
+        "A reference is missing: 1 item, such as 'q3'. Give one, or people must judge every answer there."
+    ]
 
 
 def test_sources_with_no_questions_or_references_suggest_a_fidelity_benchmark(bench):

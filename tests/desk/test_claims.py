@@ -73,7 +73,7 @@ def test_without_widening_the_doubt_is_printed_with_the_ranking_in_every_form(be
     assert finish(bench, add_blind_spot(bench, "[review]\nwiden = false")) < 70
     for form in ("json", "csv", "markdown"):
         printed = bench.command("rank", "--format", form).stdout
-        assert "outside its own estimate" in printed and "among the answers of better" in printed
+        assert "outside its own estimate" in printed and "one model's answers: better" in printed
     assert "outside its own estimate" in bench.command("rank").stderr
     assert "outside its own estimate" in (bench.desk.publish() / "index.html").read_text(encoding="utf-8")
 
@@ -160,21 +160,21 @@ def test_failed_calls_are_marked_on_the_row_although_every_item_has_an_answer(be
         )
     )
     assert "4 of 5 calls failed" in bench.command("rank").stdout
-    assert any("4 of the 5 calls of ash failed" in warning for warning in bench.desk.rank().warnings)
+    assert any("calls failed: ash (4 of 5)" in warning for warning in bench.desk.rank().warnings)
 
 
 def test_a_reviewer_who_accepts_everything_is_suspected_and_the_scorer_is_not(bench):
     bench.add({"ash": replies(range(60)), "elm": replies(range(90), 7000)}, KEYS)
     finish(bench, lambda _: "correct")
     [warning] = (w for w in bench.desk.health().warnings if "control" in w.message)
-    assert warning.reviewer == "reviewer-a"
+    assert "in doubt: reviewer-a" in warning.message
     assert "across all models and rules" in warning.message and "the one verdict correct" in warning.message
     assert warning.message in bench.desk.rank().warnings
 
 
 def test_a_truthful_reviewer_who_finds_a_blind_spot_is_not_suspected(bench):
     finish(bench, add_blind_spot(bench))
-    assert [warning.reviewer for warning in bench.desk.health().warnings if warning.reviewer] == []
+    assert "reviewer-a" not in str(bench.desk.rank().warnings)
 
 
 @pytest.mark.parametrize(("ms", "suspected"), [(150, True), (900, False)])
@@ -235,7 +235,7 @@ def test_the_ranking_says_when_verdicts_have_gone_stale(bench):
     bench.add_doubtful(2)
     finish(bench, lambda _: "wrong")
     bench.edit_item("q1", reference="Mount Other")
-    assert any("1 case are stale" in warning for warning in bench.desk.rank().warnings)
+    assert any("1 verdict is stale, and 1 case waits" in warning for warning in bench.desk.rank().warnings)
 
 
 @pytest.mark.parametrize(("rate", "least", "most"), [(1, SIZE, SIZE), (0.25, 30, 70), (0, 0, 0)])

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from review_app import AnswerFilter
 from review_app.errors import BadInput
 from tests.support import Item
 
@@ -65,3 +66,18 @@ def test_a_slice_has_its_own_items_and_only_their_gates(tickets):
 )
 def test_a_slice_that_there_is_not_is_refused(tickets, where, cause):
     assert cause in tickets.command("rank", "--where", where, code=2).stderr
+
+
+def test_a_single_sheet_keeps_the_columns_that_describe_its_items_for_answers_and_diff(bench):
+    rows = [
+        {"item": f"q{n}", "reference": "1", "model": model, "reply": "2" if (model, n) == ("elm", 0) else "1"}
+        | {"Language": "de" if n < 2 else "en", "request": f"{model}-{n}"}
+        for model in ("ash", "elm")
+        for n in range(5)
+    ]
+    bench.desk.add(bench.file(rows))
+    assert bench.desk.slices() == {"language": ["de", "en"]}
+    found = bench.desk.answers(AnswerFilter(where={"language": "de"}))
+    assert (found.total, set(found.rows["item"])) == (4, {"q0", "q1"})
+    assert "-50.0 points on 2 items" in bench.command("diff", "ash", "elm", "--where", "language=de").stdout
+    assert bench.desk.diff("ash", "elm", where={"language": "en"}).broken == []

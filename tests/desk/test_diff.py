@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -114,3 +115,31 @@ def test_a_fidelity_diff_is_by_presence_and_recall(bench):
     assert [change.field for change in diff.broken] == ["presence", "recall"]
     assert diff.broken[0].answer_b == "950"
     assert diff.gap == pytest.approx(bench.model("elm").score - bench.model("ash").score)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_summary_the_range_and_the_lists_equal_a_count_by_hand(bench, seed):
+    rng, names = random.Random(seed), [key(n) for n in range(40)]
+
+    def reply(n):
+        return rng.choice([names[n], names[n], "", answer(DOUBTFUL, n), answer(DOUBTFUL, n, 1), None])
+
+    bench.add({model: [reply(n) for n in range(40)] for model in ("ash", "elm")}, names)
+    cases = sorted({row["case"] for row in bench.desk.export("outcomes")})
+    bench.desk.judge({"case": c, "verdict": rng.choice(["correct", "wrong", "unsure"])} for c in cases[:15])
+    rows = {(row["item"], row["model"]): row for row in bench.desk.export("outcomes")}
+    pairs = [
+        (a, rows[item, "elm"])
+        for (item, model), a in rows.items()
+        if model == "ash" and (item, "elm") in rows
+    ]
+    differing = [(a["final"], b["final"]) for a, b in pairs if a["case"] != b["case"]]
+    broken, fixed = differing.count(("correct", "wrong")), differing.count(("wrong", "correct"))
+    undecided = [pair for pair in differing if "undecided" in pair]
+    least = fixed - broken + sum((b == "correct") - (a != "wrong") for a, b in undecided)
+    most = fixed - broken + sum((b != "wrong") - (a == "correct") for a, b in undecided)
+    diff = bench.desk.diff("ash", "elm")
+    assert list(map(len, changed(diff))) == [broken, fixed, len(undecided)]
+    assert diff.unchanged == len(pairs) - broken - fixed - len(undecided)
+    assert (diff.gap_min * len(pairs), diff.gap_max * len(pairs)) == pytest.approx((least, most))
+    assert f"Depending on the {len(undecided)} undecided" in bench.command("diff", "ash", "elm").stdout

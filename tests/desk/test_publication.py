@@ -8,6 +8,8 @@ import pytest
 
 from review_app import Desk, KeyChange, Refused
 from review_app.ledger.payloads import VerdictGiven
+from review_app.wording import percent_range
+from tests.estimate.invented import Known, mixture
 from tests.support import NO_CONTROLS, files_in, overwrite
 
 
@@ -21,7 +23,7 @@ def test_open_cases_need_provisional_and_the_page_says_how_far_arbitration_got(b
     with pytest.raises(Refused, match="--provisional"):
         bench.desk.publish()
     assert bench.desk.publications() == []
-    assert "has not been played" in text_of(bench.desk.publish(provisional=True) / "index.html")
+    assert "has not begun" in text_of(bench.desk.publish(provisional=True) / "index.html")
     bench.judge("q1", "ash", "correct")
     assert "incomplete" in text_of(bench.desk.publish(provisional=True) / "index.html")
     bench.judge("q2", "ash", "wrong")
@@ -36,7 +38,7 @@ def test_nobody_leads_over_an_exact_tie(bench):
         NO_CONTROLS,
     )
     page = text_of(bench.desk.publish() / "index.html")
-    assert "elm and ash are level" in page and "Only hallucinations or cost" in page and "leads" not in page
+    assert "First place is too close to call between elm, ash, oak" in page and "is the best" not in page
 
 
 def test_doubts_are_printed_and_shown(bench):
@@ -72,7 +74,7 @@ def test_a_widened_sample_is_stated_and_a_suspect_reviewer_is_not_named_under_ps
     assert "night-shift" in str(ranking.warnings) and b"night-shift" not in b"".join(
         files_in(folder).values()
     )
-    assert "The reviewer [name withheld]" in text_of(folder / "index.html")
+    assert "in doubt: [name withheld]" in text_of(folder / "index.html")
     assert ranking.widened[0].sentence in text_of(folder / "methodology.html")
     assert bench.desk.verify(folder)[0].ok
 
@@ -141,3 +143,16 @@ def test_an_altered_run_blocks_publication(bench):
     overwrite(run / "items.jsonl", b"{}\n")
     with pytest.raises(Refused, match=r"items\.jsonl was altered"):
         bench.desk.publish()
+
+
+def test_an_owner_who_stops_early_publishes_the_estimates_once_the_scorer_is_checked(bench):
+    known = Known(bench, {"ash": mixture(1, doubtful=(80, 60)), "elm": mixture(2, doubtful=(80, 20))})
+    assert "too few cases" in bench.command("publish", "--estimate", code=1).stderr
+    known.review(60)
+    assert "--estimate" in bench.command("publish", code=1).stderr
+    folder = Path(bench.command("publish", "--estimate").stdout.strip())
+    page, ash = text_of(folder / "index.html"), bench.model("ash")
+    assert "These scores are estimates" in page and "ash is the best model." in page
+    assert percent_range(ash.estimate_low, ash.estimate_high) in page and "rovisional" not in page
+    assert [each.status for each in bench.desk.publications()] == ["estimated"]
+    assert bench.desk.verify(folder)[0].ok and bench.desk.status()[0].stage == "published"

@@ -109,7 +109,7 @@ def test_versions_and_latency(bench):
         bench.add({"ash": calls}, ["1"] * 3)
     bench.add({"ash": calls}, ["1"] * 3, treat_as="retry")
     assert (bench.model("ash").versions, bench.model("ash").median_latency_s) == (["v1", "v2"], 2)
-    assert any("2 versions" in warning for warning in bench.desk.rank().warnings)
+    assert any("covers several versions" in warning for warning in bench.desk.rank().warnings)
 
 
 def test_answers_are_sorted_before_they_are_cut_into_pages(bench):
@@ -155,3 +155,14 @@ def test_models_that_give_the_references_own_answer_do_not_outvote_it(bench):
     bench.add({"ash": ["1005"], "elm": ["1005"]}, ["1005"])
     bench.judge("q1", "ash", "wrong")
     assert bench.desk.suspect_keys() == []
+
+
+def test_the_flagged_share_is_shown_as_a_lower_bound_until_people_have_looked(bench):
+    bench.add(
+        {"ash": ["ANSWER: 5", "ANSWER: 8", "3", "4"], "elm": ["N/A", "9", "3", "4"]}, [None, "2", "3", "4"]
+    )
+    assert "at least 25.0%" in (printed := bench.command("rank").stdout) and "none found yet" in printed
+    bench.judge("q2", "ash", "hallucination")
+    bench.judge("q2", "elm", "wrong")
+    assert "at least" not in (printed := bench.command("rank").stdout) and "none found" not in printed
+    assert bench.model("ash").hallucination_rate == 0.5

@@ -148,7 +148,7 @@ def test_a_dry_run_says_how_the_file_is_read_and_stores_nothing(bench, files):
     )
     said = bench.command("add", files.write("a.xlsx", sheet), "--dry-run").stderr
     assert "reply from 'Response', reference from 'Gold Answer'" in said
-    assert "Not used: 'Mood'" in said
+    assert "Not used for scoring: 'Mood'" in said
     assert not files_in(bench.root)
 
 

@@ -10,6 +10,7 @@ WITH found AS (
         AND ($field::VARCHAR IS NULL OR field = $field OR heading = $field)
         AND coalesce(coalesce(task, '(no task)') = $task, true)
         AND coalesce(coalesce(reason, 'not queued') = $reason, true)
+        AND ($in_slice::VARCHAR[] IS NULL OR item IN (SELECT unnest($in_slice::VARCHAR[])))
         AND ($value::VARCHAR IS NULL OR value = $value)
         AND ($reference::VARCHAR IS NULL OR case_no IN (SELECT case_no FROM cases WHERE (reference ->> 0) = $reference))
         AND ($text::VARCHAR IS NULL OR call_id IN (FROM with_text))

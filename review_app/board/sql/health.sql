@@ -2,13 +2,14 @@
 
 -- name: overturned
 WITH named AS (
-    SELECT decided AND blind AS decided, overturned AND blind AS overturned, unnest([
+    SELECT decided AND blind AS decided, overturned AND NOT blind AS unblind, overturned AND blind AS overturned, unnest([
         {'by': 'rule', 'name': rule}, {'by': 'field', 'name': heading},
         {'by': 'reason', 'name': coalesce(reason, 'not queued')}
     ] || [{'by': 'model', 'name': model} FOR model IN models], recursive := true)
     FROM graded_cases WHERE machine != 'needs-review'
 )
-SELECT "by", name, count(*) AS cases, count_if(decided)::BIGINT AS judged, count_if(overturned)::BIGINT AS overturned
+SELECT "by", name, count(*) AS cases, count_if(decided)::BIGINT AS judged, count_if(overturned)::BIGINT AS overturned,
+    count_if(unblind)::BIGINT AS overturned_unblind
 FROM named GROUP BY "by", name ORDER BY list_position(['rule', 'field', 'reason', 'model'], "by"), overturned DESC, name;
 
 -- name: defects
@@ -18,8 +19,7 @@ WITH by_call AS (
 )
 SELECT model, count(*) AS replies, count_if(defect = 'error-text')::BIGINT AS error_texts,
     count_if(defect = 'runs-on')::BIGINT AS run_on,
-    count(*) FILTER (defect NOT IN ('error-text', 'runs-on')) AS unusable,
-    mode(defect) FILTER (defect NOT IN ('error-text', 'runs-on')) AS commonest
+    count(*) FILTER (defect NOT IN ('error-text', 'runs-on')) AS unusable
 FROM by_call GROUP BY model HAVING count(defect) > 0 ORDER BY model;
 
 -- name: controls
@@ -64,8 +64,8 @@ FROM graded WHERE harness_score IS NOT NULL AND asks != 'criterion' GROUP BY mod
 SELECT item FROM items ANTI JOIN calls USING (item) ORDER BY item_no;
 
 -- name: items_without_reference
-SELECT count(reference) FILTER (NOT is_criterion) AS given, count(DISTINCT item) FILTER (reference IS NULL) AS lacking,
-    min(item) FILTER (reference IS NULL) AS example
+SELECT count(reference) FILTER (NOT is_criterion) AS given,
+    list(DISTINCT item ORDER BY item) FILTER (reference IS NULL) AS lacking
 FROM item_references;
 
 -- name: lost_items

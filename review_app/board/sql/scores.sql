@@ -43,10 +43,11 @@ FROM all_graded WHERE newest AND asks = 'reading' GROUP BY model;
 -- name: chance
 SELECT avg(chance_presence) AS presence, avg(chance_recall) AS recall FROM replies;
 
--- name: open_cases
-SELECT model, count(*) AS open_cases FROM (
-    SELECT unnest(models) AS model FROM graded_cases
-    WHERE asks != 'reading' AND (final = 'undecided' OR case_no IN (FROM still_open))
+-- name: unjudged
+SELECT model, count_if(is_open)::BIGINT AS open_cases, count_if(unsearched)::BIGINT AS unsearched_cases FROM (
+    SELECT unnest(models) AS model, final = 'undecided' OR case_no IN (FROM still_open) AS is_open,
+        asks != 'criterion' AND final != 'correct' AND NOT decided AND NOT flagged AS unsearched
+    FROM graded_cases WHERE asks != 'reading' AND (is_open OR unsearched)
 ) GROUP BY model;
 
 -- name: tasks

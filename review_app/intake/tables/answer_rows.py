@@ -21,6 +21,7 @@ from review_app.intake.tables.columns import (
     listed,
     unclear,
 )
+from review_app.intake.tables.further_columns import FurtherColumns
 from review_app.intake.tables.item_rows import ItemColumns
 from review_app.intake.tables.layout import plan_layout
 from review_app.intake.tables.systems import SystemColumns
@@ -47,6 +48,7 @@ class AnswerReader(TableReader):
         self.plan()
         says_repeats = "repeat" in (*table.chosen, *table.columns) or self._is_export
         self._systems = SystemColumns(() if says_repeats else self._unused())
+        self._further = FurtherColumns(self._unused())
 
     def read(self) -> None:
         """Read the whole table, and refuse it if its rows show that its columns were misunderstood."""
@@ -55,6 +57,7 @@ class AnswerReader(TableReader):
         self.read_rows()
         self._refuse_row_numbers()
         self._refuse_several_systems()
+        self._keep_further_columns()
         self._write_notes()
         reading.columns, reading.headers, reading.separator = table.columns, table.headers, table.separator
 
@@ -94,6 +97,7 @@ class AnswerReader(TableReader):
         item, model = self._item_in(row), self._model_in(row)
         if item and model is not None:
             own = self._describe(item, row, model)
+            self._further.note(row, item)
             self._systems.note(row, item, f"{model}@{row.get(table.columns.get('model_version', ''))}")
             for own_model, columns in self._calls.items():
                 call = columns.read(row)
@@ -209,6 +213,11 @@ class AnswerReader(TableReader):
                 choose(table, "To average them", "repeat", NO_COLUMN),
             )
 
+    def _keep_further_columns(self) -> None:
+        for item in self._book.read.keys() & self._first_rows.keys():
+            if columns := self._further.of(item):
+                self._book.describe(item, {"columns": columns}, self.table.source)
+
     def _refuse_unanswered_fields(self, fields: Collection[str]) -> None:
         wanted, known = dict(self._items.fields), self._book.known
         for item in self._first_rows:
@@ -253,7 +262,7 @@ class AnswerReader(TableReader):
         if not self._id_headers:
             table.note("There is no id column: an item is its question, context and reference together.")
         if unused := self._unused():
-            table.note(f"Not used: {listed(unused)}.")
+            table.note(f"Not used for scoring: {listed(unused)}.")
 
 
 def _reason_beside(score_header: str) -> str:

@@ -8,15 +8,20 @@ RESAMPLES = 2_000
 # Beyond this, items are put at random into groups that are resampled whole. The variance is the same.
 _MOST_UNITS = 1_000
 _FEWEST_UNITS = 30
+_FEWEST_SOURCES = 10
 
 
-def bootstrap_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed: int) -> Floats:
+def bootstrap_errors(
+    terms: Terms, credit: Floats, stratum_of_item: Codes, source_of_item: Codes, seed: int
+) -> Floats:
     """Return how far each resample (a row) moves each series (a column).
 
     Args:
         terms: The terms of the series.
         credit: What each case earns, from 0 to 1.
         stratum_of_item: A code for each item. Items are resampled among those with the same code.
+        source_of_item: A code for each item. The questions on one source are not independent, so they are
+            drawn together. With only a few sources, those are taken as given, and items are drawn singly.
         seed: The seed of the resamples.
     """
     rng = np.random.default_rng(seed)
@@ -24,9 +29,13 @@ def bootstrap_errors(terms: Terms, credit: Floats, stratum_of_item: Codes, seed:
     items = np.flatnonzero(np.bincount(terms.item))
     counts: list[Floats] = []
     for stratum in np.unique(stratum_of_item[items]):
-        members = rng.permutation(items[stratum_of_item[items] == stratum])
-        units = min(len(members), max(_FEWEST_UNITS, _MOST_UNITS * len(members) // len(items)))
-        unit_of_item[members] = sum(part.shape[1] for part in counts) + np.arange(len(members)) % units
+        members = items[stratum_of_item[items] == stratum]
+        sources, cluster = np.unique(source_of_item[members], return_inverse=True)
+        if len(sources) < _FEWEST_SOURCES:
+            sources, cluster = members, np.arange(len(members))
+        units = min(len(sources), max(_FEWEST_UNITS, _MOST_UNITS * len(members) // len(items)))
+        before = sum(part.shape[1] for part in counts)
+        unit_of_item[members] = before + rng.permutation(len(sources))[cluster] % units
         counts.append(_times_drawn(rng, units))
     times_drawn = np.hstack(counts)
     slots = unit_of_item[terms.item] * terms.count + terms.series

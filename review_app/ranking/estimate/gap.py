@@ -8,8 +8,7 @@ import pandas as pd
 
 from review_app.board.snapshot import Snapshot
 from review_app.ranking.estimate.arrays import CaseShares, Codes, Floats, Mask, Patterns, Terms
-from review_app.ranking.estimate.bootstrap import bootstrap_errors
-from review_app.ranking.estimate.inputs import patterns_and_cases
+from review_app.ranking.estimate.inputs import item_errors, patterns_and_cases
 from review_app.ranking.estimate.prediction import PosteriorPredictive
 from review_app.ranking.estimate.scores import interval_around, scores_of
 from review_app.review.sample import dense_prefix
@@ -32,14 +31,14 @@ class Gap(NamedTuple):
 def reweighted(rows: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     """Return rows of the query `versions.terms`, with each `share` scaled to a score on just their items.
 
-    They also get the columns `series`, and `part`, which numbers the sets of items that are averaged apart.
+    They also get the column `series`.
     """
     series = rows["side"] + 2 * rows["measure"]
     part = pd.Series(pd.factorize(rows["task"])[0] * (grid.average == "tasks"))
     of_item = (rows["share"] - rows["forfeit"]).groupby([series, rows["item_no"]]).transform("sum")
     items = rows["item_no"].groupby([series, part]).transform("nunique")
     whole = of_item * items * part.groupby(series).transform("nunique")
-    return rows.assign(series=series, part=part, share=rows["share"] / whole, forfeit=rows["forfeit"] / whole)
+    return rows.assign(series=series, share=rows["share"] / whole, forfeit=rows["forfeit"] / whole)
 
 
 def series_sums(rows: pd.DataFrame, credit: "pd.Series[Any]") -> Floats:
@@ -73,9 +72,7 @@ def paired_gap(snapshot: Snapshot, paired: pd.DataFrame, between: Codes) -> Gap:
         expected, draws = known + predictive.mean[:_SERIES], known + predictive.draws[:, :_SERIES]
         credit[case[in_doubt]] = predictive.plausible_verdicts()[case[in_doubt]]
     credit[case[rows["final"] == "correct"]] = 1
-    part_of_item = np.zeros(item.max() + 1, int)
-    part_of_item[item] = rows["part"]
-    errors = bootstrap_errors(terms, credit, part_of_item, seed)
+    errors = item_errors(snapshot, terms, credit)
     interval = interval_around(gap_of(rows, expected), gap_of(rows, np.resize(draws, errors.shape) + errors))
     extremes = (series_sums(rows, rows["known"] + (rows["open"] & (rows["side"] == side))) for side in (0, 1))
     return Gap(*interval, *(round(float(gap_of(rows, sums)), 12) for sums in extremes))

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from review_app.board.snapshot import Snapshot, per_board
-from review_app.ranking.estimate.arrays import Cases, CaseShares, Codes, Patterns, Terms
+from review_app.ranking.estimate.arrays import Cases, CaseShares, Codes, Floats, Patterns, Terms
+from review_app.ranking.estimate.bootstrap import bootstrap_errors
 from review_app.ranking.results import NO_TASK
 from review_app.review.advice import SAYS_CORRECT, SAYS_WRONG, advice_of
 from review_app.review.sample import dense_prefix
@@ -53,13 +54,20 @@ def score_terms(snapshot: Snapshot) -> tuple[Terms, CaseShares]:
 
 
 @per_board
-def tasks_of_items(snapshot: Snapshot) -> tuple[list[str], Codes]:
-    """Return the sorted names of the tasks, and by item number the place of each item's task among them."""
-    items = snapshot.table("estimate.task_of_item", none=NO_TASK)
+def item_groups(snapshot: Snapshot) -> tuple[list[str], Codes, Codes]:
+    """Return the sorted names of the tasks. Then, by item number, its task's place and its source's code."""
+    items = snapshot.table("estimate.item_groups", none=NO_TASK)
     numbers = items["item_no"].to_numpy()
-    task_of_item = np.zeros(numbers.max() + 1, int)
-    task_of_item[numbers] = items["task_no"]
-    return sorted(items["task"].unique().to_pylist()), task_of_item
+    codes = np.zeros((2, numbers.max() + 1), int)
+    codes[:, numbers] = items["task_no"], items["source_no"]
+    return sorted(items["task"].unique().to_pylist()), codes[0], codes[1]
+
+
+def item_errors(snapshot: Snapshot, terms: Terms, credit: Floats) -> Floats:
+    """Return how far each other draw of the items (a row) would move each series of these `terms`."""
+    _, task, source = item_groups(snapshot)
+    strata = task * (snapshot.grid.average == "tasks")
+    return bootstrap_errors(terms, credit, strata, source, abs(snapshot.grid.review.seed))
 
 
 @per_board

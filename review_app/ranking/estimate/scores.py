@@ -18,8 +18,7 @@ from review_app.ranking.estimate.arrays import (
     Stratum,
     Terms,
 )
-from review_app.ranking.estimate.bootstrap import bootstrap_errors
-from review_app.ranking.estimate.inputs import patterns_and_cases, score_terms, tasks_of_items
+from review_app.ranking.estimate.inputs import item_errors, item_groups, patterns_and_cases, score_terms
 from review_app.ranking.estimate.prediction import PosteriorPredictive
 
 CONFIDENCE = 0.95
@@ -123,7 +122,7 @@ class EstimatedScores:
 
     def gate_passes(self, gates: dict[str, float]) -> Mask:
         """Return draws of whether each model passes all of these gates, which are given by task."""
-        tasks, task_of_item = tasks_of_items(self._snapshot)
+        tasks, task_of_item, _ = item_groups(self._snapshot)
         terms, gate_of_task = self._terms, {task: number for number, task in enumerate(gates)}
         gate = np.array([gate_of_task.get(task, -1) for task in tasks])[task_of_item[terms.item]]
         gated = gate >= 0
@@ -136,8 +135,17 @@ class EstimatedScores:
             (self._scores(draws) >= np.array([*gates.values()])[:, None] - TOLERANCE).all(axis=1)
         )
 
-    def straight_through(self) -> Floats:
-        """Return draws of the straight-through rate.
+    def merit(self, rank_by: str) -> tuple[Floats, Floats]:
+        """Return draws of the figure that `rank_by` names, the highest being best, and errors to add to them.
+
+        The draws allow for the cases that nobody has judged, and the errors for other draws of the items.
+        """
+        if rank_by == "score":
+            return self.draws, self._resampled - self._centre
+        return self._straight_through() if rank_by == "straight_through" else self._unflagged_share()
+
+    def _straight_through(self) -> tuple[Floats, Floats]:
+        """Return the `merit` for the straight-through rate.
 
         A call goes through with the product of its verdicts, which is linearised about their expected values.
         """
@@ -145,21 +153,26 @@ class EstimatedScores:
         terms, call = Terms.of(rows, rows["weight"], len(self.models)), np.asarray(rows["call"])
         chance = self._predictive.expected_verdicts()[terms.case].clip(min=1e-9)
         whole = np.exp(np.bincount(call, np.log(chance)))[call]
-        expected = np.bincount(terms.series, terms.share * whole / np.bincount(call)[call], terms.count)
+        by_call = replace(terms, case=call, share=terms.share / np.bincount(call)[call])
+        expected = np.bincount(terms.series, by_call.share * whole, terms.count)
+        goes_through = np.bincount(call, 1 - self._predictive.plausible_verdicts()[terms.case]) == 0
         # The slopes are rounded, so that many cases have the same shares.
         slope = terms.share * np.maximum(np.rint(whole / chance * _SLOPE_STEPS), 0.25) / _SLOPE_STEPS
         draws = self._draws(replace(terms, share=slope), self._patterns, self.cases)
-        return np.asarray(expected + draws - np.bincount(terms.series, slope * chance, terms.count))
+        draws += expected - np.bincount(terms.series, slope * chance, terms.count)
+        return draws, item_errors(self._snapshot, by_call, goes_through.astype(float))
 
-    def unflagged_share(self) -> Floats:
-        """Return draws of the share of answers that people would not call a hallucination."""
+    def _unflagged_share(self) -> tuple[Floats, Floats]:
+        """Return the `merit` for the share of answers that people would not call a hallucination."""
         rows, judged = self._snapshot.table("estimate.scored", models=self.models), self._snapshot.judged
         terms = Terms.of(rows, 1 / np.bincount(rows["series"])[rows["series"]], len(self.models))
         truth = np.where(np.isnan(self.cases.truth), np.nan, 1.0)
         truth[judged["case_no"].filter(judged["flagged"]).to_numpy()] *= 0
         # Nothing is known beforehand of how many wrong answers people will call hallucinations.
         strata = np.where(self._patterns.stratum == Stratum.WRONG, Stratum.DISPUTED, self._patterns.stratum)
-        return self._draws(terms, replace(self._patterns, stratum=strata), replace(self.cases, truth=truth))
+        draws = self._draws(terms, replace(self._patterns, stratum=strata), replace(self.cases, truth=truth))
+        known = np.where(np.isnan(truth), strata[self.cases.pattern] != Stratum.FLAGGED, truth)
+        return draws, item_errors(self._snapshot, terms, known)
 
     @cached_property
     def _share_no_worse(self) -> Floats:
@@ -182,9 +195,7 @@ class EstimatedScores:
     @cached_property
     def _resampled(self) -> Floats:
         """The scores in each resample of the items."""
-        _, task_of_item = tasks_of_items(self._snapshot)
-        strata = task_of_item * (self._snapshot.grid.average == "tasks")
-        errors = bootstrap_errors(self._terms, self._predictive.plausible_verdicts(), strata, self._seed)
+        errors = item_errors(self._snapshot, self._terms, self._predictive.plausible_verdicts())
         return self._scores(self._series + errors)
 
     def _scores(self, series: Floats) -> Floats:

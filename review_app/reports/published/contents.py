@@ -110,11 +110,16 @@ class Contents:
         stated_controls = sum(row.overturned for row in ranking.queue if row.reason == "control")
         if stated_controls != (overturned := recount.cases.controls_overturned):
             yield f"it has {count(stated_controls, 'control')} overturned, and the log has {overturned:,}"
+        if "review" in ranking.model_fields_set and ranking.review.overturned != recount.cases.overturned:
+            stated_cases = count(ranking.review.overturned, "case")
+            yield f"it has {stated_cases} overturned, and the log has {recount.cases.overturned:,}"
         if recount.cases.surely_open > (ranking.open_cases if ranking.status == "provisional" else 0):
             yield (
                 f"it is {ranking.status} with {count(ranking.open_cases, 'case')} open, "
                 f"but the log leaves at least {recount.cases.surely_open:,} open"
             )
+        if self.method.as_estimate and (lack := ranking.why_no_estimate):
+            yield f"it is published as an estimate, although {lack}"
         names = [model.model for model in ranking.models]
         if not names or sorted(names) != sorted(self._rank_of):
             yield f"it ranks {_listed(names)}, and the evidence is of {_listed(sorted(self._rank_of))}"

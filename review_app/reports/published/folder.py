@@ -20,6 +20,7 @@ from review_app.ledger.audit_log import ChainCheck, last_event_of, read_log
 from review_app.ledger.events import Event
 from review_app.ledger.payloads import Published
 from review_app.migrations import old_publications
+from review_app.ranking.results import Ranking
 from review_app.store.atomic import file_hash
 from review_app.store.manifest import MANIFEST, DamagedManifest, altered_files, read_manifest
 
@@ -74,6 +75,12 @@ class Method(BaseModel):
     runs: dict[str, RunUse]
     advisers: list[str] = []
     """Each adviser gets one paragraph."""
+    as_estimate: bool = False
+    """The owner ended the review early, and the estimates are the result."""
+
+    def status_of(self, ranking: Ranking) -> str:
+        """Return whether the publication of this `ranking` is `final`, `estimated` or `provisional`."""
+        return "estimated" if self.as_estimate else ranking.status
 
 
 def parse(kind: TypeAdapter[Stored], text: bytes, path: Path, line: int | None = None) -> Stored:

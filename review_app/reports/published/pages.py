@@ -10,8 +10,6 @@ import orjson
 from review_app.errors import Refused
 from review_app.formats import PUBLICATION_FORMAT
 from review_app.ledger.audit_log import ChainCheck, read_log
-from review_app.ranking.placing import ranked_figure
-from review_app.ranking.results import ModelRank, Ranking
 from review_app.ranking.stats import wilson_interval
 from review_app.reports.html import environment
 from review_app.reports.published.contents import Contents
@@ -52,21 +50,9 @@ def drawn(contents: Contents) -> dict[str, bytes]:
         "cases": recount.cases,
         "history": recount.history,
         "control_interval": wilson_interval(recount.cases.controls_overturned, recount.cases.controls),
-        "leaders": leaders(ranking),
     }
     pages = {name: environment().get_template(name).render(facts).encode() for name in PAGES}
     return pages | {TABLE: (BYTE_ORDER_MARK + ranking_csv(ranking)).encode()}
-
-
-def leaders(ranking: Ranking) -> list[ModelRank]:
-    """Return the first model, with those that share its rank or that only a tie-break puts behind it."""
-
-    def standing(model: ModelRank) -> object:
-        return ranked_figure(model, ranking.rank_by), model.unusable, bool(model.failed_gates)
-
-    return [
-        model for model in ranking.models if model.rank == 1 or standing(model) == standing(ranking.models[0])
-    ]
 
 
 def table_faults(folder: Path) -> Iterator[str]:

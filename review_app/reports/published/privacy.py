@@ -19,7 +19,7 @@ _FOLDERS = re.compile(
 )
 _ABOUT_ACCESS = (Invited.kind, RoleChanged.kind, AccessRevoked.kind)
 _NAMING_MEMBERS = ("models", "adviser", "source")
-_EXAMPLE_ITEM = re.compile(r"(, such as| The first is) ['\"].*")
+_EXAMPLE_ITEM = re.compile(r", such as ['\"].*", re.DOTALL)
 _PRIVATE_SETTINGS = {"guidelines", "prompt", "judge"}
 
 Value = TypeVar("Value")

@@ -93,7 +93,13 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
     ranking, method = contents.ranking, contents.method
     proof.faults += contents.faults()
     stated = manifest.benchmark, manifest.status, manifest.ledger_head, manifest.time, manifest.withheld
-    if stated != (ranking.benchmark, ranking.status, ranking.ledger_head, method.time, method.withheld):
+    if stated != (
+        ranking.benchmark,
+        method.status_of(ranking),
+        ranking.ledger_head,
+        method.time,
+        method.withheld,
+    ):
         proof.faults.append(f"{folder / MANIFEST} does not describe the ranking in {RANKING_FILE}")
     if proof.faults:
         return
@@ -124,11 +130,12 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
 def _taken_on_trust(contents: Contents, withheld_events: int) -> Iterator[str]:
     ranking, recount = contents.ranking, contents.recount
     yield (
-        "The estimates and their intervals, what is called settled or too close to call, the warnings, "
+        "The estimates and their intervals, the ranges of ranks, the warnings, "
         "and the draw of the queue: they are the publisher's word."
     )
     if ranking.status == "provisional":
-        yield "The order, as far as it rests on those estimates: the ranking is provisional."
+        status = contents.method.status_of(ranking)
+        yield f"The order, as far as it rests on those estimates: the ranking is {status}."
     yield "That the evidence is true to the runs: the log has only their hashes and sizes."
     uses = [
         use for run, use in contents.method.runs.items() if run not in recount.history.decisions.withdrawn

@@ -9,7 +9,7 @@ from review_app.ranking.answers import SORTABLE, AnswerFilter
 from review_app.reports.plots import short_names
 from review_app.web.components import choose_page, mount, row, show
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, address, choice_in_address, in_address
+from review_app.web.visit import Visit, address, choice_in_address, in_address, slice_in_address
 from review_app.wording import reference_text
 
 _PAGE_SIZE, _MOST_ROWS = 200, 2_000_000
@@ -31,7 +31,7 @@ def show_page(visit: Visit) -> None:
         show_no_answers(visit)
         return
     with (bar := row(wrap=False)):
-        wanted = _show_filters(choices)
+        wanted = _show_filters(visit, choices)
     sort = st.query_params.get("sort", "")
     sort = sort if sort.removeprefix("-") in SORTABLE else ""
     key = visit.key("answers", wanted, sort)
@@ -71,7 +71,7 @@ def readable_rows(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _show_filters(choices: dict[str, list[str]]) -> AnswerFilter:
+def _show_filters(visit: Visit, choices: dict[str, list[str]]) -> AnswerFilter:
     """Draw each filter that offers a choice or that the address sets, and return what they ask for."""
     choices = choices | {
         "final": ["correct", "wrong", "undecided"],
@@ -94,6 +94,7 @@ def _show_filters(choices: dict[str, list[str]]) -> AnswerFilter:
         label, options = "Result" if name == "final" else name.title(), choices.get(name, [])
         if options[1:] or name == "model" or name in st.query_params:
             given[name] = choice_in_address(label, name, options, label, label_visibility="collapsed")
+    given["where"] = slice_in_address(visit, label_visibility="collapsed")
     only = choice_in_address(
         "Only",
         "only",

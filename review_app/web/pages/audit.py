@@ -1,5 +1,6 @@
 """The Audit log page, which lists the ledger's events."""
 
+from contextlib import suppress
 from datetime import date
 
 import streamlit as st
@@ -23,6 +24,8 @@ def show_page(visit: Visit) -> None:
         "Audit log",
         "Every verdict and decision, newest first. Each event carries the hash of the one before.",
     )
+    with suppress(BadInput):  # The log stays readable while the settings are broken.
+        show("hint", visit.desk.review_counts().sentence)
     only = _show_filters(visit)
     given, hint = only.given(), ""
     if events := visit.desk.audit(only, limit=_SHOWN):

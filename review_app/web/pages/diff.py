@@ -6,7 +6,7 @@ from review_app.ranking.diff import Diff
 from review_app.reports.diff_text import changes_by_kind, counts_table, summary
 from review_app.web.components import choose_page, show
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, choice_in_address
+from review_app.web.visit import Visit, choice_in_address, slice_in_address
 
 _PAGE_SIZE = 20
 
@@ -26,11 +26,12 @@ def show_page(visit: Visit) -> None:
     with st.container(horizontal=True):
         a = choice_in_address("From", "from", names, usual[0]) or usual[0]
         b = choice_in_address("To", "to", names, usual[1]) or usual[1]
+        where = slice_in_address(visit)
     if a == b:
         return show("empty", "Choose two different ones", "From is the baseline, and To is held against it.")
-    found = visit.desk.diff(a, b)
+    found = visit.desk.diff(a, b, where=where)
     review = visit.address("review", **{"from": a, "to": b}) if found.open_cases else ""
-    show("diff_summary", summary(found), review)
+    show("diff_summary", summary(found), review, found.open_cases)
     if counts := counts_table(found):
         show("data_table", counts)
     return _show_changes(visit, found)
@@ -40,7 +41,7 @@ def _show_changes(visit: Visit, found: Diff) -> None:
     changes = changes_by_kind(found)
     if not (sizes := {kind: len(listed) for kind, listed in changes.items() if listed}):
         return show("empty", "No outcome differs", "As things stand, each is right where the other is.")
-    key = visit.key("changes", found.a, found.b)
+    key = visit.key("changes", found.a, found.b, found.items)
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.segmented_control(
             "Changes",

@@ -1,11 +1,11 @@
 """The Health page, which shows how far to trust the scorer, the harness and any advisers."""
 
+from functools import partial
 from typing import get_args
 
 import streamlit as st
 
 from review_app.ranking.advisers import AdviserReport
-from review_app.ranking.caveats import HealthWarning
 from review_app.ranking.health import Grouping
 from review_app.reports.listings import (
     HARNESS_GAPS,
@@ -15,10 +15,29 @@ from review_app.reports.listings import (
     overturned_table,
 )
 from review_app.reports.tables import Table
+from review_app.review.causes import Cause, HealthWarning
 from review_app.web.components import show
 from review_app.web.pages.home import show_no_answers
-from review_app.web.visit import Visit, attempt
+from review_app.web.visit import Visit, action_button
 from review_app.wording import count
+
+_MOST_LINKS = 20
+_REMEDIES = {
+    Cause.LOST_ITEMS: ("Add the items again", "add"),
+    Cause.CHANGED_ITEMS: ("Ask the models again", "ask"),
+    Cause.REVIEWER: ("Set a reviewer aside", "reviewers"),
+    Cause.MODEL_OVERTURNED: ("Review", "review"),
+    Cause.OUTSIDE_INTERVAL: ("Raise the share of controls", "settings"),
+    Cause.ERROR_TEXT: ("Add a corrected file", "add"),
+    Cause.FAILED_CALLS: ("Ask again", "ask"),
+    Cause.ZERO_TASK: ("Check the references", "references"),
+    Cause.SEVERAL_VERSIONS: ("Withdraw a run", "runs"),
+    Cause.UNUSED_SETTING: ("Open the settings", "settings"),
+    Cause.SILENT_SORTER: ("Add its verdicts", "add"),
+    Cause.NO_REFERENCE: ("Give a reference", "references"),
+    Cause.STALE: ("Review", "review"),
+}
+"""For each cause that a page can mend, the label of a link and that page."""
 
 
 def show_page(visit: Visit) -> None:
@@ -56,7 +75,8 @@ def show_page(visit: Visit) -> None:
     show(
         "subheading",
         "How often people overturned the scorer",
-        "By blind verdicts. Read the interval: none in 30 still allows one in nine.",
+        f"{report.review.sentence} Only blind verdicts enter a rate. Read its interval too, since none "
+        "overturned in 30 still allows a rate of one in nine.",
     )
     by = st.segmented_control(
         "By",
@@ -97,14 +117,16 @@ def _show_advisers(visit: Visit, advisers: list[AdviserReport]) -> None:
 
 
 def _show_warning(visit: Visit, warning: HealthWarning) -> None:
-    given = warning.answers.model_dump(exclude_defaults=True)
-    query = dict(("only", name) if value is True else (name, value) for name, value in given.items())
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show("notice", warning.message, "doubt", visit.answers_address(**query), "See the replies")
-        if rule := warning.rule_to_queue:
-            arguments = visit, rule, warning.message
-            st.button("Queue all that it decided", key=visit.key(rule), on_click=_queue, args=arguments)
-
-
-def _queue(visit: Visit, rule: str, reason: str) -> None:
-    attempt(lambda: visit.desk.queue_rule(rule, reason), f"All that {rule} decided is queued.")
+    """Draw the warning, with a link to its remedy and one to the replies behind each of its signs."""
+    show("notice", warning.message, "doubt")
+    links = {}
+    if remedy := _REMEDIES.get(warning.signs[0].cause):
+        links[remedy[0]] = visit.address(remedy[1])
+    for sign in warning.signs[:_MOST_LINKS]:
+        if sign.answers:
+            query = dict(("only", name) if on is True else (name, on) for name, on in sign.answers.items())
+            links[f"Replies: {sign.text}"] = visit.answers_address(**query)
+    show("links", links)
+    for rule in filter(None, (sign.rule_to_queue for sign in warning.signs)):
+        queue = partial(visit.desk.queue_rule, rule, "People often overturned its controls.")
+        action_button(f"Queue all that {rule} decided", queue, "Those cases are queued.", key=visit.key(rule))

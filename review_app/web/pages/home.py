@@ -72,7 +72,7 @@ def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> It
             yield Step(f"{count(suspects, 'reference is', 'references are')} in doubt.", "Decide", to("keys"))
         if ranking.warnings:
             why = f"{count(ranking.warnings, 'warning goes', 'warnings go')} wherever the ranking does."
-            yield Step(why, "Read", to("ranking"))
+            yield Step(why, "Look into them", to("health"))
 
 
 def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking) -> Iterator[Step]:
@@ -83,13 +83,17 @@ def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking)
     if fields > 1 and not (grid.fields or status.judged_cases or ranking.reads_figures) and status.open_cases:
         why = f"All {fields} fields count the same. Set types and weights first: they bear on what is queued."
         yield Step(why, "Set up the fields", to("settings", tab="Fields"))
-    yield from review_steps(visit, ranking)
-    if status.stage == STAGES[-1]:
+    if is_published := status.stage == STAGES[-1]:
         yield Step(
             "This ranking is published, and nothing has changed since.", "See the publication", to("publish")
         )
-    elif not (status.open_cases or ranking.blocked):
+    yield from review_steps(visit, ranking)
+    if is_published or ranking.blocked:
+        return
+    if not status.open_cases:
         yield Step("The queue is done, so the ranking is final.", "Publish the ranking", to("publish"))
+    elif not ranking.why_no_estimate:
+        yield Step("Enough is judged to stop here.", "Publish the estimates", to("publish"))
 
 
 def review_steps(visit: Visit, ranking: Ranking) -> Iterator[Step]:

@@ -2,17 +2,19 @@
 
 import threading
 from functools import partial
+from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
 from review_app.names import name_key
-from review_app.ranking.caveats import Blocker
+from review_app.ranking.caveats import Blocker, blocked
 from review_app.ranking.results import Ranking
 from review_app.reports.catalogue import STAGES
 from review_app.reports.publication import Publication
 from review_app.reports.ranking_tables import status_line
 from review_app.review.references import KeyChange
+from review_app.rows import grouped
 from review_app.web.components import row, show
 from review_app.web.pages.home import review_steps, show_no_answers
 from review_app.web.visit import Visit, action_button
@@ -40,8 +42,11 @@ def show_page(visit: Visit) -> None:
     is_current = desk.status()[0].stage == STAGES[-1]
     if found:
         _show_latest(visit, found[-1], is_current)
-    for blocker in blockers:
-        _show_blocker(visit, blocker, ranking.items)
+    for alike in grouped(blockers, lambda blocker: blocker.kind).values():
+        show("notice", f"Publication is blocked. {blocked(alike)[0].cause}", "bad")
+        names = {blocker.subject: blocker for blocker in alike}
+        chosen = st.selectbox("Mend it for", names, width=320) if alike[1:] else alike[0].subject
+        _show_remedies(visit, names[chosen], ranking.items)
     if not ranking.blocked:
         _show_publishing(visit, ranking, len(found), is_current)
     if earlier := found[-2::-1]:
@@ -63,9 +68,8 @@ def _address(visit: Visit, publication: Publication) -> str:
     return f"/published/{quote(visit.desk.benchmark)}/{publication.folder.name}"
 
 
-def _show_blocker(visit: Visit, blocker: Blocker, items: int) -> None:
+def _show_remedies(visit: Visit, blocker: Blocker, items: int) -> None:
     desk, key = visit.desk, visit.key(blocker.kind, blocker.subject)
-    show("notice", f"Publication is blocked. {blocker.cause}", "bad")
     subject = name_key(blocker.subject)
     runs = [run for run in desk.runs() if subject in map(name_key, run.models) and run.state == "ranked"]
     if runs:
@@ -102,13 +106,19 @@ def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current:
     desk, provisional = visit.desk, ranking.status == "provisional"
     if published:
         show("subheading", "Publish again")
+    estimate = provisional and not ranking.why_no_estimate
     if provisional:
-        show("notice", f"{status_line(ranking)} Published now, the page says so at its top.", "doubt")
+        choices = (
+            "You can stop here, and publish the estimates with their intervals."
+            if estimate
+            else f"It cannot be published as an estimate: {ranking.why_no_estimate}."
+        )
+        show("notice", f"{status_line(ranking)} {choices}", "" if estimate else "doubt")
         show("links", {step.action: step.href for step in review_steps(visit, ranking)}, primary=True)
     else:
         show("notice", f"{status_line(ranking)} {ranking.scorer_check}", "" if ranking.checked else "doubt")
     if ranking.warnings:
-        show("warnings", ranking.warnings, "The page will carry these warnings, which Health explains:")
+        show("warnings", ranking.warnings, "The page will carry these warnings:", visit.address("health"))
     pseudonyms = not st.checkbox("Show people's names", key=visit.key("names"))
     withhold = not st.checkbox("Quote questions, references, replies and notes", key=visit.key("quote"))
     show(
@@ -117,16 +127,17 @@ def _show_publishing(visit: Visit, ranking: Ranking, published: int, is_current:
         desk.visible_to_readers(pseudonyms=pseudonyms, withhold=withhold),
     )
 
-    def publish() -> None:
+    def publish(**how: Any) -> None:
         with st.spinner("Writing and verifying the folder"), _PUBLISHING:
             if len(desk.publications()) == published:
-                desk.publish(provisional=provisional, pseudonyms=pseudonyms, withhold=withhold)
+                desk.publish(pseudonyms=pseudonyms, withhold=withhold, **how)
         st.session_state[_JUST_PUBLISHED] = True
 
-    action_button(
-        "Publish as provisional" if provisional else "Publish",
-        publish,
-        "Published.",
-        key=visit.key("publish", provisional, published),
-        type="secondary" if provisional or is_current else "primary",
-    )
+    ways = {"Publish as an estimate": {"estimate": True}} if estimate else {}
+    ways |= {"Publish as provisional": {"provisional": True}} if provisional else {"Publish": {}}
+    with row():
+        for label, how in ways.items():
+            kind = "secondary" if "provisional" in how or is_current else "primary"
+            action_button(
+                label, partial(publish, **how), "Published.", key=visit.key(label, published), type=kind
+            )
