@@ -1,11 +1,9 @@
 """How often the estimate's 95% interval holds the score that people would give, as review goes on.
 
-    python measure/estimate_coverage.py [--trials N] [--only NAME] [SET...]
+    python measure/estimate_coverage.py [--trials N] [--only NAME]
 
 Each trial invents a benchmark with known verdicts, and replays them through `Desk` in queue order.
-A SET is a folder of items.jsonl, answers.jsonl and human.jsonl (item, model, verdict) to replay
-instead, with a new review seed each trial. For a SET, `saving` is the variance of a plain random sample
-of as many verdicts, over the estimate's mean squared error. Exits 1 where coverage is under 90%.
+It exits 1 where coverage is under 90%.
 """
 
 import argparse
@@ -58,8 +56,8 @@ class World(NamedTuple):
     items: list[Row]
     answers: list[Row]
     grid: str
-    accepted: dict[tuple[str, str, int | None, str | None], bool]
-    """By item, model, repeat and field; the last two are None where there is only one of each."""
+    accepted: dict[tuple[str, str, int, str], bool]
+    """People's verdicts, by item, model, repeat and field."""
     scores: dict[str, float]
 
 
@@ -124,21 +122,6 @@ def _answer(
     return text, 1 / (1 + math.exp(-log_odds - favour))
 
 
-def recorded(folder: Path, _seed: int) -> World:
-    items, answers, human = (
-        [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
-        for name in ("items", "answers", "human")
-    )
-    grid = folder / "benchmark.toml"
-    world = World(items, answers, grid.read_text() if grid.exists() else "", {}, {})
-    by_model = defaultdict(list)
-    for row in human:
-        world.accepted[row["item"], row["model"], None, None] = row["verdict"] == "correct"
-        by_model[row["model"]].append(row["verdict"] == "correct")
-    world.scores.update({model: fmean(verdicts) for model, verdicts in by_model.items()})
-    return world
-
-
 def replay(world: World, seed: int) -> Iterator[list[Reading]]:
     """A reading for each model, at each stage."""
     with tempfile.TemporaryDirectory() as name, Desk(Path(name) / "workspace", author="simulation") as desk:
@@ -165,31 +148,21 @@ def replay(world: World, seed: int) -> Iterator[list[Reading]]:
 
 
 def verdict_on(world: World, outcome: Row) -> str:
-    call = outcome["item"], outcome["model"]
-    accepted = world.accepted.get((*call, outcome["repeat"], outcome["field"]))
-    return "correct" if (world.accepted[*call, None, None] if accepted is None else accepted) else "wrong"
+    accepted = world.accepted[outcome["item"], outcome["model"], outcome["repeat"], outcome["field"]]
+    return "correct" if accepted else "wrong"
 
 
-def plain_variance(world: World, verdicts: float) -> float:
-    """Of a model's score, from an equal share of the verdicts drawn from its answers without replacement."""
-    each, size = verdicts / len(world.scores), len(world.answers) / len(world.scores)
-    return fmean(score * (1 - score) for score in world.scores.values()) / each * (size - each) / (size - 1)
-
-
-def report(name: str, make: Callable[[int], World], trials: int, *, with_saving: bool) -> bool:
+def report(name: str, make: Callable[[int], World], trials: int) -> bool:
     runs = [list(replay(make(seed), seed)) for seed in range(1, trials + 1)]
     holds = True
     for stage, by_trial in zip(STAGES, zip(*runs, strict=True), strict=True):
         readings = [reading for trial in by_trial for reading in trial]
         verdicts, bias, half_width, coverage = map(fmean, zip(*readings, strict=True))
         error = math.sqrt(fmean(reading.error**2 for reading in readings))
-        saving = (
-            f"{plain_variance(make(0), verdicts) / error**2:8.1f}" if with_saving and error > 1e-9 else ""
-        )
         holds &= coverage >= LEAST_COVERAGE
         print(
             f"{name:24}{stage:6.0%}{verdicts:10.0f}{coverage:10.1%}"
-            f"{half_width * 100:12.2f}{error * 100:11.2f}{bias * 100:+8.2f}{saving}",
+            f"{half_width * 100:12.2f}{error * 100:11.2f}{bias * 100:+8.2f}",
             flush=True,
         )
     return holds
@@ -199,22 +172,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--trials", type=int, default=60)
     parser.add_argument("--only", choices=SCENARIOS, help="one of the invented benchmarks")
     options = parser.parse_args()
-    makers = {folder.name: partial(recorded, folder) for folder in options.sets} or {
+    makers = {
         name: partial(invent, scenario)
         for name, scenario in SCENARIOS.items()
         if options.only in (None, name)
     }
     print(f"{options.trials} trials each; widths and errors in points")
-    print(
-        f"{'':24} queue  verdicts  coverage  half-width  rms error    bias" + "  saving" * bool(options.sets)
-    )
-    held = [
-        report(name, make, options.trials, with_saving=bool(options.sets)) for name, make in makers.items()
-    ]
+    print(f"{'':24} queue  verdicts  coverage  half-width  rms error    bias")
+    held = [report(name, make, options.trials) for name, make in makers.items()]
     return 0 if all(held) else 1
 
 

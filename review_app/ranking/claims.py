@@ -43,10 +43,8 @@ def scorer_check(snapshot: Snapshot, cases: Cases | None) -> tuple[bool, str]:
         return True, "The scorer decided no case here, so the scores rest on people's verdicts alone."
     if not judged:
         return True, "The verdicts on the scorer's decisions were not given blind, so they measure it poorly."
-    return (
-        True,
-        f"People have checked the scorer on {count(judged, 'random control')}, and overturned {overturned:,}.",
-    )
+    controls = count(judged, "random control")
+    return True, f"People have checked the scorer on {controls}, and overturned {overturned:,}."
 
 
 def mark_ranks(
@@ -56,7 +54,7 @@ def mark_ranks(
     tasks: list[TaskSize],
     checked: bool,
 ) -> int | None:
-    """Set each model's range of ranks and `settled`. Return how many verdicts would settle the rest.
+    """Set the ranges of ranks and `settled`, and return how many verdicts would settle the rest.
 
     The result is None where that cannot be forecast. No place is settled until the scorer is `checked`.
     """
