@@ -27,7 +27,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from review_app import Desk
-from scoring import PLAIN_FIELD, Grid, Item, ItemScorer
+from scoring import PLAIN_FIELD, Grid, Item
+from scoring.grader import grader_of
 
 Field = tuple[str, str, str]
 """A graded field is named by its model, its item and its own name."""
@@ -48,11 +49,11 @@ def passes(verdicts: dict[Field, str]) -> dict[Field, float]:
 
 def scorers_predictions(folder: Path, settings: str) -> dict[Field, float]:
     grid = Grid.model_validate(tomllib.loads(settings))
-    scorers = {row["id"]: ItemScorer(grid, Item(**row)) for row in read_rows(folder / "items.jsonl")}
+    graders = {row["id"]: grader_of(grid).for_item(Item(**row)) for row in read_rows(folder / "items.jsonl")}
     return {
         (call["model"], call["item"], row.field): {"correct": 1, "wrong": 0}.get(row.outcome, row.likeness)
         for call in read_rows(folder / "answers.jsonl")
-        for row in scorers[call["item"]].sort(call["reply"])
+        for row in graders[call["item"]](call["reply"], False).fields
     }
 
 

@@ -98,7 +98,7 @@ def explain_row(row: Mapping[str, Any], grid: Grid | None = None) -> list[Steps]
 
 
 def _without_options(grid: Grid, case: ScorerCase) -> Grid:
-    """Return the grid less what the case sets itself."""
+    """Return the settings less what the case sets itself."""
     fields = {
         name: FieldSpec(**spec.model_dump(exclude_unset=True, exclude=case.field.model_fields_set))
         for name, spec in grid.fields.items()
@@ -154,7 +154,7 @@ def _causes(error: ValidationError) -> Iterator[str]:
 
 
 def _setting(case: ScorerCase, given: Grid | None) -> tuple[Grid, Item, str]:
-    """Return the grid and item under which the case is sorted, and the name of its field."""
+    """Return the settings and the item under which the case is sorted, and the name of its field."""
     grid = case.grid if given is None else case.grid.model_copy(update=_chosen(given))
     name = case.field.name or (next(iter(grid.fields)) if len(grid.fields) == 1 else PLAIN_FIELD)
     options = _chosen(case.grid.spec_of(name)) | _chosen(case.field)

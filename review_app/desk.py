@@ -478,7 +478,7 @@ class Desk:
     def items(
         self, text: str = "", *, limit: int = 500, differing: bool = False
     ) -> list[tuple[str, str | None]]:
-        """Return the id and question of up to `limit` items that contain `text` in either.
+        """Return the id and question of up to `limit` items that have `text` in either, or in a reply.
 
         With `differing`, return only items on which the models' results differ.
         """
@@ -547,7 +547,7 @@ class Desk:
         return effect_on_review(self._now, self._after(changes))
 
     def change_keys(self, changes: Sequence[KeyChange], reason: str) -> None:
-        """Record `changes` that keep or correct references, or drop items. The `reason` goes in the log."""
+        """Record `changes` to references, questions or which items count. The `reason` goes in the log."""
         from review_app.review.decisions import required_reason
         from review_app.review.references import reference_events
 

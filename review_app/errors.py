@@ -11,12 +11,13 @@ class Remedy(NamedTuple):
     """
 
     purpose: str
-    action: str
-    """An option of the same command, such as `--column`, or another command, such as `withdraw`."""
+    action: str = ""
+    """This is an option such as `--column`, or a command such as `withdraw`. Without it, `purpose` is all."""
     value: str = ""
 
     def __str__(self) -> str:
-        typed = f"{self.action} {self.value}".strip()
+        if not (typed := f"{self.action} {self.value}".strip()):
+            return self.purpose
         return (
             f"{self.purpose}, say {typed}." if typed[0] == "-" else f"{self.purpose}, run `arbiter {typed}`."
         )

@@ -14,8 +14,9 @@ def count(things: int | Sized, noun: str, plural: str | None = None) -> str:
 
 
 def first_few(texts: Sequence[str], between: str = ", ", most: int = 5) -> str:
-    """Return up to `most` of these `texts` in a row, such as "ash, elm, and 14 more"."""
-    return between.join([*texts[:most], *[f"and {len(texts) - most:,} more"] * (len(texts) > most)])
+    """Return up to `most` of these `texts` in a row, such as "ash, elm and 14 more"."""
+    named = [*texts[:most], *[f"{len(texts) - most:,} more"] * (len(texts) > most)]
+    return " and ".join(filter(None, [between.join(named[:-1]), *named[-1:]]))
 
 
 def ordinal(number: int) -> str:

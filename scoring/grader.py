@@ -19,7 +19,7 @@ class Grader(Protocol):
     unit: str
     """What one outcome is about, as a noun."""
     compares_with_references: bool
-    """Whether the fields are the references', with the grid's types and weights, or found in the reply."""
+    """Whether the fields are the references', with the settings' types and weights, or found in the reply."""
     has_chance_floor: bool
     """Whether each reply is also scored against an unrelated item."""
 

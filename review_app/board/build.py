@@ -59,6 +59,7 @@ def load_board(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, progress
             hash_if_present(paths.items),
             documents_signature(paths),
             decisions.amendments,
+            decisions.rewordings,
             # What a withdrawn run brought leaves with it, unless another run brings it too.
             decisions.withdrawn and [(run.name, run in counting) for run in stored],
             grid.kind,

@@ -58,14 +58,16 @@ def write_item_tables(paths: BenchmarkPaths, grid: Grid, decisions: Decisions, f
     for number, in_file in enumerate(counting):
         fingerprints = reference_fingerprints(in_file, grid)
         standing = standing_corrections(in_file, decisions, grid)
-        item = corrected(in_file, decisions, grid) if standing else in_file
+        item = (
+            corrected(in_file, decisions, grid) if standing or in_file.id in decisions.rewordings else in_file
+        )
         if item.task and tasks[item.task] != item.task:
             item = item.model_copy(update={"task": tasks[item.task]})
         text = orjson.dumps(item.as_row()).decode()
         document = stored_document(paths.folder, item)
-        items.append(
-            (number, item.id, item.task, fingerprint(text)[:16], text, *asked_of(item, document, hash_of))
-        )
+        # A reworded question asks the same, so the replies to the one in the file go on counting.
+        asked = asked_of(in_file, document, hash_of)
+        items.append((number, item.id, item.task, fingerprint(text)[:16], text, *asked))
         document_hash = hash_of(document) if document else None
         rows, criteria = item.row_basis(), item.criteria_in(grid)
         for clash in grid.criteria.keys() & item.references(grid) if grid.criteria else ():

@@ -19,6 +19,7 @@ from review_app.intake.records import CALL_SCHEMA
 from review_app.ledger.events import parse_object
 from review_app.names import known_spelling, name_key
 from review_app.store.layout import keep_bytes_in_git
+from review_app.store.provenance import counting_items
 from review_app.store.runs import Run, stored_runs, write_run
 from review_app.store.slots import Asked, sentences_on, with_asked
 from review_app.store.stored_calls import place_calls
@@ -173,12 +174,13 @@ class _ReplyJob(CallJob):
             checkers=settings["checkers"],
             may_ask=False,
         )
-        numbers = dict.fromkeys(number_of[entry["item"]] for entry in entries if entry["item"] in number_of)
+        # Without the ledger's corrections, which would look like edits of items.jsonl in the run's record.
+        items = counting_items(paths, self.snapshot.decisions, self.snapshot.grid)
         return write_run(
             paths,
             calls,
             taken,
-            map(self.snapshot.board.item, numbers),
+            [items[item] for item in dict.fromkeys(entry["item"] for entry in entries) if item in items],
             journal.files,
             identity=journal.identity,
             checkers=settings["checkers"],

@@ -44,7 +44,7 @@ class Shape:
                 self.add_reference(row)
 
     def add_declared_fields(self, grid: Grid) -> None:
-        """Add the fields that only the grid names.
+        """Add the fields that only the settings name.
 
         Call it after `add_reference`, since references show whether a name with a dot is nested.
         """

@@ -33,13 +33,16 @@ def keys(desk: Desk, format: str) -> None:
 
 
 @click.command()
-@click.argument("action", type=click.Choice(["keep", "correct", "accept", "drop", "reinstate"]))
+@click.argument("action", type=click.Choice(["keep", "correct", "accept", "reword", "drop", "reinstate"]))
 @click.argument("items", nargs=-1)
 @click.option("--field", help="The field, where the item has several.")
 @click.option(
     "--answer", "answers", multiple=True, help="The right answer, or a further one to accept. Repeatable."
 )
 @click.option("--not-stated", is_flag=True, help="Correct the reference to say that a model should abstain.")
+@click.option(
+    "--question", default="", help="For reword: the question without its typo. The replies still count."
+)
 @click.option(
     "--unconfirmed", is_flag=True, help="In place of ITEMS: all whose reference too few checkers match."
 )
@@ -55,12 +58,13 @@ def key(
     field: str | None,
     answers: tuple[str, ...],
     not_stated: bool,
+    question: str,
     unconfirmed: bool,
     unasked: bool,
     reason: str,
     yes: bool,
 ) -> None:
-    """Keep, correct or extend a reference, or drop an item.
+    """Keep, correct or extend a reference, reword a question, or drop an item.
 
     It shows the effect on the ranking, then asks. Without a terminal it records nothing unless given --yes.
 
@@ -74,11 +78,13 @@ def key(
         raise BadInput("Name the items, or use `drop --unconfirmed` or `drop --unasked`.")
     if bool(answers) + not_stated > (1 if action in ("correct", "accept") else 0):
         raise BadInput("Give either --answer or --not-stated, and only to correct or accept.")
+    if bool(question) != (action == "reword" and len(items) == 1):
+        raise BadInput("--question goes with `reword` and one item.")
     if unconfirmed:
         items = tuple(suspect.item for suspect in desk.suspect_keys() if suspect.checkers)
     if not (named := dict.fromkeys(desk.unasked_items() if unasked else items)):
         raise Refused("Every item was asked." if unasked else "No reference fails the checkers' vote.")
-    changes = [KeyChange(action, item, field, None if not_stated else answers) for item in named]
+    changes = [KeyChange(action, item, field, None if not_stated else answers, question) for item in named]
     emit_table(effect_cells(desk.rank(), desk.preview_keys(changes)))
     warn(desk.preview_review(changes))
     if not (yes or (sys.stdin.isatty() and click.confirm("Record this?", err=True))):

@@ -39,8 +39,8 @@ _TYPES = (
 def _with_grid(command: Command) -> Command:
     """Add -w, -b and --grid to a command, and pass the settings that they name, or None, as `grid`."""
 
-    @click.option("-w", "--workspace", type=PATH, help="Use the grid of this workspace.")
-    @click.option("-b", "--benchmark", metavar="NAME", help="Use the grid of this benchmark.")
+    @click.option("-w", "--workspace", type=PATH, help="Use the settings of this workspace.")
+    @click.option("-b", "--benchmark", metavar="NAME", help="Use the settings of this benchmark.")
     @click.option("--grid", type=FILE, help="Use this grid file.")
     @functools.wraps(command)
     def opened(workspace: Path | None, benchmark: str | None, grid: Path | None, **options: Any) -> None:
@@ -87,7 +87,9 @@ def check(grid: "Grid | None", file: Path, format: str) -> None:
 @click.option("--locale", help="Such as en_US or fr_FR.")
 @click.option("--tolerance", metavar="NUMBER", help="Absolute, in the reference's unit.")
 @click.option("--relative-tolerance", metavar="SHARE", help="A share of the reference, such as 0.01.")
-@click.option("--field", "name", metavar="NAME", help="The field's name, in the grid and in JSON replies.")
+@click.option(
+    "--field", "name", metavar="NAME", help="The field's name, in the settings and in JSON replies."
+)
 @click.option("--alias", "aliases", multiple=True, metavar="NAME", help="Another name for it. Repeatable.")
 @click.option("--question", help="The question, which may set a unit or a scale.")
 @click.option("--context", metavar="TEXT", help="The source text.")

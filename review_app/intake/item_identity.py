@@ -109,8 +109,11 @@ class KnownItems(UserDict[str, Item]):
         """Return the attributes in which a row contradicts an item.
 
         After a correction, each field may have its old reference, or some of its new accepted answers.
+        A reworded question may have either wording.
         """
         found = differences(self.settled(item_id), given, among)
+        if "question" in found and not differences(self.row(item_id), given, ["question"]):
+            found.remove("question")
         if "reference" in found and item_id in self.corrected:
             items = self[item_id], self.corrected[item_id], Item(id=item_id, reference=given["reference"])
             old, new, stated = map(_accepted_by_field, items)

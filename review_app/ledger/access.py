@@ -17,9 +17,10 @@ from review_app.names import text_hash
 from review_app.wording import did_you_mean
 
 LOGIN_SECONDS = 30 * 24 * 3600
-_INVITE, _LOGIN, _REVOCATION = "invite", "login", "revocation"
+_INVITE, _LOGIN, _REVOCATION, _SIGN_ON = "invite", "login", "revocation", "sign-on"
 _STATES = {
     (_LOGIN, True): "logged in",
+    (_SIGN_ON, False): "by single sign-on",
     (_INVITE, True): "link not used yet",
     (_INVITE, False): "link expired",
     (_LOGIN, False): "login expired",
@@ -102,9 +103,7 @@ class Access:
         held = set(self._database.rows(query))
 
         def state(name: str) -> str:
-            return next(
-                (text for token, text in _STATES.items() if (name, *token) in held), "by single sign-on"
-            )
+            return next((text for token, text in _STATES.items() if (name, *token) in held), "logged out")
 
         return {person.name: "revoked" if person.revoked else state(person.name) for person in self.people()}
 
@@ -116,6 +115,11 @@ class Access:
             with self._database.writing() as connection:
                 if connection.scalar(query) is None:
                     connection.execute(people.insert().values(Person(name, Role.REVIEWER)))
+        if not (
+            found[0].revoked or self._database.rows(tokens.select().filter_by(name=name, purpose=_SIGN_ON))
+        ):
+            with self._database.writing() as connection:
+                _issue(connection, name, _SIGN_ON, 0)  # It opens nothing, and only records how they got in.
         return found[0]
 
     def people(self) -> list[Person]:

@@ -50,6 +50,8 @@ class Decisions:
     """The id of each dropped item, with the reason that the owner gave."""
     amendments: dict[str, dict[str, payloads.ReferenceAmended]] = field(default_factory=dict)
     """The latest correction of each reference, by item and field."""
+    rewordings: dict[str, payloads.QuestionReworded] = field(default_factory=dict)
+    """The latest correction of each question, by item."""
     queued_rules: frozenset[str] = frozenset()
     """The scorer's rules whose every case is to be reviewed."""
 
@@ -67,6 +69,8 @@ class Decisions:
             case payloads.ReferenceAmended():
                 of_item = self.amendments.get(payload.item, {}) | {payload.field: payload}
                 return replace(self, amendments=self.amendments | {payload.item: of_item})
+            case payloads.QuestionReworded():
+                return replace(self, rewordings=self.rewordings | {payload.item: payload})
             case payloads.RuleQueued(rule=rule):
                 return replace(self, queued_rules=self.queued_rules | {rule})
         return self

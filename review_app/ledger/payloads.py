@@ -159,6 +159,16 @@ class ReferenceAmended(Payload, kind="key-amended", sentence="Amended the refere
     note: str
 
 
+class QuestionReworded(Payload, kind="question-reworded", sentence="Reworded the question, which was {over}"):
+    """An owner mended a question's wording, and said that it asks the same. `items.jsonl` is not changed."""
+
+    item: str
+    over: str
+    """The question in `items.jsonl`. If that is edited later, the edit wins."""
+    question: str
+    note: str
+
+
 class ItemDropped(Payload, kind="item-dropped", sentence="Dropped the item"):
     """An owner took an item out of the benchmark."""
 

@@ -118,12 +118,20 @@ def filter_choices(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def find_items(snapshot: Snapshot, text: str, limit: int, *, differing: bool) -> list[tuple[str, str | None]]:
-    """Return the id and question of up to `limit` items that hold this text.
+    """Return the id and question of up to `limit` items that hold this text, or whose replies do.
 
     With `differing`, only items on which the models' results differ are returned.
     """
-    query = "finding.items_where_models_differ" if differing else "answers.items_with_text"
-    return [(row["item"], row["question"]) for row in snapshot.rows(query, text=text, limit=limit)]
+    none = pa.table({"item": pa.array([], pa.string())})
+    rows = snapshot.rows(
+        "finding.items",
+        by_reply=snapshot.table("finding.items_by_reply", text=text) if text else none,
+        differing=snapshot.table("finding.items_where_models_differ") if differing else none,
+        only_differing=differing,
+        text=text,
+        limit=limit,
+    )
+    return [(row["item"], row["question"]) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -135,8 +143,8 @@ class ComparedReply:
     error: str | None
     reply: list[Piece]
     """A piece is marked `correct`, `wrong`, `invented` or `undecided`, or `style`, or one of each."""
-    finals: list[tuple[str, str]]
-    """Each graded field comes with its mark."""
+    finals: list[tuple[str, str, str | None]]
+    """Each graded field comes with its mark, and with people's verdict if it has one."""
     style_faults: list[str]
     passages: str | None = None
     """These are the answer's own passages, if it has any."""
@@ -177,7 +185,7 @@ def _compared(snapshot: Snapshot, call: Row, reply: str, fields: list[Row]) -> C
         call["repeat"],
         call["error"],
         marked(reply, marks),
-        [(row["field"], _mark(row)) for row in fields],
+        [(row["field"], _mark(row), row["verdict"]) for row in fields],
         sorted({fault.name for fault in faults}),
         snapshot.board.own_evidence([CALL_OF(call)])[0].passages,
     )

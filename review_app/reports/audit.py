@@ -21,7 +21,7 @@ from review_app.wording import reference_text
 AUDIT_COLUMNS = (
     *("seq", "time", "kind", "author", "item", "field", "question", "answer", "reference", "models"),
     *("machine", "rule", "reason", "verdict", "overturned", "stale", "note", "what", "reviewer", "reply"),
-    *("case", "basis", "id", "hash", "format", "state"),
+    *("case", "basis", "id", "hash", "format", "state", "together"),
 )
 _EVENTS_A_BATCH = 2_000
 

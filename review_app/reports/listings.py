@@ -29,12 +29,14 @@ BENCHMARKS = (
     Column("Question", "question"),
 )
 RUNS = (
-    Column("Run", "run", text=True),
+    Column("Added (UTC)", "added", text=True),
     Column("Models", "models", text=True),
+    Column("Taken as", "taken_as", text=True),
     Column("Files", "sources", text=True),
     Column("State", "state", text=True),
     _CALLS,
     Column("Failed", "failed_calls"),
+    Column("Run", "short_name"),
 )
 SAMPLE_ANSWERS = [Column(name, name) for name in ("item", "model", "question", "reference", "reply")]
 CALL_PLAN = (

@@ -214,15 +214,10 @@ def headline(ranking: Ranking) -> str:
     if len(ranking.models) < 2:
         return "".join(f"{model.model} is the only model." for model in first)
     if first[1:]:
-        return f"First place is too close to call between {_named(first)}."
+        return f"First place is too close to call between {first_few([model.model for model in first])}."
     doubts = ", though the scorer is not checked yet" * (not ranking.checked)
     doubts += ", and no model meets every requirement" * bool(first[0].unusable or first[0].failed_gates)
     return f"{first[0].model} is the best model{doubts}."
-
-
-def _named(models: list[ModelRank]) -> str:
-    names = [model.model for model in models]
-    return first_few(names, " and " if len(names) == 2 else ", ")
 
 
 def settling_line(ranking: Ranking) -> str | None:

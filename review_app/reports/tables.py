@@ -64,6 +64,11 @@ class Table:
         ]
         self.rows, self.total = rows, total
 
+    def in_parts(self, most: int) -> list["Table"]:
+        """Return tables that each have the first column and up to `most` others, so that they fit a page."""
+        first, *others = self.columns
+        return [Table([first, *others[at : at + most]], self.rows) for at in range(0, len(others), most)]
+
     def __iter__(self) -> Iterator[list[str]]:
         yield [column.short or column.title for column in self.columns]
         for row in self.rows:

@@ -1,1 +1,1 @@
-"""What people do: dealing, judging, disputes, reviewers and keys."""
+"""This package holds what people do: dealing, judging, disputes, and decisions on references."""

@@ -117,7 +117,7 @@ class Added:
 def add(live: LiveBenchmark, request: AddRequest, author: str) -> Added:
     """Store the request's files as a run, sort it, and withdraw the runs that it replaces."""
     if not (request.files or request.items or request.grid or request.documents):
-        raise BadInput("There is nothing to add: give a file of answers, or items, or a grid.")
+        raise BadInput("There is nothing to add: give a file of answers, of items or of settings.")
     if request.item_columns and not request.items:
         raise BadInput(f"{ITEM_OPTION} is for the file given with --items, and there is none.")
     if request.replaces and not request.files:
@@ -222,14 +222,14 @@ class _Incoming:
             record_owners_items(paths, merge.given)
         if kept := store_settings(paths, self._settings, keep_previous=bool(request.grid)):
             self.added.warnings.append(
-                f"{paths.grid} was replaced, and every run is sorted by the new grid. "
-                f"The old one is beside it, as {kept.name}."
+                f"{paths.grid} was replaced, and every run is sorted by the new settings. "
+                f"The old file is beside it, as {kept.name}."
             )
         keep_bytes_in_git(paths.workspace)
         if self._write_run:
             self._live.progress("Storing the run", 0, None)
             given = ({"item": row, "brought": brought} for row, brought in merge.given.values())
-            self.added.run = self._write_run(given=given).name
+            self.added.run = self._write_run(given=given, replaces=self.added.replaced).name
         return self.added
 
     def _opened(self, path: Path) -> Source:

@@ -7,9 +7,9 @@ from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput, Refused, Remedy
 from review_app.ledger import payloads
 from review_app.ledger.history import History
-from review_app.store.runs import stored_runs
+from review_app.store.runs import Run, stored_runs
 from review_app.store.stored_calls import rival_of
-from review_app.wording import did_you_mean
+from review_app.wording import did_you_mean, first_few
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,25 @@ class RunSummary:
     withdrawn: str | None
     """The reason for withdrawing it, or None while it counts."""
     adviser: str | None
+    taken_as: str
+    """This says what its calls are to the same models' earlier ones, such as "retry" or "version"."""
+
+    @property
+    def added(self) -> str:
+        """The day and the minute at which it was stored, in UTC."""
+        return f"{self.time[:10]} {self.time[11:16]}"
+
+    @property
+    def short_name(self) -> str:
+        """The hash that ends its name, which is enough to tell it by."""
+        return self.run.rpartition("-")[2]
+
+    @property
+    def label(self) -> str:
+        """A line by which people can choose it from a list."""
+        return (
+            f"{self.added}, {first_few(self.sources, most=2)}: {first_few(self.models)} ({self.short_name})"
+        )
 
     @property
     def state(self) -> str:
@@ -44,7 +63,7 @@ def required_reason(reason: str) -> str:
 
 def list_runs(live: LiveBenchmark) -> list[RunSummary]:
     """Return every run, advisers' too, oldest first."""
-    withdrawn = live.withdrawn_runs()
+    withdrawn, runs = live.withdrawn_runs(), stored_runs(live.paths, advice=True)
     return [
         RunSummary(
             r.name,
@@ -57,9 +76,20 @@ def list_runs(live: LiveBenchmark) -> list[RunSummary]:
             r.hash,
             withdrawn.get(r.name),
             r.adviser,
+            _taken_as(r, runs),
         )
-        for r in stored_runs(live.paths, advice=True)
+        for r in runs
     ]
+
+
+def _taken_as(run: Run, runs: list[Run]) -> str:
+    if run.replaces or run.adviser:
+        return "replacement" * bool(run.replaces)
+    if not run.taken:  # A run of format 1 recorded only what the owner said.
+        first = next(other for other in runs if not other.adviser and {*other.models} & {*run.models})
+        return run.treat_as or ("first answers" if first == run else "later answers")
+    words = {"first": "first answers", "addition": "further items"}
+    return ", ".join(dict.fromkeys(words.get(part.taken_as, part.taken_as) for part in run.taken))
 
 
 def withdrawal(live: LiveBenchmark, name: str, reason: str, *, undo: bool) -> payloads.RunDecision:
@@ -79,7 +109,9 @@ def withdrawal(live: LiveBenchmark, name: str, reason: str, *, undo: bool) -> pa
     if undo and run in stored and (rival := rival_of(live.paths, stored[run], withdrawn)):
         raise Refused(
             f"The run {rival} has other replies of the same model to the same items, and only one of the two "
-            "can count. Withdraw that run first, or add this one's file again as a repeat or a version."
+            "can count.",
+            Remedy("To withdraw that run first", "withdraw", f"{rival} --reason TEXT"),
+            Remedy("To add this one's file again as a repeat or a version", "add", "FILE --treat-as repeat"),
         )
     decision = payloads.RunReinstated if undo else payloads.RunWithdrawn
     return decision(run=run, models=known[run].models, note=required_reason(reason))

@@ -10,13 +10,20 @@ from typing import Any, Literal
 from review_app.board.item_table import stored_reference
 from review_app.board.snapshot import Snapshot
 from review_app.errors import BadInput
-from review_app.ledger.payloads import ItemDropped, ItemReinstated, Payload, ReferenceAmended, ReferenceKept
+from review_app.ledger.payloads import (
+    ItemDropped,
+    ItemReinstated,
+    Payload,
+    QuestionReworded,
+    ReferenceAmended,
+    ReferenceKept,
+)
 from review_app.rows import Row, grouped
 from review_app.wording import did_you_mean
-from scoring import NO_REFERENCE, ParsedReference
+from scoring import NO_REFERENCE, Item, ParsedReference
 from scoring.nesting import FURTHER_ROWS
 
-ReferenceAction = Literal["keep", "correct", "accept", "drop", "reinstate"]
+ReferenceAction = Literal["keep", "correct", "accept", "reword", "drop", "reinstate"]
 _MOST_FIELDS_LISTED = 40
 _TALLY = itemgetter("models", "voters", "answer")
 
@@ -65,6 +72,8 @@ class KeyChange:
     """Needed where the item has several."""
     answers: Sequence[str] | None = None
     """`correct`: the new accepted answers, None for "not stated". `accept`: the further ones."""
+    question: str = ""
+    """For `reword`, this is the question's new wording."""
 
 
 def suspect_references(snapshot: Snapshot) -> list[SuspectReference]:
@@ -134,6 +143,8 @@ def _decision(snapshot: Snapshot, change: KeyChange, references: list[Row], reas
         raise BadInput(f"The item {change.item!r} has not been dropped.")
     if change.action == "drop":
         return ItemDropped(item=change.item, question=references[0]["question"], note=reason)
+    if change.action == "reword":
+        return _rewording(snapshot, snapshot.board.item(references[0]["item_no"]), change.question, reason)
     stored = _chosen(change, references)
     was = accepted_answers(stored_reference(stored["reference"]))
     about = {"item": change.item, "field": stored["field"], "question": stored["question"], "note": reason}
@@ -154,6 +165,16 @@ def _decision(snapshot: Snapshot, change: KeyChange, references: list[Row], reas
     return ReferenceAmended(**about, over=stored["in_file"], was=was, reference=_new_reference(change, was))
 
 
+def _rewording(snapshot: Snapshot, item: Item, question: str, reason: str) -> QuestionReworded:
+    if item.messages or not item.question:
+        raise BadInput(f"The item {item.id!r} has no single question to reword. Edit it in items.jsonl.")
+    if question.strip() in ("", item.question.strip()):
+        raise BadInput("Give the question's new wording.")
+    earlier = snapshot.decisions.rewordings.get(item.id)
+    in_file = earlier.over if earlier and earlier.question == item.question else item.question
+    return QuestionReworded(item=item.id, over=in_file, question=question.strip(), note=reason)
+
+
 def _chosen(change: KeyChange, references: list[Row]) -> Row:
     matching = [stored for stored in references if change.field in (None, stored["field"])]
     if len(matching) != 1:
@@ -165,7 +186,7 @@ def _chosen(change: KeyChange, references: list[Row]) -> Row:
 
 def _new_reference(change: KeyChange, was: list[str] | None) -> list[str] | None:
     if change.action not in ("correct", "accept"):
-        raise BadInput(f"{change.action!r} is not one of keep, correct, accept, drop and reinstate.")
+        raise BadInput(f"{change.action!r} is not one of keep, correct, accept, reword, drop and reinstate.")
     given = [change.answers] if isinstance(change.answers, str) else change.answers
     answers = None if given is None else [answer.strip() for answer in given if answer.strip()]
     if answers == [] or (answers is None and change.action == "accept"):

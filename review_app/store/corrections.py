@@ -1,4 +1,4 @@
-"""An owner's corrections of references. They are in the ledger, and `items.jsonl` is not changed."""
+"""An owner's corrections of references and questions are in the ledger. `items.jsonl` is not changed."""
 
 from review_app.ledger.history import Decisions
 from review_app.ledger.identity import reference_fingerprint
@@ -23,6 +23,8 @@ def standing_corrections(item: Item, decisions: Decisions, grid: Grid) -> dict[s
 def corrected(item: Item, decisions: Decisions, grid: Grid) -> Item:
     """Return the item with its standing corrections applied."""
     changes, grader = standing_corrections(item, decisions, grid), grader_of(grid)
+    if (rewording := decisions.rewordings.get(item.id)) and rewording.over == item.question:
+        item = item.model_copy(update={"question": rewording.question})
     if texts := {name: changes.pop(name) for name in item.criteria_in(grid).keys() & changes.keys()}:
         item = item.with_criteria_reworded(
             {name: " ".join(map(str, text or ())) for name, text in texts.items()}, grid

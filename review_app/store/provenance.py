@@ -49,7 +49,7 @@ def counting_items(paths: BenchmarkPaths, decisions: Decisions, grid: Grid) -> K
         kept = without(row, names - needed)
         items[item_id] = Item(**{name: others[name] for name in names & others.keys()} | kept)
         items.replaceable[item_id] = needed
-    for item_id in decisions.amendments.keys() & items.keys():
+    for item_id in (decisions.amendments | decisions.rewordings).keys() & items.keys():
         items.corrected[item_id] = corrected(items[item_id], decisions, grid)
     return items
 

@@ -57,6 +57,8 @@ class Run:
     """The adviser's name, if the run holds opinions in place of answers."""
     format: int = RUN_FORMAT
     taken: tuple[Taken, ...] = ()
+    replaces: tuple[str, ...] = ()
+    """These runs were withdrawn when it was added."""
 
     @property
     def name(self) -> str:
@@ -147,6 +149,7 @@ def write_run(
     checkers: bool,
     treat_as: TreatAs | None = None,
     given: Iterable[object] = (),
+    replaces: Sequence[str] = (),
 ) -> Run:
     """Store a run. `calls` has the columns of both the answers and their slots."""
     atomic.sweep(paths.runs)
@@ -167,6 +170,7 @@ def write_run(
             "failed_calls": len(calls) - calls["error"].null_count,
             "sources": names,
             "taken": [part._asdict() for part in taken],
+            "replaces": replaces,
         }
         return seal_run(folder, facts | ({"treat_as": treat_as} if treat_as else {}))
 

@@ -49,9 +49,9 @@ class BadGrid(BadInput):
 def grid_text(path: Path) -> str:
     """Return the text of a settings file, with plain line ends."""
     source = Source(path)
-    source.require_size(limits.MAX_GRID_BYTES, "a grid", "Is it the right file?")
+    source.require_size(limits.MAX_GRID_BYTES, "a settings file", "Is it the right file?")
     if source.is_archive or source.is_parquet:
-        raise source.error("a grid is a TOML text file")
+        raise source.error("the settings must be a TOML text file")
     return re.sub(r"\r\n?", "\n", source.head)
 
 
@@ -66,7 +66,7 @@ def parse_grid(text: str, file: object) -> Grid:
     except ValidationError as error:
         cause = "\n  ".join(_explained(problem) for problem in error.errors()[:_MOST_PROBLEMS])
     except RecursionError:
-        cause = "it is nested too deeply to be a grid"
+        cause = "it is nested too deeply to be a settings file"
     except (ValueError, ArithmeticError) as error:
         cause = f"it is not valid TOML: {error}.{_advice(text, str(error))}"
     raise BadGrid.at(file, None, cause)

@@ -45,7 +45,7 @@ GROUPS = {
     "Review": [
         Page("review", "Queue", review.show_queue),
         Page("disputes", "Disputes", review.show_disputes),
-        Page("keys", "Keys", references.show_page),
+        Page("references", "References", references.show_page),
         Page("reviewers", "Reviewers", reviewers.show_page),
     ],
     "Results": [

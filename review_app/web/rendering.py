@@ -23,15 +23,20 @@ CONTROLS = {
     "--item-column": "choose the items' columns below",
     "--encoding": "name it in the Encoding box above",
     "--pass-mark": "give the pass mark",
-    "advise": "upload them on Add files",
     "--price": "use the boxes under More options",
     "--concurrency": "use the box under More options",
     "--budget": "give a budget",
-    "add": "go to Add files",
-    "withdraw": "go to Runs",
-    "verify": "press Verify on the Audit log page",
 }
 """What to do on a page, for each `Remedy.action`. A remedy with any other action is left out."""
+PAGES = {
+    "add": ("Add files", "/add"),
+    "advise": ("Add files", "/add"),
+    "run": ("Ask a model", "/ask"),
+    "withdraw": ("Runs", "/runs"),
+    "verify": ("Audit log", "/audit"),
+}
+"""The title and the address of the page that does what each of these commands does."""
+CONTROLS |= {action: f"go to {title}" for action, (title, _) in PAGES.items()}
 
 
 def worded(problem: object) -> str:
@@ -45,13 +50,21 @@ def worded(problem: object) -> str:
     # Where several remedies lead to one control, it is named once, with the first.
     sentences: dict[str, str] = {}
     for purpose, action, _ in message.remedies:
-        if action in CONTROLS:
+        if not action:
+            sentences[purpose] = purpose
+        elif action in CONTROLS:
             sentences.setdefault(action, f"{purpose}, {CONTROLS[action]}.")
     return " ".join([_UPLOAD_FOLDER.sub("", message.cause), *sentences.values()])
 
 
+def remedy_pages(problem: object) -> dict[str, str]:
+    """Return the address of each page that `worded` names for this problem, by its title."""
+    remedies = getattr(getattr(problem, "message", problem), "remedies", ())
+    return dict(PAGES[remedy.action] for remedy in remedies if remedy.action in PAGES)
+
+
 TEMPLATES = environment("review_app.web")
-TEMPLATES.filters["worded"] = worded
+TEMPLATES.filters.update(worded=worded, remedy_pages=remedy_pages)
 
 
 def render(template: str, **values: object) -> str:

@@ -129,12 +129,12 @@ def tick_in_address(label: str, name: str) -> bool:
     return st.checkbox(label, name in st.query_params, **in_address(name))
 
 
-def slice_in_address(visit: Visit, **options: Any) -> dict[str, str]:
+def slice_in_address(visit: Visit, placeholder: str = "All the items", **options: Any) -> dict[str, str]:
     """Offer the values of the items' further columns, if there are any, and return the one that is chosen."""
     offered = {
         f"{name} = {value}": {name: value} for name, some in visit.desk.slices().items() for value in some
     }
-    chosen = offered and choice_in_address("Slice", "where", [*offered], "All the items", **options)
+    chosen = offered and choice_in_address("Slice", "where", [*offered], placeholder, **options)
     if chosen and chosen not in offered:
         raise BadInput(f"No item has {chosen}.")
     return offered[chosen] if chosen else {}

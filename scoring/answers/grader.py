@@ -65,7 +65,7 @@ class AnswerGrader:
         ]
 
     def _idle_settings(self, items: Collection[Item]) -> Iterator[str]:
-        """Yield a warning for what the grid sets on a list, a column or an object to no effect."""
+        """Yield a warning for what the settings set on a list, a column or an object to no effect."""
         lists, fields = set[str](), set[str]()
         for item in items if self._grid.fields else ():
             lists.update(item.lists())
@@ -82,4 +82,4 @@ class AnswerGrader:
             else:
                 continue
             for setting in sorted(idle & spec.model_fields_set):
-                yield f"The grid's {setting} on {name!r} has no effect. Set it on {where}."
+                yield f"The setting {setting} on {name!r} has no effect. Set it on {where}."

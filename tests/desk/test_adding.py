@@ -139,3 +139,14 @@ def test_the_stages_of_a_benchmark(bench):
     bench.judge("q1", "ash", "correct")
     assert stage() == "arbitrated"
     assert bench.desk.status()[0].question == "Which model knows its hills?"
+
+
+def test_the_list_of_runs_says_when_each_came_and_what_it_was_taken_as(bench):
+    bench.add({"ash": ["1", {"reply": "", "error": "timeout"}]}, ["1", "2"])
+    for treat_as, replies in (("retry", [None, "2"]), ("repeat", ["1", "3"]), ("version", ["4", "2"])):
+        last = bench.add({"ash": replies}, treat_as=treat_as).run
+    bench.add({"ash": ["5", "2"]}, replaces=[bench.desk.runs()[-1].short_name])
+    runs = bench.desk.runs()
+    assert [run.taken_as for run in runs] == ["first answers", "retry", "repeat", "version", "replacement"]
+    assert runs[3].run == last and runs[3].withdrawn
+    assert bench.command("runs").stdout.split("\n")[1].startswith(runs[0].added)

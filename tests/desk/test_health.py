@@ -74,7 +74,7 @@ def test_sixteen_models_with_one_fault_get_one_warning_and_the_gravest_comes_fir
     ranking = bench.desk.rank()
     changed, failed, unused = ranking.warnings
     assert "has changed" in changed and "arbiter run" in changed and "the task 'sums'" in unused
-    assert "model-00 (1 of 2); " in failed and failed.endswith("and 11 more. Retry them.")
+    assert "model-00 (1 of 2); " in failed and "and 11 more. To retry them" in failed
     assert len(bench.desk.health().warnings[1].signs) == len(bench.desk.blockers()) - 1 == 16
     assert (
         str(ranking.blocked).count("a tenth") == bench.command("publish", code=1).stderr.count("a tenth") == 1

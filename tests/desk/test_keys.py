@@ -80,3 +80,29 @@ def test_a_bad_decision_records_none_of_its_batch(bench, change, reason, message
     with pytest.raises(BadInput, match=message):
         bench.desk.change_keys([KeyChange("drop", "q2"), change], reason)
     assert bench.desk.dropped_items() == {}
+
+
+def test_a_typo_in_a_question_is_mended_and_its_replies_go_on_counting(bench):
+    def sheet(model, question):
+        return bench.file(
+            [{"item": "q1", "question": question, "reference": "4", "model": model, "reply": "4"}]
+        )
+
+    bench.desk = bench.desk.using("legs")
+    bench.folder = bench.folder.with_name("legs")
+    bench.desk.add(sheet("ash", "How mny legs?"))
+    bench.judge("q1", "ash", "correct")
+    for question in ("How many leggs?", "How many legs?"):
+        bench.command(
+            "key", "reword", "q1", "--question", question, "--reason", "A typo", "--yes", "-b", "legs"
+        )
+    assert (bench.model("ash").score, bench.desk.review_counts().stale_verdicts) == (1, 1)
+    assert [row["question"] for row in bench.desk.queue()] == ["How many legs?"]
+    for model, question in (("elm", "How many legs?"), ("oak", "How mny legs?")):
+        bench.desk.add(sheet(model, question))
+    assert [model.score for model in bench.desk.rank().models] == [1, 1, 1]
+    assert "which was How mny legs?" in str(bench.desk.audit()) and bench.events("item-edited") == []
+    folder = bench.desk.publish(provisional=True)
+    assert bench.desk.verify(folder)[0].ok and b"How m" not in b"".join(files_in(folder).values())
+    bench.edit_item("q1", question="How many arms?")
+    assert (bench.desk.items(), bench.order()) == ([("q1", "How many arms?")], [])

@@ -85,3 +85,12 @@ def test_a_new_log_starts_with_those_who_have_access(bench):
     assert [(event["subject"], event["role"]) for event in bench.events("invited")] == [("keeper", "owner")]
     folder = bench.desk.publish(pseudonyms=True)
     assert "keeper" not in (folder / "audit.jsonl").read_text() and bench.desk.verify(folder)[0].ok
+
+
+def test_only_someone_who_used_single_sign_on_is_said_to(bench):
+    bench.desk.init()
+    access = bench.desk.access
+    access.log_out(access.redeem(bench.desk.invite("a")))
+    bench.desk.invite("b", "owner")
+    assert [access.admit(name).role for name in ("b", "c", "c")] == ["owner", "reviewer", "reviewer"]
+    assert access.in_words() == {"a": "logged out", "b": "by single sign-on", "c": "by single sign-on"}

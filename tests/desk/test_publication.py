@@ -38,7 +38,7 @@ def test_nobody_leads_over_an_exact_tie(bench):
         NO_CONTROLS,
     )
     page = text_of(bench.desk.publish() / "index.html")
-    assert "First place is too close to call between elm, ash, oak" in page and "is the best" not in page
+    assert "First place is too close to call between elm, ash and oak" in page and "is the best" not in page
 
 
 def test_doubts_are_printed_and_shown(bench):
@@ -46,7 +46,7 @@ def test_doubts_are_printed_and_shown(bench):
     ranking, published = bench.desk.rank(), bench.command("publish", "--provisional")
     page = text_of(Path(published.stdout.strip()) / "index.html")
     assert ranking.warnings and "not checked yet" in ranking.scorer_check.lower()
-    for doubt in (*ranking.warnings, ranking.scorer_check):
+    for doubt in (*(warning.cause for warning in ranking.warnings), ranking.scorer_check):
         assert doubt in published.stderr and doubt in page
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.calling.conftest import provider  # noqa: F401
-from tests.calling.provider import KEY, Fails, Says
+from tests.calling.provider import KEY, Fails, Says, rightly
 from tests.support import NO_CONTROLS
 
 MODEL = "Model, as the provider names it"
@@ -46,3 +46,15 @@ def test_a_link_names_the_model_and_a_doubt_about_the_system_leads_to_the_option
     page.fill("Answers an item", 2)
     page.click("Show the cost")
     page.sees("Under More options, rank it under another name")
+
+
+def test_a_round_that_stopped_is_resumed_with_one_click_beside_its_cost(bench, headless, provider):  # noqa: F811
+    provider.behave = lambda request: rightly(request) if request.number <= 4 else Fails(401, "no credit")
+    page = headless("/ask?model=openai:gpt-4o-mini")
+    make_calls(page)
+    page.sees("That makes the 8 calls still wanted. The likely cost is $")
+    provider.behave = rightly
+    page.click("Resume")
+    assert page.jobs.latest["main"].ended.wait(60)
+    page.run()
+    assert bench.model("openai:gpt-4o-mini").score == 1 and "Resume" not in page.buttons

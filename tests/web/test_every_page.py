@@ -60,6 +60,23 @@ def barriers(page):
     return [(each["id"], node["html"][:160]) for each in found for node in each["nodes"][:3]]
 
 
+def cut_short(page):
+    """Return the tables that hide their last columns, and the labels and choices that are cut off."""
+    tables = page.locator(".scroll:not(:has(.confusion)), .cases")
+    labels = page.locator("[data-testid=stWidgetLabel] p, button p, th, [data-testid=stCheckbox] p")
+    too_wide = "nodes => nodes.filter((n) => n.scrollWidth > n.clientWidth + 1 && n.clientWidth)"
+    hidden = tables.or_(labels).evaluate_all(too_wide + ".map((n) => n.textContent.slice(0, 80))")
+    hidden += page.locator("input:placeholder-shown").evaluate_all(
+        """nodes => nodes.filter((node) => {
+            const pen = new OffscreenCanvas(1, 1).getContext("2d"), style = getComputedStyle(node);
+            pen.font = style.font;
+            const room = node.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+            return node.clientWidth && pen.measureText(node.placeholder).width > room + 1;
+        }).map((node) => node.placeholder)"""
+    )
+    return [("cut off", " ".join(text.split())) for text in hidden]
+
+
 def missed_by_the_tab_key(page):
     """Press Tab until every control has had the focus, and return those that never get it."""
     page.evaluate("() => { onkeyup = (key) => (key.composedPath()[0].reachedOn = location.href) }")
@@ -84,7 +101,7 @@ def test_every_page_fits_a_small_screen_passes_axe_and_works_by_tab_key(desk_at,
     for path in every_page(tab, benchmark):
         expect(tab.page.get_by_text("This page cannot be shown")).to_have_count(0)
         too_wide = tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth")
-        found = [*["too wide"] * too_wide, *barriers(tab.page)]
+        found = [*["too wide"] * too_wide, *cut_short(tab.page), *barriers(tab.page)]
         if benchmark == "invoices":
             found += missed_by_the_tab_key(tab.page)
         if found:
@@ -110,7 +127,7 @@ def test_dialogs_tabs_previews_and_refusals_pass_axe(desk_at, new_tab):
         tab.settled().page.wait_for_function(
             "!document.getAnimations().some((a) => a.playState == 'running')", polling=100
         )
-        if found := barriers(tab.page):
+        if found := cut_short(tab.page) + barriers(tab.page):
             faults[text] = found
 
     tab.open("/settings?b=invoices")
@@ -122,7 +139,7 @@ def test_dialogs_tabs_previews_and_refusals_pass_axe(desk_at, new_tab):
     tab.choose("Weight of total", "1")
     tab.click("Show the effect")
     scan("Reason, for the audit log")
-    tab.open("/keys?b=earnings&item=" + desk_at[1].using("earnings").items()[0][0])
+    tab.open("/references?b=earnings&item=" + desk_at[1].using("earnings").items()[0][0])
     tab.page.get_by_text("Drop the item").click()
     scan("Reason, for the audit log")
     for sheet, text in {
@@ -177,7 +194,7 @@ def test_the_keyboard_alone_reaches_every_page_and_saves_a_setting(desk_at, new_
         expect(link).to_have_attribute("aria-current", re.compile("."))
         tab.settled()
 
-    for name in ("Review", "Keys", "Results", "Answers", "Record", "Publish", "Set up", "Settings"):
+    for name in ("Review", "References", "Results", "Answers", "Record", "Publish", "Set up", "Settings"):
         follow(name)
     tab_to(tab, tab.page.get_by_label("What should this benchmark tell you?"))
     tab.page.keyboard.type("Who reads best?\n")
@@ -219,6 +236,20 @@ def test_in_a_pdf_with_text_the_value_is_highlighted(desk_at):
     assert all(0 < box.left < box.left + box.width < 1 and 0 < box.height < 0.05 for box in boxes)
 
 
+def test_zooming_keeps_the_marked_place_in_view(desk_at, new_tab):
+    invoices = desk_at[1].using("invoices")
+    cards = invoices.cards([row["case"] for row in invoices.queue() if row["document"].endswith(".pdf")])
+    lowest = max((card for card in cards if card.document.boxes), key=lambda card: card.document.boxes[0].top)
+    tab = new_tab(desk_at[0]).open(f"/answers?b=invoices&item={lowest.item}&field={lowest.field}")
+    mark = tab.page.locator(".viewer .box").first
+    expect(mark).to_be_in_viewport()
+    width = mark.bounding_box()["width"]
+    for key in "+++++":
+        tab.page.keyboard.press(key)
+    assert mark.bounding_box()["width"] > 3 * width
+    expect(mark).to_be_in_viewport(ratio=0.5)
+
+
 # These change the example, so they come after the tests that look at it.
 
 
@@ -231,7 +262,7 @@ def test_correcting_the_examples_bad_key_changes_the_ranking(desk_at, new_tab):
     before = order(grounding)
     tab = new_tab(desk_at[0]).open("/ranking?b=grounding")
     expect(tab.ranked()).to_have_text(before)
-    tab.go("Review", "Keys")
+    tab.go("Review", "References")
     tab.page.get_by_text("Correct it").click()
     tab.page.get_by_label("Reason, for the audit log").fill("The source corrects the figure.")
     assert order(grounding) == before

@@ -176,3 +176,14 @@ def test_one_refused_verdict_holds_up_no_other(served, new_tab):
     tab.saved()
     assert standing(served) == {cases[0]: "correct", cases[2]: "correct"}
     tab.shows(cases[1])
+
+
+def test_a_skip_made_while_the_desk_is_unreachable_outlasts_the_page(served, new_tab):
+    served.add_doubtful(2)
+    tab = new_tab(served.server).open("/review")
+    tab.card.wait_for()
+    tab.cut_off("**/deal")
+    skipped = tab.press("s")
+    tab.open("/review").page.unroute("**/deal")
+    tab.sees("1 skipped by you")
+    assert tab.case() != skipped

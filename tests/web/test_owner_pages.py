@@ -19,7 +19,7 @@ def test_from_the_ranking_to_an_answer_a_verdict_the_audit_log_and_a_publication
     with tab.page.expect_download() as download:
         tab.click("Download JSONL", "link")
     assert "3 events" in arbiter("verify", download.value.path()).stdout
-    tab.page.get_by_text("Overturned the scorer").click()
+    tab.page.get_by_text("Overturned the scorer", exact=True).click()
     tab.sees("says that it is partial")
     with tab.page.expect_download() as download:
         tab.click("Download CSV", "link")
@@ -48,7 +48,7 @@ def test_an_upload_is_previewed_and_its_columns_chosen_before_anything_is_stored
 def test_a_pending_confirm_stays_with_its_item_when_the_list_changes(served, new_tab):
     served.add_doubtful(3)
     served.judge("q3", "ash", "bad-key")
-    tab = new_tab(served.server).open("/keys")
+    tab = new_tab(served.server).open("/references")
     tab.page.get_by_text("Drop the item").click()
     tab.page.get_by_label("Reason, for the audit log").fill("Unanswerable.")
     tab.settled()

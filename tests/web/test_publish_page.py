@@ -9,7 +9,7 @@ def test_each_thing_that_blocks_publication_has_its_remedy_as_a_button(bench, he
     ranking = headless("/ranking")
     ranking.sees("Publication is blocked")
     assert "Publish it" not in ranking.links
-    page = headless(ranking.links["Remedies"])
+    page = headless(ranking.links["Mend it"])
     page.sees("No model was asked 1 item")
     assert "Publish" not in page.buttons
     assert page.buttons.count("Drop the 1 item, for every model") == 1

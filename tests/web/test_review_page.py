@@ -129,7 +129,7 @@ def test_model_text_and_notes_stay_text_on_every_page(served, new_tab):
     served.judge("q1", text, "bad-key", text, note=text)
     for page in (
         "Disputes",
-        "Keys",
+        "References",
         "Reviewers",
         "Results",
         "Answers",

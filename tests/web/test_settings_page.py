@@ -94,3 +94,18 @@ def test_each_kind_of_control_changes_its_own_setting_and_no_other(bench, headle
         "prompt.temperature": "0.5",
         "prompt.thinking": "false",
     }
+
+
+def test_a_gate_can_be_cleared_and_leaving_with_an_edit_asks_first(served, new_tab):
+    served.add({"ash": ["7"]}, [Item(reference="7", task="sums")], "[tasks.sums]\ngate = 0.5\n")
+    tab, asked = new_tab(served.server).open("/settings?tab=Gates"), []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    tab.fill("Gate of sums", "")
+    tab.click("Results", "link")
+    assert len(asked) == 1 and "not saved" in asked[0]
+    tab.click("Show the effect")
+    tab.click("Save")
+    tab.sees("The settings are saved")
+    assert "gate" not in served.desk.settings()
+    tab.settled().go("Results")
+    assert len(asked) == 1

@@ -35,7 +35,7 @@ def test_the_keys_go_down_the_rows_and_the_evidence_follows(served, new_tab):
     assert standing(served) == given
 
 
-def test_one_chord_judges_the_rows_with_one_answer_and_one_undo_takes_them_back(served, new_tab):
+def test_one_chord_judges_the_rows_with_one_answer_and_one_undo_takes_them_back(served, new_tab, headless):
     served.add(replies("B", "C", "B", "C"), [CHOICE], EVERYTHING)
     tab = new_tab(served.server).open("/review")
     expect(tab.page.locator(".reference")).to_contain_text("B Mount Ibo")
@@ -47,6 +47,7 @@ def test_one_chord_judges_the_rows_with_one_answer_and_one_undo_takes_them_back(
     first, second = served.events("verdict")
     assert ([first["case"], second["case"]], first["answer"]) == (pair, second["answer"])
     assert first["together"] == second["together"]
+    assert headless("/audit", served.desk).text.count("one of 2 given together") == 2
     tab.press("u")
     tab.shows(pair[0])
     tab.saved()

@@ -57,13 +57,19 @@ def test_two_files_of_one_name_with_a_column_for_each_model_need_no_flag(served,
     assert (served.model("ash").score, len(served.desk.items())) == (1, 2)
 
 
-def test_a_withdrawn_file_can_be_read_another_way_or_put_back(bench, page):
+def test_a_withdrawn_file_can_be_read_another_way_or_put_back(bench, page, headless):
     bench.desk.withdraw(stored(bench, "1,ash,How many?,12,12"), "a slip")
     upload(page, f"{HEADER}\n1,ash,How many?,12,12\n")
     assert page.control("Reply").value == "reply"
     page.click("Put that run back")
     page.sees("The run counts again")
     assert bench.order() == ["ash"]
+    (sheet := bench.scratch / "again.csv").write_text(f"{HEADER}\n1,ash,How many?,12,7\n")
+    bench.desk.withdraw(bench.desk.add(sheet, treat_as="version").run, "a slip")
+    upload(page := headless("/add"), sheet.read_text())
+    page.set(RELATION, "version")
+    page.click("Put that run back")
+    assert bench.model("ash").score == 0
 
 
 def test_what_only_the_real_add_can_know_is_shown_after_it(page):
@@ -163,3 +169,15 @@ def test_a_scan_that_matches_no_item_is_not_discarded_unasked(page):
     assert page.control("Add 1 answer").disabled
     page.set("Go on without the 1 document that no item asks for", True)
     store(page)
+
+
+def test_files_with_no_model_column_can_be_named_after_themselves(bench, page):
+    sheets = [
+        (f"{name}.csv", b"id,question,gold,reply\n1,How many?,12," + said, "text/csv")
+        for name, said in (("ash", b"12"), ("elm", b"9"))
+    ]
+    page.app.file_uploader[0].set_value(sheets)
+    page.run()
+    page.click("Name each model after its file")
+    store(page, "Add 2 answers")
+    assert bench.order() == ["ash", "elm"]

@@ -43,10 +43,6 @@ SELECT call_id FROM stored_replies
 WHERE contains(lower(reply), lower($text))
     OR item IN (SELECT item FROM items WHERE contains(lower(concat(item, ' ', json ->> 'question')), lower($text)));
 
--- name: items_with_text
-SELECT item, json ->> 'question' AS question FROM items
-WHERE contains(lower(concat(item, ' ', json ->> 'question')), lower($text)) ORDER BY item_no LIMIT $limit;
-
 -- name: choices
 SELECT list(DISTINCT model) AS model, list(DISTINCT task) AS task, list(DISTINCT rule) AS rule,
     list(DISTINCT reason) AS reason, list(DISTINCT heading) AS field

@@ -69,7 +69,7 @@ class Contents:
         recount, decisions = self.recount, self.recount.history.decisions
         yield from recount.faults
         for name in self._wrong_stakes:
-            yield f"the stakes of {name} are not those that the grid's weights and averaging give"
+            yield f"the stakes of {name} are not those that the settings' weights and averaging give"
         for name, run in recount.runs.items():
             use = self.method.runs.get(name)
             if name in decisions.withdrawn or (use and use.checkers and not recount.calls_of_run[name]):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import tomlkit
 
+from review_app.errors import Message
 from review_app.ledger.events import SYSTEM_AUTHOR, WITHHELD, Event, mentions_of, with_pseudonyms
 from review_app.ledger.payloads import AccessRevoked, Invited, RoleChanged
 from review_app.ledger.withholding import Withholder
@@ -85,7 +86,10 @@ class Privacy:
     def ranking(self, ranking: Ranking) -> Ranking:
         """Return the ranking as it is published. Its warnings may name a reviewer or an item."""
         named = re.compile(rf"(?<![\w-])(?:{any_of(set(self._people) - {SYSTEM_AUTHOR})})(?![\w-])")
-        shown = Ranking.model_validate(self.without_paths(ranking.model_dump()))
+        findings = {
+            "warnings": [Message(said).cause for said in ranking.warnings]
+        }  # Remedies are for owners.
+        shown = Ranking.model_validate(self.without_paths(ranking.model_dump() | findings))
         for model in shown.models:
             model.versions.sort()
         shown.warnings = [named.sub("[name withheld]", said) for said in shown.warnings]

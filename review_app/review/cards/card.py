@@ -215,7 +215,7 @@ def _scorer(kind: Callable[[Grid, Item], _Scorer], grid: Grid, item: Item) -> _S
 
 @lru_cache(maxsize=32)
 def _cached_scorer(kind: Callable[[Grid, Item], object], grid: str, item: str) -> object:
-    """Take the grid and item as JSON, because the models themselves cannot be hashed."""
+    """Take the settings and the item as JSON, because the models themselves cannot be hashed."""
     return kind(Grid.model_validate_json(grid), Item.model_validate_json(item))
 
 

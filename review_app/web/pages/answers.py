@@ -30,7 +30,7 @@ def show_page(visit: Visit) -> None:
     if not choices["model"]:
         show_no_answers(visit)
         return
-    with (bar := row(wrap=False)):
+    with (bar := row(wrap=False, key="filters")):
         wanted = _show_filters(visit, choices)
     sort = st.query_params.get("sort", "")
     sort = sort if sort.removeprefix("-") in SORTABLE else ""
@@ -59,7 +59,7 @@ def show_page(visit: Visit) -> None:
         "sort": sort,
         # The browser can sort only the rows that it has, so with several pages it links here to sort.
         "sorted_at": has_pages and address("answers", **st.query_params.to_dict() | {"sort": None}),
-        "keys": visit.address("keys"),
+        "references": visit.address("references"),
     }
     mount("cases", visit.judging_data | table)
 
@@ -94,7 +94,7 @@ def _show_filters(visit: Visit, choices: dict[str, list[str]]) -> AnswerFilter:
         label, options = "Result" if name == "final" else name.title(), choices.get(name, [])
         if options[1:] or name == "model" or name in st.query_params:
             given[name] = choice_in_address(label, name, options, label, label_visibility="collapsed")
-    given["where"] = slice_in_address(visit, label_visibility="collapsed")
+    given["where"] = slice_in_address(visit, "Slice", label_visibility="collapsed")
     only = choice_in_address(
         "Only",
         "only",

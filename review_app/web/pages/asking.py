@@ -1,6 +1,7 @@
 """The Ask a model page: a form, then the likely cost, then the progress and the result."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from review_app.web.components import row, show
 from review_app.web.jobs import Job
 from review_app.web.rendering import worded
 from review_app.web.visit import Visit, action_button, flash
-from review_app.wording import count
+from review_app.wording import count, dollars
 
 _PROVIDERS = {"openai": "OpenAI", "anthropic": "Anthropic", "google": "Google"}
 _API_KEYS = {name: f"{name.upper()}_API_KEY" for name in _PROVIDERS}
@@ -23,6 +24,7 @@ _PURPOSES = {
 }
 
 _OPEN_OPTIONS = "open_more_options"
+_STARTED = "Started. You may close this tab."
 
 
 def show_page(visit: Visit) -> None:
@@ -44,6 +46,9 @@ def show_page(visit: Visit) -> None:
         return
     if job := visit.jobs.latest.get(visit.desk.benchmark):
         _show_result(visit, job)
+        if isinstance(job.result, str) or job.result.shortfall:
+            with suppress(ArbiterError):  # The form below then leads to the cause.
+                _offer_to_resume(visit, job)
     # An API key goes with each call, so only whoever starts the server decides where calls may go.
     hosts = [*(name for name, key in _API_KEYS.items() if os.environ.get(key)), *visit.server.model_servers]
     if not hosts:
@@ -150,15 +155,16 @@ def _fill_in_from_link(visit: Visit, hosts: list[str]) -> None:
         st.session_state[visit.key("purpose")] = "advice"
 
 
-def _show_plan(visit: Visit, job: Job, plan_key: str) -> None:
-    def start() -> None:
-        # The plan may have lain open while items were added or the prompt was changed.
-        if (now := job.ask(dry_run=True)).exceeds(job.plan):
-            job.plan = now
-            raise Refused("The benchmark changed meanwhile, so no call was made. This is the cost now.")
-        visit.jobs.start(visit.desk.benchmark, job)
-        st.session_state.pop(plan_key, None)
+def _start(visit: Visit, job: Job, plan_key: str) -> None:
+    # The plan may have lain open while items were added or the prompt was changed.
+    if (now := job.ask(dry_run=True)).exceeds(job.plan):
+        job.plan = now
+        raise Refused("The benchmark changed meanwhile, so no call was made. This is the cost now.")
+    visit.jobs.start(visit.desk.benchmark, job)
+    st.session_state.pop(plan_key, None)
 
+
+def _show_plan(visit: Visit, job: Job, plan_key: str) -> None:
     plan = job.plan
     show("plan", job, visit.address("settings", tab="Prompt"))
     for warning in plan.warnings:
@@ -166,7 +172,7 @@ def _show_plan(visit: Visit, job: Job, plan_key: str) -> None:
     with row():
         if plan.calls or any(model.kept for model in plan.models):
             label = f"Make {count(plan.calls, 'call')}" if plan.calls else "Store the kept replies"
-            action_button(label, start, "Started. You may close this tab.", type="primary")
+            action_button(label, partial(_start, visit, job, plan_key), _STARTED, type="primary")
         st.button("Back", on_click=st.session_state.pop, args=(plan_key, None))
 
 
@@ -185,7 +191,25 @@ def _show_result(visit: Visit, job: Job) -> None:
     [model] = called.models
     lines = model.sentences
     if left := called.shortfall:
-        lines.append(f"{left} Asking again makes only those.")
+        lines.append(left)
     page, action = ("health", "See how far to trust it") if job.advises else ("", "See what is next")
     text = " ".join(map(worded, lines + called.taken_as + called.warnings))
     show("notice", text, "doubt" if left or called.warnings else "good", visit.address(page), action)
+
+
+def _offer_to_resume(visit: Visit, ended: Job) -> None:
+    """Draw a button that makes the calls which the job did not, beside their cost."""
+    key = visit.key("rest", id(ended))
+    if key not in st.session_state:
+        plan = ended.ask(dry_run=True)
+        st.session_state[key] = Job(
+            ended.title, visit.desk.author, ended.advises, ended.budget, ended.ask, plan
+        )
+    if (job := st.session_state[key]).plan.calls:
+        budget = "" if job.budget is None else f" It spends no more than a further {dollars(job.budget)}."
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            action_button(
+                "Resume", partial(_start, visit, job, key), _STARTED, type="primary", key=f"{key}/go"
+            )
+            calls, cost = count(job.plan.calls, "call"), dollars(job.plan.likely_cost_usd)
+            show("hint", f"That makes the {calls} still wanted. The likely cost is {cost}.{budget}")

@@ -19,7 +19,7 @@ def show_page(visit: Visit) -> None:
         return
     show("heading", "Compare")
     if (item := pick_item(visit, browsing=True)) is None:
-        show("empty", "No item matches", "The search looks in ids and questions.")
+        show("empty", "No item matches", "The search looks in ids, questions and replies.")
         return
     compared = desk.compare(item)
     references = {

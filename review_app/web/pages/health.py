@@ -23,21 +23,16 @@ from review_app.wording import count
 
 _MOST_LINKS = 20
 _REMEDIES = {
-    Cause.LOST_ITEMS: ("Add the items again", "add"),
-    Cause.CHANGED_ITEMS: ("Ask the models again", "ask"),
     Cause.REVIEWER: ("Set a reviewer aside", "reviewers"),
     Cause.MODEL_OVERTURNED: ("Review", "review"),
     Cause.OUTSIDE_INTERVAL: ("Raise the share of controls", "settings"),
     Cause.ERROR_TEXT: ("Add a corrected file", "add"),
-    Cause.FAILED_CALLS: ("Ask again", "ask"),
     Cause.ZERO_TASK: ("Check the references", "references"),
-    Cause.SEVERAL_VERSIONS: ("Withdraw a run", "runs"),
     Cause.UNUSED_SETTING: ("Open the settings", "settings"),
-    Cause.SILENT_SORTER: ("Add its verdicts", "add"),
     Cause.NO_REFERENCE: ("Give a reference", "references"),
     Cause.STALE: ("Review", "review"),
 }
-"""For each cause that a page can mend, the label of a link and that page."""
+"""Where a cause's remedy names no command, this has the label of a link to the page that mends it."""
 
 
 def show_page(visit: Visit) -> None:

@@ -69,10 +69,12 @@ def _steps(visit: Visit, status: BenchmarkStatus, ranking: Ranking | None) -> It
     else:
         yield from _steps_with_answers(visit, status, ranking)
         if suspects := len(desk.suspect_keys()):
-            yield Step(f"{count(suspects, 'reference is', 'references are')} in doubt.", "Decide", to("keys"))
+            yield Step(
+                f"{count(suspects, 'reference is', 'references are')} in doubt.", "Decide", to("references")
+            )
         if ranking.warnings:
-            why = f"{count(ranking.warnings, 'warning goes', 'warnings go')} wherever the ranking does."
-            yield Step(why, "Look into them", to("health"))
+            why = f"The ranking has {count(ranking.warnings, 'warning')}."
+            yield Step(why, "See Health", to("health"))
 
 
 def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking) -> Iterator[Step]:

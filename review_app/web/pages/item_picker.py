@@ -1,4 +1,4 @@
-"""The controls that choose one item of many, on the Compare and Keys pages."""
+"""The controls that choose one item of many, on the Compare and References pages."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ def pick_item(visit: Visit, *, browsing: bool) -> str | None:
     With `browsing` there is always a choice while anything matches, and buttons to step through the list.
     """
     with row(wrap=False):
-        text = st.text_input("Search", placeholder="In id or question", width=240)
+        text = st.text_input("Search", placeholder="In id, question or reply", width=240)
         differing = browsing and tick_in_address("Only where models differ", "differ")
         found = visit.desk.items(text, limit=_LISTED + 1, differing=differing)
         questions, asked = dict(found[:_LISTED]), st.query_params.get("item")

@@ -93,7 +93,10 @@ def _show_remedies(visit: Visit, blocker: Blocker, items: int) -> None:
             )
             label = f"Drop the {count(blocker.items, 'item')}{', for every model' * bool(runs)}"
             action_button(
-                label, drop, "Dropped. Keys can reinstate them.", key=f"{key}/{hash(blocker.items)}"
+                label,
+                drop,
+                "Dropped. You can reinstate them on References.",
+                key=f"{key}/{hash(blocker.items)}",
             )
         if names:
             others = len({name_key(model) for run in runs for model in run.models} - {subject})

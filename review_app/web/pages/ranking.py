@@ -33,8 +33,6 @@ def show_page(visit: Visit) -> None:
     show("notice", status, "good" if sound else "", step.href, step.action)
     for message in blocked(visit.desk.blockers()):
         show("notice", f"Publication is blocked. {message.cause}", "bad", visit.address("publish"), "Mend it")
-    for sample in ranking.widened:
-        show("notice", sample.sentence)
     if ranking.warnings:
         show("warnings", ranking.warnings, "", visit.address("health"))
     show("ranking_report", ranking, visit.answers_address)

@@ -1,4 +1,4 @@
-"""The Keys page, on which an owner keeps, corrects or drops a reference after seeing the effect."""
+"""The References page, on which an owner keeps, corrects or drops a reference after seeing the effect."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -18,6 +18,7 @@ _ACTIONS: dict[ReferenceAction, str] = {
     "keep": "Keep it",
     "correct": "Correct it",
     "accept": "Accept a further answer",
+    "reword": "Mend a typo in the question",
     "drop": "Drop the item",
 }
 
@@ -30,9 +31,9 @@ def show_page(visit: Visit) -> None:
         return
     show(
         "heading",
-        "Keys",
+        "References",
         "References that a reviewer flagged, that most models contradict, or that too few checkers match. "
-        "Search to reach any other.",
+        "Search to reach any other, or to mend a typo in a question.",
     )
     with st.container():
         item = pick_item(visit, browsing=False)
@@ -77,7 +78,7 @@ def _show_reference(visit: Visit, suspect: SuspectReference) -> None:
 def _show_decision(visit: Visit, suspect: SuspectReference) -> None:
     item, field = suspect.item, suspect.field
     # A recorded decision changes this key, and so clears the form.
-    key = visit.key(item, field, suspect.reference, suspect.why != "")
+    key = visit.key(item, field, suspect.reference, hash(suspect.question), suspect.why != "")
     action = st.segmented_control(
         "Decision",
         _ACTIONS,
@@ -92,7 +93,11 @@ def _show_decision(visit: Visit, suspect: SuspectReference) -> None:
         action == "correct" and not st.checkbox("It is not stated: the model should say so")
     )
     with st.form(f"{key}/{action}", border=False):
-        accepted = None
+        accepted, question = None, ""
+        if action == "reword":
+            label = "The question. It must ask the same, since the stored replies go on counting."
+            question = st.text_area(label, suspect.question or "", key=f"{key}/question")
+            st.form_submit_button("Show its effect")
         if needs_answer:
             # Outside the form, leaving this box would start a rerun that swallows the click on Confirm.
             with row():
@@ -100,9 +105,9 @@ def _show_decision(visit: Visit, suspect: SuspectReference) -> None:
                     st.text_input("The right answer", suspect.other_answer or "", key=f"{key}/answer")
                 ]
                 st.form_submit_button("Show its effect")
-        if _confirm(visit, [KeyChange(action, item, field, accepted)]):
+        if _confirm(visit, [KeyChange(action, item, field, accepted, question)]):
             # A correction stays in view, so that a slip can be mended.
-            if action not in ("correct", "accept"):
+            if action not in ("correct", "accept", "reword"):
                 set_in_address("item", None)
             st.rerun()
 

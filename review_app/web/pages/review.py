@@ -32,5 +32,9 @@ def show_queue(visit: Visit) -> None:
 
 def show_disputes(visit: Visit) -> None:
     """Draw the cases that wait for an owner's ruling."""
-    table = {"list": "disputes", "columns": list(_DISPUTE_COLUMNS.items()), "keys": visit.address("keys")}
+    table = {
+        "list": "disputes",
+        "columns": list(_DISPUTE_COLUMNS.items()),
+        "references": visit.address("references"),
+    }
     mount("cases", visit.judging_data | table)

@@ -22,7 +22,7 @@ def show_page(visit: Visit) -> None:
 
 def _show_withdrawal(visit: Visit, runs: dict[str, RunSummary]) -> None:
     with st.expander("Withdraw a mistaken run, or put one back"):
-        name = st.selectbox("Run", runs, format_func=lambda name: f"{name}: {', '.join(runs[name].models)}")
+        name = st.selectbox("Run", runs, format_func=lambda name: runs[name].label)
         undo = runs[name].withdrawn is not None
         with st.form(visit.key("withdraw", name, undo), border=False):
             reason = st.text_input("Reason, for the audit log")

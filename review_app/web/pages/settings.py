@@ -9,8 +9,9 @@ from review_app.ranking.settings_effect import SettingsEffect
 from review_app.reports.ranking_tables import effect_cells
 from review_app.review.settings import ChangedMeanwhile, Difference
 from review_app.store.settings import Changes
-from review_app.web.components import row, show
-from review_app.web.pages.settings_forms import TABS, Form
+from review_app.web.components import mount, row, show
+from review_app.web.pages.settings_form import Form
+from review_app.web.pages.settings_tabs import TABS
 from review_app.web.rendering import worded
 from review_app.web.visit import Visit, flash
 
@@ -28,6 +29,7 @@ def show_page(visit: Visit) -> None:
     if visit.key(hash(text), "text") not in st.session_state or _OPENED not in st.session_state:
         text = st.session_state[_OPENED] = visit.desk.settings()
     key = visit.key(hash(text))
+    mount("unsaved", {"form": key})
     try:
         grid = visit.desk.parse_settings(text)
     except BadInput as error:
@@ -44,7 +46,7 @@ def show_page(visit: Visit) -> None:
         pressed = st.form_submit_button("Show the effect", type="primary")
     if form.other_pages:
         with above:
-            show("links", form.other_pages, "Save before you go on.")
+            show("links", form.other_pages)
     if pressed and form.changes:
         _propose(visit, form.changes, text)
     elif pressed:

@@ -98,7 +98,8 @@ def show_page(visit: Visit) -> None:
                 show_advice(visit, file, lambda: st.session_state.update({_ROUND: turn + 1}))
         return
     with row():
-        model = st.text_input("Model, where the file does not name it", width=320) if answers else ""
+        label, model_key = "Model, where the file does not name it", f"model-{turn}"
+        model = st.text_input(label, width=320, key=model_key) if answers else ""
         encoding = st.text_input("Encoding, if letters look wrong", placeholder="cp1250", width=220)
         pass_mark = (
             st.number_input("Pass mark, for a judge's ratings", value=None, format="%g", width=220)
@@ -130,7 +131,11 @@ def show_page(visit: Visit) -> None:
                 questions[needed.setting] = needed.message
                 st.rerun()
         except TableFault as fault:
-            _show_table_fault(fault, add_items, key, items_key)
+            show("notice", fault, "doubt" if isinstance(fault, ColumnsUnclear) else "bad")
+            if any(remedy.action == "--model" for remedy in fault.message.remedies):
+                by_file = [{model_key: "{file}"}]
+                st.button("Name each model after its file", on_click=st.session_state.update, args=by_file)
+            _offer_columns(fault, add_items, key, items_key)
         except BadInput as error:
             show("notice", error, "bad")
             if st.session_state[key] or st.session_state[items_key]:
@@ -193,7 +198,7 @@ def _dry_run(visit: Visit, add: Add, key: str) -> tuple[Added | None, list[str]]
     try:
         return read([])
     except Contradiction as error:
-        show("notice", error, "doubt", visit.address("keys"), "Correct one reference on Keys")
+        show("notice", error, "doubt", visit.address("references"), "Correct it on References")
     runs = _ranked_runs(visit)
     corrected = runs and _choose_runs("If this corrects an earlier run, choose it", runs, [], key)
     return read(corrected) if corrected else (None, [])
@@ -204,13 +209,10 @@ def _ranked_runs(visit: Visit) -> dict[str, RunSummary]:
 
 
 def _choose_runs(label: str, runs: Mapping[str, RunSummary], chosen: list[str], key: str) -> list[str]:
-    return st.multiselect(
-        label, runs, chosen, lambda name: f"{', '.join(runs[name].sources)}: {name}", f"{key}/{label}"
-    )
+    return st.multiselect(label, runs, chosen, lambda name: runs[name].label, f"{key}/{label}")
 
 
-def _show_table_fault(fault: TableFault, add_items: Add, key: str, items_key: str) -> None:
-    show("notice", fault, "doubt" if isinstance(fault, ColumnsUnclear) else "bad")
+def _offer_columns(fault: TableFault, add_items: Add, key: str, items_key: str) -> None:
     if fault.file.parent.name.startswith(_ITEMS):
         show_mapping(items_key, fault, of_items=True)
         return
@@ -292,11 +294,15 @@ def _show_adding(visit: Visit, add: Add, read: Added, key: str, checkers: bool, 
     if relation or replaced:
         must_choose = False
         try:
-            if taken_as := add(dry_run=True, treat_as=relation, replaces=replaced).taken_as:
-                show("warnings", taken_as, "Once added:")
+            forecast = add(dry_run=True, treat_as=relation, replaces=replaced)
         except BadInput as error:
             show("notice", error, "bad")
             return
+        if forecast.already_stored:
+            _show_already_stored(visit, str(forecast.run))
+            return
+        if forecast.taken_as:
+            show("warnings", forecast.taken_as, "Once added:")
     if unmatched := read.unmatched_documents:
         label = f"Go on without the {count(unmatched, 'document')} that no item asks for"
         must_choose |= not st.checkbox(label, key=f"{key}/{unmatched}")

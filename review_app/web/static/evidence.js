@@ -1,4 +1,4 @@
-// Shows one case's evidence without the verdict buttons, on the Keys page.
+// Shows one case's evidence without the verdict buttons, on the References page.
 
 import { el, fill } from "./dom.js";
 import { SheetView } from "./sheet.js";

@@ -135,7 +135,7 @@ export class List {
       standing.ruling && said(standing.ruling, "ruled"),
       standing.uncounted.map(lapsed),
       standing.advice.map((opinion) => said(opinion, "advised")),
-      standing.opinions.some(({ verdict }) => verdict === "bad-key") && el("a", { href: `${this.data.keys}&${new URLSearchParams({ item: this.row.card.item, field: this.row.card.field })}` }, "If the reference is wrong, mend it for every model"),
+      standing.opinions.some(({ verdict }) => verdict === "bad-key") && el("a", { href: `${this.data.references}&${new URLSearchParams({ item: this.row.card.item, field: this.row.card.field })}` }, "If the reference is wrong, mend it for every model"),
     ];
     const next = el("div", {}, parts);
     if (next.textContent !== this.below.textContent) fill(this.below, [...next.childNodes]);

@@ -14,7 +14,6 @@ const RENEW_MS = 10000;
 const COUNTED_AS = { open: "for_you", judged: "judged_by_you", skipped: "skipped_by_you" };
 
 const stateOf = ({ given, skipped }) => (given ? "judged" : skipped ? "skipped" : "open");
-const noSkips = () => ({ skip: new Set(), unskip: new Set(), unskipAll: false });
 
 export class Queue {
   slot = "given";
@@ -31,7 +30,7 @@ export class Queue {
   #done = new Set();
   // The changes made since the latest request was sent, which its response cannot reflect.
   #unconfirmed = [];
-  #skips = noSkips();
+  #unskipAll = false;
   #tab = newId();
   #activeAt = Date.now();
   #askedAt = 0;
@@ -39,8 +38,8 @@ export class Queue {
   #askAgain = false;
   #resuming = false;
 
-  constructor(data, outbox, onChange) {
-    Object.assign(this, { benchmark: data.benchmark, between: data.between, via: data.between ? "between" : "queue", outbox, onChange });
+  constructor(data, outbox, onChange, { savedState }) {
+    Object.assign(this, { benchmark: data.benchmark, between: data.between, via: data.between ? "between" : "queue", outbox, onChange, savedState });
     this.progress = new Progress(data, this, outbox);
     this.status = this.progress.node;
   }
@@ -72,8 +71,7 @@ export class Queue {
     this.#done[change.to === "open" ? "delete" : "add"](change.case);
     if (ms) this.progress.time(ms);
     if (![change.from, change.to].includes("skipped")) return;
-    this.#skips[row.skipped ? "unskip" : "skip"].delete(change.case);
-    this.#skips[row.skipped ? "skip" : "unskip"].add(change.case);
+    this.savedState.setSkip(change.case, Boolean(row.skipped));
     queueMicrotask(() => this.refresh());
   }
 
@@ -97,7 +95,7 @@ export class Queue {
   }
 
   bringBackSkipped() {
-    this.#skips.unskipAll = true;
+    this.#unskipAll = true;
     this.resume();
   }
 
@@ -118,16 +116,13 @@ export class Queue {
     if (this.#asking || this.stopped) return;
     this.#asking = true;
     this.#askedAt = Date.now();
-    const [skips, had, unsent, resuming] = [this.#skips, this.#held(), this.outbox.waiting(this.benchmark), this.#resuming];
-    this.#skips = noSkips();
+    const [had, unsent, resuming] = [this.#held(), this.outbox.waiting(this.benchmark), this.#resuming];
     this.#unconfirmed = [];
     try {
-      this.#merge(await this.#deal(this.paused ? 0 : SIZE, had, skips), had, unsent);
+      this.#merge(await this.#deal(this.paused ? 0 : SIZE, had), had, unsent);
       this.problem = null;
     } catch (error) {
       this.problem = error.message;
-      for (const id of skips.skip) if (!this.#skips.unskip.has(id)) this.#skips.skip.add(id);
-      for (const id of skips.unskip) if (!this.#skips.skip.has(id)) this.#skips.unskip.add(id);
     }
     this.#asking = false;
     if (resuming) this.#resuming = false;
@@ -141,7 +136,7 @@ export class Queue {
   // Releases the reserved cases now, so that colleagues need not wait for the reservation to expire.
   release() {
     this.#askAgain = false;
-    this.#deal(0, [], this.#skips, { keepalive: true }).catch(() => {});
+    this.#deal(0, [], { keepalive: true }).catch(() => {});
   }
 
   #pauseIfAway() {
@@ -171,7 +166,8 @@ export class Queue {
     for (const card of firsts.slice(0, 4)) prefetchDocument(this.benchmark, card);
   }
 
-  #deal(size, had, { skip, unskip, unskipAll }, options) {
+  async #deal(size, had, options) {
+    const skips = [...this.savedState.unsentSkips()].slice(0, MOST_LISTED);
     const unsent = this.outbox.waiting(this.benchmark);
     const undone = new Set(unsent.map((sent) => sent.undoes));
     const body = {
@@ -183,11 +179,15 @@ export class Queue {
       holding: had.map((card) => card.case),
       known: Object.fromEntries(had.map((card) => [card.case, card.basis])),
       unsaved: unsent.filter(({ id, verdict }) => verdict && !undone.has(id)).map((sent) => sent.case).slice(-MOST_LISTED),
-      skip: [...skip],
-      unskip: [...unskip],
-      unskip_all: unskipAll,
+      skip: skips.filter(([, skipped]) => skipped).map(([id]) => id),
+      unskip: skips.filter(([, skipped]) => !skipped).map(([id]) => id),
+      unskip_all: this.#unskipAll,
     };
-    return request(reviewUrl(this.benchmark, "deal"), body, options);
+    const hand = await request(reviewUrl(this.benchmark, "deal"), body, options);
+    const now = this.savedState.unsentSkips();
+    for (const [id, skipped] of skips) if (now.get(id) === skipped) this.savedState.setSkip(id, null);
+    if (body.unskip_all) this.#unskipAll = false;
+    return hand;
   }
 
   #merge({ cases, cards, counts }, had, unsent) {

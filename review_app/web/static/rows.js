@@ -9,6 +9,8 @@ import { renderText } from "./text.js";
 
 const LONG_VALUE = 60;
 const WIDEST_CELL = 30;
+// A cell of up to this many characters, such as an amount, is never broken over two lines.
+const UNBROKEN_CELL = 8;
 const OPENING = 150;
 const HEADINGS = { criterion: "Is this true of the reply?", figure: "Does the source support the marked figure?", reading: "Could this reply go out as it is?" };
 
@@ -128,7 +130,7 @@ export class RowList {
 // The columns are the same in every row of a section, so that cells line up.
 function columnWidths(lineItems) {
   const longest = (at) => Math.max(...lineItems.flatMap(({ columns, reference, reply }) => [columns, reference, reply].map((row) => row?.[at]?.length ?? 0)));
-  return lineItems[0].columns.map((_, at) => `minmax(0, ${Math.min(longest(at), WIDEST_CELL) + 4}fr)`).join(" ");
+  return lineItems[0].columns.map((_, at) => `minmax(${Math.min(longest(at), UNBROKEN_CELL) + 1.5}ch, ${Math.min(longest(at), WIDEST_CELL) + 4}fr)`).join(" ");
 }
 
 const columnNames = ({ columns, judged }) => el(".cells.names", {}, columns.map((name, at) => el(at === judged ? ".judged-cell" : "div", {}, name)));

@@ -1,12 +1,14 @@
-// Keeps the undo stack and unsent notes across a reload, where the browser allows storage.
+// Keeps the undo stack, unsent notes and unsent skips across a reload, where the browser allows storage.
 
 const UNDO_DEPTH = 50;
 
 export class SavedState {
   #drafts = new Map();
+  #skips = new Map();
 
   constructor({ workspace, reviewer, benchmark, list = "queue" }) {
     this.notesKey = `arbiter-note ${JSON.stringify([workspace, reviewer, benchmark])} `;
+    this.skipsKey = `arbiter-skip ${JSON.stringify([workspace, reviewer, benchmark])} `;
     this.key = `arbiter-steps ${JSON.stringify([workspace, reviewer, benchmark, list])}`;
     this.kept = { steps: [], typing: false, chosen: null, ...orNull(() => JSON.parse(sessionStorage.getItem(this.key))) };
   }
@@ -26,6 +28,18 @@ export class SavedState {
   setDraft(id, text) {
     this.#drafts[text === null ? "delete" : "set"](id, text);
     orNull(() => (text === null ? localStorage.removeItem(this.notesKey + id) : localStorage.setItem(this.notesKey + id, text)));
+  }
+
+  // Returns whether each case is skipped, for the changes that the desk has not confirmed.
+  unsentSkips() {
+    const keys = orNull(() => Object.keys(localStorage).filter((key) => key.startsWith(this.skipsKey))) ?? [];
+    return new Map([...this.#skips, ...keys.map((key) => [key.slice(this.skipsKey.length), localStorage.getItem(key) === "true"])]);
+  }
+
+  // With null, the desk has confirmed it.
+  setSkip(id, skipped) {
+    this.#skips[skipped === null ? "delete" : "set"](id, skipped);
+    orNull(() => (skipped === null ? localStorage.removeItem(this.skipsKey + id) : localStorage.setItem(this.skipsKey + id, skipped)));
   }
 }
 

@@ -105,15 +105,26 @@ export class Viewer {
     this.#draw();
   }
 
+  // It zooms on the marked place, unless the reviewer has moved that out of view.
   scale(factor) {
     const { pane } = this;
     const before = this.zoom;
     const [x, y] = [pane.scrollLeft + pane.clientWidth / 2, pane.scrollTop + pane.clientHeight / 2];
+    const marked = this.#boxInView();
     this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, before * factor));
     this.paper.style.width = `${this.zoom * this.fitted}%`;
     const grown = this.zoom / before;
-    pane.scrollTo(x * grown - pane.clientWidth / 2, y * grown - pane.clientHeight / 2);
+    if (marked) this.#scrollTo(marked);
+    else pane.scrollTo(x * grown - pane.clientWidth / 2, y * grown - pane.clientHeight / 2);
     this.#remember();
+  }
+
+  #boxInView() {
+    const here = this.card.document.boxes.filter((box) => box.page === this.page);
+    const box = leadingBox({ boxes: here });
+    if (!box) return null;
+    const [mark, pane] = [this.paper.querySelectorAll(".box")[here.indexOf(box)], this.pane].map((node) => node?.getBoundingClientRect());
+    return mark && mark.right > pane.left && mark.left < pane.right && mark.bottom > pane.top && mark.top < pane.bottom ? box : null;
   }
 
   #scrollTo(box) {

@@ -1,4 +1,4 @@
-"""The words of each language, one file a language. A reply may be in any, whatever the grid's locale."""
+"""The words of each language, one file a language. A reply may be in any, whatever the benchmark's locale."""
 
 from collections.abc import Iterable
 from importlib import import_module
