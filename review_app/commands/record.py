@@ -49,7 +49,7 @@ def export(desk: Desk, what: str, format: str, output: Path | None, **filters: o
 
     \b
     Example:
-      arbiter export audit --reviewer Mina -o mina.csv
+      arbiter export audit --reviewer reviewer-a -o verdicts.csv
     """
     from review_app import AuditFilter
 

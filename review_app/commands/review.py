@@ -89,7 +89,7 @@ def judge(desk: Desk, file: Path, ruling: bool, **options: Any) -> None:
 
     \b
     Example:
-      arbiter judge to-review.csv --reviewer Mina
+      arbiter judge to-review.csv --reviewer reviewer-a
     """
     judged = desk.judge(file, ruling=ruling, **options)
     warn(judged.warnings)

@@ -23,11 +23,14 @@ if TYPE_CHECKING:
 _TYPES = (
     "auto",
     "number",
+    "integer",
     "amount",
     "date",
     "time",
     "ratio",
     "identifier",
+    "literal",
+    "label",
     "text",
     "choice",
     "boolean",
@@ -41,7 +44,7 @@ def _with_grid(command: Command) -> Command:
 
     @click.option("-w", "--workspace", type=PATH, help="Use the settings of this workspace.")
     @click.option("-b", "--benchmark", metavar="NAME", help="Use the settings of this benchmark.")
-    @click.option("--grid", type=FILE, help="Use this grid file.")
+    @click.option("--grid", type=FILE, help="Use this settings file.")
     @functools.wraps(command)
     def opened(workspace: Path | None, benchmark: str | None, grid: Path | None, **options: Any) -> None:
         if grid is None and (workspace or benchmark):
@@ -60,7 +63,7 @@ def check(grid: "Grid | None", file: Path, format: str) -> None:
     """Run a file of scorer cases, and exit 1 on a miss.
 
     Each line is a JSON object with `reference`, `reply` and `allow`, the acceptable outcomes. What a
-    grid sets prevails over the options in the rows. The table lists the misses; JSONL has every case.
+    settings file sets prevails over the options in the rows. The table lists the misses, and JSONL has all.
 
     \b
     Example:
@@ -111,8 +114,8 @@ def explain(
 ) -> None:
     """Show how one reply is sorted, step by step.
 
-    A REPLY of - is read from standard input. With a fidelity grid give REPLY and --context only.
-    Options given here prevail over the grid's.
+    A REPLY of - is read from standard input. With fidelity settings, give REPLY and --context only.
+    Options given here prevail over the settings.
 
     \b
     Example:

@@ -35,7 +35,7 @@ def invite(desk: Desk, name: str, role: str | None, url: str | None, hours: floa
 
     \b
     Example:
-      arbiter invite Mina --url https://desk.example.org
+      arbiter invite reviewer-a --url https://desk.example.org
     """
     from review_app.web.settings import last_address, origin_of
 
@@ -62,7 +62,7 @@ def revoke(desk: Desk, name: str) -> None:
 
     \b
     Example:
-      arbiter revoke Mina
+      arbiter revoke reviewer-a
     """
     desk.revoke(name)
     say(f"{name} no longer has access.")
@@ -116,7 +116,7 @@ def set_aside(desk: Desk, reviewer: str, reason: str, undo: bool) -> None:
 
     \b
     Example:
-      arbiter set-aside Mina --reason "Judged before reading the guidelines"
+      arbiter set-aside reviewer-a --reason "Judged before reading the guidelines"
     """
     desk.set_aside(reviewer, reason, undo=undo)
     say(f"The verdicts of {reviewer} {'count again' if undo else 'are set aside'} in {desk.benchmark}.")

@@ -127,7 +127,7 @@ class _ItemReader(TableReader):
         if renamed := [
             f"{role} from {header!r}"
             for role, header in taken.items()
-            if header_key(header) != role and FIELD_SLOT not in header
+            if header_key(header) not in (role, "criterion") and FIELD_SLOT not in header
         ]:
             table.note(f"Took {', '.join(renamed)}.")
         if fields and "reference" in taken:

@@ -131,20 +131,23 @@ class _VerdictReader(TableReader):
         )
         if self._is_label_studio or not is_own:
             self.imported_from = f"{table.source.path.name} ({table.format}), column {header!r}"
-            table.note(f"Took the verdicts from {header!r}. They are recorded as imported, and not as blind.")
+            unblind = " They are recorded as imported, and not as blind." * (not self.is_judges)
+            if unblind or not self._by_criterion:
+                table.note(f"Took the verdicts from {header!r}.{unblind}")
 
     def plan(self) -> None:
         table = self.table
         take_chosen(table)
         take_named(table, VERDICT_NAMES)
         taken = table.columns
-        # Beside `case`, a column such as `correct` is the scorer's or the harness's, and no person's.
-        if "verdict" not in (*taken, *table.chosen) and ("case" not in taken or self._is_label_studio):
-            _take_labels(table)
-        for names in (RATING_NAMES, JUDGE_NAMES) if self.is_judges else (RATING_NAMES,):
-            take_named(table, {role: names[role] for role in names.keys() - taken}, optional=["note"])
         is_long = taken.keys() & {"verdict", "case", "field"}
         self._by_criterion = {} if is_long else _criterion_columns(table, self.criteria())
+        if not self._by_criterion:
+            # Beside `case`, a column such as `correct` is the scorer's or the harness's, and no person's.
+            if "verdict" not in (*taken, *table.chosen) and ("case" not in taken or self._is_label_studio):
+                _take_labels(table)
+            for names in (RATING_NAMES, JUDGE_NAMES) if self.is_judges else (RATING_NAMES,):
+                take_named(table, {role: names[role] for role in names.keys() - taken}, optional=["note"])
         take_named(table, _OF_THE_ANSWER, optional=_OF_THE_ANSWER)
         names_answer = taken.keys() & {"item", "question"} and ("model" in taken or self.model)
         # In JSONL, the first rows may be ones that nobody has judged yet.

@@ -27,5 +27,6 @@ def _gap(models: list[Row]) -> CriterionGap:
         pooled = (best["sure"] + worst["possible"]) / 2
         error = hypot(*(sqrt(pooled * (1 - pooled) / model["items"]) for model in (best, worst)))
         found.best, found.worst, found.gap = best["model"], worst["model"], round(gap, 12)
-        found.separates = gap > z * error
+        # Yates's correction keeps a handful of items from showing a difference.
+        found.separates = gap - sum(0.5 / model["items"] for model in (best, worst)) > z * error
     return found

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Literal, get_args
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field
 
 from review_app.board.snapshot import Snapshot
 from review_app.errors import CannotTell, Refused
 from review_app.formats import FORMAT_VERSION
+from review_app.ranking.claims import FEWEST_SAMPLED
 from review_app.ranking.estimate.arrays import TOLERANCE
 from review_app.ranking.estimate.gap import paired_gap
 from review_app.ranking.gate import gate
@@ -67,6 +69,8 @@ class Diff(BaseModel):
     gap_min: float
     gap_max: float
     """However the undecided cases turn out, the gap lies between `gap_min` and `gap_max`."""
+    lacks_verdicts: bool
+    """Too few verdicts are in to estimate the undecided cases, so go by `gap_min` and `gap_max`."""
     open_cases: int
     """`queue --between` would serve this many: the unjudged cases on which the two replies differ."""
     cost_a: float | None
@@ -103,12 +107,15 @@ def diff(snapshot: Snapshot, a: str, b: str, max_drop: float | None = None) -> D
     of_a, of_b = snapshot.rows("versions.calls", pair=pair_table(pair))
     changes = _changes(snapshot, terms)
     fields = len(terms.drop_duplicates(["item_no", "field"]))
+    judged = snapshot.with_final("correct") | snapshot.with_final("wrong")
+    doubtful = ~(snapshot.board.sorted_as["correct"] | snapshot.board.sorted_as["wrong"])
     gap = paired_gap(snapshot, terms, between)
     return Diff(
         a=a,
         b=b,
         items=of_a["items"],
         unpaired_items=of_a["alone"] + of_b["alone"],
+        lacks_verdicts=bool(changes["undecided"]) and np.count_nonzero(judged & doubtful) < FEWEST_SAMPLED,
         open_cases=len(unjudged),
         gate=None if max_drop is None else gate(snapshot, all_terms, lacking, between, unjudged, max_drop),
         cost_a=of_a["cost"],

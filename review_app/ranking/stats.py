@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 _Z = 1.96
 _DRAWS = 4_000
@@ -85,12 +86,20 @@ def mantel_haenszel(strata: Iterable[Stratum]) -> tuple[float, float]:
     """
     chances, observed, expected = np.ones(1), 0, 0.0
     for cases, credited, own_cases, own_credited in strata:
-        # SciPy is slow to import, and is needed only once an adviser can be compared with people.
-        from scipy import signal, stats  # type: ignore[import-untyped]
-
-        own = np.exp(stats.hypergeom.logpmf(np.arange(own_cases + 1), cases, credited, own_cases))
-        chances = signal.convolve(chances, own)
+        chances = np.convolve(chances, _hypergeometric(cases, credited, own_cases))
         observed += own_credited
         expected += own_cases * credited / cases
     tail = min(chances[: observed + 1].sum(), chances[observed:].sum())
     return observed - expected, float(np.clip(2 * tail, 0, 1))
+
+
+def _hypergeometric(cases: int, credited: int, drawn: int) -> NDArray[np.float64]:
+    """Return the chance of each number of credited cases, from 0 to `drawn`, among that many at random."""
+
+    def log_ways(among: int, chosen: int) -> float:
+        if not 0 <= chosen <= among:
+            return -math.inf
+        return math.lgamma(among + 1) - math.lgamma(chosen + 1) - math.lgamma(among - chosen + 1)
+
+    ways = [log_ways(credited, hits) + log_ways(cases - credited, drawn - hits) for hits in range(drawn + 1)]
+    return np.asarray(np.exp(np.array(ways) - log_ways(cases, drawn)))

@@ -29,21 +29,21 @@ def changes_by_kind(diff: "Diff") -> dict[str, list["Change"]]:
 
 def summary(diff: "Diff") -> list[str]:
     """Return a sentence on the gap in score, followed by what a reader must know about it."""
-    lines = [
-        f"{diff.b} against {diff.a}: {_points(diff.gap)} points on {count(diff.items, 'item')} "
-        f"(95% interval {_points(diff.gap_low)} to {_points(diff.gap_high)})."
-    ]
-    if diff.gap_low <= 0 <= diff.gap_high:
-        lines.append("The interval holds zero, so it is too close to call.")
-    lines.append(
+    items, undecided = count(diff.items, "item"), f"the {len(diff.undecided):,} undecided"
+    extremes = f"between {_points(diff.gap_min)} and {_points(diff.gap_max)} points"
+    changes = (
         f"Answer by answer: {len(diff.broken):,} broken, {len(diff.fixed):,} fixed, "
         f"{len(diff.undecided):,} undecided, {diff.unchanged:,} unchanged."
     )
-    if diff.undecided:
-        lines.append(
-            f"Depending on the {len(diff.undecided):,} undecided, the gap on these items is between "
-            f"{_points(diff.gap_min)} and {_points(diff.gap_max)}."
-        )
+    if diff.lacks_verdicts:
+        lines = [f"{diff.b} against {diff.a}: {extremes} on {items}, depending on {undecided}.", changes]
+    else:
+        interval = f"95% interval {_points(diff.gap_low)} to {_points(diff.gap_high)}"
+        lines = [f"{diff.b} against {diff.a}: {_points(diff.gap)} points on {items} ({interval}).", changes]
+        if diff.undecided:
+            lines.append(f"That is an estimate. Depending on {undecided}, the gap here is {extremes}.")
+        if diff.gap_low <= 0 <= diff.gap_high:
+            lines.append("The interval holds zero, so on other items like these it is too close to call.")
     if diff.unpaired_items:
         lines.append(f"Left out, since only one of them has an answer: {count(diff.unpaired_items, 'item')}.")
     if diff.cost_a is not None and diff.cost_b is not None:

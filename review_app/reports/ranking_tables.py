@@ -43,7 +43,8 @@ _ESTIMATE = Column(
     lambda m: (
         _TOO_FEW
         if m.verdicts_needed
-        else f"{percent(m.estimate)} ({percent_range(m.estimate_low, m.estimate_high)})"
+        else percent(m.estimate)
+        + f" ({percent_range(m.estimate_low, m.estimate_high)})" * (m.estimate_low != m.estimate_high)
     ),
     meaning="The score if people judged every answer, predicted from the verdicts so far.",
 )

@@ -61,10 +61,14 @@ def _assignment(gains: list[list[int]]) -> list[tuple[int, int]]:
     favourites = [gain.index(max(gain)) for gain in gains]
     if len(set(favourites)) == len(gains):
         return list(enumerate(favourites))
-    from scipy.optimize import linear_sum_assignment  # type: ignore[import-untyped]  # Slow to import.
+    # These are slow to import.
+    import lap
+    import numpy as np
 
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+    # The solver takes a million for infinity, so the costs are scaled to lie between 0 and 1.
+    costs = 1 - np.array(gains) / max(1, *map(max, gains))
+    _, columns, _ = lap.lapjv(costs, extend_cost=True)
+    return [(row, column) for row, column in enumerate(columns.tolist()) if column >= 0]
 
 
 def _joined(row: Texts) -> str:

@@ -136,7 +136,7 @@ def refuse(*modules):
 
 refuse("duckdb", "pydantic", "rich", "scoring")
 arbiter(["rank", "-w", sys.argv[1]], standalone_mode=False)
-refuse("jinja2", "openpyxl", "pandas", "pydantic_ai", "pypdfium2", "scipy", "scoring.values")
+refuse("jinja2", "openpyxl", "pandas", "pydantic_ai", "pypdfium2", "scoring.values")
 for name in ("calling", "review.adding", "review.cards.card", "reports.published", "web"):
     refuse(f"review_app.{name}")
 Desk(sys.argv[1]).publish()

@@ -142,4 +142,4 @@ def test_the_summary_the_range_and_the_lists_equal_a_count_by_hand(bench, seed):
     assert list(map(len, changed(diff))) == [broken, fixed, len(undecided)]
     assert diff.unchanged == len(pairs) - broken - fixed - len(undecided)
     assert (diff.gap_min * len(pairs), diff.gap_max * len(pairs)) == pytest.approx((least, most))
-    assert f"Depending on the {len(undecided)} undecided" in bench.command("diff", "ash", "elm").stdout
+    assert f"epending on the {len(undecided)} undecided" in bench.command("diff", "ash", "elm").stdout

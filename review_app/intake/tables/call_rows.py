@@ -148,7 +148,9 @@ def _remark_on(reply: Any) -> str | None:
     if reply is None:
         return "null, from row {row}: taken as failed calls."
     if isinstance(reply, dict | list):
-        return "structured, from row {row}: kept as JSON text. The column HEADER.KEY or HEADER.0 is a part."
+        return (
+            "structured, from row {row}: kept as JSON text. A column name such as reply.total picks a part."
+        )
     if reply == "":
         return "empty, from row {row}: taken as answers, not as failed calls."
     if _ERROR_TEXT.match(str(reply)):

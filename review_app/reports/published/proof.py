@@ -138,7 +138,10 @@ def _taken_on_trust(contents: Contents, withheld_events: int) -> Iterator[str]:
         yield f"The order, as far as it rests on those estimates: the ranking is {status}."
     yield "That the evidence is true to the runs: the log has only their hashes and sizes."
     uses = [
-        use for run, use in contents.method.runs.items() if run not in recount.history.decisions.withdrawn
+        use
+        for name, run in recount.runs.items()
+        if (use := contents.method.runs.get(name))
+        and not (run.adviser or name in recount.history.decisions.withdrawn)
     ]
     if left_out := sum(use.left_out for use in uses if not use.checkers):
         yield f"That it was right to leave out {count(left_out, 'call')}, as replaced or on a dropped item."
