@@ -8,12 +8,16 @@ from tests.support import REPOSITORY
 PAGE = REPOSITORY / "docs" / "commands.md"
 OPENING = """# Commands
 
-Data goes to standard output, and messages to standard error. Exit 0: done. Exit 1: refused, or a check
-failed. Exit 2: bad input, and nothing was changed.
+Commands print data to standard output, and messages to standard error. They exit with 0 when they are done,
+and with 1 when they refuse or a check fails. They exit with 2 on bad input, and have then changed nothing.
 
-Every command takes `-w PATH`, the workspace (by default this folder), and `-b NAME`, the benchmark where
-there are several. `--as NAME` signs the ledger's event, `--reason TEXT` goes in it, and `-o FILE` writes to
-a file that a spreadsheet can open. The first `--format` is the default.
+These options are the same wherever they appear:
+
+- `-w PATH` names the workspace, which is this folder by default. Every command takes it.
+- `-b NAME` names the benchmark, if the workspace has several. Every command takes it.
+- `--as NAME` and `--reason TEXT` say who acted and why, for the audit log.
+- `-o FILE` writes the output to a file.
+- `--format` chooses the form of the output. The first choice is the default.
 """
 IN_USAGE = {"--as": "[--as]", "--reason": "[--reason]", "-o": "[-o]"}
 

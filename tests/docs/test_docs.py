@@ -7,11 +7,11 @@ import pytest
 
 import review_app
 from review_app import Desk
-from scoring import FieldSpec, Grid, ReviewSpec
-from tests.docs import reference
-from tests.support import REPOSITORY, parse_jsonl
+from scoring import FieldSpec, FieldType, Grid, ReviewSpec
+from tests.docs import guides, reference
+from tests.support import REPOSITORY, arbiter, parse_jsonl
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 
 
 def page(name):
@@ -27,6 +27,18 @@ def anchors(path):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.parametrize("guide", guides.GUIDES, ids=lambda guide: guide.stem)
+def test_a_guides_commands_print_what_it_shows(guide, tmp_path):
+    steps = list(guides.follow(guide, tmp_path))
+    assert len(steps) >= 5
+    for step, printed in steps:
+        assert guides.agrees(step["output"], printed), f"{step['command']}\n{printed}"
+
+
+def test_explain_offers_every_type():
+    assert all(str(each) in arbiter("explain", "--help").stdout for each in FieldType)
+
+
 def test_the_command_reference_is_true():
     assert page("commands.md") == reference.reference(), "Run: python -m tests.docs.reference"
 
@@ -38,7 +50,7 @@ def test_links_lead_somewhere_and_commands_exist(path):
         linked = path.parent / target if target else path
         assert linked.exists()
         assert not anchor or anchor in anchors(linked)
-    for command in re.findall(r"(?:`|^ *)arbiter ([a-z][a-z-]+)", text, re.MULTILINE):
+    for command in re.findall(r"(?:`|^[ $]*)arbiter ([a-z][a-z-]+)", text, re.MULTILINE):
         assert f"### `arbiter {command}" in page("commands.md")
 
 
@@ -59,7 +71,7 @@ def test_everything_public_in_desk_has_a_docstring():
     assert [name for name in public if not getattr(Desk, name).__doc__] == []
 
 
-def test_the_documented_grid_is_valid_and_has_every_key():
+def test_the_documented_settings_are_valid_and_have_every_key():
     [text] = blocks("files.md", "toml")
     keys = tomllib.loads(text)
     assert Grid(**keys).review == ReviewSpec(sorter="my-judge")
@@ -68,7 +80,7 @@ def test_the_documented_grid_is_valid_and_has_every_key():
     assert keys["fields"]["total"].keys() == FieldSpec.model_fields.keys()
 
 
-def test_a_log_can_be_checked_as_the_team_page_says(bench):
+def test_a_log_can_be_checked_as_the_publishing_page_says(bench):
     bench.add_doubtful(1)
     bench.judge("q1", "ash", "wrong", note="다른 항구")
     previous, withheld = "0" * 64, ("author", "subject", "note")
