@@ -91,6 +91,7 @@ def findings(snapshot: Snapshot) -> Findings:
         judged_cases=snapshot.judged_cases,
         review=review_counts(snapshot),
         sorter=grid.review.sorter if grid.review.sorter and "judge" in snapshot.names("rule") else None,
+        inferred_types={name: str(found) for name, found in snapshot.board.inferred.items()},
         criteria=criterion_gaps(snapshot),
         widened=_widened(snapshot),
         verdicts_to_settle=to_settle,

@@ -172,6 +172,8 @@ class Ranking(BaseModel):
     """If this is not empty, the ranking is on only the items that have these values."""
     sorter: str | None = None
     """This adviser has sorted what the scorer's rules could not."""
+    inferred_types: dict[str, str] = {}
+    """By field, this says what its references were found to be, where that decides its type."""
     criteria: list[CriterionGap] = []
     """These are the criteria that items have in common, led by those that separate the models most."""
     widened: list[WidenedSample] = []

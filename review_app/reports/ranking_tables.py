@@ -167,14 +167,31 @@ def remarks(model: ModelRank) -> list[str]:
 
 
 def review_notes(ranking: Ranking) -> list[str]:
-    """Return sentences on how far people have checked the scorer, and on where review was widened."""
+    """Return sentences on how the answers were sorted and checked, and on ranks that are shared."""
     sorter = [
         f"The judge {ranking.sorter} sorted what the rules could not. Controls check it as they do a rule."
     ]
+    inferred = first_few([f"{name} ({shown})" for name, shown in ranking.inferred_types.items()])
+    types = [f"Types inferred from the references, which new items can change: {inferred}."]
     return [
         ranking.scorer_check,
         *sorter * bool(ranking.sorter),
+        *types * bool(inferred),
         *(sample.sentence for sample in ranking.widened),
+        *_ties_on_common_items(ranking),
+    ]
+
+
+def _ties_on_common_items(ranking: Ranking) -> list[str]:
+    """Return a sentence for each rank that models share although their figures differ."""
+    sharing = grouped((model for model in ranking.models if model.score is not None), attrgetter("rank"))
+    return [
+        f"{first_few([model.model for model in models])} share a rank, since their order would differ on "
+        "the items that all of them answered."
+        for models in sharing.values()
+        if any(model.failed_items for model in models)
+        and len({getattr(model, ranking.rank_by) for model in models}) > 1
+        and not any(model.verdicts_needed for model in models)
     ]
 
 

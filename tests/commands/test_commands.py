@@ -85,7 +85,7 @@ def test_each_commands_help_shows_an_example_that_it_accepts(name):
 def test_an_output_files_ending_chooses_the_format_unless_one_is_named(bench):
     bench.add({"ash": ["1"]}, ["1"])
     for name, options, start in (
-        ("r.md", (), "Provisional"),
+        ("r.md", (), "ash is the only model. Provisional"),
         ("r.CSV", (), "\ufeffmodel"),
         ("r.txt", ("--format", "json"), "{"),
     ):

@@ -52,7 +52,7 @@ def test_data_is_exact_in_a_pipe_and_harmless_on_a_terminal(bench, format):
 def test_a_piped_table_is_literal_and_has_a_line_a_row(bench, monkeypatch):
     monkeypatch.setenv("COLUMNS", "20")
     bench.add({"[bold]ash[/] :smile:": ["1"], "한글": ["2"]}, ["1"], NO_CONTROLS)
-    header, first, second = bench.command("rank").stdout.split("\n\n")[0].splitlines()
+    header, first, second = bench.command("rank").stdout.split("\n\n")[1].splitlines()
     assert "[bold]ash[/] :smile:" in first
     assert header.index("Score") == first.index(" 100.0% ") + 1 == second.index(" 0.0% ") + 1 + len("한글")
 

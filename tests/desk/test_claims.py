@@ -73,7 +73,7 @@ def test_without_widening_the_doubt_is_printed_with_the_ranking_in_every_form(be
     assert finish(bench, add_blind_spot(bench, "[review]\nwiden = false")) < 70
     for form in ("json", "csv", "markdown"):
         printed = bench.command("rank", "--format", form).stdout
-        assert "outside its own estimate" in printed and "one model's answers: better" in printed
+        assert "outside its own estimate" in printed and "overturn the controls among one model" in printed
     assert "outside its own estimate" in bench.command("rank").stderr
     assert "outside its own estimate" in (bench.desk.publish() / "index.html").read_text(encoding="utf-8")
 

@@ -22,6 +22,14 @@ def test_an_item_that_ends_the_inference_is_not_added_unnoticed(bench):
     assert bench.outcome("q1", "ash")["machine"] == "correct"
 
 
+def test_the_ranking_names_a_type_that_an_edit_by_hand_brought_about(bench):
+    bench.add({"ash": ["47"] * 10}, ["047", *map(str, range(100, 108)), "Halden"], NO_CONTROLS)
+    assert "inferred" not in bench.command("rank").stdout
+    bench.edit_item("q10", reference="108")
+    assert bench.outcome("q1", "ash")["machine"] == "correct"
+    assert "new items can change: answer (whole numbers)." in bench.command("rank").stdout
+
+
 def test_null_among_the_accepted_answers_lets_a_value_be_left_out(bench):
     bench.add({"ash": ['{"size": 2}'], "elm": ['{"unit": "kg"}']}, [{"unit": ["kg", None]}], NO_CONTROLS)
     assert [model.score for model in bench.desk.rank().models] == [1, 1]

@@ -79,7 +79,7 @@ def test_a_list_with_no_rows_is_published(bench):
 
 def test_a_misspelt_column_is_named(bench):
     [warning] = add(bench, GRID + '[fields."lines.qyt"]', ash=[BOLT]).warnings
-    assert "'lines.qyt', which no item has" in warning and "lines.qty" in warning
+    assert "no item has: the field 'lines.qyt'" in warning and "lines.qty" in warning
 
 
 def test_a_verdict_stays_with_the_rows_that_were_seen(bench):

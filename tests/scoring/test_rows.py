@@ -262,9 +262,9 @@ def test_settings_with_no_effect_are_named():
     )
     warnings = grader_of(grid).warnings([Item(id="a", reference={"lines": [BOLT], "v": {"vat": "1"}})])
     assert [warning.split(" has no")[0] for warning in warnings] == [
-        "The grid's type on 'lines'",
-        "The grid's weight on 'lines.qty'",
-        "The grid's critical on 'v'",
+        "The setting type on 'lines'",
+        "The setting weight on 'lines.qty'",
+        "The setting critical on 'v'",
     ]
 
 

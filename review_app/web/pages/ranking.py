@@ -7,7 +7,13 @@ import streamlit as st
 from review_app.ranking.answers import AnswerFilter
 from review_app.ranking.caveats import blocked
 from review_app.ranking.results import Ranking
-from review_app.reports.ranking_tables import headline, settling_line, shows_straight_through, status_line
+from review_app.reports.ranking_tables import (
+    headline,
+    review_notes,
+    settling_line,
+    shows_straight_through,
+    status_line,
+)
 from review_app.web.components import show
 from review_app.web.pages.answers import readable_rows
 from review_app.web.pages.home import Step, review_steps, show_no_answers
@@ -24,7 +30,7 @@ def show_page(visit: Visit) -> None:
     if where := slice_in_address(visit, label_visibility="collapsed", width=320):
         ranking = visit.desk.rank(where=where)
     show("lead", headline(ranking))
-    status = " ".join(filter(None, (status_line(ranking), ranking.scorer_check, settling_line(ranking))))
+    status = " ".join(filter(None, (status_line(ranking), *review_notes(ranking), settling_line(ranking))))
     if where:
         show("notice", status)
         return show("ranking_report", ranking, partial(visit.answers_address, where=st.query_params["where"]))
