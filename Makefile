@@ -9,8 +9,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/installed
 	$(BIN)/arbiter demo
 
+# The browser tests often wait, so there is one more worker than there are cores.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=auto --dist=worksteal
+	$(BIN)/pytest --numprocesses=$$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist=worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

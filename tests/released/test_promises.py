@@ -1,4 +1,7 @@
-"""Each `format-N` folder is an invented workspace as a release stored it. Never make one again."""
+"""Each `format-N` folder is invented data as a release stored it. Never make one again.
+
+N is the format of that release's publications. The runs have format 2 in `format-3`, and 1 elsewhere.
+"""
 
 import shutil
 from pathlib import Path
@@ -86,3 +89,17 @@ def test_runs_whose_relation_a_release_inferred_keep_their_scores(tmp_path):
             ("Elm", 0.75, 16),
         ]
         assert desk.verify()[0].ok
+
+
+def test_a_workspace_with_criteria_passages_a_sorter_and_an_estimated_publication_opens_whole(tmp_path):
+    """ash has 7 of 8 answers right and elm 4. Both are always polite, and elm once blames the customer."""
+    with Desk(shutil.copytree(Path(__file__).with_name("format-3"), tmp_path / "w")) as desk:
+        assert [(each.runs, each.publications, each.faults) for each in desk.verify()] == [(2, 1, [])]
+        [publication] = desk.publications()
+        [result] = desk.verify(publication.folder)
+        assert (publication.status, result.publication_format, result.faults) == ("estimated", 3, [])
+        ranking = desk.rank()
+        assert (ranking.sorter, [model.score for model in ranking.models]) == ("judge", [15 / 16, 11 / 16])
+        assert [model.score for model in desk.rank(where={"shop": "north"}).models] == [7 / 8, 5 / 8]
+        assert desk.items()[0] == ("q1", "How many days for order 1?")
+        assert all("passage" in case["context"] for case in desk.queue())

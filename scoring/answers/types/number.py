@@ -51,7 +51,7 @@ class NumberComparer(Comparer):
         return number is not None and is_money == (cls.type is FieldType.AMOUNT)
 
     def read_references(self) -> list[str]:
-        return list(map(describe, self._numbers))
+        return [each.described for each in self._quantities]
 
     def warnings(self) -> list[str]:
         return list(filter(None, map(self._warning, self.references)))

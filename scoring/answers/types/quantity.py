@@ -47,7 +47,7 @@ class Quantity:
             # "$382.00" in millions shows cents that it does not have.
             reference = reference._replace(step=ONE)
         self.reference = reference
-        self._described = describe(reference)
+        self.described = describe(reference)
         self._setting = setting
         self._question = setting.question
         self._is_amount = is_amount
@@ -67,7 +67,7 @@ class Quantity:
         value = plain_form(likely.value) + "%" * likely.percent
         read = value[:_LONGEST_SHOWN] if is_bare(likely) else describe(likely)
         return Finding(
-            rule, f"{rule.meaning} Read as {read}; the reference is {self._described}.", value, likeness
+            rule, f"{rule.meaning} Read as {read}; the reference is {self.described}.", value, likeness
         )
 
     def _relate(self, answer: Number) -> tuple[Rule, float]:
