@@ -8,6 +8,11 @@ from tests import postgres
 from tests.support import Bench
 
 
+def pytest_collection_modifyitems(items):
+    # The browser tests are the longest. Started last, one of them would keep the other workers waiting.
+    items.sort(key=lambda item: (item.path.name != "test_whole_job.py", item.path.parent.name != "web"))
+
+
 def pytest_collection_finish():
     # The collector would otherwise walk every imported library again and again.
     gc.freeze()

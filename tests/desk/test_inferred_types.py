@@ -24,10 +24,10 @@ def test_an_item_that_ends_the_inference_is_not_added_unnoticed(bench):
 
 def test_the_ranking_names_a_type_that_an_edit_by_hand_brought_about(bench):
     bench.add({"ash": ["47"] * 10}, ["047", *map(str, range(100, 108)), "Halden"], NO_CONTROLS)
-    assert "inferred" not in bench.command("rank").stdout
+    assert "inferred" not in bench.command("rank").output
     bench.edit_item("q10", reference="108")
     assert bench.outcome("q1", "ash")["machine"] == "correct"
-    assert "new items can change: answer (whole numbers)." in bench.command("rank").stdout
+    assert "new items can change: answer (whole numbers)." in bench.command("rank").output
 
 
 def test_null_among_the_accepted_answers_lets_a_value_be_left_out(bench):

@@ -102,4 +102,4 @@ def test_a_workspace_with_criteria_passages_a_sorter_and_an_estimated_publicatio
         assert (ranking.sorter, [model.score for model in ranking.models]) == ("judge", [15 / 16, 11 / 16])
         assert [model.score for model in desk.rank(where={"shop": "north"}).models] == [7 / 8, 5 / 8]
         assert desk.items()[0] == ("q1", "How many days for order 1?")
-        assert all("passage" in case["context"] for case in desk.queue())
+        assert all("passage" in case["source"] for case in desk.queue())

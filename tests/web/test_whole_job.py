@@ -47,8 +47,10 @@ def publish_and_verify(tab, tmp_path):
     tab.sees("Nothing has changed since")
     with tab.page.expect_popup() as opened:
         tab.click("Open the page", "link")
-    names = opened.value.locator(".board .name")
-    expect(names).not_to_have_count(0)
+    expect(shown := opened.value.locator(".board .name")).not_to_have_count(0)
+    names = shown.all_inner_texts()
+    opened.value.close()
+    tab.page.bring_to_front()  # A tab that has lost the front draws only once a second.
     tab.click("Verify it as a stranger would")
     tab.sees("Verified.")
     with tab.page.expect_download() as download:
@@ -57,7 +59,7 @@ def publish_and_verify(tab, tmp_path):
     [folder] = (tmp_path / "unzipped").iterdir()
     assert Desk(tmp_path / "elsewhere").verify(folder)[0].faults == []
     tab.go("Home").sees("This ranking is published")
-    return names.all_inner_texts()
+    return names
 
 
 def test_from_a_spreadsheet_of_invoices_and_their_scans(tmp_path, serve, new_tab):
