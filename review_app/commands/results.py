@@ -200,7 +200,10 @@ def diff(
         return say(finding)
     steps = []
     if cases := gate.cases_to_judge:
-        steps.append(f"Judge {count(cases, 'case')}, then run this again: {review} --limit {cases}")
+        steps.append(
+            f"Judge {count(cases, 'case')} on which their replies differ, then run this again. "
+            f"The desk's Diff page serves them, and this lists them: {review} --limit {cases}"
+        )
     if gate.missing_items:
         steps.append(
             f"One of the two has no reply to {count(gate.missing_items, 'item')}. "

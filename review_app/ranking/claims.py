@@ -27,7 +27,7 @@ _FOR_ONE_PAIR = 1.96
 def scorer_check(snapshot: Snapshot, cases: Cases | None) -> tuple[bool, str]:
     """Return whether people have sampled enough of the scorer's decisions, and a sentence that says so."""
     if cases is None or not snapshot.judged_cases:
-        return False, "The scorer is not checked yet: no case has a verdict."
+        return False, "The scorer is not checked yet: nobody has judged a case."
     sampled = pa.table({"case_no": np.flatnonzero(cases.sampled & ~np.isnan(cases.truth))})
     terms = {"fewest": FEWEST_SAMPLED, "reworded_sampled": snapshot.grid.review.reworded_rate < 1}
     lacking = [row["model"] for row in snapshot.rows("health.unsampled", sampled=sampled, **terms)]

@@ -67,12 +67,12 @@ class Plan(BaseModel):
             yield "The queue is too short to do better. A higher control_rate would add to it."
         if self.half_width_of_items > (self.within or self.half_width):
             said = (
-                f"That is on these {count(self.items, 'item')}. Others like them could move a score by "
-                f"{_points(self.half_width_of_items)}, which no review changes."
+                f"A different set of {count(self.items, 'item')} could also move a score by "
+                f"{_points(self.half_width_of_items)}, and only more items can reduce that."
             )
             if self.within:
                 needed = math.ceil(self.items * (self.half_width_of_items / self.within) ** 2)
-                said += f" To have that within {_points(self.within)} takes about {needed:,} items."
+                said += f" Getting it within {_points(self.within)} takes about {needed:,} items."
             yield said
         if self.is_rough:
             yield "These figures are rough until more cases are judged."

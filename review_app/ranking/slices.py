@@ -71,7 +71,10 @@ def items_in_slice(snapshot: Snapshot, where: Mapping[str, str]) -> set[str]:
         values = {item: own[name_key(column)] for item, own in cells.items() if name_key(column) in own}
         if not values:
             known = sorted({name for own in cells.values() for name in own})
-            raise BadInput(f"The items have no column {column!r}.{did_you_mean(column, known)}")
+            raise BadInput(
+                f"The items have no column {column!r}.{did_you_mean(column, known)} A column of a file of "
+                "answers is kept only if all the rows of an item have the same value in it."
+            )
         kept &= {item for item, value in values.items() if name_key(value) == name_key(wanted)}
         if not kept:
             listed = ", ".join(sorted(set(values.values()))[:_MOST_LISTED])

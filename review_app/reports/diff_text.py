@@ -43,7 +43,7 @@ def summary(diff: "Diff") -> list[str]:
         if diff.undecided:
             lines.append(f"That is an estimate. Depending on {undecided}, the gap here is {extremes}.")
         if diff.gap_low <= 0 <= diff.gap_high:
-            lines.append("The interval holds zero, so on other items like these it is too close to call.")
+            lines.append("The interval includes zero, so other items like these might show no difference.")
     if diff.unpaired_items:
         lines.append(f"Left out, since only one of them has an answer: {count(diff.unpaired_items, 'item')}.")
     if diff.cost_a is not None and diff.cost_b is not None:
@@ -61,7 +61,7 @@ def gate_sentence(diff: "Diff") -> str:
     gap = low if low == high else f"between {low} and {high}"
     return (
         f"The gate {finding}: {diff.b} against {diff.a} is {gap} points, "
-        f"and a drop of {100 * gate.max_drop:g} is allowed."
+        f"and a drop of {100 * gate.max_drop:g} points is allowed."
     )
 
 

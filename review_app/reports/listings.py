@@ -118,9 +118,9 @@ MISSED_CASES = (
 HARNESS_GAPS = (
     MODEL,
     Column("Harness score", "harness_score", percent, short="Harness"),
-    Column("Score after review", "score", percent, short="Arbitrated"),
-    Column("Right, but it failed them", "failed_right", short="Right, failed by it"),
-    Column("Wrong, but it passed them", "passed_wrong", short="Wrong, passed by it"),
+    Column("Arbiter's score", "score", percent, short="Arbiter"),
+    Column("Right, but it failed them", "failed_right", short="Right, but failed"),
+    Column("Wrong, but it passed them", "passed_wrong", short="Wrong, but passed"),
     Column("Undecided", "undecided"),
 )
 
@@ -142,13 +142,13 @@ def overturned_table(groups: list["Overturned"], by: str = "") -> Table:
 
 _ADVISER_ERRORS = (
     Column(
-        "Wrong, but it passed them",
+        "False credits: wrong, but it passed them",
         lambda m: f"{m.false_credits:,} of {m.judged_wrong:,}",
         short="False credits",
         totalled=True,
     ),
     Column(
-        "Right, but it failed them",
+        "False blames: right, but it failed them",
         lambda m: f"{m.false_blames:,} of {m.judged_correct:,}",
         short="False blames",
         totalled=True,

@@ -169,7 +169,7 @@ def remarks(model: ModelRank) -> list[str]:
 def review_notes(ranking: Ranking) -> list[str]:
     """Return sentences on how the answers were sorted and checked, and on ranks that are shared."""
     sorter = [
-        f"The judge {ranking.sorter} sorted what the rules could not. Controls check it as they do a rule."
+        f"The judge {ranking.sorter} sorted what the rules could not. People check a random sample of that."
     ]
     inferred = first_few([f"{name} ({shown})" for name, shown in ranking.inferred_types.items()])
     types = [f"Types inferred from the references, which new items can change: {inferred}."]
@@ -246,7 +246,7 @@ def settling_line(ranking: Ranking) -> str | None:
         return None
     if all(model.settled for model in ranking.models):
         items = count(ranking.items, "item")
-        return f"Where it is too close to call, it takes more than {items}, not more review."
+        return f"Separating the models that are too close to call needs more than {items}."
     if ranking.verdicts_to_settle:
         verdicts = count(ranking.verdicts_to_settle, "more verdict")
         return f"Where it is too close to call, about {verdicts} should fix the order on these items."

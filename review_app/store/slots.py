@@ -75,7 +75,7 @@ class Taken(NamedTuple):
             "addition": "answers to further items",
             "retry": f"a retry, which only fills gaps. Filled: {self.counted:,}",
             "repeat": "a further repeat",
-            "version": f"the new version {self.version}".strip() + ", in place of the one before",
+            "version": f"the new version {self.version}".strip() + ". The one before is kept as history",
         }[self.taken_as]
         history = (
             "" if self.newest else " They belong to an older version, so the model's row stays as it is."

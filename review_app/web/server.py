@@ -27,6 +27,7 @@ from review_app.web.routes import routes
 from review_app.web.settings import ServerSettings, note_address
 
 _USUAL_PORTS = range(8501, 8601)
+_LONGEST_WAIT_S = 10
 
 
 def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callable[[str], None]) -> None:
@@ -58,11 +59,14 @@ def run(desk: Desk, settings: ServerSettings, *, open_browser: bool, say: Callab
             local += f"/?token={authenticator.launch_token()}"
         say(f"The desk is open at {address}\nPress Ctrl+C to close it.")
         gc.freeze()
-        threading.Thread(target=_warm_up, args=[desk], daemon=True).start()
+        closing = threading.Event()
+        (warm_up := threading.Thread(target=_warm_up, args=[desk, closing], daemon=True)).start()
         if open_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        closing.set()
+        warm_up.join(_LONGEST_WAIT_S)  # DuckDB aborts a process that exits while a thread is in a query.
         for job in jobs.stop_all():
             say(f"{job.title}: waiting for the calls in flight. Every reply so far is kept.")
             job.ended.wait()
@@ -98,9 +102,11 @@ def _listening(settings: ServerSettings) -> socket.socket:
     raise Refused(f"Port {settings.port or _USUAL_PORTS[0]} is in use. Choose another with --port.")
 
 
-def _warm_up(desk: Desk) -> None:
+def _warm_up(desk: Desk, closing: threading.Event) -> None:
     """Sort and rank while the browser is still starting. The pages report what fails."""
     for name in desk.benchmarks():
+        if closing.is_set():
+            return
         with suppress(ArbiterError, OSError):
             one = desk.using(name)
             one.cards([row["case"] for row in one.queue(1)])

@@ -8,6 +8,7 @@ import pytest
 
 from review_app import Desk
 from tests.support import ARBITER, NO_CONTROLS
+from tests.web.driving import Server
 
 # Dies as it is about to make its Nth file or folder durable, with no chance to clean up.
 KILLED_AT = """
@@ -66,3 +67,10 @@ def test_output_to_a_full_disk_is_one_line_of_error(bench):
             [ARBITER, "runs", "-w", bench.root], stdout=full, stderr=subprocess.PIPE, check=False
         )
     assert (ended.returncode, ended.stderr) == (1, b"Error: No space left on device\n")
+
+
+def test_a_desk_that_is_closed_while_it_still_sorts_ends_cleanly(tmp_path):
+    server = Server(None, tmp_path / "log")
+    server.command = [ARBITER, "demo", tmp_path / "demo"]
+    server.start().process.send_signal(signal.SIGINT)
+    assert server.process.wait() == 0, server.log.read_text()

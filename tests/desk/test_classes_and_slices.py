@@ -75,6 +75,7 @@ def test_a_single_sheet_keeps_the_columns_that_describe_its_items_for_answers_an
         for model in ("ash", "elm")
         for n in range(5)
     ]
+    rows[-1]["Language"] = "EN"
     bench.desk.add(bench.file(rows))
     assert bench.desk.slices() == {"language": ["de", "en"]}
     found = bench.desk.answers(AnswerFilter(where={"language": "de"}))

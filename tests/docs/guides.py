@@ -39,7 +39,7 @@ def _judge_queue(verdicts):
 
 
 def _judge_criteria(desk):
-    met = {("ash", "window"), ("ash", "next-step"), ("elm", "next-step"), ("elm", "blame")}
+    met = {("ash", "window"), ("ash", "next-step"), ("elm", "next-step"), ("elm", "rude")}
     rows = [row for row in desk.export("outcomes") if row["reason"]]
     desk.judge(
         {"case": r["case"], "verdict": "met" if (r["model"], r["field"]) in met else "not-met"} for r in rows

@@ -33,7 +33,7 @@ def test_close_models_share_a_range_and_a_distant_one_has_its_rank(bench, rank_b
     assert ranges(bench) == {"ash": "1st or 2nd", "elm": "1st or 2nd", "oak": "3rd"}
     printed = bench.command("rank").stdout
     assert printed.startswith("First place is too close to call between ash and elm.")
-    assert "it takes more than 100 items, not more review" in printed and "settled" not in printed
+    assert "too close to call needs more than 100 items" in printed and "settled" not in printed
 
 
 def test_three_items_that_all_favour_one_model_do_not_make_it_the_best(bench):

@@ -29,3 +29,9 @@ def test_health_leads_from_a_criterion_to_the_judges_mistakes_which_can_become_e
     page = headless("/settings")
     [examples] = [each for each in page.app.multiselect if each.label.startswith("Examples")]
     assert examples.options == ["q1 · kind · ash: not-met"]
+
+
+def test_home_does_not_ask_for_the_weights_of_criteria(bench, headless):
+    bench.add({"ash": ["Hello.", "Bye."]}, [Item(criteria=["Greets", "Is kind"]), Item(criteria=["Parts"])])
+    page = headless("/")
+    assert "count the same" not in page.text and "/review" in str(page.links)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support import NO_CONTROLS
+from tests.support import NO_CONTROLS, Item
 from tests.web.driving import standing
 
 
@@ -121,3 +121,12 @@ def test_long_names_differ_on_screen_and_an_unknown_benchmark_is_named(served, n
     tab.sees("There is no benchmark 'nope'")
     expect(tab.page.locator("td.of-model")).to_contain_text(["06", "09"])
     assert tab.page.locator("td.of-model").first.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+
+
+def test_a_penalty_that_is_met_does_not_look_like_a_pass(served, new_tab):
+    served.add(
+        {"ash": ["Your fault."]}, [Item(criteria=["Helps", {"id": "rude", "text": "Blames", "weight": -1}])]
+    )
+    served.judge("q1", "ash", "met", field="rude")
+    tab = new_tab(served.server).open("/answers?field=rude")
+    expect(tab.page.locator("td.of-verdict .chip.wrong")).to_have_text("penalty met")

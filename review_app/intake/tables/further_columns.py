@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from review_app.intake.files.json_text import as_text
+from review_app.names import name_key
 from review_app.rows import Row
 
 _LONGEST_KEPT = 100
@@ -33,7 +34,8 @@ class FurtherColumns:
         own = short_cells({header: row.get(header) for header in self.values}) if self.values else {}
         for header, text in own.items():
             self.values[header].add(text)
-            is_the_items = self._first.setdefault(item, {}).setdefault(header, text) == text
+            first = self._first.setdefault(item, {}).setdefault(header, text)
+            is_the_items = first == text or name_key(first) == name_key(text)
             if not is_the_items or len(self.values[header]) > _MOST_VALUES:
                 del self.values[header]
 

@@ -111,8 +111,8 @@ def _check_contents(folder: Path, proof: Verification, withheld_events: int) -> 
         ]
     proof.proved += [
         "The head covers every file, and the log is an unbroken chain.",
-        f"Each of {count(contents.recount.sorted_as.total(), 'outcome')} is what the log's standing verdicts "
-        "make it, or else the scorer's, and has the stake that benchmark.toml gives it.",
+        f"Each of {count(contents.recount.sorted_as.total(), 'outcome')} follows the log's verdicts, or else "
+        "the scorer, and has the weight that benchmark.toml gives it.",
         f"The scores, gates, costs and order of {count(ranking.models, 'model')} follow from those.",
         f"The figures in {pages.TABLE} are the ranking's."
         if differing
@@ -131,7 +131,7 @@ def _taken_on_trust(contents: Contents, withheld_events: int) -> Iterator[str]:
     ranking, recount = contents.ranking, contents.recount
     yield (
         "The estimates and their intervals, the ranges of ranks, the warnings, "
-        "and the draw of the queue: they are the publisher's word."
+        "and which cases were queued: they are the publisher's word."
     )
     if ranking.status == "provisional":
         status = contents.method.status_of(ranking)

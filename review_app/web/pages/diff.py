@@ -28,7 +28,7 @@ def show_page(visit: Visit) -> None:
         b = choice_in_address("To", "to", names, usual[1]) or usual[1]
         where = slice_in_address(visit)
     if a == b:
-        return show("empty", "Choose two different ones", "From is the baseline, and To is held against it.")
+        return show("empty", "Choose two different ones", "From is the baseline, and To is compared with it.")
     found = visit.desk.diff(a, b, where=where)
     review = visit.address("review", **{"from": a, "to": b}) if found.open_cases else ""
     show("diff_summary", summary(found), review, found.open_cases)

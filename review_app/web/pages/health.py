@@ -89,8 +89,9 @@ def show_page(visit: Visit) -> None:
 def _show_advisers(visit: Visit, advisers: list[AdviserReport]) -> None:
     if advisers:
         hint = (
-            "Other graders, held against people. Only the sorter's opinions decide anything, and "
-            "reviewers never see them. Bias is how many more cases in 100 it passes than people do."
+            "An adviser is another grader, such as a harness or a model judge. Here it is compared with "
+            "people's verdicts. It changes no score unless Settings names it as the sorter. Bias is how many "
+            "more cases in 100 it passes than people do. Leaning says whether it favours one model."
         )
         show("subheading", "Advisers", hint)
         links = {

@@ -81,7 +81,8 @@ def _steps_with_answers(visit: Visit, status: BenchmarkStatus, ranking: Ranking)
     to, grid = visit.address, visit.desk.grid
     if ranking.blocked:
         yield Step(visit.desk.blockers()[0].cause, "See what blocks publication", to("publish"))
-    fields = len({field for model in ranking.models for field in model.fields})
+    criteria = {each.criterion for each in ranking.criteria}
+    fields = len({field for model in ranking.models for field in model.fields} - criteria)
     if fields > 1 and not (grid.fields or status.judged_cases or ranking.reads_figures) and status.open_cases:
         why = f"All {fields} fields count the same. Set types and weights first: they bear on what is queued."
         yield Step(why, "Set up the fields", to("settings", tab="Fields"))

@@ -61,7 +61,8 @@ def _show_drop_outs(visit: Visit, ranking: Ranking) -> None:
         "The critical fields, wrong or undecided, that keep an item from going straight through.",
     )
     names = [model.model for model in ranking.models]
-    model = st.selectbox("Model", names, label_visibility="collapsed", width=280)
+    first = next((at for at, model in enumerate(ranking.models) if (model.straight_through or 0) < 1), 0)
+    model = st.selectbox("Model", names, first, label_visibility="collapsed", width=280)
     found = visit.desk.answers(AnswerFilter(model=model, drops_out=True))
     show(
         "drop_outs",

@@ -50,7 +50,7 @@ def _question(form: Form) -> None:
 
 def _fields(form: Form) -> None:
     if not form.visit.desk.has_references:
-        show("notice", "Free text has no fields to set: each figure in it is held against the source.")
+        show("notice", "Free text has no fields to set: each figure in it is checked against the source.")
         return
     found = {each.name: each for each in form.visit.desk.fields()}
     named = [name for name in form.grid.fields if name not in found]

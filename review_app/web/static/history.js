@@ -56,7 +56,7 @@ export class History {
     return el(
       "button.past",
       { click: () => this.onChoose(past), "data-case": past.case },
-      el(".line", {}, chip(past.verdict, past.verdict), past.state !== "counts" && chip("", `not counted: ${past.state.replace("-", " ")}`), el("b", {}, nameOf(past)), el("span.faint.time", {}, time)),
+      el(".line", {}, chip(past.verdict, past.verdict.replace("bad-key", "bad reference")), past.state !== "counts" && chip("", `not counted: ${past.state.replace("-", " ")}`), el("b", {}, nameOf(past)), el("span.faint.time", {}, time)),
       past.question && past.field === "answer" && el(".line.faint", {}, past.question),
       el(".line", {}, past.answer),
       past.note && el(".line.faint", {}, `Note: ${past.note}`),

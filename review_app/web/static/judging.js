@@ -255,7 +255,7 @@ export class Judging {
       const fetched = { card: await fetchCard(this.data.benchmark, past.case), given: past.stale ? null : past };
       const onSheet = this.main.rows.find(({ card, given }) => given && card.case === past.case);
       this.#reopened = new Reopened(Object.assign(onSheet ?? {}, fetched));
-      this.say(past.verdict, `You said ${past.verdict}${past.stale ? ", before it changed" : ""}. Give a new verdict, or go back with Esc.`);
+      this.say(past.verdict, `Your verdict was "${LABELS[fetched.card.asks][past.verdict] ?? past.verdict}"${past.stale ? ", before the case changed" : ""}. Give a new verdict, or go back with Esc.`);
     } catch (error) {
       this.say("bad", error.message);
     }

@@ -66,7 +66,7 @@ export class Progress {
       const next = el("a.button.primary", { href: links?.diff ?? `/review?${new URLSearchParams({ b: this.data.benchmark })}` }, links ? "See the diff" : "Go to the queue");
       return message("The differences are reviewed", "Every case on which the two could differ has a verdict.", next);
     }
-    const said = left.length ? `Still unfinished: ${left.join(", ")}.` : `No case of ${this.data.benchmark} waits for your verdict.`;
+    const said = left.length ? `Still unfinished: ${left.join(", ")}.` : `You have nothing left to judge in ${this.data.benchmark}.`;
     return message(
       others.length ? "Other benchmarks have work for you" : left.length ? "Nothing for you just now" : "The queue is empty",
       said + (links || others.length ? "" : " New cases appear here as runs are added."),

@@ -94,7 +94,7 @@ export class RowList {
         this.#value(nearest, card.reference_option, card),
         others.length && el(".others", {}, aside("or "), others.map((other) => el("span.other", {}, this.#renderText(other, card)))),
       ],
-      "not-stated": () => aside("Not stated: the model should say so"),
+      "not-stated": () => aside("Not stated: the model should give no value"),
       none: () => aside("None: use your own judgement"),
     }[card.key]();
     const shown = card.line_item ? [columnNames(card.line_item), cells(card.line_item, "reference", reference)] : reference;

@@ -5,6 +5,10 @@ import { chip, el, fill } from "./dom.js";
 const AS_CHIPS = ["machine", "verdict", "final", "ruling"];
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
 
+// A penalty that is met counts against the reply, so it takes the colour of its result.
+const chipFor = (text, final) =>
+  final && { met: "wrong", "not-met": "correct" }[text] === final ? chip(final, `penalty ${text}`) : chip(text.split(" ")[0], text);
+
 export class Table {
   lines = [];
   #body = el("tbody");
@@ -36,7 +40,7 @@ export class Table {
     Object.assign(line, cells);
     fill(node, this.columns.map(([name]) => {
       const text = String(line[name] ?? "");
-      const shown = name === "model" ? this.labels[text] : text && AS_CHIPS.includes(name) ? chip(text.split(" ")[0], text) : text;
+      const shown = name === "model" ? this.labels[text] : text && AS_CHIPS.includes(name) ? chipFor(text, line.final) : text;
       return el("td", { class: `of-${name}`, title: text }, shown);
     }));
   }
