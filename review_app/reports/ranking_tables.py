@@ -157,9 +157,10 @@ def effect_cells(before: Ranking, after: Ranking) -> list[list[str]]:
 
 def remarks(model: ModelRank) -> list[str]:
     """Return what counts against a model, such as a missed gate or failed calls."""
+    so_far = " so far" * bool(model.open_cases)
     possible = {
         f"unusable: {model.reading_failed} of {model.reading_sample} replies failed reading": model.unusable,
-        f"misses the gate on {', '.join(model.failed_gates)}": model.failed_gates,
+        f"misses the gate on {', '.join(model.failed_gates)}{so_far}": model.failed_gates,
         f"{model.failed_calls:,} of {count(model.calls, 'call')} failed": model.failed_calls,
         count(model.failed_items, "failed item"): model.failed_items,
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from review_app import Desk
 from review_app.example import copy_example
 from tests.support import REPOSITORY
 from tests.web.driving import Server, Tab
@@ -19,6 +20,14 @@ PICTURES = {
 
 def take(folder):
     copy_example(folder / "example")
+    with Desk(folder / "example", "grounding", author="reviewer-a") as desk:
+        # The ranking is shown part of the way through review, with verdicts that agree with the scorer.
+        decided = {row["case"]: row["machine"] for row in desk.export("outcomes")}
+        desk.judge(
+            {"case": case["case"], "verdict": decided[case["case"]]}
+            for case in desk.queue(80)
+            if decided[case["case"]] != "needs-review"
+        )
     server = Server(folder / "example", folder / "server.log").start()
     try:
         with sync_playwright() as playwright:
