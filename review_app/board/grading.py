@@ -72,7 +72,7 @@ def sort_calls(
             for s, measured in ([*fields, (_reading(whole_reply), graded.whole)] if graded.whole else fields)
         ]
 
-    with pq.ParquetWriter(target, OUTCOMES) as file:
+    with pq.ParquetWriter(target, OUTCOMES, write_statistics=False) as file:
         rows: list[Row] = []
         for item, calls in groupby(_successful_calls(answers, groups), itemgetter(0)):
             if not (wanted := items.get(item)):

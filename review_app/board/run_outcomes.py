@@ -79,13 +79,14 @@ def _carried_out(jobs: Sequence[Callable[[], None]]) -> Iterator[None]:
     """Run the jobs, and yield as each ends. The first shows whether the rest are worth more processes."""
     if not jobs:
         return
-    import loky
-
     started = time.thread_time()
     yield jobs[0]()
     jobs = jobs[1:]
     seconds = (time.thread_time() - started) * len(jobs)
-    processes = min(loky.cpu_count(), _MOST_PROCESSES, len(jobs), int(seconds / _SECONDS_A_PROCESS))
+    if (processes := min(_MOST_PROCESSES, len(jobs), int(seconds / _SECONDS_A_PROCESS))) > 1:
+        import loky
+
+        processes = min(processes, loky.cpu_count())
     if processes < 2:
         yield from map(operator.call, jobs)
         return

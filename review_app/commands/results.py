@@ -1,7 +1,6 @@
 """The commands that show results: the ranking, a diff of two models, and how far to trust the scorer."""
 
 import shlex
-import sys
 from pathlib import Path
 
 import click
@@ -15,6 +14,7 @@ from review_app.commands.options import (
     with_desk,
 )
 from review_app.commands.output import emit, emit_json, emit_lines, emit_table, say, warn
+from review_app.commands.start_up import keep_pyarrow_from_loading_pandas
 from review_app.desk import Desk
 from review_app.errors import CannotTell, Refused
 from review_app.reports import diff_text
@@ -37,30 +37,6 @@ from review_app.reports.ranking_tables import (
 from review_app.reports.tables import Table
 from review_app.wording import count, percent
 
-
-class _NoPandas:
-    """An import hook that makes pandas look as if it were not installed."""
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
-def _keep_pyarrow_from_loading_pandas() -> None:
-    """Save `rank` a fifth of its start-up time.
-
-    When pyarrow first converts an array, it imports pandas to see whether that is installed, and remembers.
-    This has it look while pandas is hidden. It still imports pandas when it is asked for a data frame.
-    """
-    import pyarrow as pa
-
-    sys.meta_path.insert(0, _NoPandas())
-    try:
-        pa.array([])
-    finally:
-        del sys.meta_path[0]
-
-
 _where_option = columns_option(
     "--where",
     "where",
@@ -82,7 +58,7 @@ def rank(desk: Desk, where: dict[str, str], format: str, output: Path | None) ->
     Example:
       arbiter rank -o ranking.csv
     """
-    _keep_pyarrow_from_loading_pandas()
+    keep_pyarrow_from_loading_pandas()
     ranking = desk.rank(where=where)
     if format != "table":
         emit([WRITERS[format](ranking)], output, format)

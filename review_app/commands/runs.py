@@ -19,6 +19,7 @@ from review_app.commands.options import (
     with_desk,
 )
 from review_app.commands.output import emit_listing, emit_table, say, warn
+from review_app.commands.start_up import keep_pyarrow_from_loading_pandas
 from review_app.desk import Desk
 from review_app.reports.listings import BENCHMARKS, RUNS, SAMPLE_ANSWERS
 from review_app.reports.tables import Table
@@ -84,6 +85,7 @@ def add(desk: Desk, files: tuple[Path, ...], **options: Any) -> None:
     Example:
       arbiter add answers.csv --items questions.csv --column reply=full_text
     """
+    keep_pyarrow_from_loading_pandas()
     added = desk.add(*files, **options)
     _say_reading(added)
     warn(added.warnings)

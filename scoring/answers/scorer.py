@@ -3,12 +3,12 @@
 import json
 import re
 from contextlib import suppress
-from functools import cache
 
 from scoring.answers.comparer import Finding, best
 from scoring.answers.date_serials import serial_doubt
 from scoring.answers.field import FieldScorer
 from scoring.answers.finding import Found, Place, Reply
+from scoring.answers.finding.closing_numeral import find_closing_numeral
 from scoring.answers.finding.markers import grid_marker
 from scoring.answers.finding.markup import stripped
 from scoring.answers.finding.nested import Address, find_nested
@@ -47,7 +47,6 @@ class ItemScorer:
     def __init__(self, grid: Grid, item: Item) -> None:
         self._grid, self._item = grid, item
         self._marker = grid_marker(grid.answer_marker)
-        self._bare = _bare_pattern(grid.answer_marker)
         self._question = item.question or ""
         self._parts: list[FieldScorer | ListScorer] = []
         self._nested: dict[str, Address] = {}
@@ -68,7 +67,7 @@ class ItemScorer:
 
     def grade(self, reply: str, cut_off: bool = False) -> GradedReply:
         """Return what `sort` does, with the share that each cell of a list has in its weight."""
-        if not cut_off and len(self._parts) == 1 and (bare := self._bare_number(reply)):
+        if not cut_off and len(self._parts) == 1 and (bare := self._closing_numeral(reply)):
             return GradedReply([bare])
         parsed, fields, roles = Reply(reply, self._marker, self._question), [], dict[str, FieldRole]()
         for part in self._parts:
@@ -103,12 +102,15 @@ class ItemScorer:
         own = next((each for each in lists if field.startswith(f"{each.name}[")), None)
         return own.aligned(Reply(reply, self._marker, self._question), field) if own else None
 
-    def _bare_number(self, reply: str) -> Sorted | None:
-        """Sort the commonest reply, a numeral with or without its marker, without searching it."""
-        field, bare = self._parts[0], self._bare.fullmatch(reply)
-        if not (bare and isinstance(field, FieldScorer) and field.name == PLAIN_FIELD):
+    def _closing_numeral(self, reply: str) -> Sorted | None:
+        """Sort a reply that simply ends on a numeral, without searching it. Return None for any other."""
+        field = self._parts[0]
+        if not (isinstance(field, FieldScorer) and field.name == PLAIN_FIELD):
             return None
-        found = Found(Place.MARKER if bare[1] else Place.PROSE, *bare.span(2), bare[2])
+        found = find_closing_numeral(reply, self._grid.answer_marker, self._question)
+        # A reference may itself hold a marker or a box.
+        if not found or (found.start and reply.strip() in field.references):
+            return None
         with suppress(Exception):  # The usual way meets the same fault, and reports it.
             return _as_row(reply, Judged(field.name, reply.strip(), field, found, field.judge(found)))
         return None
@@ -199,11 +201,6 @@ def _unpacked(item: Item, name: str, reference: str) -> Item | None:
 
 def _quoted(token: re.Match[str]) -> str:
     return f'"{token[1]}"' if token[1] else token[0]
-
-
-@cache
-def _bare_pattern(marker: str) -> re.Pattern[str]:
-    return re.compile(rf"\s*({re.escape(marker)} )?(-?[0-9]+(?:[.,][0-9]+)*(?(1)(?: [a-z]+s)?))\s*")
 
 
 def _as_row(reply: str, judged: Judged, runs_on: bool = False) -> Sorted:

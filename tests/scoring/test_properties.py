@@ -186,12 +186,21 @@ def test_no_text_makes_the_scorer_fail(reply, key, kind, locale, source, cut_off
     assert 0 <= row.likeness <= 1
 
 
+WORKING = (
+    *("6 * 7 = 42.\n", "The answer is 3.\n", "ANSWER: 3\n", "value: 3\n", "not ", "2", "-", "**", "\n", " "),
+    *("Request timed out\n", "<think>", "analysis", "\nQuestion 2. How many?\n", "[INST]", "Sorry, no.\n"),
+)
+
+
 @seeded
 @given(
-    st.from_regex(r"(ANSWER: )?-?[0-9]{1,4}([.,][0-9]{1,3})?( crates| hours| answers)?", fullmatch=True),
+    st.lists(st.sampled_from(WORKING), max_size=3).map("".join),
+    st.sampled_from(["{}", "ANSWER: {}", "**ANSWER: {}**", "\\boxed{{{}}}", "It is \\boxed{{{}}}.\n"]),
+    st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,3})?( crates| hours| answers)?", fullmatch=True),
     KEYS,
     st.sampled_from(FieldType),
 )
-def test_the_quick_way_for_a_numeral_sorts_as_the_usual_way_does(reply, reference, kind):
+def test_the_quick_way_for_a_numeral_sorts_as_the_usual_way_does(working, ending, numeral, reference, kind):
+    reply = working + ending.format(numeral)
     scorer = ItemScorer(Grid(fields={"answer": FieldSpec(type=kind)}), Item(id="1", reference=reference))
     assert scorer.sort(reply) == [steps.result for steps in scorer.explain(reply)]

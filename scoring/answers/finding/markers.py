@@ -23,7 +23,7 @@ _BOX_TAIL = re.compile(
 # The box is only a part of a formula.
 _BOX_INSIDE = re.compile(r"(?:[\d^/]|\^\{|\\(?:sqrt|d?frac|log|ln|sin|cos|tan)[{(]?|\}\{)\Z")
 _BOX_GOES_ON = re.compile(r"\^(?!\{?\\circ)|/\d| ?[+*] ?\d")
-_BOX_GOVERNED = re.compile(
+BOX_GOVERNED = re.compile(
     rf"(?:\b(?:{ENGLISH.relations})|n't(?: be)?|[<>≤≥≠]|\\[lgn]eq?)[ $\\(\[]{{1,5}}\Z", re.IGNORECASE
 )
 # Japanese and Chinese put no space before a word.
@@ -110,6 +110,11 @@ def grid_marker(marker: str) -> Marker:
     right = rf"{_MARKUP} ?[:：]" if stem != marker else r"(?![A-Za-z])(?: ?:)?" if stem[-1].isalpha() else ""
     cue = (stem.split() or [stem])[0].lower()
     return Marker(re.compile(rf"{_LAST}(?P<marker>{left}{words}{right})"), (cue if cue.isascii() else "",))
+
+
+def may_mark_an_answer(text: str, marker: Marker) -> bool:
+    """Return whether the text could have a marked answer of any kind. That is quicker than finding one."""
+    return _has_any(_ANY_CUE, text) or marker.last(text, 0, len(text)) is not None
 
 
 def find_marked(reply: str, start: int, end: int, marker: Marker, question: str) -> Found | None:
@@ -266,7 +271,7 @@ def _in_box(reply: str, start: int, end: int, marked: Found | None) -> Found | N
     doubt = None if text else Rule.NO_ANSWER_FOUND
     before = reply[max(0, last_opened - 20) : last_opened]
     is_part = _BOX_INSIDE.search(before) or _BOX_GOES_ON.match(reply, at)
-    if is_part or len(boxes) > _MOST_BOXES or _BOX_GOVERNED.search(before):
+    if is_part or len(boxes) > _MOST_BOXES or BOX_GOVERNED.search(before):
         doubt = Rule.COMPETING_VALUES if rivals else Rule.UNREAD
     rest = reply[at:end].removeprefix("$").rstrip(" \n.$")
     return Found(Place.BOX, *boxes[-1], text, doubt, tuple(dict.fromkeys(rivals)), rest)

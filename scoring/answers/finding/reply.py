@@ -19,7 +19,7 @@ from scoring.outcome import Span
 _PLAIN_NAMES = ("final_answer", "result", "value")
 _NOT_ANSWERS = ("confidence", "error", "explanation", "reasoning", "id")
 # Most replies to a plain question are prose, and are spared the parsers.
-_SIGNS_OF_DATA = ("```y", "```Y", "</", "|", "alue:", "result:")
+SIGNS_OF_DATA = ("```y", "```Y", "</", "|", "alue:", "result:")
 _COMMENT = re.compile(r"""(?:["']|</[\w:.-]+>)?[ \t]*+(?:#|<!--)([^\n]*+)""")
 _MORE_DATA = re.compile(r"```\w*|</?[\w:.-]+>|(?m:^[ -]*(?:[a-z_]+:|\|).*)")
 _FIGURE = re.compile(r"\d|\\boxed")
@@ -110,7 +110,7 @@ class Reply:
         found = self._in_json(self.json, names, only_field) if self.json else None
         if found and found.place is not Place.ABSENT:
             return found
-        if plain and only_field and not any(map(self.text.__contains__, _SIGNS_OF_DATA)):
+        if plain and only_field and not any(map(self.text.__contains__, SIGNS_OF_DATA)):
             return found
         for structure in self.other_structures:
             inside = self._as_plain(structure, names) if plain else self._as_named(structure, names)

@@ -223,7 +223,8 @@ def _is_plain_noun(noun: str, locale: str | None) -> bool:
 
 
 def _machine_number(text: str) -> Number:
-    return Number(0, len(text), Decimal(text), step_of(Decimal(text)))
+    value = Decimal(text)
+    return Number(0, len(text), value, ONE if text.isdigit() else step_of(value))
 
 
 @lru_cache(maxsize=4096)
