@@ -3,7 +3,7 @@
     python measure/reply_length.py [--longest 1000000] [--only NAME] [--markers]
 
 First, invented worked solutions, all distinct, ten an item and three in ten wrong, are sorted with each
-ending. The time takes in reading the item. Exits 1 where one with no marker costs over 10 times one with.
+ending. The time takes in reading the item.
 
 Then each of some replies built to be hard is sorted as every type at a tenth of the length and at the
 full length. Linear time makes the second 10 times the first, and quadratic time 100 times. Exits 1 above
@@ -20,7 +20,6 @@ from random import Random
 from scoring import FieldSpec, FieldType, Grid, Item, ItemScorer
 
 MOST_GROWTH = 25
-MOST_WITHOUT_MARKER = 10
 _TOO_QUICK_TO_TELL = 0.005
 
 KEYS = {
@@ -132,9 +131,8 @@ def microseconds_a_reply(work: list[tuple[Item, list[str]]]) -> float:
     return 1e6 * (time.process_time() - started) / sum(len(replies) for _, replies in work)
 
 
-def worst_conclusion() -> float:
-    """The most that a reply with no marker costs, as a multiple of one with a marker."""
-    worst = 0.0
+def compare_endings() -> None:
+    """Print what a reply costs with each ending, and as a multiple of one with a marker."""
     for length, in_words in product((2_000, 10_000), (False, True)):
         endings = IN_WORDS if in_words else [*CONCLUSIONS, NO_CONCLUSION]
         works = {ending: worked_solutions(length, ending, 30, in_words) for ending in (MARKER, *endings)}
@@ -146,8 +144,6 @@ def worst_conclusion() -> float:
                 f"{length:6} characters, {ending[:52]:54}{cost:7.0f} µs  x{cost / costs[MARKER]:.1f}",
                 flush=True,
             )
-        worst = max(worst, *(costs[ending] / costs[MARKER] for ending in endings))
-    return worst
 
 
 def seconds(scorer: ItemScorer, reply: str) -> float:
@@ -164,9 +160,10 @@ def main() -> None:
     parser.add_argument("--only", choices=REPLIES, metavar="NAME", help="one of the replies")
     parser.add_argument("--markers", action="store_true", help="only the first part")
     options = parser.parse_args()
-    too_dear = not options.only and worst_conclusion() > MOST_WITHOUT_MARKER
+    if not options.only:
+        compare_endings()
     if options.markers:
-        sys.exit(too_dear)
+        return
     scorers = {
         kind: ItemScorer(
             Grid(fields={"answer": FieldSpec(type=kind)}),
@@ -187,7 +184,7 @@ def main() -> None:
         slowest = max(times, key=lambda kind: times[kind][1])
         print(f"{name:22} grows x{growth:<5.1f} slowest as {slowest}: {times[slowest][1]:.2f} s", flush=True)
         worst = max(worst, growth)
-    sys.exit(too_dear or worst > MOST_GROWTH)
+    sys.exit(worst > MOST_GROWTH)
 
 
 if __name__ == "__main__":

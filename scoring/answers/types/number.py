@@ -79,14 +79,18 @@ class NumberComparer(Comparer):
         is_term = _TERM.fullmatch(text) and not (
             self._numbers[0].unit or self.setting.question.unit or text[-1] == "k"
         )
-        is_number = read_reference(text.partition(" (")[0], self.setting.locale)
-        if is_term or (looks_like_formula(text) and not is_number and is_formula(text)):
+        if is_term or self._is_formula(text):
             references = [
                 f"{plain_form(each.value)}{'%' * each.percent} {each.unit}" for each in self._numbers
             ]
             finding = compare_as_formula(references, text, self.setting, answer.is_boxed)
             return None if finding.rule is Rule.EXPRESSION and not (is_term or answer.is_boxed) else finding
         return None
+
+    def _is_formula(self, text: str) -> bool:
+        """Return whether the text is a formula, and not a number with a unit or a remark."""
+        is_readable = looks_like_formula(text) and is_formula(text)
+        return is_readable and not read_reference(text.partition(" (")[0], self.setting.locale)
 
     def _is_only_counted(self, noun: str) -> bool:
         """Return whether the noun is just what the question asks how many of, and no unit or scale."""
