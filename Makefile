@@ -10,8 +10,9 @@ demo: .venv/installed
 	$(BIN)/arbiter demo
 
 # The browser tests often wait, so there is one more worker than there are cores.
+# The workers keep the cores busy, so a pool of threads for numpy would only compete with them.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=$$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist=worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=$$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist=worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

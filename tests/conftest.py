@@ -1,16 +1,19 @@
 import gc
 import os
 
+import duckdb
 import pytest
 
 from review_app import Desk
 from tests import postgres
 from tests.support import Bench
 
+LONGEST_FILES = ("test_every_page.py", "test_review_page.py", "test_whole_job.py")
+
 
 def pytest_collection_modifyitems(items):
     # The browser tests are the longest. Started last, one of them would keep the other workers waiting.
-    items.sort(key=lambda item: (item.path.name != "test_whole_job.py", item.path.parent.name != "web"))
+    items.sort(key=lambda item: (item.path.name not in LONGEST_FILES, item.path.parent.name != "web"))
 
 
 def pytest_collection_finish():
@@ -22,6 +25,13 @@ def pytest_collection_finish():
 def no_real_ledger():
     """A developer's own PostgreSQL ledger must never receive a test's events."""
     os.environ.pop("ARBITER_LEDGER_URL", None)
+
+
+@pytest.fixture(autouse=True)
+def one_thread_for_each_database(monkeypatch):
+    """A test's tables are tiny, so more threads only compete with other workers. Servers keep theirs."""
+    connect = duckdb.connect
+    monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"threads": 1}))
 
 
 @pytest.fixture

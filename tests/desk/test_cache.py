@@ -47,7 +47,8 @@ def test_what_a_killed_process_spilled_is_removed_and_a_living_ones_is_kept(benc
     assert not list((cache / "spill").glob("*/*"))
 
 
-def test_a_desk_keeps_no_threads_of_boards_that_it_has_replaced(bench):
+def test_a_desk_keeps_no_threads_of_boards_that_it_has_replaced(bench, monkeypatch):
+    monkeypatch.undo()  # The databases get their usual threads back.
     bench.add({"ash": ["1"]}, ["1"])
 
     def threads_after(seeds):
