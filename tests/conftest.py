@@ -8,12 +8,13 @@ from review_app import Desk
 from tests import postgres
 from tests.support import Bench
 
-LONGEST_FILES = ("test_every_page.py", "test_review_page.py", "test_whole_job.py")
+LONGEST_FILES = {"test_whole_job.py": 3, "test_review_page.py": 2, "test_every_page.py": 1}
 
 
 def pytest_collection_modifyitems(items):
-    # The browser tests are the longest. Started last, one of them would keep the other workers waiting.
-    items.sort(key=lambda item: (item.path.name not in LONGEST_FILES, item.path.parent.name != "web"))
+    # A worker that is done takes tests from the end of another's list. Of the browser tests, which come
+    # last, it should get the short ones: a long one that starts late keeps the others waiting.
+    items.sort(key=lambda item: (item.path.parent.name == "web", -LONGEST_FILES.get(item.path.name, 0)))
 
 
 def pytest_collection_finish():
